@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.22)
+project(Shoal VERSION 0.1.0 DESCRIPTION "Offline renderer for caustics, water and stylised pictures" LANGUAGES C CXX)
+
+option(SHOAL_TESTS "Build the tests" ON)
+option(SHOAL_LTO "Optimise across files when linking" ON)
+option(SHOAL_WERROR "Treat warnings as errors" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" SHOAL_HOST_HAS_AVX2)
+if(SHOAL_HOST_HAS_AVX2)
+    add_compile_options(-march=x86-64-v3)
+endif()
+add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initializers $<$<BOOL:${SHOAL_WERROR}>:-Werror>
+                    -fno-math-errno -fno-trapping-math -ftree-vectorize)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SHOAL_LTO})
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+
+add_library(shoal_core STATIC ${core_sources})
+target_include_directories(shoal_core PUBLIC src include)
+target_compile_definitions(shoal_core PUBLIC _GNU_SOURCE SHOAL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(shoal_core PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB ${CMAKE_DL_LIBS} m)
+
+if(cli_sources)
+    add_executable(shoal ${cli_sources})
+    target_link_libraries(shoal PRIVATE shoal_core)
+endif()
+
+# One fragment for each further library.
+file(GLOB fragments CONFIGURE_DEPENDS cmake/*.cmake)
+foreach(fragment ${fragments})
+    include(${fragment})
+endforeach()
+
+file(GLOB benches CONFIGURE_DEPENDS bench/*.c)
+foreach(source ${benches})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(bench_${name} PRIVATE shoal_core)
+endforeach()
+
+if(SHOAL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

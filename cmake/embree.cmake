@@ -1,0 +1,12 @@
+# Embree 4 where it is installed, else Embree 3.
+find_path(EMBREE4_INCLUDE_DIR embree4/rtcore.h)
+if(EMBREE4_INCLUDE_DIR)
+    set(embree_major 4)
+else()
+    set(embree_major 3)
+endif()
+find_path(EMBREE_INCLUDE_DIR embree${embree_major}/rtcore.h REQUIRED)
+find_library(EMBREE_LIBRARY embree${embree_major} REQUIRED)
+target_include_directories(shoal_core SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
+target_compile_definitions(shoal_core PRIVATE SHOAL_EMBREE=${embree_major})
+target_link_libraries(shoal_core PUBLIC ${EMBREE_LIBRARY})

@@ -1,0 +1,12 @@
+// base/limits.h: the most that Shoal accepts. Input past a limit is refused before anything is allocated for it.
+#pragma once
+
+#include <stdint.h>
+
+#define LIMIT_FILE_BYTES (UINT64_C(4) << 30) // one file, unpacked
+#define LIMIT_IMAGE_SIDE 65536
+#define LIMIT_IMAGE_PIXELS (1 << 28)
+#define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
+#define LIMIT_INCLUDE_DEPTH 64
+#define LIMIT_NESTING 1024
+#define LIMIT_PATH_DEPTH 100000

@@ -1,0 +1,29 @@
+// camera/camera.h: turns points of the picture into rays. Once made, safe from any thread.
+#pragma once
+
+#include "camera/view.h"
+
+typedef struct Camera Camera;
+
+typedef struct CameraRay {
+    Ray ray;
+    float width, spread; // one pixel covers `width + spread * distance`
+} CameraRay;
+
+// The view's camera and filter, for the frame at `time`.
+MUST_USE const Camera *camera_create(const View *view, float time, Arena *arena);
+
+// `raster` is in pixels of the whole picture, from its top left corner. `lens` is a point of the unit disc, and
+// `shutter` the share of the exposure that has gone by.
+CameraRay camera_ray(const Camera *camera, Vec2 raster, Vec2 lens, float shutter);
+
+// Where a point of the world appears, through the centre of the lens when the shutter opens. False if behind.
+bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster);
+
+// Samples the pixel filter, so that each sample belongs to one pixel alone.
+typedef struct FilterSample {
+    Vec2 offset;  // from the pixel's centre
+    float weight; // its mean is 1; it differs from 1 only for filters with negative lobes
+} FilterSample;
+
+FilterSample camera_sample_filter(const Camera *camera, float u, float v);

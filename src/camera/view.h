@@ -1,0 +1,26 @@
+// camera/view.h: what a scene says about its picture: camera, film and pixel filter.
+#pragma once
+
+#include "base/load.h"
+#include "base/registry.h"
+#include "math/transform.h"
+
+extern const Registry camera_registry, film_registry, filter_registry;
+
+typedef struct View {
+    int width, height;
+    float crop[4];          // x0, y0, x1, y1 as shares of the picture
+    Motion camera_to_world; // left-handed: x to the right, y up, z forward
+    const struct Medium *medium;
+    float shutter_open, shutter_close; // seconds after the frame's time
+    const TypeInfo *camera_type, *film_type, *filter_type;
+    Params camera_params, film_params, filter_params; // bound
+} View;
+
+// pbrt-v4's defaults.
+View view_default(Load *load);
+
+// Each binds `params`, which must live as long as the view, or reports and returns false.
+MUST_USE bool view_set_camera(View *view, Load *load, const char *type, Params *params, Motion camera_to_world);
+MUST_USE bool view_set_film(View *view, Load *load, const char *type, Params *params);
+MUST_USE bool view_set_filter(View *view, Load *load, const char *type, Params *params);

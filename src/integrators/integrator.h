@@ -1,0 +1,20 @@
+// integrators/integrator.h: traces numbered passes, each one sample a pixel.
+//
+// A pass depends only on the scene, the seed and its number: not on other passes, nor on the number of threads.
+#pragma once
+
+#include "camera/film.h"
+#include "scene/scene.h"
+
+typedef struct Integrator Integrator;
+
+typedef struct TraceCounts {
+    uint64_t samples, rays, photons;
+} TraceCounts;
+
+// Follows the scene's settings, and aims any photons at what the film's part of the picture needs.
+// It lives in `arena`, and allocates nothing afterwards.
+MUST_USE Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena);
+
+// Adds one pass to the film, and its work to `counts`, on OpenMP's threads.
+void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCounts *counts);

@@ -1,0 +1,70 @@
+// lights/light.h: light sources, and the choice among them.
+//
+// Lights are only ever sampled from a point that they may shine on; photons start that way too.
+// Once built, everything here is safe from any thread and never allocates.
+#pragma once
+
+#include "base/registry.h"
+#include "geometry/geometry.h"
+#include "materials/material.h"
+
+extern const Registry light_registry;   // LightSource
+extern const Registry emitter_registry; // AreaLightSource
+
+typedef struct Light Light;
+typedef struct Emitter Emitter; // makes a part glow; any number of parts may share one
+typedef struct LightSet LightSet;
+
+// These bind `params` and make their result in the load's arena, or report and return NULL.
+MUST_USE Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world,
+                             const struct Medium *medium);
+MUST_USE const Emitter *emitter_create(Load *load, const char *type, Params *params);
+MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided);
+
+bool emitter_needs_detail(const Emitter *emitter);
+
+// Gathers `lights` and every glowing part of every instance, in `arena`. Called for each frame, after the images load.
+MUST_USE const LightSet *lights_build(Light *const *lights, size_t count, const Geometry *geometry, Arena *arena);
+
+typedef struct Receiver {
+    Vec3 position;
+    Vec3 normal; // unit, on the only side from which light counts; zero if it counts from all sides
+    float time;
+    bool sheltered; // under the sea, where no shadow ray reaches a light at infinity, so none is chosen
+} Receiver;
+
+typedef struct LightSample {
+    Vec3 direction;              // unit, toward the light
+    Vec3 radiance;               // arriving, if nothing is in the way; irradiance if `is_delta`
+    float distance;              // a little short of the light's own surface; INFINITY for a sun or sky
+    float pdf;                   // by solid angle, times the chance of this light; that chance alone if `is_delta`
+    bool is_delta;               // no ray can hit it
+    bool is_sun;                 // a distant light, of any angle
+    const struct Medium *medium; // in which the light sets out
+} LightSample;
+
+// u[0] and u[1] choose the point, u[2] the light. False if it brings no light.
+bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, LightSample *sample);
+
+// The light that a ray found, and the density with which `lights_sample` gives the same from the ray's start.
+typedef struct LightHit {
+    Vec3 radiance;
+    float pdf; // 0 if `from` is NULL
+    bool is_sun;
+} LightHit;
+
+// For a surface whose part has an emitter.
+LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const Receiver *from);
+
+// For a ray that left the scene: one result for each sky, and each sun that has a size.
+int lights_infinite_count(const LightSet *lights);
+LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const Receiver *from);
+
+typedef struct Sun {
+    Vec3 direction;  // unit, toward it
+    Vec3 irradiance; // at right angles to that
+    float radius;    // of its disc, in radians; may be 0
+} Sun;
+
+// Whether the light is a distant one; if so, describes it.
+bool light_as_sun(const Light *light, Sun *sun);

@@ -1,0 +1,30 @@
+// materials/material.h: materials, which turn a surface point into a Bsdf. Once made, safe from any thread.
+#pragma once
+
+#include "base/registry.h"
+#include "materials/bsdf.h"
+#include "shaderlang/shader.h"
+
+extern const Registry material_registry;
+
+typedef struct Material {
+    const struct MaterialType *type;
+    const char *name;  // for styles: the scene's name for it, else its type's. Loaders may set it
+    const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
+    unsigned lobes;    // every LobeFlag that it may have anywhere
+    bool is_interface; // only a boundary between media: rays and shadow rays go straight through
+    bool needs_detail; // reads a surface's uv, tangents, colour or object position
+    float eta;         // its index of refraction where that is one number, else 0
+    Node emission;     // radiance that it gives off on both sides, or NO_NODE
+    Node opacity;      // the chance that a ray stops at it, or NO_NODE for always
+    const struct MaterialProgram *program; // private to this folder
+} Material;
+
+// Binds `params` and makes the material in the load's arena, or reports and returns NULL.
+MUST_USE Material *material_create(Load *load, const char *type, Params *params);
+
+// `second` where `amount` is 1 and `first` where it is 0, by chance.
+MUST_USE Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place);
+
+// Runs the material's shade trees, bump and normal map. `u` is uniform, and chooses within a mix.
+void material_bsdf(const Material *material, const Surface *surface, float u, Bsdf *bsdf);

@@ -1,0 +1,136 @@
+#include "math/transform.h"
+
+Transform transform_identity(void) {
+    return transform_scale(vec3_splat(1));
+}
+
+Transform transform_translate(Vec3 offset) {
+    Transform result = transform_identity();
+    result.origin = offset;
+    return result;
+}
+
+Transform transform_scale(Vec3 factors) {
+    return (Transform){vec3(factors[0], 0, 0), vec3(0, factors[1], 0), vec3(0, 0, factors[2]), vec3_splat(0)};
+}
+
+// Rodrigues' formula.
+static Vec3 rotate_vector(Vec3 v, Vec3 axis, float cosine, float sine) {
+    return v * cosine + vec3_cross(axis, v) * sine + axis * (vec3_dot(axis, v) * (1 - cosine));
+}
+
+Transform transform_rotate(float angle_degrees, Vec3 axis) {
+    if (vec3_is_zero(axis)) {
+        return transform_identity();
+    }
+    Vec3 unit = vec3_normalize(axis);
+    float cosine = (float)cos(angle_degrees * (M_PI / 180));
+    float sine = (float)sin(angle_degrees * (M_PI / 180));
+    return (Transform){rotate_vector(vec3(1, 0, 0), unit, cosine, sine),
+                       rotate_vector(vec3(0, 1, 0), unit, cosine, sine),
+                       rotate_vector(vec3(0, 0, 1), unit, cosine, sine), vec3_splat(0)};
+}
+
+bool transform_look_at(Vec3 eye, Vec3 target, Vec3 up, Transform *camera_to_world) {
+    Vec3 forward = vec3_normalize_or(target - eye, vec3_splat(0));
+    Vec3 right = vec3_normalize_or(vec3_cross(up, forward), vec3_splat(0));
+    *camera_to_world = (Transform){right, vec3_cross(forward, right), forward, eye};
+    return !vec3_is_zero(right);
+}
+
+Transform transform_compose(const Transform *second, const Transform *first) {
+    return (Transform){transform_vector(second, first->x), transform_vector(second, first->y),
+                       transform_vector(second, first->z), transform_point(second, first->origin)};
+}
+
+float transform_determinant(const Transform *transform) {
+    return vec3_dot(transform->x, vec3_cross(transform->y, transform->z));
+}
+
+static Transform transposed(Vec3 a, Vec3 b, Vec3 c) {
+    return (Transform){vec3(a[0], b[0], c[0]), vec3(a[1], b[1], c[1]), vec3(a[2], b[2], c[2]), vec3_splat(0)};
+}
+
+bool transform_invert(const Transform *transform, Transform *inverse) {
+    float scale = 1 / transform_determinant(transform);
+    Transform result =
+        transposed(vec3_cross(transform->y, transform->z) * scale, vec3_cross(transform->z, transform->x) * scale,
+                   vec3_cross(transform->x, transform->y) * scale);
+    result.origin = -transform_vector(&result, transform->origin);
+    bool sound = scale != 0 && vec3_is_finite(result.x + result.y + result.z + result.origin);
+    *inverse = sound ? result : transform_identity();
+    return sound;
+}
+
+bool transform_equal(const Transform *a, const Transform *b) {
+    return mask_all((a->x == b->x) & (a->y == b->y) & (a->z == b->z) & (a->origin == b->origin));
+}
+
+Bounds transform_bounds(const Transform *transform, Bounds bounds) {
+    if (bounds_is_empty(bounds)) {
+        return bounds;
+    }
+    Vec3 center = transform_point(transform, bounds_center(bounds));
+    Vec3 half = 0.5f * (bounds.high - bounds.low);
+    Vec3 reach = vec3_abs(transform->x) * half[0] + vec3_abs(transform->y) * half[1] + vec3_abs(transform->z) * half[2];
+    return (Bounds){center - reach, center + reach};
+}
+
+static Transform blend(const Transform *a, const Transform *b, float t) {
+    return (Transform){vec3_lerp(a->x, b->x, t), vec3_lerp(a->y, b->y, t), vec3_lerp(a->z, b->z, t),
+                       vec3_lerp(a->origin, b->origin, t)};
+}
+
+// The rotation in a QR decomposition; a mirroring stays in the other factor.
+static Transform rotation_part(const Transform *transform) {
+    Vec3 x = vec3_normalize_or(transform->x, vec3(1, 0, 0));
+    Vec3 z = vec3_normalize_or(vec3_cross(x, transform->y), vec3(0, 0, 1));
+    return (Transform){x, vec3_cross(z, x), z, vec3_splat(0)};
+}
+
+// The share `t` of a rotation.
+static Transform partial_rotation(const Transform *r, float t) {
+    Vec3 axis = vec3(r->y[2] - r->z[1], r->z[0] - r->x[2], r->x[1] - r->y[0]); // of length 2 sin(angle)
+    float cosine = 0.5f * (r->x[0] + r->y[1] + r->z[2] - 1);
+    float angle = atan2f(0.5f * vec3_length(axis), cosine);
+    if (cosine < -0.999f) { // near half a turn, every column of R + I lies along the axis
+        Vec3 columns[3] = {r->x + vec3(1, 0, 0), r->y + vec3(0, 1, 0), r->z + vec3(0, 0, 1)};
+        Vec3 longest = vec3_splat(0);
+        for (int i = 0; i < 3; i++) {
+            longest = vec3_length(columns[i]) > vec3_length(longest) ? columns[i] : longest;
+        }
+        axis = vec3_facing(longest, axis);
+    }
+    return transform_rotate(degrees(angle * t), axis);
+}
+
+static Transform interpolate(const Transform *a, const Transform *b, float t) {
+    Transform turn_a = rotation_part(a);
+    Transform turn_b = rotation_part(b);
+    Transform undo_a = transposed(turn_a.x, turn_a.y, turn_a.z);
+    Transform undo_b = transposed(turn_b.x, turn_b.y, turn_b.z);
+    Transform stretch_a = transform_compose(&undo_a, a);
+    Transform stretch_b = transform_compose(&undo_b, b);
+    Transform stretch = blend(&stretch_a, &stretch_b, t);
+    Transform between = transform_compose(&turn_b, &undo_a);
+    Transform step = partial_rotation(&between, t);
+    Transform turn = transform_compose(&step, &turn_a);
+    Transform result = transform_compose(&turn, &stretch);
+    result.origin = vec3_lerp(a->origin, b->origin, t);
+    return result;
+}
+
+Transform motion_at(const Motion *motion, float time) {
+    if (motion->key_count == 0) {
+        return motion->still;
+    }
+    const MotionKey *key = motion->keys;
+    const MotionKey *last = key + motion->key_count - 1;
+    while (key < last && key[1].time <= time) {
+        key++;
+    }
+    if (key == last || time <= key->time) {
+        return key->transform;
+    }
+    return interpolate(&key[0].transform, &key[1].transform, (time - key[0].time) / (key[1].time - key[0].time));
+}

@@ -1,0 +1,54 @@
+// scene/builder.h: collects what the file formats describe, and freezes it into a Scene for each frame.
+//
+// Use a builder from one thread. It and all that is handed to it live in the load's arena.
+#pragma once
+
+#include "lights/light.h"
+#include "media/medium.h"
+#include "scene/settings.h"
+#include "shapes/ocean.h"
+
+typedef struct Builder Builder;
+typedef struct Scene Scene;
+
+// All that is said about a shape besides its form.
+typedef struct ShapeSetup {
+    Motion to_world; // inside an object, to the object's space, and only as it is at time 0
+    const Material *material;
+    const Emitter *emitter; // or NULL; a material's own emission needs none
+    const Medium *inside, *outside;
+    Node alpha; // the chance that a ray stops at it, or NO_NODE for always
+    Node
+        deform; // an offset for each vertex of a mesh, in the mesh's space (a scalar goes along the normal), or NO_NODE
+    bool reversed; // pbrt's ReverseOrientation
+    Place place;
+} ShapeSetup;
+
+// Makes the load's graph too, if it has none.
+MUST_USE Builder *builder_create(Load *load);
+Load *builder_load(Builder *builder);
+Settings *builder_settings(Builder *builder);
+
+// The builder takes the mesh and changes its positions and normals, so add each one once. It does not look at it before
+// `builder_bounds` or `builder_freeze`: it may be filled in later, on any thread.
+void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup);
+
+// Sets the positions and normals of `mesh`, a clone of the one that was added, for the frame at `time`.
+typedef void (*MeshPose)(const void *data, float time, Mesh *mesh);
+void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const void *data, const ShapeSetup *setup);
+
+void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup);
+MUST_USE bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *setup);
+void builder_add_light(Builder *builder, Light *light);
+
+// Shapes added between these two form an object, which appears only where it is instanced. Objects do not nest.
+uint32_t builder_begin_object(Builder *builder);
+void builder_end_object(Builder *builder);
+void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place);
+
+// Of all shapes so far at time 0, before `deform` and without the ocean.
+Bounds builder_bounds(Builder *builder);
+
+// Loads the images and makes the scene at `time` seconds in `arena`; on failure, reports and returns NULL. It may be
+// called again for another frame, and then reads no file and keeps the meshes that do not move.
+MUST_USE const Scene *builder_freeze(Builder *builder, float time, Arena *arena);

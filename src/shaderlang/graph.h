@@ -1,0 +1,37 @@
+// shaderlang/graph.h: the one typed graph that holds all of a scene's shade trees while it loads.
+//
+// Equal nodes are shared and constants are folded as nodes are made. Use a graph from one thread.
+#pragma once
+
+#include "base/load.h"
+#include "math/transform.h"
+
+typedef struct Graph Graph;
+typedef uint32_t Node;
+enum { NO_NODE = 0 };
+
+MUST_USE Graph *graph_create(Arena *arena);
+
+Node graph_scalar(Graph *graph, float value);
+Node graph_vector(Graph *graph, Vec3 value);
+
+// Applies a word of the language to operands in stack order, as in `GRAPH_APPLY(graph, "mix", a, t, b)`.
+// A wrong word, count or type is our bug.
+Node graph_apply(Graph *graph, const char *word, const Node *operands, int count);
+#define GRAPH_APPLY(graph, word, ...) graph_apply(graph, word, (Node[]){__VA_ARGS__}, COUNT_OF(((Node[]){__VA_ARGS__})))
+
+// If the node has one value everywhere, stores it, a scalar in all components, and returns true.
+bool graph_constant(const Graph *graph, Node node, Vec3 *value);
+
+// Whether the node depends on `time`.
+bool graph_is_animated(const Graph *graph, Node node);
+
+// Reads the RPN program that stands at `program`. On failure, reports and returns NO_NODE.
+MUST_USE Node graph_parse(Load *load, Place program);
+
+// Reads definitions of words, `: name ... ;`, which all later programs may use.
+MUST_USE bool graph_define_words(Load *load, Place definitions);
+
+// The node of a bound PARAM_FLOAT_TEXTURE (a scalar) or PARAM_COLOR_TEXTURE (either type), however it was given.
+// An absent parameter gives NO_NODE and true.
+MUST_USE bool graph_from_param(Load *load, const Params *params, const char *name, ParamKind kind, Node *node);

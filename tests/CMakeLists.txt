@@ -1,0 +1,20 @@
+# Each folder of C files becomes one Criterion program, test_FOLDER. support/ holds what they share.
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SHOAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               SHOAL_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC shoal_core PkgConfig::CRITERION)
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders support fuzz)
+foreach(folder ${folders})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    if(sources)
+        add_executable(test_${folder} ${sources})
+        target_link_libraries(test_${folder} PRIVATE test_support)
+        add_test(NAME ${folder} COMMAND test_${folder} --jobs 1)
+    endif()
+endforeach()
