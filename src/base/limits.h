@@ -9,4 +9,5 @@
 #define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_NESTING 1024
+#define LIMIT_PARAMETERS 1024 // of one directive
 #define LIMIT_PATH_DEPTH 100000

@@ -30,7 +30,7 @@ typedef struct Param {
     float *floats;
     const char **strings;
     Place name_place;
-    Place value_place; // of the first value; for a string, its text as written
+    Place value_place; // of the first value; for a string, its text as written. No place if it was not parsed
     bool is_fallback;
 } Param;
 
@@ -71,6 +71,9 @@ MUST_USE bool params_parse(Tokens *tokens, Arena *arena, Params *params);
 
 // The same from a string, for loaders and tests.
 MUST_USE bool params_from_text(const char *text, Arena *arena, Diag *diag, Params *params);
+
+// Adds `param` as it is, in place of any of the same name.
+void params_put(Params *params, Arena *arena, Param param);
 
 // These replace any parameter of the same name, and copy their arguments.
 void params_set_floats(Params *params, Arena *arena, const char *name, ParamType type, const float *values,

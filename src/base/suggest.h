@@ -14,6 +14,9 @@ typedef struct Suggester {
 
 void suggest_offer(Suggester *suggester, const char *valid);
 
+// Whether `best` is close enough to be a slip of the hand.
+bool suggest_is_near(const Suggester *suggester);
+
 // "; did you mean 'x'?", or "; expected one of a, b, c", or "". Lives in the suggester.
 const char *suggest_hint(Suggester *suggester);
 

@@ -1,0 +1,150 @@
+#include "base/file.h"
+#include "base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { READ_STEP_BYTES = 1 << 28, GZIP_BUFFER_BYTES = 1 << 17 };
+
+typedef struct Reading {
+    const char *path;
+    Arena *arena;
+    Diag *diag;
+    Place place;
+    gzFile file; // zlib passes other files through unchanged
+    size_t size_on_disk;
+    Bytes bytes;
+} Reading;
+
+static bool refuse(const Reading *reading, const char *reason) {
+    return diag_error(reading->diag, reading->place, "cannot read '%s': %s", reading->path, reason);
+}
+
+static bool refuse_size(const Reading *reading) {
+    return diag_error(reading->diag, reading->place, "cannot read '%s': it holds more than the limit of %d GiB",
+                      reading->path, (int)(LIMIT_FILE_BYTES >> 30));
+}
+
+static bool check_ending(const Reading *reading) {
+    int status;
+    gzerror(reading->file, &status);
+    switch (status) {
+    case Z_OK:
+        return true;
+    case Z_MEM_ERROR:
+        memory_exhausted();
+    case Z_ERRNO:
+        return refuse(reading, strerror(errno));
+    case Z_BUF_ERROR:
+        return refuse(reading, "the gzip data is cut short");
+    default:
+        return refuse(reading, "the gzip data is damaged");
+    }
+}
+
+static bool read_to_end(void *data) {
+    Reading *reading = data;
+    size_t size = 0, capacity = reading->size_on_disk + 1; // the spare byte finds the end, then holds the NUL
+    uint8_t *buffer = arena_alloc(reading->arena, 1, capacity);
+    for (int got; (got = gzread(reading->file, buffer + size, (unsigned)MIN(capacity - size, READ_STEP_BYTES))) > 0;) {
+        size += (size_t)got;
+        if (size > LIMIT_FILE_BYTES) {
+            return refuse_size(reading);
+        }
+        if (size == capacity) {
+            capacity = MIN(2 * capacity, LIMIT_FILE_BYTES + 1);
+            buffer = arena_resize(reading->arena, buffer, size, capacity);
+        }
+    }
+    if (capacity > size + 1) {
+        buffer = arena_resize(reading->arena, buffer, capacity, size + 1);
+    }
+    buffer[size] = 0;
+    reading->bytes = (Bytes){buffer, size};
+    return check_ending(reading);
+}
+
+static bool check_file(Reading *reading, int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return refuse(reading, strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return refuse(reading, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not an ordinary file");
+    }
+    reading->size_on_disk = (size_t)status.st_size;
+    return reading->size_on_disk <= LIMIT_FILE_BYTES || refuse_size(reading);
+}
+
+bool file_read(const char *path, Arena *arena, Diag *diag, Place place, Bytes *bytes) {
+    Reading reading = {.path = path, .arena = arena, .diag = diag, .place = place};
+    const char *doing = arena_format(arena, "reading '%s'", path);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe would wait for a writer
+    if (descriptor < 0) {
+        return refuse(&reading, strerror(errno));
+    }
+    if (!check_file(&reading, descriptor)) {
+        close(descriptor);
+        return false;
+    }
+    reading.file = gzdopen(descriptor, "rb");
+    if (!reading.file) {
+        close(descriptor);
+        memory_exhausted();
+    }
+    gzbuffer(reading.file, GZIP_BUFFER_BYTES);
+    bool succeeded = memory_guard(diag, doing, read_to_end, &reading);
+    gzclose(reading.file);
+    *bytes = reading.bytes;
+    return succeeded;
+}
+
+static bool starts_with(const SourceFile *file, const char *mark) {
+    return strncmp(file->text, mark, strlen(mark)) == 0;
+}
+
+// What Notepad calls "Unicode", and what PowerShell's > writes.
+static bool convert_utf16(SourceFile *file, Arena *arena) {
+    size_t input_left = file->length, output_left = 2 * file->length;
+    char *converted = arena_alloc(arena, 1, output_left + 1);
+    char *input = (char *)file->text, *output = converted;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        return false;
+    }
+    iconv(converter, &input, &input_left, &output, &output_left);
+    iconv_close(converter);
+    file->text = converted;
+    file->length = (size_t)(output - converted);
+    return input_left == 0;
+}
+
+const SourceFile *file_read_text(const char *path, Arena *arena, Diag *diag, Place place) {
+    static const char utf8_mark[] = "\xEF\xBB\xBF";
+    Bytes bytes = {0};
+    if (!file_read(path, arena, diag, place, &bytes) || !bytes.data) {
+        return NULL;
+    }
+    SourceFile *file = ARENA_NEW(arena, SourceFile);
+    *file = (SourceFile){arena_string(arena, path, strlen(path)), (const char *)bytes.data, bytes.size};
+    if (starts_with(file, utf8_mark)) {
+        file->text += strlen(utf8_mark);
+        file->length -= strlen(utf8_mark);
+    } else if ((starts_with(file, "\xFF\xFE") || starts_with(file, "\xFE\xFF")) && !convert_utf16(file, arena)) {
+        diag_error(diag, place, "cannot read '%s' as the UTF-16 text that it claims to be; save it as UTF-8", path);
+        return NULL;
+    }
+    return file;
+}
+
+Place source_from_text(const char *name, const char *text, Arena *arena) {
+    size_t length = strlen(text);
+    SourceFile *file = ARENA_NEW(arena, SourceFile);
+    *file = (SourceFile){arena_string(arena, name, strlen(name)), arena_string(arena, text, length), length};
+    return (Place){.file = file, .length = length};
+}
