@@ -4,6 +4,9 @@ project(Shoal VERSION 0.1.0 DESCRIPTION "Offline renderer for caustics, water an
 option(SHOAL_TESTS "Build the tests" ON)
 option(SHOAL_LTO "Optimise across files when linking" ON)
 option(SHOAL_WERROR "Treat warnings as errors" ON)
+option(SHOAL_PORTABLE "Run on any processor of this architecture, and still use AVX2 where there is some" OFF)
+option(SHOAL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(SHOAL_FUZZ "Link the targets in tests/fuzz with libFuzzer; needs clang and SHOAL_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,14 +18,23 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
+# The only instructions beyond the architecture's baseline that pay are AVX2 and FMA.
 include(CheckCSourceRuns)
-check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" SHOAL_HOST_HAS_AVX2)
-if(SHOAL_HOST_HAS_AVX2)
+check_c_source_runs("int main(void) { return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\")); }"
+                    SHOAL_AVX2)
+if(SHOAL_AVX2 AND NOT SHOAL_PORTABLE)
     add_compile_options(-march=x86-64-v3)
+endif()
+if(SHOAL_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer $<$<BOOL:${SHOAL_FUZZ}>:-fsanitize=fuzzer-no-link>)
+    add_compile_definitions(SHOAL_SANITIZED)
+    add_link_options(${sanitizers})
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initializers $<$<BOOL:${SHOAL_WERROR}>:-Werror>
                     -fno-math-errno -fno-trapping-math -ftree-vectorize)
@@ -36,6 +48,15 @@ add_library(shoal_core STATIC ${core_sources})
 target_include_directories(shoal_core PUBLIC src include)
 target_compile_definitions(shoal_core PUBLIC _GNU_SOURCE SHOAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shoal_core PUBLIC OpenMP::OpenMP_C ZLIB::ZLIB ${CMAKE_DL_LIBS} m)
+
+set_source_files_properties(src/base/file_find.c PROPERTIES COMPILE_DEFINITIONS
+                                                            SHOAL_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}")
+
+# The program finds what comes with it in the same place as when it is installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/shoal)
+foreach(folder scenes styles)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/shoal/${folder} SYMBOLIC)
+endforeach()
 
 if(cli_sources)
     add_executable(shoal ${cli_sources})

@@ -9,10 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifndef SHOAL_LIBRARY_FOLDER
-#define SHOAL_LIBRARY_FOLDER "lib"
-#endif
-
 // From lib/ARCHITECTURE/glibc-hwcaps/LEVEL, the deepest place where our code is installed, up to the prefix.
 enum { BUNDLE_LEVELS = 5 };
 

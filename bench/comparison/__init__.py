@@ -1,0 +1,1 @@
+"""Measures Shoal beside other renderers."""

@@ -1,0 +1,72 @@
+"""The command line."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
+from .report import print_machine
+from .sections import caustics, equal_error, load, samples, threads
+from .settings import Settings
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+SECTIONS = {"samples": samples, "equal-error": equal_error, "caustics": caustics, "threads": threads, "load": load}
+
+
+def parse_arguments() -> argparse.Namespace:
+    summary = "\n".join(f"  {name:12} {module.__doc__}" for name, module in SECTIONS.items())
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description=f"Measures Shoal beside other renderers.\n\nsections:\n{summary}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("section", choices=SECTIONS)
+    add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders")
+    add("--shoal", type=Path, default=CHECKOUT / "build/shoal", help="the program (build/shoal)")
+    add("--pbrt", type=Path, help="pbrt-v4's program")
+    add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
+    add("--cycles", type=Path, metavar="PYTHON", help="a Python that can import bpy")
+    add("--work", type=Path, default=CHECKOUT / "build/bench", help="for scenes, references and plots (build/bench)")
+    add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer (all cores)")
+    add("--width", type=int, default=320, help="picture width, except in caustics (%(default)s)")
+    add("--spp", type=int, default=32, help="samples a pixel in samples (%(default)s)")
+    add("--seconds", type=float, help="length of a timed render (18 in caustics, otherwise 3)")
+    add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
+    add("--triangles", type=int, default=2_000_000, help="size of the scene in load (%(default)s)")
+    return parser.parse_intermixed_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    work = arguments.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    python_peers: list[Renderer] = [
+        PythonPeer(name, python, driver)
+        for name, python, driver in [
+            ("Mitsuba 3", arguments.mitsuba, "render_mitsuba.py"),
+            ("Cycles", arguments.cycles, "render_cycles.py"),
+        ]
+        if python
+    ]
+    settings = Settings(
+        shoal=Shoal(arguments.shoal),
+        pbrt=Pbrt(arguments.pbrt) if arguments.pbrt else None,
+        python_peers=python_peers,
+        scenes=[scene.resolve() for scene in arguments.scenes],
+        work=work,
+        threads=arguments.threads,
+        width=arguments.width,
+        spp=arguments.spp,
+        seconds=arguments.seconds or (18 if arguments.section == "caustics" else 3),
+        reference_seconds=arguments.reference_seconds,
+        triangles=arguments.triangles,
+    )
+    print_machine(settings.threads)
+    try:
+        SECTIONS[arguments.section].run(settings)
+    except (BenchError, OSError) as error:
+        print(f"bench/run: {error}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,1 @@
+"""One module a table. Each has a `run(settings)` that prints it."""

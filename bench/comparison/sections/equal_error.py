@@ -1,0 +1,50 @@
+"""Time to equal error on a Cornell box and a glossy scene under a sky map, beside every peer."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..own_scenes import cornell_box, glossy_rings, write_scene
+from ..pictures import Array, relative_error
+from ..references import converged_picture
+from ..renderers import Job, Renderer
+from ..report import Curve, plot_errors, print_table, progress
+from ..settings import Settings
+
+FIRST_SPP = 4
+
+
+def error_curve(renderer: Renderer, scene: Path, reference: Array, settings: Settings) -> Curve:
+    """Doubles the samples for as long as the next render should fit in the time."""
+    progress(f"{scene.stem} with {renderer.name}")
+    curve: Curve = []
+    while len(curve) < 2 or 2 * curve[-1][0] < settings.seconds:
+        result = renderer.render(Job(scene, settings.threads, FIRST_SPP << len(curve)))
+        curve.append((result.render_seconds, relative_error(result.picture, reference)))
+    return curve
+
+
+def seconds_to_reach(curve: Curve, error: float) -> float:
+    """Interpolates on logarithmic axes. Beyond the curve's ends, error is taken to fall as 1 / time."""
+    seconds, errors = np.log(np.array(curve[::-1])).T
+    return float(np.exp(np.interp(np.log(error), errors, seconds + errors)) / error)
+
+
+def run(settings: Settings) -> None:
+    renderers = [*settings.pbrt_readers(), *settings.python_peers]
+    curves_by_scene, rows = {}, []
+    for description in (cornell_box(), glossy_rings()):
+        scene = write_scene(description, settings.work, settings.width)
+        references = {each.name: converged_picture(each, scene, settings) for each in renderers}
+        curves = {each.name: error_curve(each, scene, references[each.name], settings) for each in renderers}
+        curves_by_scene[scene.stem] = curves
+        # The middle of the final errors, so that the least is extrapolated.
+        target = float(np.median([curve[-1][1] for curve in curves.values()]))
+        own_seconds = seconds_to_reach(curves[settings.shoal.name], target)
+        for name, curve in curves.items():
+            seconds = seconds_to_reach(curve, target)
+            figures = [f"{target:.2g}", f"{seconds:.2f}", f"{seconds / own_seconds:.1f}"]
+            rows.append([scene.stem, name, *figures, f"{references[name].mean():.4f}"])
+    headings = ["Scene", "Renderer", "Error", "Seconds", "Over Shoal's", "Mean pixel"]
+    print_table(f"Time to equal error, {settings.width} pixels wide", headings, rows)
+    plot_errors(settings.work / "equal-error.png", curves_by_scene)

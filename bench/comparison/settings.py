@@ -1,0 +1,25 @@
+"""What the command line chose."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .renderers import Pbrt, Renderer, Shoal
+
+
+@dataclass(frozen=True)
+class Settings:
+    shoal: Shoal
+    pbrt: Pbrt | None
+    python_peers: list[Renderer]
+    scenes: list[Path]
+    work: Path
+    threads: int
+    width: int
+    spp: int
+    seconds: float
+    reference_seconds: float
+    triangles: int
+
+    def pbrt_readers(self) -> list[Renderer]:
+        """The renderers that take any pbrt scene, Shoal first."""
+        return [self.shoal, self.pbrt] if self.pbrt else [self.shoal]

@@ -1,0 +1,143 @@
+#include "base/limits.h"
+#include "support/workspace.h"
+
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+TestSuite(file, .init = workspace_open, .fini = workspace_close);
+
+static const char *text_of(const char *path) {
+    const SourceFile *file = file_read_text(path, workspace.arena, &workspace.diag, NO_PLACE);
+    return file ? file->text : "(failed)";
+}
+
+static const char *write_gzip(const char *name, const char *text) {
+    const char *path = workspace_path(name);
+    gzFile file = gzopen(path, "wb");
+    gzputs(file, text);
+    gzclose(file);
+    return path;
+}
+
+Test(file, every_way_of_saving_reads_the_same) {
+    cr_expect_str_eq(text_of(workspace_write("plain", "é 1")), "é 1");
+    cr_expect_str_eq(text_of(workspace_write("marked", "\uFEFFé 1")), "é 1");
+    cr_expect_str_eq(text_of(write_gzip("packed", "\uFEFFé 1")), "é 1");
+    cr_expect_str_eq(text_of(workspace_write_bytes("wide", "\xFF\xFE\xE9\0 \0001\0", 8)), "é 1");
+    cr_expect_str_empty(text_of(workspace_write("empty", "")));
+}
+
+Test(file, gzip_grows_as_needed_and_a_cut_one_is_refused) {
+    const char *text = arena_format(workspace.arena, "%01000000d", 7);
+    const char *path = write_gzip("long.gz", text);
+    cr_expect_eq(strcmp(text_of(path), text), 0);
+    cr_assert_eq(truncate(path, 500), 0);
+    text_of(path);
+    expect_message("cut short");
+}
+
+Test(file, what_cannot_be_read_is_refused_without_waiting) {
+    text_of(workspace_path("absent"));
+    expect_message("No such file");
+    text_of(workspace.load.folder);
+    expect_message("it is a folder");
+    cr_assert_eq(mkfifo(workspace_path("pipe"), 0600), 0);
+    text_of(workspace_path("pipe"));
+    expect_message("not an ordinary file");
+    cr_expect_null(load_find(&workspace.load, "pipe", NO_PLACE));
+    expect_message("not an ordinary file");
+    cr_assert_eq(truncate(workspace_write("sparse", ""), LIMIT_FILE_BYTES + 1), 0);
+    text_of(workspace_path("sparse"));
+    expect_message("limit");
+}
+
+Test(file, backslashes_and_letter_case_are_forgiven) {
+    const char *path = workspace_write("Maps/sand.PNG", "");
+    const char *const names[] = {"Maps/sand.PNG", "maps\\SAND.png", "MAPS/Sand.png", path};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        cr_expect_str_eq(load_find(&workspace.load, names[i], NO_PLACE), path);
+    }
+}
+
+Test(file, a_missing_file_gets_the_likeliest) {
+    workspace_write("maps/sand.png", "");
+    workspace_write("maps/Rock.png", "");
+    workspace_write("maps/rock.png", "");
+    static const char *const cases[][2] = {
+        {"maps/snad.png", "did you mean 'maps/sand.png'?"},
+        {"map/sand.png", "did you mean 'maps/sand.png'?"},
+        {"maps/ROCK.png", "ock.png'?"},
+        {"C:\\Users\\me\\maps\\sand.png", "/maps/sand.png'?"},
+        {"unheard-of", "cannot find 'unheard-of'\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cr_expect_null(load_find(&workspace.load, cases[i][0], NO_PLACE));
+        expect_message(cases[i][1]);
+    }
+}
+
+static uint32_t fingerprint_of(const char *first, const char *second) {
+    Load load = workspace.load;
+    load.wants_fingerprint = true;
+    cr_assert(load_find(&load, first, NO_PLACE) && load_find(&load, second, NO_PLACE));
+    return load.fingerprint;
+}
+
+Test(file, the_fingerprint_follows_contents_and_not_order) {
+    workspace_write("a", "one");
+    workspace_write("b", "two");
+    uint32_t before = fingerprint_of("a", "b");
+    cr_expect_eq(fingerprint_of("b", "a"), before);
+    workspace_write("b", "Two");
+    cr_expect_neq(fingerprint_of("a", "b"), before);
+}
+
+static bool write_half_and_fail(const char *temporary, void *data) {
+    (void)data;
+    cr_expect(path_has_extension(temporary, ".PNG"));
+    cr_expect_eq(truncate(temporary, 10), 0);
+    return false;
+}
+
+Test(file, replacing_is_all_or_nothing) {
+    const char *path = workspace_write("out.png", "old");
+    chmod(path, 0640);
+    cr_expect(file_check_writable(path, &workspace.diag));
+    cr_expect_not(file_replace(path, write_half_and_fail, NULL, &workspace.diag));
+    cr_expect_str_eq(text_of(path), "old");
+    cr_expect(file_replace_bytes(path, (Bytes){(const uint8_t *)"new", 3}, &workspace.diag));
+    cr_expect_str_eq(text_of(path), "new");
+    struct stat status;
+    cr_expect(stat(path, &status) == 0 && (status.st_mode & ACCESSPERMS) == 0640);
+    glob_t leftovers;
+    cr_expect_eq(glob(workspace_path(".shoal*"), 0, NULL, &leftovers), GLOB_NOMATCH);
+}
+
+Test(file, a_link_is_replaced_and_not_followed) {
+    const char *precious = workspace_write("precious", "keep"), *link = workspace_path("out.png");
+    cr_assert_eq(symlink(precious, link), 0);
+    cr_expect(file_replace_bytes(link, (Bytes){(const uint8_t *)"new", 3}, &workspace.diag));
+    cr_expect_str_eq(text_of(precious), "keep");
+}
+
+Test(file, a_hopeless_output_is_known_beforehand) {
+    cr_expect_not(file_check_writable(workspace_path("absent/out.png"), &workspace.diag));
+    expect_message("its folder does not exist");
+    cr_expect_not(file_check_writable(workspace.load.folder, &workspace.diag));
+    expect_message("Is a directory");
+}
+
+Test(file, bundled_files_are_found_from_any_folder) {
+    cr_assert_eq(chdir(workspace.load.folder), 0);
+    cr_expect_not_null(file_find_bundled("scenes", workspace.arena));
+    cr_expect_null(file_find_bundled("no such thing", workspace.arena));
+}
+
+Test(file, a_path_has_a_folder) {
+    cr_expect_str_eq(path_folder("a/b/c.pbrt", workspace.arena), "a/b");
+    cr_expect_str_eq(path_folder("/c.pbrt", workspace.arena), "/");
+    cr_expect_str_eq(path_folder("c.pbrt", workspace.arena), ".");
+}
