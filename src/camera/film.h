@@ -22,10 +22,39 @@ typedef struct FilmSample {
 
 typedef struct Film {
     int x0, y0, width, height; // the cropped part of the picture, in pixels
-    bool wants_features;
+    int full_width, full_height;
+    bool wants_features, wants_layers;
+    float brightest;       // a sample is scaled down until no channel is over this; INFINITY to leave it alone
+    Transform sensor;      // see `view_sensor`
     const uint8_t *active; // for each pixel of the part, whether it takes more samples; NULL if all do
     struct FilmSums *sums; // private to this folder
 } Film;
 
 // `x` and `y` count within the cropped part. Threads may add to different pixels at once.
 void film_add(Film *film, int x, int y, const FilmSample *sample);
+
+// Gives a film that is empty and has no sums yet, so that the caller can say what it wants.
+Film film_describe(const View *view);
+
+// Adds zeroed sums for what the film wants.
+void film_allocate(Film *film, Arena *arena);
+
+// All the sums as one array. Adding the arrays of two like films, value by value, adds their samples.
+double *film_sums(const Film *film);
+size_t film_sum_count(const Film *film); // known before they are allocated
+
+// Means of what a film has gathered, in pixel values. Images that it did not want have no pixels.
+typedef struct Picture {
+    Image color;
+    Image variance; // of each channel of `color`, if its samples were independent
+    Image layers[LIGHT_LAYERS];
+    Image layer_variance; // of the luminance of each layer, one a channel
+    Image albedo, normal; // a normal is shorter than 1 where the surface turns within the pixel
+    Image depth;          // one channel, over the samples that met a surface; 0 if none did
+} Picture;
+
+Picture film_develop(const Film *film, Arena *arena);
+
+// One pixel's `color` and `variance`.
+Vec3 film_color(const Film *film, int x, int y);
+Vec3 film_variance(const Film *film, int x, int y);

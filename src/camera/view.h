@@ -3,6 +3,7 @@
 
 #include "base/load.h"
 #include "base/registry.h"
+#include "image/look.h"
 #include "math/transform.h"
 
 extern const Registry camera_registry, film_registry, filter_registry;
@@ -14,6 +15,7 @@ typedef struct View {
     const struct Medium *medium;
     float shutter_open, shutter_close; // seconds after the frame's time
     const TypeInfo *camera_type, *film_type, *filter_type;
+    float focal_length, pupil_radius;                 // of a "realistic" camera's lens, in millimetres
     Params camera_params, film_params, filter_params; // bound
 } View;
 
@@ -24,3 +26,21 @@ View view_default(Load *load);
 MUST_USE bool view_set_camera(View *view, Load *load, const char *type, Params *params, Motion camera_to_world);
 MUST_USE bool view_set_film(View *view, Load *load, const char *type, Params *params);
 MUST_USE bool view_set_filter(View *view, Load *load, const char *type, Params *params);
+
+// The pixels that `crop` keeps. As in pbrt, both ends round up; it may be empty.
+typedef struct PixelRect {
+    int x0, y0, width, height;
+} PixelRect;
+PixelRect view_cropped(const View *view);
+
+// Sets `crop` to keep the pixels from x0, y0 up to, not including, x1, y1.
+void view_crop_pixels(View *view, int x0, int y0, int x1, int y1);
+
+Look view_look(const View *view);
+
+// Turns radiance into pixel values: film speed, shutter time, aperture and the sensor's white balance. Only its axes
+// count, which are the images of red, green and blue.
+Transform view_sensor(const View *view);
+
+// What the camera adds to `view_sensor`.
+float view_camera_gain(const View *view);

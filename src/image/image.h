@@ -12,7 +12,15 @@ typedef struct Image {
     float *pixels;
 } Image;
 
-Image image_create(Arena *arena, int width, int height, int channels);
+Image image_create(Arena *arena, int width, int height, int channels); // black
+Image image_copy(const Image *image, Arena *arena);
+
+// Whether a picture of this size is neither empty nor past the limits. If it is, reports at `place`.
+MUST_USE bool image_check_size(int64_t width, int64_t height, Diag *diag, Place place);
+
+static inline size_t image_area(const Image *image) {
+    return (size_t)image->width * image->height;
+}
 
 static inline float *image_pixel(const Image *image, int x, int y) {
     return image->pixels + ((size_t)y * image->width + x) * image->channels;
@@ -37,3 +45,12 @@ MUST_USE bool image_read(const char *path, Arena *arena, Diag *diag, Place place
 
 // Writes linear RGB in the format of the extension, encoding 8-bit formats as sRGB, and replaces `path` in one step.
 MUST_USE bool image_write(const char *path, const Image *image, Diag *diag);
+
+// Whether `image_write` knows the extension and may write there: for asking before any long work.
+MUST_USE bool image_check_writable(const char *path, Diag *diag);
+
+// The bytes of the file that `image_write` would make under `name`, such as "a.png" or "a.jpg".
+MUST_USE bool image_encode(const char *name, const Image *image, Arena *arena, Diag *diag, Bytes *file);
+
+// Draws UTF-8 text on an RGB picture, in DejaVu Sans `size` pixels high. Its baseline starts at `x`, `y`.
+MUST_USE bool image_draw_text(Image *image, int x, int y, const char *text, int size, Vec3 color, Diag *diag);

@@ -1,0 +1,9 @@
+# The bridge to OpenImageIO is a module of its own, loaded on first use: Debian's build of the library brings in some
+# 260 others, which `--help` and most tests should not wait for.
+pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO)
+add_library(shoal_image MODULE src/image/bridge.cpp)
+target_include_directories(shoal_image PRIVATE src)
+target_link_libraries(shoal_image PRIVATE PkgConfig::OPENIMAGEIO)
+set_target_properties(shoal_image PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
+                                             INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+add_dependencies(shoal_core shoal_image)

@@ -1,0 +1,176 @@
+#include "camera/film.h"
+
+#include "math/color.h"
+
+// Doubles hold a sum of floats all but exactly, so the order in which passes are added does not show.
+typedef double Sum __attribute__((vector_size(32)));
+
+// A pixel has the first two sums, then those of its features and of its layers, if the film wants them.
+enum {
+    SUM_COLOR,   // weighted red, green and blue; the weights
+    SUM_SQUARES, // the squares of the same three; the number of samples
+    BASIC_SUMS,
+};
+enum {
+    SUM_ALBEDO, // and the depth
+    SUM_NORMAL, // and the number of samples that have a depth
+    FEATURE_SUMS,
+};
+// A layer's sum is its weighted colour, and the square of its luminance.
+
+static size_t first_layer(const Film *film) {
+    return BASIC_SUMS + (film->wants_features ? FEATURE_SUMS : 0);
+}
+
+static size_t sums_a_pixel(const Film *film) {
+    return first_layer(film) + (film->wants_layers ? LIGHT_LAYERS : 0);
+}
+
+static Sum *pixel_sums(const Film *film, int x, int y) {
+    return (Sum *)film->sums + ((size_t)y * film->width + x) * sums_a_pixel(film);
+}
+
+Film film_describe(const View *view) {
+    PixelRect part = view_cropped(view);
+    Film film = {part.x0, part.y0, part.width, part.height, view->width, view->height, .sensor = view_sensor(view)};
+    const Params *params = &view->film_params;
+    const char *limit = params_given(params, "maxsampleluminance") ? "maxsampleluminance" : "maxcomponentvalue";
+    float gain = color_luminance(transform_vector(&film.sensor, vec3_splat(1)));
+    film.brightest = params_given(params, limit) && gain > 0 ? params_float(params, limit) / gain : INFINITY;
+    return film;
+}
+
+size_t film_sum_count(const Film *film) {
+    return (size_t)film->width * film->height * sums_a_pixel(film) * (sizeof(Sum) / sizeof(double));
+}
+
+void film_allocate(Film *film, Arena *arena) {
+    film->sums = arena_alloc(arena, film_sum_count(film), sizeof(double));
+}
+
+double *film_sums(const Film *film) {
+    return (double *)film->sums;
+}
+
+static Sum widen(Vec3 three, float fourth) {
+    three[3] = fourth;
+    return __builtin_convertvector(three, Sum);
+}
+
+void film_add(Film *film, int x, int y, const FilmSample *sample) {
+    Sum *sums = pixel_sums(film, x, y);
+    Vec3 total = (sample->light[0] + sample->light[1]) + (sample->light[2] + sample->light[3]);
+    float share = sample->weight;
+    if (mask_any(total > film->brightest)) {
+        share *= film->brightest / vec3_largest(total);
+    }
+    Sum weighted = widen(total * share, 1);
+    sums[SUM_SQUARES] += weighted * weighted;
+    sums[SUM_COLOR] += widen(total * share, sample->weight);
+    if (film->wants_features) {
+        sums[BASIC_SUMS + SUM_ALBEDO] += widen(sample->albedo, sample->depth);
+        sums[BASIC_SUMS + SUM_NORMAL] += widen(sample->normal, sample->depth > 0 ? 1.0f : 0.0f);
+    }
+    if (film->wants_layers) {
+        Sum *layers = sums + first_layer(film);
+        for (int i = 0; i < LIGHT_LAYERS; i++) {
+            Vec3 light = sample->light[i] * share;
+            layers[i] += widen(light, square(color_luminance(light)));
+        }
+    }
+}
+
+static Vec3 narrow(Sum sum) {
+    const float largest = 1e30f;
+    return vec3_clamp(__builtin_convertvector(sum, Vec3), -largest, largest);
+}
+
+static double sample_count(const Sum *sums) {
+    return MAX(sums[SUM_SQUARES][3], 1);
+}
+
+// The first few weights of a filter with negative lobes may add up to nothing.
+static double total_weight(const Sum *sums) {
+    return MAX(sums[SUM_COLOR][3], 0.5 * sample_count(sums));
+}
+
+static Vec3 develop(const Film *film, Sum sum, double weight) {
+    return transform_vector(&film->sensor, narrow(sum / weight));
+}
+
+// The variance of a mean. One sample tells nothing of it, so that is taken to be as uncertain as it is large.
+static Sum variance_of_mean(Sum sum, Sum squares, double count) {
+    return count > 1 ? (squares - sum * sum / count) / (count * (count - 1)) : squares;
+}
+
+Vec3 film_color(const Film *film, int x, int y) {
+    const Sum *sums = pixel_sums(film, x, y);
+    return develop(film, sums[SUM_COLOR], total_weight(sums));
+}
+
+Vec3 film_variance(const Film *film, int x, int y) {
+    const Sum *sums = pixel_sums(film, x, y);
+    Vec3 gain = transform_vector(&film->sensor, vec3_splat(1));
+    Vec3 variance = narrow(variance_of_mean(sums[SUM_COLOR], sums[SUM_SQUARES], sample_count(sums)));
+    return gain * gain * vec3_max(variance, vec3_splat(0));
+}
+
+static void develop_features(const Film *film, int x, int y, Picture *picture) {
+    const Sum *sums = pixel_sums(film, x, y);
+    Sum albedo = sums[BASIC_SUMS + SUM_ALBEDO];
+    Sum normal = sums[BASIC_SUMS + SUM_NORMAL];
+    vec3_store(image_pixel(&picture->albedo, x, y), narrow(albedo / sample_count(sums)));
+    vec3_store(image_pixel(&picture->normal, x, y), narrow(normal / sample_count(sums)));
+    *image_pixel(&picture->depth, x, y) = (float)(albedo[3] / MAX(normal[3], 1));
+}
+
+static void develop_layers(const Film *film, int x, int y, Picture *picture) {
+    const Sum *sums = pixel_sums(film, x, y);
+    const Sum *layers = sums + first_layer(film);
+    Sum luminances = {0};
+    Sum squares = {0};
+    for (int i = 0; i < LIGHT_LAYERS; i++) {
+        vec3_store(image_pixel(&picture->layers[i], x, y), develop(film, layers[i], total_weight(sums)));
+        luminances[i] = color_luminance(narrow(layers[i]));
+        squares[i] = layers[i][3];
+    }
+    float gain = color_luminance(transform_vector(&film->sensor, vec3_splat(1)));
+    Vec4 variances = narrow(variance_of_mean(luminances, squares, sample_count(sums)));
+    variances = gain * gain * vec3_max(variances, vec3_splat(0));
+    memcpy(image_pixel(&picture->layer_variance, x, y), &variances, sizeof variances);
+}
+
+static Picture picture_create(const Film *film, Arena *arena) {
+    Picture picture = {.color = image_create(arena, film->width, film->height, 3),
+                       .variance = image_create(arena, film->width, film->height, 3)};
+    if (film->wants_features) {
+        picture.albedo = image_create(arena, film->width, film->height, 3);
+        picture.normal = image_create(arena, film->width, film->height, 3);
+        picture.depth = image_create(arena, film->width, film->height, 1);
+    }
+    if (film->wants_layers) {
+        for (int i = 0; i < LIGHT_LAYERS; i++) {
+            picture.layers[i] = image_create(arena, film->width, film->height, 3);
+        }
+        picture.layer_variance = image_create(arena, film->width, film->height, LIGHT_LAYERS);
+    }
+    return picture;
+}
+
+Picture film_develop(const Film *film, Arena *arena) {
+    Picture picture = picture_create(film, arena);
+#pragma omp parallel for
+    for (int y = 0; y < film->height; y++) {
+        for (int x = 0; x < film->width; x++) {
+            vec3_store(image_pixel(&picture.color, x, y), film_color(film, x, y));
+            vec3_store(image_pixel(&picture.variance, x, y), film_variance(film, x, y));
+            if (film->wants_features) {
+                develop_features(film, x, y, &picture);
+            }
+            if (film->wants_layers) {
+                develop_layers(film, x, y, &picture);
+            }
+        }
+    }
+    return picture;
+}

@@ -1,0 +1,25 @@
+// camera/filter.h: pixel filters, tabulated for sampling. Private to this folder.
+#pragma once
+
+#include "camera/camera.h"
+
+enum { FILTER_CELLS = 1024 };
+
+// Every filter is a product of one function of x and one of y. The cells of an axis are equally likely.
+typedef struct FilterAxis {
+    float edges[FILTER_CELLS + 1];
+    float weights[FILTER_CELLS];
+} FilterAxis;
+
+typedef struct Filter {
+    FilterAxis x, y;
+} Filter;
+
+void filter_tabulate(const View *view, Filter *filter);
+
+static inline float filter_sample_axis(const FilterAxis *axis, float u, float *weight) {
+    float position = u * FILTER_CELLS;
+    int cell = MIN((int)position, FILTER_CELLS - 1);
+    *weight *= axis->weights[cell];
+    return lerp(axis->edges[cell], axis->edges[cell + 1], position - (float)cell);
+}

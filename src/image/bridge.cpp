@@ -1,0 +1,262 @@
+// The one C++ file: OpenImageIO behind the table of image/bridge.h.
+#include "image/bridge.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imagebuf.h>
+#include <OpenImageIO/imagebufalgo.h>
+#include <OpenImageIO/imageio.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <memory>
+#include <stdexcept>
+
+using OIIO::ImageSpec;
+using OIIO::TypeDesc;
+
+struct BridgeReader {
+    std::unique_ptr<OIIO::Filesystem::IOMemReader> source;
+    std::unique_ptr<OIIO::ImageInput> input;
+    // What the last description points into.
+    int part_index = 0;
+    ImageSpec spec;
+    std::vector<BridgeChannel> channels;
+    std::vector<BridgeAttribute> attributes;
+    std::deque<std::vector<double>> numbers;
+};
+
+namespace {
+
+constexpr int JPEG_QUALITY = 92;
+
+template <typename Work> bool guarded(BridgeError *error, Work work) noexcept {
+    try {
+        work();
+        return true;
+    } catch (const std::bad_alloc &) {
+        snprintf(error->text, sizeof error->text, "out of memory");
+    } catch (const std::exception &exception) {
+        snprintf(error->text, sizeof error->text, "%s", exception.what());
+    } catch (...) {
+        snprintf(error->text, sizeof error->text, "OpenImageIO failed");
+    }
+    error->text[strcspn(error->text, "\n")] = '\0';
+    return false;
+}
+
+template <typename Source> void require(bool succeeded, const Source &source) {
+    if (!succeeded) {
+        const std::string reason = source.geterror();
+        throw std::runtime_error(reason.empty() ? "it is damaged or cut short" : reason);
+    }
+}
+
+TypeDesc type_to_library(BridgeType type) {
+    static const TypeDesc::BASETYPE types[] = {TypeDesc::HALF, TypeDesc::FLOAT, TypeDesc::UINT32, TypeDesc::UINT8,
+                                               TypeDesc::UINT16};
+    return types[type];
+}
+
+BridgeType type_from_library(TypeDesc type) {
+    if (type.is_floating_point()) {
+        return type == TypeDesc::HALF ? BRIDGE_HALF : BRIDGE_FLOAT;
+    }
+    if (type.size() == 1) {
+        return BRIDGE_BYTE;
+    }
+    return type.size() == 2 ? BRIDGE_SHORT : BRIDGE_UINT;
+}
+
+void convert_channel(const ImageSpec &spec, const void *from, TypeDesc from_type, size_t from_stride, void *to,
+                     TypeDesc to_type, size_t to_stride) {
+    const auto from_step = static_cast<OIIO::stride_t>(from_stride);
+    const auto to_step = static_cast<OIIO::stride_t>(to_stride);
+    OIIO::convert_image(1, spec.width, spec.height, 1, from, from_type, from_step, from_step * spec.width,
+                        OIIO::AutoStride, to, to_type, to_step, to_step * spec.width, OIIO::AutoStride);
+}
+
+BridgeReader *open_reader(const char *name, const void *bytes, size_t size, BridgeError *error) {
+    std::unique_ptr<BridgeReader> reader;
+    const bool opened = guarded(error, [&] {
+        reader = std::make_unique<BridgeReader>();
+        reader->source = std::make_unique<OIIO::Filesystem::IOMemReader>(const_cast<void *>(bytes), size);
+        ImageSpec wishes;
+        wishes.attribute("oiio:UnassociatedAlpha", 1);
+        reader->input = OIIO::ImageInput::open(name, &wishes, reader->source.get());
+        if (!reader->input) {
+            throw std::runtime_error(OIIO::geterror());
+        }
+    });
+    return opened ? reader.release() : nullptr;
+}
+
+void describe_attribute(BridgeReader *reader, const OIIO::ParamValue &value) {
+    const TypeDesc type = value.type();
+    if (type == OIIO::TypeString) {
+        const char *text = value.get_ustring().c_str();
+        reader->attributes.push_back({value.name().c_str(), text ? text : "", nullptr, 0});
+    } else if (type.basetype == TypeDesc::DOUBLE || type.basetype == TypeDesc::FLOAT ||
+               type.basetype == TypeDesc::INT32) {
+        std::vector<double> &numbers = reader->numbers.emplace_back(type.basevalues());
+        const int count = static_cast<int>(numbers.size());
+        for (int i = 0; i < count; i++) {
+            numbers[i] = type.basetype == TypeDesc::DOUBLE ? value.get<double>(i) : value.get_float_indexed(i);
+        }
+        reader->attributes.push_back({value.name().c_str(), nullptr, numbers.data(), count});
+    }
+}
+
+void describe_part(BridgeReader *reader, BridgePart *part) {
+    const ImageSpec &spec = reader->spec;
+    reader->channels.clear();
+    reader->attributes.clear();
+    reader->numbers.clear();
+    for (int i = 0; i < spec.nchannels; i++) {
+        const BridgeType type = type_from_library(spec.channelformat(i));
+        reader->channels.push_back({spec.channelnames.at(i).c_str(), type, type, nullptr, 0});
+    }
+    for (const OIIO::ParamValue &value : spec.extra_attribs) {
+        describe_attribute(reader, value);
+    }
+    const char *name = OIIO::ustring(spec.get_string_attribute("oiio:subimagename")).c_str();
+    *part = {name ? name : "",
+             spec.x,
+             spec.y,
+             spec.width,
+             spec.height,
+             spec.full_width,
+             spec.full_height,
+             reader->channels.data(),
+             reader->attributes.data(),
+             spec.nchannels,
+             static_cast<int>(reader->attributes.size())};
+}
+
+bool seek_part(BridgeReader *reader, int index, BridgePart *part) {
+    BridgeError ignored;
+    return guarded(&ignored, [&] {
+        require(reader->input->seek_subimage(index, 0), *reader->input);
+        reader->part_index = index;
+        reader->spec = reader->input->spec();
+        describe_part(reader, part);
+    });
+}
+
+bool read_channels(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error) {
+    return guarded(error, [&] {
+        const ImageSpec &spec = reader->spec;
+        if (spec.deep || spec.depth != 1) {
+            throw std::runtime_error("it is a deep or three-dimensional image");
+        }
+        std::vector<char> stored(spec.image_bytes(true));
+        require(reader->input->read_image(reader->part_index, 0, 0, spec.nchannels, TypeDesc::UNKNOWN, stored.data()),
+                *reader->input);
+        for (int i = 0; i < count; i++) {
+            if (channels[i].values) {
+                convert_channel(spec, stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i),
+                                spec.pixel_bytes(true), channels[i].values, type_to_library(channels[i].held),
+                                channels[i].stride_bytes);
+            }
+        }
+    });
+}
+
+void close_reader(void *reader) {
+    delete static_cast<BridgeReader *>(reader);
+}
+
+void write_attribute(ImageSpec &spec, const BridgeAttribute &attribute) {
+    if (attribute.text) {
+        spec.attribute(attribute.name, attribute.text);
+    } else if (attribute.count == 1) {
+        spec.attribute(attribute.name, TypeDesc::DOUBLE, attribute.numbers);
+    } else {
+        const std::vector<float> numbers(attribute.numbers, attribute.numbers + attribute.count);
+        spec.attribute(attribute.name, TypeDesc(TypeDesc::FLOAT, attribute.count), numbers.data());
+    }
+}
+
+ImageSpec spec_of_part(const BridgePart &part, const std::string &format) {
+    ImageSpec spec(part.width, part.height, part.channel_count, type_to_library(part.channels[0].stored));
+    spec.alpha_channel = -1;
+    for (int i = 0; i < part.channel_count; i++) {
+        spec.channelnames[i] = part.channels[i].name;
+    }
+    if (format == "openexr") {
+        spec.x = part.x0;
+        spec.y = part.y0;
+        spec.full_width = part.full_width;
+        spec.full_height = part.full_height;
+        for (int i = 0; i < part.channel_count; i++) {
+            spec.channelformats.push_back(type_to_library(part.channels[i].stored));
+        }
+    } else if (format == "jpeg") {
+        spec.attribute("compression", "jpeg:" + std::to_string(JPEG_QUALITY));
+        spec.attribute("jpeg:subsampling", "4:4:4"); // coloured lines stay sharp
+    }
+    if (part.channels[0].stored == BRIDGE_BYTE) {
+        spec.attribute("oiio:ColorSpace", "sRGB");
+    }
+    if (part.name && part.name[0]) {
+        spec.attribute("oiio:subimagename", part.name);
+    }
+    for (int i = 0; i < part.attribute_count; i++) {
+        write_attribute(spec, part.attributes[i]);
+    }
+    return spec;
+}
+
+void write_pixels(OIIO::ImageOutput &output, const ImageSpec &spec, const BridgePart &part) {
+    std::vector<char> stored(spec.image_bytes(true));
+    for (int i = 0; i < part.channel_count; i++) {
+        const BridgeChannel &channel = part.channels[i];
+        convert_channel(spec, channel.values, type_to_library(channel.held), channel.stride_bytes,
+                        stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i), spec.pixel_bytes(true));
+    }
+    const TypeDesc layout = spec.channelformats.empty() ? spec.format : TypeDesc(TypeDesc::UNKNOWN);
+    require(output.write_image(layout, stored.data()), output);
+}
+
+void *encode_file(const char *name, const BridgePart *parts, int count, size_t *size, BridgeError *error) {
+    void *file = nullptr;
+    guarded(error, [&] {
+        OIIO::Filesystem::IOVecOutput sink;
+        const std::unique_ptr<OIIO::ImageOutput> output = OIIO::ImageOutput::create(name, &sink);
+        if (!output) {
+            throw std::runtime_error(OIIO::geterror());
+        }
+        std::vector<ImageSpec> specs;
+        specs.reserve(count);
+        for (int i = 0; i < count; i++) {
+            specs.push_back(spec_of_part(parts[i], output->format_name()));
+        }
+        require(count == 1 ? output->open(name, specs[0]) : output->open(name, count, specs.data()), *output);
+        for (int i = 0; i < count; i++) {
+            require(i == 0 || output->open(name, specs[i], OIIO::ImageOutput::AppendSubimage), *output);
+            write_pixels(*output, specs[i], parts[i]);
+        }
+        require(output->close(), *output);
+        *size = sink.buffer().size();
+        file = malloc(*size);
+        if (!file) {
+            throw std::bad_alloc();
+        }
+        memcpy(file, sink.buffer().data(), *size);
+    });
+    return file;
+}
+
+bool draw_text(float *rgb, int width, int height, const BridgeText *text, BridgeError *error) {
+    return guarded(error, [&] {
+        OIIO::ImageBuf picture(ImageSpec(width, height, 3, TypeDesc::FLOAT), rgb);
+        require(OIIO::ImageBufAlgo::render_text(picture, text->x, text->y, text->text, text->size,
+                                                "truetype/dejavu/DejaVuSans.ttf", text->color),
+                picture);
+    });
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default")))
+const ImageBridge shoal_image_bridge = {open_reader, seek_part, read_channels, close_reader, encode_file, draw_text};

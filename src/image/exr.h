@@ -1,0 +1,59 @@
+// image/exr.h: OpenEXR files of several parts, with named channels and attributes. Safe from any thread.
+#pragma once
+
+#include "image/image.h"
+
+// How a channel is stored in the file. In memory, the first two are floats and the last is uint32_t.
+typedef enum ExrType { EXR_HALF, EXR_FLOAT, EXR_UINT } ExrType;
+
+typedef struct ExrChannel {
+    const char *name;
+    ExrType type;
+    void *values;  // row by row from the top
+    size_t stride; // from one pixel to the next, in values; 1 in a file that was read
+} ExrChannel;
+
+// One number is kept as a double, several as floats.
+typedef struct ExrAttribute {
+    const char *name;
+    const char *text; // NULL if it holds numbers
+    const double *numbers;
+    int count;
+} ExrAttribute;
+
+// Parts may differ in size. In a file of several, each needs a name of its own and at least one channel.
+typedef struct ExrPart {
+    const char *name;
+    int x0, y0, width, height;
+    ARRAY(ExrChannel) channels; // not in the same order when read back
+    ARRAY(ExrAttribute) attributes;
+} ExrPart;
+
+// Empty when zeroed.
+typedef struct ExrFile {
+    int full_width, full_height; // of the picture that was cropped; 0 for the first part's size
+    ARRAY(ExrPart *) parts;
+} ExrFile;
+
+// These keep the pointers to names, text and pixels, and copy numbers.
+ExrPart *exr_add_part(ExrFile *file, Arena *arena, const char *name, int width, int height);
+void exr_add_channel(ExrPart *part, Arena *arena, const char *name, ExrType type, const void *values, size_t stride);
+void exr_set_text(ExrPart *part, Arena *arena, const char *name, const char *text);
+void exr_set_numbers(ExrPart *part, Arena *arena, const char *name, const double *numbers, int count);
+
+// Adds a channel for each of the `letters`: "albedo" and "RGB" give albedo.R and so on, and "" gives plain R, G and B.
+void exr_add_image(ExrPart *part, Arena *arena, const char *layer, const char *letters, ExrType type,
+                   const Image *image);
+
+// Replaces `path` in one step.
+MUST_USE bool exr_write(const char *path, const ExrFile *file, Diag *diag);
+
+MUST_USE bool exr_read(const char *path, Arena *arena, Diag *diag, ExrFile *file);
+
+// These give NULL or false, without a word, for what is absent or of another type or count.
+ExrPart *exr_find_part(const ExrFile *file, const char *name);
+const float *exr_floats(const ExrPart *part, const char *channel);   // of a file that was read
+const uint32_t *exr_uints(const ExrPart *part, const char *channel); // of a file that was read
+const char *exr_text(const ExrPart *part, const char *name);
+const double *exr_numbers(const ExrPart *part, const char *name, int count);
+bool exr_get_image(const ExrPart *part, const char *layer, const char *letters, Arena *arena, Image *image);

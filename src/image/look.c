@@ -1,0 +1,122 @@
+#include "image/look.h"
+
+#include "math/color.h"
+
+#define MIDDLE_GREY 0.18f
+#define MOST_STOPS 64.0f
+#define LEAST_WHITE 1e-4f
+
+static const char *const curve_names[] = {"none", "filmic", "reinhard"};
+
+Vec3 look_gain(const Look *look) {
+    Vec3 white = vec3_clamp(look->white, LEAST_WHITE, 1 / LEAST_WHITE);
+    return exp2f(clampf(look->exposure, -MOST_STOPS, MOST_STOPS)) * (color_luminance(white) / white);
+}
+
+// An S-curve x^1.5 / (x^1.5 + k) on each channel, as film has, with k fixing middle grey. Each channel first takes a
+// little of the others, so that a very bright pure colour burns out to white and does not stop at a flat primary;
+// undoing that afterwards gives the middle tones their saturation back.
+static Vec3 filmic(Vec3 color) {
+    const float crosstalk = 0.12f;
+    const float brightest = 1e6f;
+    const float shoulder = sqrtf(MIDDLE_GREY) * (1 - MIDDLE_GREY);
+    color = vec3_clamp(color, 0, brightest);
+    Vec3 mixed = vec3_lerp(color, vec3_splat(vec3_mean(color)), crosstalk);
+    Vec3 steep = mixed * vec3_sqrt(mixed);
+    Vec3 toned = steep / (steep + shoulder);
+    return vec3_clamp((toned - crosstalk * vec3_mean(toned)) / (1 - crosstalk), 0, 1);
+}
+
+Vec3 tone_curve_apply(ToneCurve curve, Vec3 color) {
+    switch (curve) {
+    case CURVE_FILMIC:
+        return filmic(color);
+    case CURVE_REINHARD:
+        return 1 - 1 / (1 + vec3_max(color, vec3_splat(0)));
+    default:
+        return color;
+    }
+}
+
+Image look_apply(const Look *look, const Image *image, Arena *arena) {
+    Image shown = image_create(arena, image->width, image->height, 3);
+    Vec3 gain = look_gain(look);
+#pragma omp parallel for
+    for (size_t i = 0; i < image_area(image); i++) {
+        Vec3 color = gain * vec3_load(image->pixels + i * image->channels);
+        vec3_store(shown.pixels + i * 3, tone_curve_apply(look->curve, color));
+    }
+    return shown;
+}
+
+enum { METER_BLOCK = 8, METER_STOPS = 64, METER_BINS_A_STOP = 16, METER_BINS = METER_STOPS * METER_BINS_A_STOP };
+
+static float block_luminance(const Image *image, int x0, int y0) {
+    int x1 = MIN(x0 + METER_BLOCK, image->width);
+    int y1 = MIN(y0 + METER_BLOCK, image->height);
+    float sum = 0;
+    for (int y = y0; y < y1; y++) {
+        for (int x = x0; x < x1; x++) {
+            sum += color_luminance(vec3_load(image_pixel(image, x, y)));
+        }
+    }
+    return sum / (float)((x1 - x0) * (y1 - y0));
+}
+
+// The base-2 logarithm of the luminance that `share` of the counted blocks lie under.
+static float stops_at_share(const int histogram[METER_BINS], int total, float share) {
+    int bin = 0;
+    for (int below = histogram[0]; (float)below < share * (float)total; below += histogram[bin]) {
+        bin++;
+    }
+    return ((float)bin + 0.5f) / METER_BINS_A_STOP - 0.5f * METER_STOPS;
+}
+
+// Meters blocks, not pixels, so that the result hardly depends on the noise. The median goes a little under middle
+// grey, unless that would burn out more than a tenth of the picture.
+float look_measure_exposure(const Image *image) {
+    const float wanted_median = 0.14f;
+    const float highlight_share = 0.9f;
+    const float wanted_highlight = 0.8f;
+    int histogram[METER_BINS] = {0};
+    int total = 0;
+    for (int y = 0; y < image->height; y += METER_BLOCK) {
+        for (int x = 0; x < image->width; x += METER_BLOCK) {
+            float bin = (log2f(block_luminance(image, x, y)) + 0.5f * METER_STOPS) * METER_BINS_A_STOP;
+            if (bin >= 0) {
+                histogram[(int)minf(bin, METER_BINS - 1)]++;
+                total++;
+            }
+        }
+    }
+    if (total == 0) {
+        return 0;
+    }
+    return minf(log2f(wanted_median) - stops_at_share(histogram, total, 0.5f),
+                log2f(wanted_highlight) - stops_at_share(histogram, total, highlight_share));
+}
+
+void look_store(const Look *look, ExrPart *part, Arena *arena) {
+    exr_set_numbers(part, arena, "shoal:exposure", (double[]){look->exposure}, 1);
+    exr_set_numbers(part, arena, "shoal:white", (double[]){look->white[0], look->white[1], look->white[2]}, 3);
+    exr_set_text(part, arena, "shoal:curve", curve_names[look->curve]);
+}
+
+Look look_restore(const ExrPart *part) {
+    Look look = look_neutral();
+    const double *exposure = exr_numbers(part, "shoal:exposure", 1);
+    const double *white = exr_numbers(part, "shoal:white", 3);
+    const char *curve = exr_text(part, "shoal:curve");
+    if (exposure) {
+        look.exposure = (float)exposure[0];
+    }
+    if (white) {
+        look.white = vec3((float)white[0], (float)white[1], (float)white[2]);
+    }
+    for (size_t i = 0; curve && i < COUNT_OF(curve_names); i++) {
+        if (strcmp(curve, curve_names[i]) == 0) {
+            look.curve = (ToneCurve)i;
+        }
+    }
+    return look;
+}
