@@ -13,7 +13,8 @@ typedef struct Surface {
     // Set only if the part has `needs_detail`, or by `geometry_surface_detail`.
     Vec3 object_position;
     Vec3 dpdu, dpdv;
-    Vec3 color; // of the vertices; white if the mesh has none
+    Vec3 object_dpdu, object_dpdv; // how `object_position` changes with uv, for bump
+    Vec3 color;                    // of the vertices; white if the mesh has none
     Vec2 uv;
     float instance_random; // in [0, 1), the same all over one instance or shape
 
