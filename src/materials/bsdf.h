@@ -37,8 +37,11 @@ enum { BSDF_STORAGE = 320 };
 typedef struct Bsdf {
     Frame frame;     // z is the shading normal, after bump, on the outside
     Vec3 view_local; // toward where the ray came from
+    Vec3 view_above; // the same, mirrored to a positive z: lobes work on the viewer's side
+    Vec3 geom_above; // the geometric normal on the viewer's side, in world space
+    float side;      // 1 if the viewer is outside, -1 if inside
     unsigned lobes;  // all the LobeFlags that it has; 0 if it is black
-    const struct MaterialType *type;
+    const struct BsdfModel *model;
     const void *data;         // `storage`, or what a material that is the same everywhere prepared once
     const Interior *interior; // with LOBE_SUBSURFACE
     _Alignas(16) unsigned char storage[BSDF_STORAGE];
@@ -48,11 +51,15 @@ typedef struct Bsdf {
 BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 direction); // for TRANSPORT_CAMERA
 
 // u[0] and u[1] choose the direction, u[2] the lobe. False if the path ends.
+// A sample with LOBE_SUBSURFACE is neither rough nor specular, and its weight leaves out the squared index.
 bool bsdf_sample(const Bsdf *bsdf, Vec3 u, Transport transport, BsdfSample *sample);
 
 // The mirror reflection and the clear transmission, without chance: `weight` is each one's whole share of the light,
 // as for a photon. Returns how many it has.
 int bsdf_specular(const Bsdf *bsdf, BsdfSample lobes[2]);
+
+// A matte surface seen from the side that the unit `normal` points to, such as where light leaves a subsurface walk.
+void bsdf_lambertian(Vec3 normal, Vec3 reflectance, Bsdf *bsdf);
 
 // The colour that a person would call the surface's own, for guide buffers.
 Vec3 bsdf_albedo(const Bsdf *bsdf);

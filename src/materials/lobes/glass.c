@@ -1,0 +1,96 @@
+#include "materials/lobes/glass.h"
+
+static float reflection_chance(const Glass *glass, float fresnel) {
+    float reflected = fresnel * vec3_sum(glass->reflect);
+    return reflected / maxf(reflected + (1 - fresnel) * vec3_sum(glass->transmit), 1e-30f);
+}
+
+BsdfValue glass_eval_rough(const Glass *glass, float eta, Vec3 view, Vec3 direction) {
+    if (direction[2] > 0) {
+        FacetValue lobe = microfacet_reflection(&glass->facets, view, direction);
+        float fresnel = fresnel_dielectric(lobe.cosine, eta);
+        return (BsdfValue){glass->reflect * (fresnel * lobe.value), lobe.pdf * reflection_chance(glass, fresnel)};
+    }
+    FacetValue lobe = microfacet_refraction(&glass->facets, view, direction, eta);
+    float fresnel = fresnel_dielectric(lobe.cosine, eta);
+    return (BsdfValue){glass->transmit * ((1 - fresnel) * lobe.value / (eta * eta)),
+                       lobe.pdf * (1 - reflection_chance(glass, fresnel))};
+}
+
+bool glass_sample_rough(const Glass *glass, float eta, Vec3 view, Vec3 u, Vec3 *direction) {
+    Vec3 half = microfacet_sample_normal(&glass->facets, view, u[0], u[1]);
+    if (u[2] < reflection_chance(glass, fresnel_dielectric(maxf(vec3_dot(view, half), 0), eta))) {
+        *direction = vec3_reflect(view, half);
+        return (*direction)[2] > 0;
+    }
+    return refract(view, half, eta, direction) && (*direction)[2] < 0;
+}
+
+bool sample_specular_lobes(const Bsdf *bsdf, Vec3 u, BsdfSample *sample) {
+    BsdfSample lobes[2];
+    int count = bsdf->model->specular(bsdf, lobes);
+    if (count < 2) {
+        return count == 1 && take_specular(lobes[0], 1, sample);
+    }
+    float chance = vec3_sum(lobes[0].weight) / vec3_sum(lobes[0].weight + lobes[1].weight);
+    return u[2] < chance ? take_specular(lobes[0], chance, sample) : take_specular(lobes[1], 1 - chance, sample);
+}
+
+static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+    const Glass *glass = bsdf->data;
+    return glass_eval_rough(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above, direction);
+}
+
+static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+    const Glass *glass = bsdf->data;
+    float eta = eta_beyond(bsdf, glass->eta);
+    float fresnel = fresnel_dielectric(bsdf->view_above[2], eta);
+    int count = 0;
+    if (mask_any(glass->reflect * fresnel > 0)) {
+        lobes[count++] = mirror_lobe(bsdf->view_above, glass->reflect * fresnel);
+    }
+    if (mask_any(glass->transmit * (1 - fresnel) > 0)) {
+        lobes[count++] = window_lobe(bsdf->view_above, eta, glass->transmit * (1 - fresnel));
+    }
+    return count;
+}
+
+static bool sample_smooth(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+    const Glass *glass = bsdf->data;
+    float eta = eta_beyond(bsdf, glass->eta);
+    float fresnel = fresnel_dielectric(bsdf->view_above[2], eta);
+    float chance = reflection_chance(glass, fresnel);
+    if (u[2] < chance) {
+        return take_specular(mirror_lobe(bsdf->view_above, glass->reflect * fresnel), chance, result);
+    }
+    BsdfSample window = window_lobe(bsdf->view_above, eta, glass->transmit * (1 - fresnel));
+    return fresnel < 1 && take_specular(window, 1 - chance, result);
+}
+
+static bool sample_rough(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+    const Glass *glass = bsdf->data;
+    float eta = eta_beyond(bsdf, glass->eta);
+    Vec3 direction;
+    if (!glass_sample_rough(glass, eta, bsdf->view_above, u, &direction)) {
+        return false;
+    }
+    BsdfValue value = glass_eval_rough(glass, eta, bsdf->view_above, direction);
+    return take_rough(direction, value, direction[2] < 0 ? eta : 1, result);
+}
+
+static Vec3 albedo(const Bsdf *bsdf) {
+    const Glass *glass = bsdf->data;
+    return vec3_lerp(glass->transmit, glass->reflect, fresnel_dielectric(1, glass->eta));
+}
+
+static const BsdfModel smooth_model = {.sample = sample_smooth, .specular = specular, .albedo = albedo};
+static const BsdfModel rough_model = {.eval = eval, .sample = sample_rough, .albedo = albedo};
+
+Scattering glass_prepare(Glass glass, void *storage) {
+    *(Glass *)storage = glass;
+    // Between equal indices no facet bends the light.
+    bool is_smooth = glass.facets.is_smooth || fabsf(glass.eta - 1) < 1e-3f;
+    unsigned kind = is_smooth ? LOBE_SPECULAR : LOBE_ROUGH;
+    unsigned lobes = lobes_if_lit(glass.reflect, kind) | lobes_if_lit(glass.transmit, kind | LOBE_TRANSMIT);
+    return (Scattering){is_smooth ? &smooth_model : &rough_model, lobes};
+}

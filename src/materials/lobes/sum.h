@@ -1,0 +1,17 @@
+// materials/lobes/sum.h: independent lobes that simply add. Keeping their sum under 1 is up to the material.
+#pragma once
+
+#include "materials/lobes/glass.h"
+
+// What is left zero is absent.
+typedef struct LobeSum {
+    Vec3 diffuse;     // scattered evenly on the viewer's side
+    Vec3 translucent; // and on the other
+    // Rough glass, the same from both sides. With an `eta` of 0 it reflects `reflect` at all angles.
+    Glass glossy;
+    Vec3 mirror;                        // reflected at all angles alike
+    Vec3 clear_reflect, clear_transmit; // smooth glass
+    float clear_eta;                    // its index, inside over outside
+} LobeSum;
+
+Scattering lobe_sum_prepare(const LobeSum *sum, void *storage);

@@ -1,0 +1,137 @@
+// Makes a material from its parameters.
+#include "materials/program.h"
+#include "shaderlang/texture.h"
+
+// Scenes name a normal map by its file, where any other texture parameter would hold a program.
+static bool load_normal_map(Load *load, Params *params) {
+    const Param *given = params_find(params, "normalmap");
+    if (!given || given->type != TYPE_STRING) {
+        return true;
+    }
+    if (given->count == 1 && given->strings[0][0] == '\0') {
+        params_remove(params, "normalmap");
+        return true;
+    }
+    Param filename = *given;
+    filename.name = "filename";
+    Params image = {.place = params->place};
+    ARRAY_PUSH(load->arena, &image.list, filename);
+    params_set_string(&image, load->arena, "encoding", "linear");
+    Transform identity = transform_identity();
+    Node node = texture_create(load, "imagemap", true, &image, &identity);
+    params_set_int(params, load->arena, "normalmap", TYPE_NODE, (int32_t)node);
+    return node != NO_NODE;
+}
+
+static bool read_input(Load *load, const Params *params, const ParamSpec *row, Node *node) {
+    *node = NO_NODE;
+    if (!params_find(params, row->name)) {
+        return true;
+    }
+    switch (row->kind) {
+    case PARAM_FLOAT_TEXTURE:
+    case PARAM_COLOR_TEXTURE:
+        return graph_from_param(load, params, row->name, row->kind, node);
+    case PARAM_FLOAT:
+        *node = graph_scalar(load->graph, params_float(params, row->name));
+        return true;
+    case PARAM_COLOR:
+    case PARAM_VECTOR:
+        *node = graph_vector(load->graph, params_vec3(params, row->name));
+        return true;
+    default:
+        return true;
+    }
+}
+
+static bool varies(const Graph *graph, Node node) {
+    Vec3 value;
+    return node != NO_NODE && !graph_constant(graph, node, &value);
+}
+
+static bool read_shared(MaterialSetup *setup, Node *normal_map) {
+    Load *load = setup->load;
+    Material *material = setup->material;
+    if (!graph_from_param(load, setup->params, "displacement", PARAM_FLOAT_TEXTURE, &setup->height) ||
+        !graph_from_param(load, setup->params, "normalmap", PARAM_COLOR_TEXTURE, normal_map) ||
+        !graph_from_param(load, setup->params, "emission", PARAM_COLOR_TEXTURE, &material->emission) ||
+        !graph_from_param(load, setup->params, "opacity", PARAM_COLOR_TEXTURE, &material->opacity)) {
+        return false;
+    }
+    Vec3 value;
+    if (material->emission != NO_NODE && graph_constant(load->graph, material->emission, &value) &&
+        !mask_any(value > 0)) {
+        material->emission = NO_NODE;
+    }
+    if (material->opacity != NO_NODE) {
+        bool is_opaque = graph_constant(load->graph, material->opacity, &value) && mask_all(value >= 1);
+        Node thirds = graph_vector(load->graph, vec3_splat(1.0f / 3));
+        material->opacity = is_opaque ? NO_NODE : GRAPH_APPLY(load->graph, "dot", material->opacity, thirds);
+    }
+    return true;
+}
+
+static bool compile(const MaterialSetup *setup, Node normal_map, MaterialProgram *program) {
+    Load *load = setup->load;
+    Node outputs[PROGRAM_MAX_OUTPUTS];
+    int count = 0;
+    for (int i = 0; i < program->input_count; i++) {
+        if (!input_is_constant(setup, i, &program->inputs[i])) {
+            program->inputs[i] = vec3_splat(0.5f); // a typical value, to learn which lobes there may be
+            program->varying[count] = (uint8_t)i;
+            outputs[count++] = setup->inputs[i];
+        }
+    }
+    program->varying_count = count;
+    program->has_normal_map = normal_map != NO_NODE;
+    if (program->has_normal_map) {
+        outputs[count++] = normal_map;
+    } else if (varies(load->graph, setup->height)) {
+        outputs[count++] = setup->height;
+        program->height_shader = shader_compile(load, &setup->height, 1, setup->params->place);
+        if (!program->height_shader) {
+            return false;
+        }
+    }
+    program->shader = count > 0 ? shader_compile(load, outputs, count, setup->params->place) : NULL;
+    return count == 0 || program->shader;
+}
+
+static Material *create(Load *load, const MaterialType *type, const Params *params) {
+    Material *material = ARENA_NEW(load->arena, Material);
+    MaterialProgram *program = ARENA_NEW(load->arena, MaterialProgram);
+    *material = (Material){.type = type, .name = type->info.name, .program = program};
+    MaterialSetup setup = {.load = load, .params = params, .material = material};
+    for (const ParamSpec *row = type->info.params; row->name && row->doc; row++) {
+        assert(program->input_count < MATERIAL_MAX_INPUTS);
+        if (!read_input(load, params, row, &setup.inputs[program->input_count++])) {
+            return NULL;
+        }
+    }
+    Node normal_map = NO_NODE;
+    if (!read_shared(&setup, &normal_map) || (type->setup && !type->setup(&setup)) ||
+        !compile(&setup, normal_map, program)) {
+        return NULL;
+    }
+    program->tables = setup.tables;
+    program->is_anisotropic = setup.is_anisotropic;
+    program->scattering = type->prepare(program->inputs, program->tables, program->storage);
+    material->lobes |= program->scattering.lobes;
+    material->needs_detail = program->shader || program->is_anisotropic || varies(load->graph, material->emission) ||
+                             varies(load->graph, material->opacity);
+    return material;
+}
+
+Material *material_create(Load *load, const char *type_name, Params *params) {
+    if (!load_normal_map(load, params)) {
+        return NULL;
+    }
+    const MaterialType *type = registry_bind(&material_registry, type_name, params, load->arena, load->diag);
+    if (!type) {
+        return NULL;
+    }
+    if (type->stand_in) {
+        diag_warning(load->diag, params->place, "material '%s' is drawn as %s", type_name, type->stand_in);
+    }
+    return create(load, type, params);
+}

@@ -1,0 +1,62 @@
+// A mix is one of two materials at each hit, by chance, so it costs no more to shade than they do.
+#include "materials/program.h"
+
+static const MaterialType mix_type = {.info = {.name = "mix"}};
+
+static Node node_or(Graph *graph, Node node, float absent) {
+    return node == NO_NODE ? graph_scalar(graph, absent) : node;
+}
+
+static Node blend(Graph *graph, Node first, Node amount, Node second, float absent) {
+    if (first == NO_NODE && second == NO_NODE) {
+        return NO_NODE;
+    }
+    return GRAPH_APPLY(graph, "mix", node_or(graph, first, absent), amount, node_or(graph, second, absent));
+}
+
+static Node opacity_of(Graph *graph, const Material *material) {
+    return material->is_interface ? graph_scalar(graph, 0) : material->opacity;
+}
+
+// Rays that pass through never ask for a Bsdf, so among those that do, the more opaque material is the likelier.
+static Node chance_of_second(Graph *graph, const Material *second, Node amount, Node opacity) {
+    if (opacity == NO_NODE) {
+        return amount;
+    }
+    Node stopped = GRAPH_APPLY(graph, "*", amount, node_or(graph, opacity_of(graph, second), 1));
+    return GRAPH_APPLY(graph, "/", stopped, opacity);
+}
+
+Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place) {
+    Graph *graph = load->graph;
+    Material *mix = ARENA_NEW(load->arena, Material);
+    Vec3 constant;
+    bool is_uniform = graph_constant(graph, amount, &constant);
+    if (is_uniform && (constant[0] <= 0 || constant[0] >= 1)) {
+        *mix = constant[0] <= 0 ? *first : *second;
+        return mix;
+    }
+    amount =
+        GRAPH_APPLY(graph, "min", GRAPH_APPLY(graph, "max", amount, graph_scalar(graph, 0)), graph_scalar(graph, 1));
+    MaterialProgram *program = ARENA_NEW(load->arena, MaterialProgram);
+    *mix = (Material){
+        .type = &mix_type,
+        .name = mix_type.info.name,
+        .lobes = first->lobes | second->lobes,
+        .is_interface = first->is_interface && second->is_interface,
+        .needs_detail = first->needs_detail || second->needs_detail || !is_uniform,
+        .eta = first->eta == second->eta ? first->eta : 0,
+        .emission = blend(graph, first->emission, amount, second->emission, 0),
+        .opacity = blend(graph, opacity_of(graph, first), amount, opacity_of(graph, second), 1),
+        .program = program,
+    };
+    program->choices[0] = first;
+    program->choices[1] = second;
+    Node chance = chance_of_second(graph, second, amount, mix->opacity);
+    if (graph_constant(graph, chance, &constant)) {
+        program->amount = saturate(constant[0]);
+        return mix;
+    }
+    program->shader = shader_compile(load, &chance, 1, place);
+    return program->shader ? mix : NULL;
+}

@@ -1,0 +1,24 @@
+// materials/program.h: all that is needed to shade a material while tracing. Private to this folder.
+#pragma once
+
+#include "materials/type.h"
+
+// A shader's outputs are the inputs that vary, then the normal map or else the height.
+enum { PROGRAM_MAX_OUTPUTS = MATERIAL_MAX_INPUTS + 1 };
+
+typedef struct MaterialProgram {
+    // For a mix, `shader` gives the amount unless that is the constant `amount`, and nothing else is set.
+    const Material *choices[2];
+    float amount;
+
+    const Shader *shader;        // NULL if nothing varies
+    const Shader *height_shader; // the height alone, for the points beside the one that is shaded; or NULL
+    bool has_normal_map, is_anisotropic;
+    int input_count, varying_count;
+    uint8_t varying[MATERIAL_MAX_INPUTS]; // the input that each output of the shader is
+    const void *tables;
+
+    Scattering scattering; // with `storage`, if no input varies
+    _Alignas(16) unsigned char storage[BSDF_STORAGE];
+    Vec3 inputs[MATERIAL_MAX_INPUTS]; // those that are constant
+} MaterialProgram;

@@ -1,0 +1,29 @@
+#include "materials/type.h"
+
+// A new material is a file in types/ and a line here.
+#define MATERIALS(X)                                                                                                   \
+    X(diffuse)                                                                                                         \
+    X(diffusetransmission)                                                                                             \
+    X(conductor)                                                                                                       \
+    X(dielectric)                                                                                                      \
+    X(thindielectric)                                                                                                  \
+    X(shader)                                                                                                          \
+    X(interface)
+
+#define DECLARE(name) extern const MaterialType material_##name;
+#define LIST(name) &material_##name.info,
+
+MATERIALS(DECLARE)
+
+const Registry material_registry = {
+    .what = "material",
+    .types = (const TypeInfo *const[]){MATERIALS(LIST) NULL},
+    .shared =
+        (const ParamSpec[]){
+            {"displacement", PARAM_FLOAT_TEXTURE, NULL, "Height of bumps, in world units. It turns the normal only."},
+            {"normalmap", PARAM_COLOR_TEXTURE, NULL, "File or texture of tangent-space normals; it overrides bump."},
+            {"emission", PARAM_COLOR_TEXTURE, NULL, "Radiance given off on both sides."},
+            {"opacity", PARAM_COLOR_TEXTURE, NULL, "Chance that a ray stops here: 0 cuts a hole. 1 if not given."},
+            {0},
+        },
+};

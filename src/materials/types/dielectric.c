@@ -1,0 +1,29 @@
+#include "materials/lobes/glass.h"
+#include "materials/type.h"
+
+enum { ETA, ROUGHNESS, ALPHA_X, ALPHA_Y };
+
+static const ParamSpec params[] = {
+    [ETA] = {"eta", PARAM_COLOR_TEXTURE, "1.5", "Index of refraction, inside over outside."},
+    ROUGHNESS_ROWS(ROUGHNESS, "", "0"),
+    REMAP_ROW,
+    {0},
+};
+
+static bool setup(MaterialSetup *material) {
+    setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V4);
+    setup_index(material, ETA);
+    return true;
+}
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)tables;
+    Microfacet facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]);
+    return glass_prepare((Glass){vec3_splat(1), vec3_splat(1), facets, index_of(inputs[ETA])}, storage);
+}
+
+const MaterialType material_dielectric = {
+    .info = {"dielectric", "The surface of glass or water, clear or frosted.", params},
+    .setup = setup,
+    .prepare = prepare,
+};

@@ -1,0 +1,59 @@
+#include "materials/lobes/sum.h"
+#include "materials/type.h"
+
+enum { KD, KS, KR, KT, TRANSLUCENCY, ROUGHNESS, ETA, BUMP };
+
+// The channels "opacity" and "emission" are shared by all materials.
+static const ParamSpec params[] = {
+    [KD] = {"Kd", PARAM_COLOR_TEXTURE, "0", "Share of light scattered evenly."},
+    [KS] = {"Ks", PARAM_COLOR_TEXTURE, "0", "Share reflected as a glossy highlight."},
+    [KR] = {"Kr", PARAM_COLOR_TEXTURE, "0", "Share reflected as by a mirror."},
+    [KT] = {"Kt", PARAM_COLOR_TEXTURE, "0", "Share that meets clear glass, which refracts it or reflects it."},
+    [TRANSLUCENCY] = {"translucency", PARAM_COLOR_TEXTURE, "0", "Share scattered evenly to the other side."},
+    [ROUGHNESS] = {"roughness", PARAM_FLOAT_TEXTURE, "0.2", "Width of the highlight (GGX alpha), from 0 to 1."},
+    [ETA] = {"eta", PARAM_FLOAT_TEXTURE, "1.5", "Index of refraction of the glass, inside over outside."},
+    [BUMP] = {"bump", PARAM_FLOAT_TEXTURE, NULL, "Height of bumps, in world units."},
+    {0},
+};
+
+static bool setup(MaterialSetup *material) {
+    Node *inputs = material->inputs;
+    if (inputs[BUMP] != NO_NODE) {
+        bool has_both = material->height != NO_NODE;
+        material->height =
+            has_both ? GRAPH_APPLY(material->load->graph, "+", material->height, inputs[BUMP]) : inputs[BUMP];
+        inputs[BUMP] = NO_NODE;
+    }
+    setup_index(material, ETA);
+    return true;
+}
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)tables;
+    Vec3 shares[TRANSLUCENCY + 1];
+    Vec3 total = vec3_splat(0);
+    for (int i = KD; i <= TRANSLUCENCY; i++) {
+        shares[i] = reflectance_of(inputs[i]);
+        total += shares[i];
+    }
+    // One factor for all three channels keeps the hue.
+    float scale = 1 / maxf(vec3_largest(total), 1);
+    float alpha = clampf(inputs[ROUGHNESS][0], 2 * SMOOTH_ALPHA, 1);
+    LobeSum sum = {
+        .diffuse = shares[KD] * scale,
+        .translucent = shares[TRANSLUCENCY] * scale,
+        .glossy = {.reflect = shares[KS] * scale, .facets = microfacet(alpha, alpha)},
+        .mirror = shares[KR] * scale,
+        .clear_reflect = shares[KT] * scale,
+        .clear_transmit = shares[KT] * scale,
+        .clear_eta = inputs[ETA][0],
+    };
+    return lobe_sum_prepare(&sum, storage);
+}
+
+const MaterialType material_shader = {
+    .info = {"shader", "A program for each way of scattering. Shares that add up to more than 1 are scaled down.",
+             params},
+    .setup = setup,
+    .prepare = prepare,
+};
