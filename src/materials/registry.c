@@ -1,14 +1,32 @@
 #include "materials/type.h"
 
 // A new material is a file in types/ and a line here.
-#define MATERIALS(X)                                                                                                   \
-    X(diffuse)                                                                                                         \
-    X(diffusetransmission)                                                                                             \
-    X(conductor)                                                                                                       \
-    X(dielectric)                                                                                                      \
-    X(thindielectric)                                                                                                  \
-    X(shader)                                                                                                          \
-    X(interface)
+// clang-format off
+#define MATERIALS(X) \
+    X(diffuse) \
+    X(diffusetransmission) \
+    X(conductor) \
+    X(dielectric) \
+    X(thindielectric) \
+    X(coateddiffuse) \
+    X(coatedconductor) \
+    X(subsurface) \
+    X(shader) \
+    X(interface) \
+    X(matte) \
+    X(plastic) \
+    X(metal) \
+    X(mirror) \
+    X(glass) \
+    X(uber) \
+    X(substrate) \
+    X(translucent) \
+    X(kdsubsurface) \
+    X(disney) \
+    X(hair) \
+    X(measured) \
+    X(fourier)
+// clang-format on
 
 #define DECLARE(name) extern const MaterialType material_##name;
 #define LIST(name) &material_##name.info,

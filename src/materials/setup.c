@@ -54,6 +54,15 @@ void setup_roughness(MaterialSetup *setup, int first, RoughnessScale scale) {
     setup->is_anisotropic |= inputs[1] != inputs[2];
 }
 
+void setup_glass_roughness(MaterialSetup *setup, int first) {
+    bool is_smooth = true;
+    for (int i = first; i <= first + 2; i++) {
+        Vec3 roughness;
+        is_smooth &= input_is_constant(setup, i, &roughness) && roughness[0] == 0;
+    }
+    setup_roughness(setup, first, is_smooth ? ROUGHNESS_IS_ALPHA : ROUGHNESS_PBRT_V3);
+}
+
 void setup_index(MaterialSetup *setup, int input) {
     Vec3 eta;
     if (!input_is_constant(setup, input, &eta)) {

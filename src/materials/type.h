@@ -53,6 +53,9 @@ typedef enum RoughnessScale {
 // false. A width that varies is kept just above a perfect mirror's, so that photons are not sent to it in vain.
 void setup_roughness(MaterialSetup *setup, int first, RoughnessScale scale);
 
+// The same for pbrt-v3's glass, which stays perfectly smooth at a roughness of 0.
+void setup_glass_roughness(MaterialSetup *setup, int first);
+
 // Makes an input, given as a number or as a dispersive spectrum, one index of refraction, and the material's `eta`.
 void setup_index(MaterialSetup *setup, int input);
 

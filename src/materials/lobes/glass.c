@@ -55,27 +55,27 @@ static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
     return count;
 }
 
-static bool sample_smooth(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
-    const Glass *glass = bsdf->data;
-    float eta = eta_beyond(bsdf, glass->eta);
-    float fresnel = fresnel_dielectric(bsdf->view_above[2], eta);
+static bool sample_smooth(const Glass *glass, float eta, Vec3 view, float u, BsdfSample *sample) {
+    float fresnel = fresnel_dielectric(view[2], eta);
     float chance = reflection_chance(glass, fresnel);
-    if (u[2] < chance) {
-        return take_specular(mirror_lobe(bsdf->view_above, glass->reflect * fresnel), chance, result);
+    if (u < chance) {
+        return take_specular(mirror_lobe(view, glass->reflect * fresnel), chance, sample);
     }
-    BsdfSample window = window_lobe(bsdf->view_above, eta, glass->transmit * (1 - fresnel));
-    return fresnel < 1 && take_specular(window, 1 - chance, result);
+    return fresnel < 1 && take_specular(window_lobe(view, eta, glass->transmit * (1 - fresnel)), 1 - chance, sample);
 }
 
-static bool sample_rough(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
-    const Glass *glass = bsdf->data;
-    float eta = eta_beyond(bsdf, glass->eta);
-    Vec3 direction;
-    if (!glass_sample_rough(glass, eta, bsdf->view_above, u, &direction)) {
-        return false;
+bool glass_sample(const Glass *glass, float eta, Vec3 view, Vec3 u, BsdfSample *sample) {
+    if (glass_is_smooth(glass)) {
+        return sample_smooth(glass, eta, view, u[2], sample);
     }
-    BsdfValue value = glass_eval_rough(glass, eta, bsdf->view_above, direction);
-    return take_rough(direction, value, direction[2] < 0 ? eta : 1, result);
+    Vec3 direction;
+    return glass_sample_rough(glass, eta, view, u, &direction) &&
+           take_rough(direction, glass_eval_rough(glass, eta, view, direction), direction[2] < 0 ? eta : 1, sample);
+}
+
+static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+    const Glass *glass = bsdf->data;
+    return glass_sample(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above, u, result);
 }
 
 static Vec3 albedo(const Bsdf *bsdf) {
@@ -83,14 +83,10 @@ static Vec3 albedo(const Bsdf *bsdf) {
     return vec3_lerp(glass->transmit, glass->reflect, fresnel_dielectric(1, glass->eta));
 }
 
-static const BsdfModel smooth_model = {.sample = sample_smooth, .specular = specular, .albedo = albedo};
-static const BsdfModel rough_model = {.eval = eval, .sample = sample_rough, .albedo = albedo};
+static const BsdfModel model = {eval, sample, specular, albedo};
 
 Scattering glass_prepare(Glass glass, void *storage) {
     *(Glass *)storage = glass;
-    // Between equal indices no facet bends the light.
-    bool is_smooth = glass.facets.is_smooth || fabsf(glass.eta - 1) < 1e-3f;
-    unsigned kind = is_smooth ? LOBE_SPECULAR : LOBE_ROUGH;
-    unsigned lobes = lobes_if_lit(glass.reflect, kind) | lobes_if_lit(glass.transmit, kind | LOBE_TRANSMIT);
-    return (Scattering){is_smooth ? &smooth_model : &rough_model, lobes};
+    unsigned kind = glass_is_smooth(&glass) ? LOBE_SPECULAR : LOBE_ROUGH;
+    return (Scattering){&model, lobes_if_lit(glass.reflect, kind) | lobes_if_lit(glass.transmit, kind | LOBE_TRANSMIT)};
 }

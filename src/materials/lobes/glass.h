@@ -11,6 +11,11 @@ typedef struct Glass {
     float eta; // inside over outside
 } Glass;
 
+// Between equal indices no facet bends the light.
+static inline bool glass_is_smooth(const Glass *glass) {
+    return glass->facets.is_smooth || fabsf(glass->eta - 1) < 1e-3f;
+}
+
 // The index beyond the surface over the viewer's.
 static inline float eta_beyond(const Bsdf *bsdf, float eta) {
     return bsdf->side > 0 ? eta : 1 / eta;
@@ -23,7 +28,8 @@ static inline BsdfSample window_lobe(Vec3 view, float eta, Vec3 weight) {
     return (BsdfSample){direction, weight, .pdf = 1, .eta = eta, .lobes = LOBE_SPECULAR | LOBE_TRANSMIT};
 }
 
-// For models that have rough glass as one part. `eta` is the index beyond over the viewer's.
+// For models that have glass as one part. `eta` is the index beyond over the viewer's.
+bool glass_sample(const Glass *glass, float eta, Vec3 view, Vec3 u, BsdfSample *sample);
 BsdfValue glass_eval_rough(const Glass *glass, float eta, Vec3 view, Vec3 direction);
 bool glass_sample_rough(const Glass *glass, float eta, Vec3 view, Vec3 u, Vec3 *direction);
 

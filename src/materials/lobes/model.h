@@ -57,6 +57,11 @@ static inline Vec3 reflectance_of(Vec3 color) {
     return vec3_clamp(color, 0, 1);
 }
 
+// For the weight of a lobe that Fresnel's factor dims, which old scenes may push past 1.
+static inline Vec3 strength_of(Vec3 color) {
+    return vec3_clamp(color, 0, 100);
+}
+
 // Keeps an index of refraction where the formulas hold their precision.
 static inline float index_of(Vec3 input) {
     return input[0] > 0 ? clampf(input[0], 0.01f, 100) : 1;

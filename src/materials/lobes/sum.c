@@ -134,6 +134,9 @@ Scattering lobe_sum_prepare(const LobeSum *sum, void *storage) {
     }
     LobeSum *kept = storage;
     *kept = *sum;
+    if (sum->glossy.facets.is_smooth) {
+        kept->glossy.facets = microfacet(SMOOTH_ALPHA, SMOOTH_ALPHA);
+    }
     kept->clear_eta = index_of(vec3_splat(sum->clear_eta));
     return (Scattering){shiny ? &model : &matte_model, others | lobes_if_lit(sum->diffuse, LOBE_ROUGH)};
 }

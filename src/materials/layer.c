@@ -1,0 +1,33 @@
+#include "materials/layer.h"
+
+bool constant_facets(const MaterialSetup *setup, int roughness, Microfacet *facets) {
+    Vec3 alpha_x;
+    Vec3 alpha_y;
+    if (!input_is_constant(setup, roughness + 1, &alpha_x) || !input_is_constant(setup, roughness + 2, &alpha_y)) {
+        return false;
+    }
+    *facets = microfacet(alpha_x[0], alpha_y[0]);
+    return true;
+}
+
+CoatTables *setup_layer(MaterialSetup *setup) {
+    setup_roughness(setup, LAYER_ROUGHNESS, ROUGHNESS_PBRT_V4);
+    setup_index(setup, LAYER_ETA);
+    CoatTables *tables = ARENA_NEW(setup->load->arena, CoatTables);
+    tables->eta = maxf(setup->material->eta, 1);
+    tables->bounces = (params_int(setup->params, "maxdepth") + 1) / 2;
+
+    // An even, clear layer is exact in the tables; any other is left to `layer_haze`.
+    Vec3 thickness;
+    Vec3 albedo;
+    if (input_is_constant(setup, LAYER_THICKNESS, &thickness) && input_is_constant(setup, LAYER_ALBEDO, &albedo) &&
+        !mask_any(albedo > 0)) {
+        tables->thickness = maxf(thickness[0], 0);
+        setup->inputs[LAYER_THICKNESS] = NO_NODE;
+    }
+    Microfacet facets;
+    float width = constant_facets(setup, LAYER_ROUGHNESS, &facets) ? microfacet_width(&facets) : ALL_WIDTHS;
+    tables->coat = coat_table(setup->load->arena, tables, width);
+    setup->tables = tables;
+    return tables;
+}

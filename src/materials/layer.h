@@ -1,0 +1,42 @@
+// materials/layer.h: the parameters that the coated materials share.
+#pragma once
+
+#include "materials/lobes/coat.h"
+#include "materials/type.h"
+
+// The first inputs of a coated material.
+enum {
+    LAYER_ETA,
+    LAYER_ROUGHNESS,
+    LAYER_ALPHA_X,
+    LAYER_ALPHA_Y,
+    LAYER_THICKNESS,
+    LAYER_ALBEDO,
+    LAYER_G,
+    LAYER_DEPTH,
+    LAYER_INPUTS,
+};
+
+#define LAYER_ROWS(prefix)                                                                                             \
+    {prefix "eta", PARAM_COLOR, "1.5", "Index of refraction of the coat."},                                            \
+        ROUGHNESS_ROWS(LAYER_ROUGHNESS, prefix, "0"),                                                                  \
+        {"thickness", PARAM_FLOAT_TEXTURE, "0.01", "Optical thickness of the coat, which dims the base."},             \
+        {"albedo", PARAM_COLOR_TEXTURE, "0", "Share of that dimming which is scattering: a milky coat."},              \
+        {"g", PARAM_FLOAT_TEXTURE, "0", "How far forward the coat scatters, from -1 to 1."}, {                         \
+        "maxdepth", PARAM_INT, "10", "Most times that light crosses the coat.", .min = 0, .max = 1e6f                  \
+    }
+
+// Turns those inputs into tables, which it returns and sets as the material's. Their `metal` is left empty.
+CoatTables *setup_layer(MaterialSetup *setup);
+
+// Whether the two inputs after `roughness` are constant; if so, stores their facets.
+bool constant_facets(const MaterialSetup *setup, int roughness, Microfacet *facets);
+
+static inline Microfacet layer_facets(const Vec3 *inputs) {
+    return microfacet(inputs[LAYER_ALPHA_X][0], inputs[LAYER_ALPHA_Y][0]);
+}
+
+static inline Haze layer_haze(const Vec3 *inputs) {
+    float thickness = clampf(inputs[LAYER_THICKNESS][0], 0, 1e4f);
+    return (Haze){reflectance_of(inputs[LAYER_ALBEDO]), thickness, clampf(inputs[LAYER_G][0], -1, 1)};
+}

@@ -1,0 +1,80 @@
+#include "materials/lobes/coat.h"
+#include "materials/lobes/lambert.h"
+
+typedef struct CoatedDiffuse {
+    Coat coat;
+    Vec3 reflectance;
+    Vec3 base;        // the reflectance with all its bounces, over the squared index
+    float base_share; // of the light that reaches the base, how much comes out
+} CoatedDiffuse;
+
+// How the light from the viewer's direction divides.
+typedef struct Split {
+    float crossing, coat_chance;
+} Split;
+
+static inline Split split_at(const CoatedDiffuse *surface, float cosine) {
+    Vec4 shares = albedos_at(surface->coat.albedos, cosine);
+    float total = shares[COAT_REFLECTED] + shares[COAT_CROSSING] * surface->base_share;
+    return (Split){shares[COAT_CROSSING], shares[COAT_REFLECTED] / maxf(total, 1e-30f)};
+}
+
+static ALWAYS_INLINE BsdfValue eval_split(const CoatedDiffuse *surface, Split split, Vec3 view, Vec3 direction) {
+    if (direction[2] <= 0) {
+        return (BsdfValue){0};
+    }
+    float crossings = split.crossing * albedos_at(surface->coat.albedos, direction[2])[COAT_CROSSING];
+    BsdfValue result = lambert_eval(surface->base * crossings, direction[2]);
+    result.pdf *= 1 - split.coat_chance;
+    if (!surface->coat.facets.is_smooth) {
+        BsdfValue highlight = coat_eval(&surface->coat, view, direction);
+        result.value += highlight.value;
+        result.pdf += highlight.pdf * split.coat_chance;
+    }
+    return result;
+}
+
+static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+    return eval_split(bsdf->data, split_at(bsdf->data, bsdf->view_above[2]), bsdf->view_above, direction);
+}
+
+static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+    const CoatedDiffuse *surface = bsdf->data;
+    lobes[0] = coat_mirror(&surface->coat, bsdf->view_above);
+    return 1;
+}
+
+static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+    const CoatedDiffuse *surface = bsdf->data;
+    Vec3 view = bsdf->view_above;
+    Split split = split_at(surface, view[2]);
+    Vec3 direction;
+    if (u[2] >= split.coat_chance) {
+        direction = warp_cosine(u[0], u[1]);
+    } else if (surface->coat.facets.is_smooth) {
+        return take_specular(coat_mirror(&surface->coat, view), split.coat_chance, result);
+    } else {
+        direction = microfacet_sample_reflection(&surface->coat.facets, view, u[0], u[1]);
+    }
+    return take_rough(direction, eval_split(surface, split, view, direction), 1, result);
+}
+
+static Vec3 albedo(const Bsdf *bsdf) {
+    const CoatedDiffuse *surface = bsdf->data;
+    return surface->reflectance;
+}
+
+static const BsdfModel model = {eval, sample, specular, albedo};
+
+Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Vec3 reflectance,
+                                  void *storage) {
+    CoatedDiffuse *surface = storage;
+    surface->coat = coat_of(tables, coat);
+    surface->reflectance = haze_over(haze, reflectance_of(reflectance));
+    Vec4 mean = albedos_mean(surface->coat.albedos);
+    Vec3 bounces = geometric_series(surface->reflectance * mean[COAT_RETURNED], tables->bounces);
+    surface->base = surface->reflectance * bounces * (1 / square(tables->eta));
+    surface->base_share = vec3_mean(surface->base) * mean[COAT_CROSSING];
+    unsigned lobes = lobes_if_lit(surface->base, LOBE_ROUGH) | (coat.is_smooth ? LOBE_SPECULAR : LOBE_ROUGH);
+    return (Scattering){&model, lobes};
+}

@@ -1,0 +1,39 @@
+#include "materials/layer.h"
+
+enum { ETA = LAYER_INPUTS, K, REFLECTANCE, ROUGHNESS, ALPHA_X, ALPHA_Y };
+
+static const ParamSpec params[] = {
+    LAYER_ROWS("interface."),
+    METAL_ROWS(ETA, "conductor."),
+    ROUGHNESS_ROWS(ROUGHNESS, "conductor.", "0"),
+    REMAP_ROW,
+    {"nsamples", PARAM_INT},
+    {0},
+};
+
+static bool setup(MaterialSetup *material) {
+    CoatTables *tables = setup_layer(material);
+    setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V4);
+    float width = ALL_WIDTHS;
+    Microfacet coat;
+    Microfacet metal;
+    if (constant_facets(material, LAYER_ROUGHNESS, &coat) && constant_facets(material, ROUGHNESS, &metal)) {
+        metal = facets_under_coat(&metal, &coat, tables->eta);
+        width = microfacet_width(&metal);
+    }
+    tables->metal = coated_metal_table(material->load->arena, tables, width);
+    return setup_metal(material, ETA);
+}
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    const CoatTables *coat = tables;
+    MetalIndex index = metal_index(inputs[ETA] / coat->eta, inputs[K] / coat->eta);
+    Microfacet metal = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]);
+    return coated_metal_prepare(coat, layer_facets(inputs), layer_haze(inputs), index, metal, storage);
+}
+
+const MaterialType material_coatedconductor = {
+    .info = {"coatedconductor", "Metal under a clear coat, like a lacquered wheel.", params},
+    .setup = setup,
+    .prepare = prepare,
+};

@@ -1,0 +1,27 @@
+// Materials whose look lies wholly in a file that is not read.
+#include "materials/lobes/sum.h"
+#include "materials/type.h"
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)inputs;
+    (void)tables;
+    LobeSum sum = {
+        .diffuse = vec3_splat(0.4f),
+        .glossy = {.reflect = vec3_splat(0.1f), .facets = microfacet(0.15f, 0.15f)},
+    };
+    return lobe_sum_prepare(&sum, storage);
+}
+
+const MaterialType material_measured = {
+    .info = {"measured", "Stands in for pbrt-v4's measured material.",
+             (const ParamSpec[]){{"filename", PARAM_STRING}, {0}}},
+    .prepare = prepare,
+    .stand_in = "grey plastic; its file is not read",
+};
+
+const MaterialType material_fourier = {
+    .info = {"fourier", "Stands in for pbrt-v3's Fourier material.",
+             (const ParamSpec[]){{"bsdffile", PARAM_STRING}, {0}}},
+    .prepare = prepare,
+    .stand_in = "grey plastic; its file is not read",
+};

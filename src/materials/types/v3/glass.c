@@ -1,0 +1,34 @@
+#include "materials/lobes/glass.h"
+#include "materials/type.h"
+
+enum { KR, KT, ETA, INDEX, ROUGHNESS, ALPHA_X, ALPHA_Y };
+
+static const ParamSpec params[] = {
+    [KR] = {"Kr", PARAM_COLOR_TEXTURE, "1", "Tints the reflection."},
+    [KT] = {"Kt", PARAM_COLOR_TEXTURE, "1", "Tints the light that goes through."},
+    [ETA] = {"eta", PARAM_COLOR_TEXTURE, NULL, "Index of refraction, inside over outside."},
+    [INDEX] = {"index", PARAM_COLOR_TEXTURE, "1.5", "The same, if eta is not given."},
+    ROUGHNESS_ROWS(ROUGHNESS, "", "0"),
+    REMAP_ROW,
+    {0},
+};
+
+static bool setup(MaterialSetup *material) {
+    setup_glass_roughness(material, ROUGHNESS);
+    input_falls_back(material, ETA, INDEX);
+    setup_index(material, ETA);
+    return true;
+}
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)tables;
+    Glass glass = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]),
+                   microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]), index_of(inputs[ETA])};
+    return glass_prepare(glass, storage);
+}
+
+const MaterialType material_glass = {
+    .info = {"glass", "From pbrt-v3: glass that may be tinted at its surface.", params},
+    .setup = setup,
+    .prepare = prepare,
+};

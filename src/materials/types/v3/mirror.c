@@ -1,0 +1,19 @@
+#include "materials/lobes/sum.h"
+#include "materials/type.h"
+
+enum { KR };
+
+static const ParamSpec params[] = {
+    [KR] = {"Kr", PARAM_COLOR_TEXTURE, "0.9", "Share of light reflected."},
+    {0},
+};
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)tables;
+    return lobe_sum_prepare(&(LobeSum){.mirror = reflectance_of(inputs[KR])}, storage);
+}
+
+const MaterialType material_mirror = {
+    .info = {"mirror", "From pbrt-v3: a mirror that is the same at all angles.", params},
+    .prepare = prepare,
+};

@@ -1,0 +1,36 @@
+#include "materials/lobes/sum.h"
+#include "materials/type.h"
+
+enum { KD, KS, ROUGHNESS, ALPHA_X, ALPHA_Y };
+
+static const ParamSpec params[] = {
+    [KD] = {"Kd", PARAM_COLOR_TEXTURE, "0.25", "Share of light scattered evenly."},
+    [KS] = {"Ks", PARAM_COLOR_TEXTURE, "0.25", "Strength of the highlight."},
+    ROUGHNESS_ROWS(ROUGHNESS, "", "0.1"),
+    REMAP_ROW,
+    {0},
+};
+
+static bool setup(MaterialSetup *material) {
+    setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V3);
+    return true;
+}
+
+static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+    (void)tables;
+    // pbrt-v3 has the two indices reversed, which gives its plastic a strong sheen past 42 degrees.
+    LobeSum sum = {
+        .diffuse = reflectance_of(inputs[KD]),
+        .glossy = {.reflect = strength_of(inputs[KS]),
+                   .facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
+                   .eta = 1 / 1.5f},
+    };
+    return lobe_sum_prepare(&sum, storage);
+}
+
+const MaterialType material_plastic = {
+    .info = {"plastic", "From pbrt-v3: a highlight added to a matte surface.", params},
+    .setup = setup,
+    .prepare = prepare,
+    .may_gain_energy = true,
+};
