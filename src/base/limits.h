@@ -9,5 +9,6 @@
 #define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_NESTING 1024
-#define LIMIT_PARAMETERS 1024 // of one directive
+#define LIMIT_MOTION_KEYS 4096 // of one transform
+#define LIMIT_PARAMETERS 1024  // of one directive
 #define LIMIT_PATH_DEPTH 100000

@@ -39,3 +39,8 @@ typedef struct InputInfo {
 
 // Sets the load's folder and describes the input to `builder`. Inputs that are not scenes get a camera and light.
 MUST_USE bool input_load(const char *path, const InputOptions *options, Builder *builder, InputInfo *info);
+
+// The same for a pbrt scene held in memory; `name` is for messages. Relative names start at the load's folder.
+// `options` and `info` may be NULL.
+MUST_USE bool input_load_text(const char *name, const char *text, const InputOptions *options, Builder *builder,
+                              InputInfo *info);

@@ -1,0 +1,94 @@
+// The main file, Include and Import.
+#include "formats/pbrt/parser.h"
+
+#include "base/limits.h"
+
+#include <sys/stat.h>
+
+// A larger file's text is freed once it is read, and later messages about it give its name alone.
+enum { LARGEST_KEPT_TEXT = 1 << 22 };
+
+typedef struct OpenFile {
+    const struct OpenFile *includer;
+    int depth;
+    struct stat identity;
+} OpenFile;
+
+// WorldEnd, which pbrt-v4 refuses, is the last directive of a pbrt-v3 file.
+static bool ends_like_v3(const SourceFile *source) {
+    enum { TAIL = 1 << 16 };
+    const char *text = source->text;
+    const char *word = text + source->length - MIN(source->length, TAIL);
+    for (word = strstr(word, "WorldEnd"); word; word = strstr(word + 1, "WorldEnd")) {
+        const char *before = word;
+        while (before > text && !strchr("\r\n#", before[-1])) {
+            before--;
+        }
+        if (before == text || before[-1] != '#') {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool parse_main_source(Parser *parser, const SourceFile *source) {
+    parser->dialect = parser->options->dialect;
+    if (parser->dialect == DIALECT_DETECT) {
+        parser->dialect = ends_like_v3(source) ? DIALECT_V3 : DIALECT_V4; // the Film has the last word
+    }
+    return parse_directives(parser, source);
+}
+
+static bool check_nesting(const Parser *parser, const OpenFile *file, const char *path, Place place) {
+    for (const OpenFile *outer = file->includer; outer; outer = outer->includer) {
+        if (outer->identity.st_ino == file->identity.st_ino && outer->identity.st_dev == file->identity.st_dev) {
+            return diag_error(parser->diag, place, "Include loop: '%s' includes itself", path);
+        }
+    }
+    return file->depth <= LIMIT_INCLUDE_DEPTH ||
+           diag_error(parser->diag, place, "files are included more than %d deep", LIMIT_INCLUDE_DEPTH);
+}
+
+bool parse_file(Parser *parser, const char *path, Place place) {
+    OpenFile file = {.includer = parser->file, .depth = parser->file ? parser->file->depth + 1 : 0};
+    if (stat(path, &file.identity) == 0 && !check_nesting(parser, &file, path, place)) {
+        return false;
+    }
+    Arena *text_arena = arena_create(parser->arena);
+    const SourceFile *read = file_read_text(path, text_arena, parser->diag, place);
+    if (!read) {
+        return false;
+    }
+    SourceFile *source = arena_copy(parser->arena, read, sizeof *read);
+    source->name = arena_string(parser->arena, path, strlen(path));
+
+    bool includer_keeps_text = parser->keeps_text;
+    parser->keeps_text = false;
+    parser->file = &file;
+    bool ok = parser->dialect == DIALECT_DETECT ? parse_main_source(parser, source) : parse_directives(parser, source);
+    if (source->length > LARGEST_KEPT_TEXT && !parser->keeps_text) {
+        *source = (SourceFile){.name = source->name};
+        arena_destroy(text_arena);
+    }
+    parser->file = file.includer;
+    parser->keeps_text = includer_keeps_text;
+    return ok;
+}
+
+bool directive_include(Parser *parser) {
+    Name name;
+    if (!read_name(parser, "a file's name", parser->arena, &name)) {
+        return false;
+    }
+    const char *path = load_find(parser->load, name.text, name.place);
+    return path && parse_file(parser, path, name.place);
+}
+
+// An imported file starts from the current attributes, and leaves them as they were.
+bool directive_import(Parser *parser) {
+    Attributes saved = parser->state;
+    saved.placement = placement_copy(&saved.placement, parser->arena);
+    bool ok = directive_include(parser);
+    parser->state = saved;
+    return ok;
+}

@@ -1,0 +1,204 @@
+// formats/pbrt/parser.h: the state of a scene file as it is read. Private to this folder.
+//
+// Every function that returns false or NULL has reported why.
+#pragma once
+
+#include "base/map.h"
+#include "formats/pbrt/placement.h"
+#include "formats/shape_registry.h"
+
+// A quoted argument of a directive.
+typedef struct Name {
+    const char *text;
+    Place place;
+} Name;
+
+// `"type" "float x" 1 ...`
+typedef struct Described {
+    Name type;
+    Params params;
+} Described;
+
+// A material may be used before it can be made, so shapes point to `material` from the start and it is filled in later.
+typedef struct SceneMaterial {
+    Material material;
+    const char *name; // or NULL
+    Place place;      // of its definition, else of its first use
+    Described description;
+    enum { MATERIAL_UNDEFINED, MATERIAL_DEFINED, MATERIAL_IN_MAKING, MATERIAL_MADE } stage;
+} SceneMaterial;
+
+typedef enum Target { TARGET_SHAPE, TARGET_LIGHT, TARGET_MATERIAL, TARGET_MEDIUM, TARGET_TEXTURE, TARGETS } Target;
+
+// What AttributeBegin saves.
+typedef struct Attributes {
+    Placement placement;
+    SceneMaterial *material;
+    const Emitter *emitter;
+    Name inside, outside; // media; a NULL text is vacuum
+    bool reversed;
+    const Transform *color_space;    // to Rec. 709, or NULL
+    const Params *defaults[TARGETS]; // from `Attribute`, or NULL
+} Attributes;
+
+typedef enum BlockKind { BLOCK_ATTRIBUTE, BLOCK_TRANSFORM, BLOCK_OBJECT } BlockKind;
+
+typedef struct Block {
+    BlockKind kind;
+    Place place;
+    Attributes saved;
+    size_t shadowed_count;
+} Block;
+
+// In pbrt-v3, a texture or material that is redefined in a block comes back at the block's end.
+typedef struct Shadowed {
+    const char *name;
+    SceneMaterial *material; // or NULL for a texture
+    Node texture;
+    bool is_color;
+} Shadowed;
+
+typedef struct EarlyInstance {
+    Name object;
+    Motion to_world;
+} EarlyInstance;
+
+typedef struct Parser {
+    Builder *builder;
+    Load *load;
+    Diag *diag;
+    const InputOptions *options;
+    Arena *arena; // the scene's
+
+    // For the directive in hand.
+    Tokens *tokens;
+    Place directive;
+
+    // For the file in hand.
+    const struct OpenFile *file;
+    bool keeps_text; // it may hold a program that is compiled later
+
+    Dialect dialect;
+    bool world_begun;
+    Attributes state;
+    ARRAY(Block) blocks;
+    ARRAY(Shadowed) shadowed;
+    Map coordinate_systems, materials, media, objects;
+    SceneMaterial *default_material;
+    ARRAY(SceneMaterial *) unmade_materials;
+    ARRAY(EarlyInstance) early_instances; // of objects that were not defined yet
+    ShapeJobs jobs;
+
+    // These depend on the dialect and on each other, so they take effect at the end.
+    Described camera, film, filter, sampler, integrator;
+    Motion camera_to_world;
+    Name camera_medium;
+    float start_time, end_time;
+} Parser;
+
+// ---- directives.c
+
+// Runs the directives up to the end of `source`.
+MUST_USE bool parse_directives(Parser *parser, const SourceFile *source);
+
+// ---- files.c
+
+MUST_USE bool parse_file(Parser *parser, const char *path, Place place);
+MUST_USE bool parse_main_source(Parser *parser, const SourceFile *source);
+bool directive_include(Parser *parser);
+bool directive_import(Parser *parser);
+
+// ---- arguments.c
+
+// `what` is as in "a material's name". The text lives in `arena`.
+MUST_USE bool read_name(Parser *parser, const char *what, Arena *arena, Name *name);
+MUST_USE bool read_numbers(Parser *parser, float *numbers, int count); // with or without brackets
+
+// Reads a parameter list into `params`, with all colours as Rec. 709.
+MUST_USE bool read_params(Parser *parser, Arena *arena, Params *params);
+MUST_USE bool read_described(Parser *parser, const char *what, Arena *arena, Described *described);
+
+// Takes the parameter "type" out of the list, as the description's type.
+MUST_USE bool take_type_param(Parser *parser, Described *described);
+
+// Whether the registry's type, or all of its types, take a parameter of this name.
+bool type_takes_param(const Registry *registry, const char *type, const char *name);
+
+// Adds what `Attribute` gave for the target, where the type takes it and the list lacks it.
+void add_attribute_defaults(const Parser *parser, Target target, const Registry *registry, Described *described,
+                            Arena *arena);
+
+// ---- colors.c
+
+MUST_USE bool convert_colors(Parser *parser, Params *params, Arena *arena);
+bool directive_color_space(Parser *parser);
+
+// ---- transforms.c
+
+Transform current_transform(const Parser *parser); // at time 0
+void name_coordinate_system(Parser *parser, const char *name, Motion motion);
+bool directive_identity(Parser *parser);
+bool directive_translate(Parser *parser);
+bool directive_scale(Parser *parser);
+bool directive_rotate(Parser *parser);
+bool directive_look_at(Parser *parser);
+bool directive_transform(Parser *parser);
+bool directive_concat_transform(Parser *parser);
+bool directive_coordinate_system(Parser *parser);
+bool directive_coord_sys_transform(Parser *parser);
+bool directive_transform_times(Parser *parser);
+bool directive_active_transform(Parser *parser);
+bool directive_keyframe(Parser *parser);
+
+// ---- blocks.c
+
+void remember_shadowed(Parser *parser, Shadowed shadowed);
+MUST_USE bool finish_blocks(Parser *parser);
+bool directive_attribute_begin(Parser *parser);
+bool directive_attribute_end(Parser *parser);
+bool directive_transform_begin(Parser *parser);
+bool directive_transform_end(Parser *parser);
+bool directive_object_begin(Parser *parser);
+bool directive_object_end(Parser *parser);
+bool directive_object_instance(Parser *parser);
+bool directive_attribute(Parser *parser);
+
+// ---- settings.c
+
+MUST_USE bool finish_settings(Parser *parser);
+bool directive_camera(Parser *parser);
+bool directive_film(Parser *parser);
+bool directive_pixel_filter(Parser *parser);
+bool directive_sampler(Parser *parser);
+bool directive_integrator(Parser *parser);
+bool directive_accelerator(Parser *parser);
+bool directive_option(Parser *parser);
+bool directive_stylize(Parser *parser);
+bool directive_world_begin(Parser *parser);
+bool directive_world_end(Parser *parser);
+
+// ---- materials.c
+
+MUST_USE bool set_default_material(Parser *parser);
+MUST_USE bool finish_materials(Parser *parser);
+
+// The current material, as changed by any of its parameters that a pbrt-v3 shape gives. Removes those from the shape.
+MUST_USE const Material *material_for_shape(Parser *parser, Described *shape);
+bool directive_material(Parser *parser);
+bool directive_make_named_material(Parser *parser);
+bool directive_named_material(Parser *parser);
+
+// ---- textures.c
+
+bool directive_texture(Parser *parser);
+bool directive_shader_words(Parser *parser);
+
+// ---- world.c
+
+MUST_USE bool find_medium(const Parser *parser, Name name, const Medium **medium);
+bool directive_make_named_medium(Parser *parser);
+bool directive_medium_interface(Parser *parser);
+bool directive_light_source(Parser *parser);
+bool directive_area_light_source(Parser *parser);
+bool directive_reverse_orientation(Parser *parser);
+bool directive_shape(Parser *parser);

@@ -1,0 +1,11 @@
+// formats/pbrt/pbrt.h: reads pbrt-v4 and pbrt-v3 scene files, with Shoal's additions.
+#pragma once
+
+#include "formats/input.h"
+
+// Describes the scene at `path` to the builder, and names its dialect in `info`; or reports and returns false.
+MUST_USE bool pbrt_load_file(const char *path, const InputOptions *options, Builder *builder, InputInfo *info);
+
+// The same for text that lives in the load's arena.
+MUST_USE bool pbrt_load_source(const SourceFile *source, const InputOptions *options, Builder *builder,
+                               InputInfo *info);

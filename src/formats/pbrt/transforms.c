@@ -1,0 +1,160 @@
+// The directives that change the current transform.
+#include "formats/pbrt/parser.h"
+
+#include "base/limits.h"
+
+Transform current_transform(const Parser *parser) {
+    Motion motion = placement_motion(&parser->state.placement, parser->arena);
+    return motion_at(&motion, 0);
+}
+
+void name_coordinate_system(Parser *parser, const char *name, Motion motion) {
+    map_put(&parser->coordinate_systems, parser->arena, name, arena_copy(parser->arena, &motion, sizeof motion));
+}
+
+static bool apply(Parser *parser, Transform transform) {
+    placement_apply(&parser->state.placement, &transform, parser->arena);
+    return true;
+}
+
+static bool replace(Parser *parser, Transform transform) {
+    placement_replace(&parser->state.placement, &transform);
+    return true;
+}
+
+bool directive_identity(Parser *parser) {
+    return replace(parser, transform_identity());
+}
+
+bool directive_translate(Parser *parser) {
+    float offset[3];
+    return read_numbers(parser, offset, 3) && apply(parser, transform_translate(vec3_load(offset)));
+}
+
+bool directive_scale(Parser *parser) {
+    float factors[3];
+    return read_numbers(parser, factors, 3) && apply(parser, transform_scale(vec3_load(factors)));
+}
+
+bool directive_rotate(Parser *parser) {
+    float numbers[4];
+    if (!read_numbers(parser, numbers, 4)) {
+        return false;
+    }
+    Vec3 axis = vec3_load(numbers + 1);
+    if (vec3_is_zero(axis)) {
+        return numbers[0] == 0 || diag_error(parser->diag, parser->directive, "the axis of a rotation cannot be 0 0 0");
+    }
+    return apply(parser, transform_rotate(numbers[0], axis));
+}
+
+bool directive_look_at(Parser *parser) {
+    float numbers[9];
+    if (!read_numbers(parser, numbers, 9)) {
+        return false;
+    }
+    Transform to_world;
+    Transform to_camera;
+    if (!transform_look_at(vec3_load(numbers), vec3_load(numbers + 3), vec3_load(numbers + 6), &to_world) ||
+        !transform_invert(&to_world, &to_camera)) {
+        return diag_error(parser->diag, parser->directive,
+                          "LookAt needs a target away from the eye, and an up vector that is not along the view");
+    }
+    return apply(parser, to_camera);
+}
+
+// Sixteen numbers, column by column.
+static bool read_matrix(Parser *parser, Transform *transform) {
+    static const float ROUNDING = 1e-4f;
+    float m[16];
+    if (!read_numbers(parser, m, 16)) {
+        return false;
+    }
+    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) > ROUNDING || m[15] == 0) {
+        diag_warning(parser->diag, parser->directive,
+                     "this matrix is not affine, and its last row is ignored; list it column by column, with the "
+                     "translation as numbers 13 to 15");
+        m[15] = 1;
+    }
+    *transform = (Transform){vec3_load(m) / m[15], vec3_load(m + 4) / m[15], vec3_load(m + 8) / m[15],
+                             vec3_load(m + 12) / m[15]};
+    return true;
+}
+
+bool directive_transform(Parser *parser) {
+    Transform transform;
+    return read_matrix(parser, &transform) && replace(parser, transform);
+}
+
+bool directive_concat_transform(Parser *parser) {
+    Transform transform;
+    return read_matrix(parser, &transform) && apply(parser, transform);
+}
+
+bool directive_coordinate_system(Parser *parser) {
+    Name name;
+    if (!read_name(parser, "a name", parser->arena, &name)) {
+        return false;
+    }
+    name_coordinate_system(parser, name.text, placement_motion(&parser->state.placement, parser->arena));
+    return true;
+}
+
+bool directive_coord_sys_transform(Parser *parser) {
+    Name name;
+    if (!read_name(parser, "a coordinate system's name", parser->arena, &name)) {
+        return false;
+    }
+    const Motion *motion = map_get(&parser->coordinate_systems, name.text);
+    if (!motion) {
+        return map_report_missing(&parser->coordinate_systems, name.text, parser->diag, name.place,
+                                  "coordinate system");
+    }
+    parser->state.placement = placement_from_motion(*motion);
+    return true;
+}
+
+bool directive_transform_times(Parser *parser) {
+    float times[2];
+    if (!read_numbers(parser, times, 2)) {
+        return false;
+    }
+    parser->start_time = times[0];
+    parser->end_time = times[1];
+    return times[0] <= times[1] || diag_error(parser->diag, parser->directive, "the end time is before the start");
+}
+
+bool directive_active_transform(Parser *parser) {
+    Placement *placement = &parser->state.placement;
+    Token which = tokens_next(parser->tokens);
+    if (token_is(which, "All")) {
+        placement_select_all(placement, parser->arena);
+        return true;
+    }
+    bool is_start = token_is(which, "StartTime");
+    if (!is_start && !token_is(which, "EndTime")) {
+        return which.kind != TOKEN_ERROR &&
+               diag_error(parser->diag, parser->directive, "ActiveTransform needs StartTime, EndTime or All");
+    }
+    // Both keys must exist, so that the one that is never selected stays where it is.
+    float end_time = maxf(parser->end_time, nextafterf(parser->start_time, INFINITY));
+    placement_select_key(placement, is_start ? end_time : parser->start_time, parser->arena);
+    placement_select_key(placement, is_start ? parser->start_time : end_time, parser->arena);
+    return true;
+}
+
+bool directive_keyframe(Parser *parser) {
+    Placement *placement = &parser->state.placement;
+    if (token_is(tokens_peek(parser->tokens), "All")) {
+        return directive_active_transform(parser);
+    }
+    float time;
+    if (!read_numbers(parser, &time, 1)) {
+        return false;
+    }
+    if (placement->keys.count + placement->base.key_count >= LIMIT_MOTION_KEYS) {
+        return diag_error(parser->diag, parser->directive, "a transform may have at most %d keys", LIMIT_MOTION_KEYS);
+    }
+    placement_select_key(placement, time, parser->arena);
+    return true;
+}

@@ -1,0 +1,128 @@
+// Media, lights and shapes.
+#include "formats/pbrt/parser.h"
+
+#include "formats/pbrt/upgrade.h"
+
+bool find_medium(const Parser *parser, Name name, const Medium **medium) {
+    *medium = name.text ? map_get(&parser->media, name.text) : NULL;
+    return *medium || !name.text || map_report_missing(&parser->media, name.text, parser->diag, name.place, "medium");
+}
+
+bool directive_make_named_medium(Parser *parser) {
+    Described medium;
+    if (!read_described(parser, "a medium's name", parser->arena, &medium)) {
+        return false;
+    }
+    Name name = medium.type;
+    if (!take_type_param(parser, &medium)) {
+        return false;
+    }
+    upgrade_medium(parser, &medium);
+    add_attribute_defaults(parser, TARGET_MEDIUM, &medium_registry, &medium, parser->arena);
+    Transform to_world = current_transform(parser);
+    const Medium *made = medium_create(parser->load, medium.type.text, &medium.params, &to_world);
+    if (made) {
+        map_put(&parser->media, parser->arena, name.text, (void *)made);
+    }
+    return made != NULL;
+}
+
+static bool read_medium_name(Parser *parser, Name *name) {
+    if (!read_name(parser, "a medium's name", parser->arena, name)) {
+        return false;
+    }
+    name->text = name->text[0] ? name->text : NULL;
+    return true;
+}
+
+bool directive_medium_interface(Parser *parser) {
+    Attributes *state = &parser->state;
+    if (!read_medium_name(parser, &state->inside)) {
+        return false;
+    }
+    state->outside = state->inside;
+    return tokens_peek(parser->tokens).kind != TOKEN_STRING || read_medium_name(parser, &state->outside);
+}
+
+static bool check_in_world(const Parser *parser) {
+    return parser->world_begun || diag_error(parser->diag, parser->directive, "this must come after WorldBegin");
+}
+
+bool directive_light_source(Parser *parser) {
+    Described light;
+    const Medium *medium = NULL;
+    if (!check_in_world(parser) || !read_described(parser, "a light's type", parser->arena, &light) ||
+        !find_medium(parser, parser->state.outside, &medium)) {
+        return false;
+    }
+    upgrade_light(parser, &light);
+    add_attribute_defaults(parser, TARGET_LIGHT, &light_registry, &light, parser->arena);
+    Transform to_world = current_transform(parser);
+    Light *made = light_create(parser->load, light.type.text, &light.params, &to_world, medium);
+    if (made) {
+        builder_add_light(parser->builder, made);
+    }
+    return made != NULL;
+}
+
+bool directive_area_light_source(Parser *parser) {
+    Described light;
+    if (!check_in_world(parser) || !read_described(parser, "an area light's type", parser->arena, &light)) {
+        return false;
+    }
+    upgrade_light(parser, &light);
+    add_attribute_defaults(parser, TARGET_LIGHT, &emitter_registry, &light, parser->arena);
+    parser->state.emitter = emitter_create(parser->load, light.type.text, &light.params);
+    return parser->state.emitter != NULL;
+}
+
+bool directive_reverse_orientation(Parser *parser) {
+    parser->state.reversed = !parser->state.reversed;
+    return true;
+}
+
+static const Material *find_material(const ShapeRequest *request, const char *name) {
+    const Parser *parser = request->scene;
+    const SceneMaterial *entry = map_get(&parser->materials, name);
+    return entry && entry->stage == MATERIAL_MADE ? &entry->material : NULL;
+}
+
+static bool read_shape(Parser *parser, ShapeRequest *request) {
+    const Attributes *state = &parser->state;
+    Described shape;
+    if (!read_described(parser, "a shape's type", request->scratch, &shape)) {
+        return false;
+    }
+    upgrade_shape(&shape);
+    add_attribute_defaults(parser, TARGET_SHAPE, &shape_registry, &shape, request->scratch);
+    ShapeSetup *setup = &request->setup;
+    *setup = (ShapeSetup){
+        .to_world = placement_motion(&state->placement, parser->arena),
+        .material = material_for_shape(parser, &shape),
+        .emitter = state->emitter,
+        .reversed = state->reversed,
+        .place = shape.type.place,
+    };
+    request->params = &shape.params;
+    bool ok = setup->material && find_medium(parser, state->inside, &setup->inside) &&
+              find_medium(parser, state->outside, &setup->outside) && shape_add(shape.type.text, request);
+    request->params = NULL;
+    return ok;
+}
+
+bool directive_shape(Parser *parser) {
+    ShapeRequest request = {
+        .builder = parser->builder,
+        .options = parser->options,
+        .scratch = arena_create(parser->arena),
+        .has_default_material = parser->state.material == parser->default_material,
+        .jobs = &parser->jobs,
+        .find_material = find_material,
+        .scene = parser,
+    };
+    bool ok = check_in_world(parser) && read_shape(parser, &request);
+    if (!request.keeps_scratch) {
+        arena_destroy(request.scratch);
+    }
+    return ok;
+}

@@ -1,0 +1,89 @@
+#include "formats/shape_registry.h"
+
+#include "formats/mesh/ply.h"
+
+#include <stdatomic.h>
+
+const Registry shape_registry = {
+    .what = "shape",
+    .types =
+        (const TypeInfo *const[]){
+            &shape_trianglemesh.info,
+            &shape_plymesh.info,
+            &shape_heightfield.info,
+            &shape_sphere.info,
+            &shape_disk.info,
+            &shape_cylinder.info,
+            &shape_cone.info,
+            &shape_paraboloid.info,
+            &shape_hyperboloid.info,
+            &ocean_info,
+            NULL,
+        },
+    .shared =
+        (const ParamSpec[]){
+            {"alpha", PARAM_FLOAT_TEXTURE, .doc = "The chance that a ray stops at the surface; 0 cuts a hole."},
+            {"deform", PARAM_COLOR_TEXTURE,
+             .doc = "An offset for each vertex, in the shape's space. A scalar moves it along the normal."},
+            {0},
+        },
+};
+
+static bool read_shared_params(ShapeRequest *request) {
+    Load *load = builder_load(request->builder);
+    ShapeSetup *setup = &request->setup;
+    if (!graph_from_param(load, request->params, "alpha", PARAM_FLOAT_TEXTURE, &setup->alpha) ||
+        !graph_from_param(load, request->params, "deform", PARAM_COLOR_TEXTURE, &setup->deform)) {
+        return false;
+    }
+    Vec3 alpha;
+    if (setup->alpha != NO_NODE && graph_constant(load->graph, setup->alpha, &alpha) && alpha[0] >= 1) {
+        setup->alpha = NO_NODE;
+    }
+    return true;
+}
+
+static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
+    const Load *load = builder_load(request->builder);
+    MeshRequest wanted = {
+        .params = request->params, .arena = load->arena, .scratch = request->scratch, .diag = load->diag};
+    Mesh *mesh = type->make_mesh(&wanted);
+    if (mesh && mesh->triangle_count > 0) {
+        request->keeps_scratch = wanted.keeps_scratch;
+        builder_add_mesh(request->builder, mesh, &request->setup);
+    }
+    return mesh != NULL;
+}
+
+bool shape_add(const char *type, ShapeRequest *request) {
+    Diag *diag = builder_load(request->builder)->diag;
+    const void *found = registry_bind(&shape_registry, type, request->params, request->scratch, diag);
+    if (!found || !read_shared_params(request)) {
+        return false;
+    }
+    if (found == &ocean_info) {
+        Ocean ocean;
+        return ocean_from_params(request->params, diag, &ocean) &&
+               builder_add_ocean(request->builder, &ocean, &request->setup);
+    }
+    const ShapeType *shape = found;
+    if (shape == &shape_sphere && sphere_is_whole(request->params) && request->setup.deform == NO_NODE) {
+        float radius = params_float(request->params, "radius");
+        if (radius > 0) {
+            builder_add_sphere(request->builder, radius, &request->setup);
+        }
+        return true;
+    }
+    return shape->add ? shape->add(request) : add_mesh(shape, request);
+}
+
+bool shape_jobs_run(const ShapeJobs *jobs, Diag *diag) {
+    atomic_bool failed = false;
+#pragma omp parallel for schedule(dynamic) if (jobs->count > 1)
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (!failed && !memory_guard(diag, "reading a mesh", jobs->items[i].run, jobs->items[i].data)) {
+            failed = true;
+        }
+    }
+    return !failed;
+}

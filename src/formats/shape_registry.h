@@ -1,0 +1,35 @@
+// formats/shape_registry.h: every type of `Shape`, and the one way in which they reach the scene builder.
+#pragma once
+
+#include "formats/input.h"
+#include "shapes/shape.h"
+
+extern const Registry shape_registry;
+
+// Work that shapes leave until the whole scene is read, such as reading their files. Empty when zeroed.
+typedef struct ShapeJob {
+    bool (*run)(void *data); // on any thread, under a memory guard; reports its own failure
+    void *data;
+} ShapeJob;
+typedef ARRAY(ShapeJob) ShapeJobs;
+
+typedef struct ShapeRequest {
+    Builder *builder;
+    const InputOptions *options;
+    Params *params;     // bound by the time that a type's `add` sees them
+    Arena *scratch;     // holds `params`, and goes once the shape is added,
+    bool keeps_scratch; // unless the shape sets this
+    ShapeSetup setup;
+    bool has_default_material; // the scene chose none, so a model should wear its own
+    ShapeJobs *jobs;           // grows in the load's arena
+
+    // The scene's material of that name, or NULL.
+    const Material *(*find_material)(const struct ShapeRequest *request, const char *name);
+    const void *scene; // for `find_material`
+} ShapeRequest;
+
+// Binds the parameters, reads "alpha" and "deform" into the setup, and adds the shape; or reports and returns false.
+MUST_USE bool shape_add(const char *type, ShapeRequest *request);
+
+// Runs the jobs on OpenMP's threads.
+MUST_USE bool shape_jobs_run(const ShapeJobs *jobs, Diag *diag);
