@@ -46,7 +46,8 @@ MUST_USE bool image_read(const char *path, Arena *arena, Diag *diag, Place place
 // Writes linear RGB in the format of the extension, encoding 8-bit formats as sRGB, and replaces `path` in one step.
 MUST_USE bool image_write(const char *path, const Image *image, Diag *diag);
 
-// Whether `image_write` knows the extension and may write there: for asking before any long work.
+// Whether `image_write` knows the extension. The second also asks if it may write there, and reports why not.
+bool image_can_encode(const char *path);
 MUST_USE bool image_check_writable(const char *path, Diag *diag);
 
 // The bytes of the file that `image_write` would make under `name`, such as "a.png" or "a.jpg".

@@ -14,8 +14,12 @@ static bool is_display_format(const char *path) {
     return false;
 }
 
+bool image_can_encode(const char *path) {
+    return path_has_extension(path, ".exr") || is_display_format(path);
+}
+
 static bool check_format(const char *path, Diag *diag) {
-    return path_has_extension(path, ".exr") || is_display_format(path) ||
+    return image_can_encode(path) ||
            diag_error(diag, NO_PLACE, "cannot write '%s': a picture's name must end in .exr, .png, .jpg, .tga or .bmp",
                       path);
 }

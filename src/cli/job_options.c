@@ -1,0 +1,116 @@
+#include "cli/job_options.h"
+
+#include "base/limits.h"
+#include "cli/progress.h"
+
+enum { MOST_THREADS = 1024 };
+
+const Option input_options[] = {
+    {"--dialect", OPTION_TEXT, "v3|v4", "Read a scene as this version of pbrt's, instead of guessing.",
+     .choices = "v3 v4"},
+    {"--strict", OPTION_FLAG, NULL, "Treat warnings as errors."},
+    {"--plugins", OPTION_TEXT, "FOLDER", "Load the material plugins in this folder; repeatable."},
+    {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win."},
+    {"--camera", OPTION_TEXT, "CAMERA", "In a Quake map: a camera's number, or \"X Y Z PITCH YAW [ROLL]\"."},
+    {"--pose", OPTION_TEXT, "POSE", "Of a Quake model: a frame's number or name, or an animation's name."},
+    {"--skin", OPTION_INTEGER, "N", "Of a Quake model: which skin.", .max = INT32_MAX},
+    {"--nearest", OPTION_FLAG, NULL, "Keep the pixels of Quake textures square."},
+    {"--turntable", OPTION_NUMBER, "SECONDS", "Turn a lone model once in this time; see --frames.", .min = 1e-3,
+     .max = 1e6},
+    {0},
+};
+
+const Option trace_options[] = {
+    {"--spp", OPTION_INTEGER, "N", "Stop after N samples a pixel.", .min = 1, .max = INT32_MAX},
+    {"--time", OPTION_NUMBER, "SECONDS", "Stop after tracing for this long. Alone, it overrides the scene's count.",
+     .min = 1e-6, .max = 1e9},
+    {"--resolution", OPTION_INTEGER, "WxH", "The picture's size in pixels.", .min = 1, .max = LIMIT_IMAGE_SIDE},
+    {"--crop", OPTION_NUMBER, "X0,Y0,X1,Y1", "Render this part: shares of the picture from its top left, or pixels.",
+     .max = LIMIT_IMAGE_SIDE},
+    {"--max-depth", OPTION_INTEGER, "N", "The most scattering events along a path.", .max = LIMIT_PATH_DEPTH},
+    {"--integrator", OPTION_TEXT, "NAME", "\"photon\", with caustic photons, or \"path\", without.",
+     .choices = "photon path volpath sppm bdpt mlt"},
+    {"--seed", OPTION_INTEGER, "N", "The same seed and --spp give the same pixels.", .max = UINT32_MAX},
+    {"--denoise", OPTION_FLAG, NULL, "Denoise, with Open Image Denoise if it is installed."},
+    {"--no-denoise", OPTION_FLAG, NULL, "Do not, even if the scene asks for it."},
+    {0},
+};
+
+const Option general_options[] = {
+    {"--threads", OPTION_INTEGER, "N", "How many threads to use; by default, one a processor.", .min = 1,
+     .max = MOST_THREADS},
+    {"--quiet", OPTION_FLAG, NULL, "Print only warnings and errors.", .alias = "-q"},
+    {0},
+};
+
+static InputOptions input_options_from(const Arguments *arguments, Arena *arena) {
+    InputOptions input = {.camera = arguments_text(arguments, "--camera"),
+                          .pose = arguments_text(arguments, "--pose"),
+                          .skin = (int)arguments_number(arguments, "--skin", 0),
+                          .nearest = arguments_has(arguments, "--nearest"),
+                          .turntable_period = (float)arguments_number(arguments, "--turntable", 0)};
+    input.games = arguments_all(arguments, "--game", arena, &input.game_count);
+    const char *dialect = arguments_text(arguments, "--dialect");
+    if (dialect) {
+        input.dialect = strcmp(dialect, "v3") == 0 ? DIALECT_V3 : DIALECT_V4;
+    }
+    return input;
+}
+
+JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
+    JobOptions options = {.path = arguments->operands.items[0],
+                          .input = input_options_from(arguments, arena),
+                          .threads = (int)arguments_number(arguments, "--threads", 0),
+                          .integrator = arguments_text(arguments, "--integrator"),
+                          .has_max_depth = arguments_has(arguments, "--max-depth"),
+                          .max_depth = (int)arguments_number(arguments, "--max-depth", 0),
+                          .has_seed = arguments_has(arguments, "--seed"),
+                          .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
+    options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
+    const Argument *resolution = arguments_find(arguments, "--resolution");
+    if (resolution) {
+        options.width = (int)resolution->numbers[0];
+        options.height = (int)resolution->numbers[1];
+    }
+    const Argument *crop = arguments_find(arguments, "--crop");
+    options.has_crop = crop != NULL;
+    for (size_t i = 0; crop && i < COUNT_OF(options.crop); i++) {
+        options.crop[i] = (float)crop->numbers[i];
+    }
+    return options;
+}
+
+static DenoiseWish denoise_wish_from(const Arguments *arguments) {
+    const Argument *on = arguments_find(arguments, "--denoise");
+    const Argument *off = arguments_find(arguments, "--no-denoise");
+    if (on && (!off || on > off)) {
+        return DENOISE_ALWAYS;
+    }
+    return off ? DENOISE_NEVER : DENOISE_IF_SCENE_ASKS;
+}
+
+TraceOptions trace_options_from(const Arguments *arguments) {
+    return (TraceOptions){.samples = (int)arguments_number(arguments, "--spp", 0),
+                          .seconds = arguments_number(arguments, "--time", 0),
+                          .denoise = denoise_wish_from(arguments)};
+}
+
+static bool show_progress(void *bar, const Progress *progress) {
+    progress_bar_update(bar, progress);
+    return interrupt_received() == 0;
+}
+
+bool trace_with_progress(Job *job, const TraceOptions *options, Arena *arena, Trace *trace) {
+    const Scene *scene = job_freeze(job, 0, arena);
+    if (!scene) {
+        return false;
+    }
+    ProgressBar bar = progress_bar_start("", job->load->diag);
+    TraceOptions watched = *options;
+    watched.on_progress = show_progress;
+    watched.user = &bar;
+    interrupt_catch();
+    bool traced = trace_scene(scene, &watched, arena, job->load->diag, trace);
+    progress_bar_finish(&bar);
+    return traced;
+}

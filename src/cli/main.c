@@ -1,0 +1,109 @@
+// Finds the command and runs it.
+#include "cli/command.h"
+
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+extern const Command command_render;
+extern const Command command_info;
+
+static const Command *const commands[] = {
+    &command_render,
+    &command_info,
+};
+
+static void print_overview(FILE *stream) {
+    fputs("usage: shoal COMMAND [ARGUMENT]...\n\nShoal renders caustics, water and stylised pictures.\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(stream, "  %-10s  %s\n", commands[i]->name, commands[i]->doc);
+    }
+    fputs("\n  -h, --help  Print this help; after a command, its options.\n  --version   Print the version.\n", stream);
+}
+
+static const Command *find_command(const char *name, Diag *diag) {
+    Suggester suggester = {.wrong = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+        suggest_offer(&suggester, commands[i]->name);
+    }
+    if (strpbrk(name, "./")) {
+        diag_error(diag, NO_PLACE, "a command must come first; did you mean `shoal render %s`?", name);
+    } else {
+        suggest_error(&suggester, diag, NO_PLACE, "command");
+    }
+    return NULL;
+}
+
+typedef struct Invocation {
+    const Command *command;
+    int count;
+    char *const *words;
+    Arena *arena;
+    Diag *diag;
+    ExitStatus status;
+} Invocation;
+
+static bool invoke(void *data) {
+    Invocation *call = data;
+    Arguments arguments;
+    call->arena = arena_create(NULL);
+    if (!arguments_parse(call->command, call->count, call->words, call->arena, call->diag, &arguments)) {
+        fprintf(stderr, "See `shoal %s --help`.\n", call->command->name);
+        call->status = EXIT_USAGE;
+    } else if (arguments.wants_help) {
+        command_print_help(call->command, stdout);
+    } else {
+        call->diag->quiet = arguments_has(&arguments, "--quiet");
+        call->diag->strict = arguments_has(&arguments, "--strict");
+        call->status = call->command->run(&arguments, call->arena, call->diag);
+    }
+    return true;
+}
+
+static ExitStatus run_command(const char *name, int count, char *const *words, Diag *diag) {
+    Invocation call = {find_command(name, diag), count, words, .diag = diag};
+    if (!call.command) {
+        return EXIT_USAGE;
+    }
+    bool finished = memory_guard(diag, "making the picture", invoke, &call);
+    if (call.arena) {
+        arena_destroy(call.arena);
+    }
+    return finished ? call.status : EXIT_FAILED;
+}
+
+static ExitStatus run(int count, char **words, Diag *diag) {
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    const char *first = words[1];
+    if (strcmp(first, "--version") == 0) {
+        puts("shoal " SHOAL_VERSION);
+        return EXIT_DONE;
+    }
+    if (strcmp(first, "help") == 0 && count > 2) {
+        return run_command(words[2], 1, (char *[]){"--help"}, diag);
+    }
+    if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    return run_command(first, count - 2, words + 2, diag);
+}
+
+int main(int count, char **words) {
+    signal(SIGXFSZ, SIG_IGN); // a file past the size quota is then an error like a full disk, and is cleaned up
+    Diag diag = {0};
+    ExitStatus status = run(count, words, &diag);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        diag_error(&diag, NO_PLACE, "cannot write to standard output: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return (int)status;
+}

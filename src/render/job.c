@@ -1,0 +1,104 @@
+#include "render/job.h"
+
+#include "base/clock.h"
+
+#include <omp.h>
+
+static void override_crop(const float crop[4], View *view) {
+    if (crop[2] > 1 || crop[3] > 1) {
+        view_crop_pixels(view, (int)crop[0], (int)crop[1], (int)crop[2], (int)crop[3]);
+    } else {
+        memcpy(view->crop, crop, sizeof view->crop);
+    }
+}
+
+static bool override_view(const JobOptions *options, View *view, Diag *diag) {
+    if (options->width) {
+        view->width = options->width;
+        view->height = options->height;
+    }
+    if (!image_check_size(view->width, view->height, diag, NO_PLACE)) {
+        return false;
+    }
+    if (options->has_crop) {
+        override_crop(options->crop, view);
+    }
+    PixelRect part = view_cropped(view);
+    if (part.width < 1 || part.height < 1) {
+        return diag_error(diag, NO_PLACE, "the crop leaves no pixel of the %d x %d picture", view->width, view->height);
+    }
+    if (options->is_animation && !params_given(&view->camera_params, "shutterclose")) {
+        view->shutter_close = view->shutter_open;
+    }
+    return true;
+}
+
+static bool override_settings(const JobOptions *options, Job *job) {
+    Settings *settings = job->settings;
+    if (options->integrator && !settings_set_integrator(settings, job->load, options->integrator, NULL)) {
+        return false;
+    }
+    if (options->has_max_depth) {
+        settings->max_depth = options->max_depth;
+    }
+    if (options->has_seed) {
+        settings->seed = options->seed;
+    }
+    return override_view(options, &settings->view, job->load->diag);
+}
+
+typedef struct Loading {
+    const JobOptions *options;
+    Job *job;
+} Loading;
+
+static bool load_input(void *data) {
+    const JobOptions *options = ((Loading *)data)->options;
+    Job *job = ((Loading *)data)->job;
+    job->builder = builder_create(job->load);
+    job->settings = builder_settings(job->builder);
+    return input_load(options->path, &options->input, job->builder, &job->info) && override_settings(options, job);
+}
+
+bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
+    double start = clock_seconds();
+    if (options->threads > 0) {
+        omp_set_num_threads(options->threads);
+    }
+    *job = (Job){.load = ARENA_NEW(arena, Load)};
+    *job->load = (Load){.arena = arena, .diag = diag, .folder = ".", .wants_fingerprint = options->wants_fingerprint};
+    int earlier_errors = diag->errors;
+    bool loaded =
+        memory_guard(diag, arena_format(arena, "loading '%s'", options->path), load_input, &(Loading){options, job});
+    job->load_seconds = clock_seconds() - start;
+    return loaded && diag->errors == earlier_errors;
+}
+
+typedef struct Freezing {
+    Job *job;
+    float time;
+    Arena *arena;
+    const Scene *scene;
+} Freezing;
+
+static bool freeze(void *data) {
+    Freezing *freezing = data;
+    freezing->scene = builder_freeze(freezing->job->builder, freezing->time, freezing->arena);
+    return freezing->scene != NULL;
+}
+
+const Scene *job_freeze(Job *job, float time, Arena *arena) {
+    Diag *diag = job->load->diag;
+    if (job->info.is_listing) {
+        diag_error(diag, NO_PLACE,
+                   "this is a game folder or archive: give it with --game, and name one of the maps or models that "
+                   "`shoal info` lists");
+        return NULL;
+    }
+    double start = clock_seconds();
+    int earlier_errors = diag->errors;
+    Freezing freezing = {job, time, arena, NULL};
+    bool frozen = memory_guard(diag, "building the scene", freeze, &freezing);
+    job->load_seconds += clock_seconds() - start;
+    return frozen && diag->errors == earlier_errors ? freezing.scene : NULL;
+}

@@ -1,0 +1,35 @@
+// render/job.h: an input, loaded, with the user's overrides applied. Use a job from one thread.
+#pragma once
+
+#include "formats/input.h"
+
+// Zeroed, apart from `path`, it overrides nothing.
+typedef struct JobOptions {
+    const char *path;
+    InputOptions input;
+    const char *const *plugin_folders;
+    size_t plugin_folder_count;
+    int threads; // for loading and for all later work on this thread; 0 leaves OpenMP's choice
+    int width, height;
+    const char *integrator;
+    bool has_crop, has_max_depth, has_seed;
+    float crop[4]; // x0, y0, x1, y1: shares of the picture, or pixels if any is over 1
+    int max_depth;
+    uint32_t seed;
+    bool is_animation;      // a shutter that the scene does not set is then an instant, not a second
+    bool wants_fingerprint; // for checkpoints and partial renders
+} JobOptions;
+
+typedef struct Job {
+    Load *load;
+    Builder *builder;
+    Settings *settings; // the builder's
+    InputInfo info;
+    double load_seconds;
+} Job;
+
+// The job lives in `arena`. On failure, running out of memory included, reports and returns false.
+MUST_USE bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job);
+
+// The scene at `time` seconds, in `arena`. On failure, reports and returns NULL. Its time adds to `load_seconds`.
+MUST_USE const Scene *job_freeze(Job *job, float time, Arena *arena);
