@@ -15,6 +15,7 @@ typedef struct Part {
     bool flipped;      // the outside is opposite to the shape's own normal
     bool needs_detail; // see Surface
     bool has_cutouts;  // hits are put to the geometry's `is_solid`
+    bool is_invisible; // its alpha is 0 everywhere: no ray hits it, but it may still shine
     const Mesh *mesh;  // already in the object's space
     const struct Material *material;
     const struct Emitter *emitter; // or NULL

@@ -6,11 +6,12 @@
 // Every array lies in an arena. A triangle's front is the side of (p1 - p0) x (p2 - p0), unless there are normals.
 typedef struct Mesh {
     uint32_t vertex_count, triangle_count;
-    float *positions;  // 3 a vertex
-    float *normals;    // 3 a vertex, or NULL
-    float *uvs;        // 2 a vertex, or NULL
-    float *colors;     // 3 a vertex, linear, or NULL
-    uint32_t *indices; // 3 a triangle, each below `vertex_count`
+    float *positions;             // 3 a vertex
+    float *normals;               // 3 a vertex, or NULL
+    float *uvs;                   // 2 a vertex, or NULL
+    float *colors;                // 3 a vertex, linear, or NULL
+    uint32_t *indices;            // 3 a triangle, each below `vertex_count`
+    uint32_t triangles_per_patch; // how many in a row are one shape to pbrt, and share an emitter's power; 0 means 1
 } Mesh;
 
 typedef enum MeshExtras { MESH_NORMALS = 1, MESH_UVS = 2, MESH_COLORS = 4 } MeshExtras;

@@ -1,0 +1,75 @@
+// lights/light.c: the registry of lights, and what their constructors share.
+#include "lights/light_type.h"
+
+const Registry light_registry = {
+    .what = "light",
+    .types =
+        (const TypeInfo *const[]){
+            &light_distant.info,
+            &light_goniometric.info,
+            &light_infinite.info,
+            &light_point.info,
+            &light_projection.info,
+            &light_spot.info,
+            NULL,
+        },
+    .shared =
+        (const ParamSpec[]){
+            {.name = "scale", .kind = PARAM_COLOR, .fallback = "1", .doc = "Multiplies the light."},
+            {.name = "importance",
+             .kind = PARAM_FLOAT,
+             .fallback = "1",
+             .min = 1e-3f,
+             .max = 1e3f,
+             .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
+            {.name = "samples", .kind = PARAM_INT},
+            {.name = "nsamples", .kind = PARAM_INT},
+            {0},
+        },
+};
+
+Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world,
+                    const struct Medium *medium) {
+    const LightType *found = registry_bind(&light_registry, type, params, load->arena, load->diag);
+    Light *light = found ? found->create(load, params, to_world) : NULL;
+    if (light) {
+        *light = (Light){.type = found, .medium = medium, .importance = params_float(params, "importance")};
+    }
+    return light;
+}
+
+bool light_invert(Load *load, const Params *params, const Transform *to_world, Transform *to_light) {
+    return transform_invert(to_world, to_light) ||
+           diag_error(load->diag, params->place, "the light's transform is singular, so it has no directions");
+}
+
+bool light_aim(Load *load, const Params *params, const Transform *to_world, Vec3 *direction) {
+    Vec3 aim = transform_vector(to_world, params_vec3(params, "to") - params_vec3(params, "from"));
+    *direction = vec3_normalize_or(aim, vec3_splat(0));
+    return !vec3_is_zero(*direction) || diag_error(load->diag, params_place(params, "to"),
+                                                   "the light has no direction: 'from' and 'to' are the same point");
+}
+
+bool light_read_picture(Load *load, const Params *params, bool required, Image *image) {
+    const char *key = params_given(params, "mapname") ? "mapname" : "filename";
+    const char *name = params_given(params, key) ? params_string(params, key) : "";
+    if (!name[0]) {
+        return !required || diag_error(load->diag, params->place, "this light needs a picture: \"string filename\"");
+    }
+    Place place = params_place(params, key);
+    const char *path = load_find(load, name, place);
+    if (!path || !image_read(path, load->arena, load->diag, place, image)) {
+        return false;
+    }
+    size_t count = (size_t)image->width * image->height * image->channels;
+    bool all_finite = true;
+    for (size_t i = 0; i < count; i++) {
+        float value = image->pixels[i];
+        all_finite &= isfinite(value);
+        image->pixels[i] = value > 0 && value < INFINITY ? value : 0;
+    }
+    if (!all_finite) {
+        diag_warning(load->diag, place, "'%s' has pixels that are not finite; they are taken as black", name);
+    }
+    return true;
+}

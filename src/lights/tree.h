@@ -1,0 +1,54 @@
+// lights/tree.h: chooses among any number of lights by what each is likely to give to one receiver.
+//
+// After Conty Estevez and Kulla 2018, "Importance sampling of many lights with adaptive tree splitting", with four
+// children to a node, which are weighed at once in one register. Once built, safe from any thread.
+#pragma once
+
+#include "lights/light.h"
+
+// All that the tree knows of one light.
+typedef struct Glow {
+    Bounds bounds;
+    Vec3 axis;        // unit, the middle of the directions in which it shines; zero if it shines in all
+    float cos_cutoff; // of the widest angle from the axis; not negative
+    bool is_flat;     // it lies in the plane through `anchor` at right angles to the axis
+    Vec3 anchor;
+    float intensity; // luminous, along the axis. A light with none is never chosen
+    float core;      // within this distance it gets no brighter
+    float range;     // beyond this it gives nothing; may be INFINITY
+} Glow;
+
+static inline Glow glow_at(Vec3 position, float intensity) {
+    return (Glow){.bounds = {position, position}, .intensity = intensity, .range = INFINITY};
+}
+
+enum { TREE_WIDTH = 4 };
+
+// Each member has one lane for each child.
+typedef struct TreeNode {
+    Vec4 center[3], half[3]; // of the box
+    Vec4 axis[3];
+    Vec4 cos_spread, sin_spread; // of the angle from `axis` that holds all the lights' axes
+    Vec4 cos_cutoff;
+    Vec4 reach; // the most that a light's distance from the centre can add to the height above its horizon
+    Vec4 near2; // squared distances are taken as at least this
+    Vec4 core2; // and then have this added
+    Vec4 inverse_range2;
+    Vec4 intensity;
+    int32_t child[TREE_WIDTH]; // a node's number, or the complement of a light's
+    uint32_t parent_slot;      // the parent's number x TREE_WIDTH + the lane
+} TreeNode;
+
+typedef struct LightTree {
+    const TreeNode *nodes;
+    const uint32_t *slots; // of each light, as `parent_slot`; TREE_ABSENT if it is never chosen
+    uint32_t count;        // of the lights that may be chosen
+} LightTree;
+
+#define TREE_ABSENT UINT32_MAX
+
+LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena);
+
+// For a tree with lights. Returns the chance of the chosen one, or 0 if the search found none that can reach.
+float tree_sample(const LightTree *tree, const Receiver *receiver, float u, uint32_t *light);
+float tree_chance(const LightTree *tree, const Receiver *receiver, uint32_t light);
