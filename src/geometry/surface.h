@@ -30,3 +30,15 @@ static inline Ray surface_ray(const Surface *surface, Vec3 direction) {
     float offset = copysignf(surface->offset, vec3_dot(direction, surface->geom_normal));
     return (Ray){surface->position + surface->geom_normal * offset, direction, INFINITY, surface->time};
 }
+
+// The same, ending at the point that lies `distance` along `direction` from the surface itself.
+static inline Ray surface_ray_to(const Surface *surface, Vec3 direction, float distance) {
+    Ray ray = surface_ray(surface, direction);
+    ray.length = distance;
+    if (distance < INFINITY) {
+        Vec3 span = direction * distance - (ray.origin - surface->position);
+        ray.length = vec3_length(span);
+        ray.direction = span * (1 / ray.length);
+    }
+    return ray;
+}

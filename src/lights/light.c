@@ -73,3 +73,7 @@ bool light_read_picture(Load *load, const Params *params, bool required, Image *
     }
     return true;
 }
+
+bool light_is_at_infinity(const Light *light) {
+    return light->type->strength != NULL;
+}

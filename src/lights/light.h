@@ -66,5 +66,7 @@ typedef struct Sun {
     float radius;    // of its disc, in radians; may be 0
 } Sun;
 
+bool light_is_at_infinity(const Light *light);
+
 // Whether the light is a distant one; if so, describes it.
 bool light_as_sun(const Light *light, Sun *sun);

@@ -76,7 +76,7 @@ Bounds transform_bounds(const Transform *transform, Bounds bounds) {
     return (Bounds){center - reach, center + reach};
 }
 
-static Transform blend(const Transform *a, const Transform *b, float t) {
+Transform transform_blend(const Transform *a, const Transform *b, float t) {
     return (Transform){vec3_lerp(a->x, b->x, t), vec3_lerp(a->y, b->y, t), vec3_lerp(a->z, b->z, t),
                        vec3_lerp(a->origin, b->origin, t)};
 }
@@ -111,7 +111,7 @@ static Transform interpolate(const Transform *a, const Transform *b, float t) {
     Transform undo_b = transposed(turn_b.x, turn_b.y, turn_b.z);
     Transform stretch_a = transform_compose(&undo_a, a);
     Transform stretch_b = transform_compose(&undo_b, b);
-    Transform stretch = blend(&stretch_a, &stretch_b, t);
+    Transform stretch = transform_blend(&stretch_a, &stretch_b, t);
     Transform between = transform_compose(&turn_b, &undo_a);
     Transform step = partial_rotation(&between, t);
     Transform turn = transform_compose(&step, &turn_a);

@@ -22,6 +22,9 @@ Transform transform_compose(const Transform *second, const Transform *first);
 // False, leaving the identity, if the transform is singular or not finite.
 bool transform_invert(const Transform *transform, Transform *inverse);
 
+// Entry by entry, which suits only transforms that differ little.
+Transform transform_blend(const Transform *a, const Transform *b, float t);
+
 float transform_determinant(const Transform *transform);
 bool transform_equal(const Transform *a, const Transform *b);
 Bounds transform_bounds(const Transform *transform, Bounds bounds);

@@ -13,6 +13,7 @@ struct Scene {
     float time;
     bool has_interfaces; // some material `is_interface`
     bool has_media;
+    bool has_lamps; // there may be lights other than suns and skies
 
     // For `shoal info`. Instances count as often as they appear.
     uint64_t triangle_count;

@@ -1,0 +1,140 @@
+// Hands the geometry to Embree.
+#include "geometry/embree.h"
+
+#include <omp.h>
+#include <stdio.h>
+
+enum {
+    SPLIT_BELOW_TRIANGLES = 1000000,   // spatial splits trace faster, and take several times as long to build
+    COMPACT_ABOVE_TRIANGLES = 4000000, // Embree then reads vertices from our buffers and keeps no copy
+};
+
+static void release_device(void *device) {
+    rtcReleaseDevice(device);
+}
+static void release_scene(void *scene) {
+    rtcReleaseScene(scene);
+}
+
+static void attach(RTCScene scene, RTCGeometry shape, uint32_t id) {
+    rtcCommitGeometry(shape);
+    rtcAttachGeometryByID(scene, shape, id);
+    rtcReleaseGeometry(shape);
+}
+
+static RTCGeometry mesh_shape(RTCDevice device, const Part *part) {
+    const Mesh *mesh = part->mesh;
+    RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->positions, 0,
+                               3 * sizeof(float), mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
+                               3 * sizeof(uint32_t), mesh->triangle_count);
+    if (part->has_cutouts) {
+        rtcSetGeometryIntersectFilterFunction(shape, embree_filter_cutouts);
+        rtcSetGeometryOccludedFilterFunction(shape, embree_filter_cutouts);
+    }
+    return shape;
+}
+
+static RTCGeometry sphere_shape(RTCDevice device, Part *part) {
+    RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(shape, 1);
+    rtcSetGeometryUserData(shape, part);
+    rtcSetGeometryBoundsFunction(shape, embree_bound_sphere, NULL);
+    rtcSetGeometryIntersectFunction(shape, embree_intersect_sphere);
+    rtcSetGeometryOccludedFunction(shape, embree_occlude_sphere);
+    return shape;
+}
+
+static RTCGeometry instance_shape(RTCDevice device, const Instance *instance, RTCScene object) {
+    RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
+    rtcSetGeometryInstancedScene(shape, object);
+    unsigned step_count = instance->steps ? MOTION_STEPS : 1;
+    rtcSetGeometryTimeStepCount(shape, step_count);
+    for (unsigned i = 0; i < step_count; i++) {
+        const Transform *step = instance->steps ? &instance->steps[i] : &instance->to_world;
+        float columns[12];
+        vec3_store(columns, step->x);
+        vec3_store(columns + 3, step->y);
+        vec3_store(columns + 6, step->z);
+        vec3_store(columns + 9, step->origin);
+        rtcSetGeometryTransform(shape, i, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
+    }
+    return shape;
+}
+
+// The scene is not yet committed.
+static RTCScene object_scene(RTCDevice device, const Object *object, Arena *arena) {
+    RTCScene scene = rtcNewScene(device);
+    if (!scene) {
+        memory_exhausted();
+    }
+    arena_defer(arena, release_scene, scene);
+    size_t triangles = 0;
+    for (uint32_t i = 0; i < object->part_count; i++) {
+        Part *part = &object->parts[i];
+        if (part->is_invisible) {
+            continue;
+        }
+        if (part->kind == PART_SPHERE) {
+            attach(scene, sphere_shape(device, part), i);
+        } else if (part->kind == PART_MESH && part->mesh->triangle_count > 0) {
+            attach(scene, mesh_shape(device, part), i);
+            triangles += part->mesh->triangle_count;
+        }
+    }
+    rtcSetSceneBuildQuality(scene,
+                            triangles < SPLIT_BELOW_TRIANGLES ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
+    rtcSetSceneFlags(scene, triangles > COMPACT_ABOVE_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_NONE);
+    return scene;
+}
+
+static Bounds scene_bounds(RTCScene scene) {
+    struct RTCBounds bounds;
+    rtcGetSceneBounds(scene, &bounds);
+    return (Bounds){vec3(bounds.lower_x, bounds.lower_y, bounds.lower_z),
+                    vec3(bounds.upper_x, bounds.upper_y, bounds.upper_z)};
+}
+
+static const Part *find_field(const Object *world) {
+    for (uint32_t i = 0; i < world->part_count; i++) {
+        if (world->parts[i].kind == PART_HEIGHT_FIELD) {
+            return &world->parts[i];
+        }
+    }
+    return NULL;
+}
+
+bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
+    RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d", omp_get_max_threads()));
+    if (!device) {
+        return diag_error(diag, NO_PLACE, "Embree cannot start (error %d)", rtcGetDeviceError(NULL));
+    }
+    arena_defer(arena, release_device, device);
+
+    RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, geometry->object_count);
+    uint32_t world_parts = geometry->objects[0].part_count;
+    scenes[0] = object_scene(device, &geometry->objects[0], arena);
+    for (uint32_t i = 1; i < geometry->instance_count; i++) {
+        uint32_t object = geometry->instances[i].object;
+        if (!scenes[object]) {
+            scenes[object] = object_scene(device, &geometry->objects[object], arena);
+            rtcCommitScene(scenes[object]);
+        }
+        attach(scenes[0], instance_shape(device, &geometry->instances[i], scenes[object]), world_parts + i - 1);
+    }
+    rtcCommitScene(scenes[0]);
+
+    enum RTCError error = rtcGetDeviceError(device);
+    if (error == RTC_ERROR_OUT_OF_MEMORY) {
+        memory_exhausted();
+    }
+    if (error != RTC_ERROR_NONE) {
+        return diag_error(diag, NO_PLACE, "Embree cannot build the scene (error %d)", error);
+    }
+    geometry->accelerator = ARENA_NEW(arena, Accelerator);
+    *geometry->accelerator = (Accelerator){.world = scenes[0], .world_parts = world_parts};
+    geometry->bounds = scene_bounds(scenes[0]);
+    geometry->field_part = find_field(&geometry->objects[0]);
+    return true;
+}

@@ -1,0 +1,36 @@
+// geometry/embree.h: what this folder's files share about Embree, and the differences between versions 3 and 4.
+#pragma once
+
+#include "geometry/geometry.h"
+
+#if SHOAL_EMBREE >= 4
+#include <embree4/rtcore.h>
+typedef struct RTCRayQueryContext EmbreeContext;
+#else
+#include <embree3/rtcore.h>
+typedef struct RTCIntersectContext EmbreeContext;
+#endif
+
+// In the world's Embree scene, its own parts come first and the instances from 1 on follow.
+typedef struct Accelerator {
+    RTCScene world;
+    uint32_t world_parts;
+} Accelerator;
+
+// Embree hands this back to the callbacks.
+typedef struct Query {
+    EmbreeContext context;
+    const Geometry *geometry;
+    const Ray *ray;
+} Query;
+
+void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args);
+void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args);
+void embree_intersect_sphere(const struct RTCIntersectFunctionNArguments *args);
+void embree_occlude_sphere(const struct RTCOccludedFunctionNArguments *args);
+
+static inline uint32_t embree_instance(const Accelerator *accelerator, unsigned id) {
+    return id == RTC_INVALID_GEOMETRY_ID ? 0 : id - accelerator->world_parts + 1;
+}
+
+Bounds geometry_sphere_bounds(const Part *part);

@@ -1,0 +1,119 @@
+#include "integrators/caustics.h"
+
+#include "integrators/aim.h"
+#include "integrators/photon_trace.h"
+
+// The side of a gather's cell in the first pass, in widths of the path's cone.
+static const float SURFACE_CELL = 2.5f, RAY_CELL = 3, MEDIUM_CELL = 10;
+static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
+static const float PHOTONS_PER_PIXEL = 2;   // when all the light is caustic
+enum { FEWEST_PHOTONS = 1 << 11, MOST_PHOTONS = 1 << 19, SURVEY_PHOTONS = 1 << 16 };
+static const uint32_t PHOTON_SEED = 0x70686f74U;
+
+struct Caustics {
+    PhotonMaps maps;
+    const Scene *scene;
+    const Casters *casters;
+    Aim aim;
+    uint32_t chunks;
+    float narrowest; // cone that gathers
+    float widening;  // of the cells, where there are fewer photons than the pixels call for
+};
+
+static void make_room(Caustics *caustics, uint32_t photons, Arena *arena) {
+    caustics->chunks = (photons + PHOTON_CHUNK - 1) / PHOTON_CHUNK;
+    photon_map_init(&caustics->maps.surfaces, caustics->chunks, 5 * PHOTON_CHUNK / 4, arena);
+    photon_map_init(&caustics->maps.media, caustics->chunks,
+                    caustics->scene->has_media ? (PHOTONS_PER_BEAM + 1) * PHOTON_CHUNK : 2, arena);
+}
+
+// A trial pass shows how much of the picture's light the photons carry.
+static float wanted_photons(const Caustics *caustics, const Film *film, Arena *scratch) {
+    float pixels = (float)film->width * (float)film->height;
+    Caustics trial = *caustics;
+    trial.widening = 2 * sqrtf(maxf(pixels / SURVEY_PHOTONS, 1));
+    make_room(&trial, SURVEY_PHOTONS, scratch);
+    float share = pilot_photon_share(caustics->scene, film, caustics_shoot(&trial, 0, &(TraceCounts){0}), scratch);
+    return pixels * PHOTONS_PER_PIXEL * clampf(2 * share, 1.0f / 64, 1);
+}
+
+Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena) {
+    const Settings *settings = &scene->settings;
+    const Casters *casters = settings->max_depth >= 2 ? casters_create(scene, arena) : NULL;
+    if (!casters) {
+        return NULL;
+    }
+    Arena *scratch = arena_create(arena);
+    Importance importance;
+    pilot_find_importance(scene, film, scratch, &importance);
+    Caustics *caustics = ARENA_NEW(arena, Caustics);
+    *caustics = (Caustics){.scene = scene,
+                           .casters = casters,
+                           .aim = aim_uniform(arena),
+                           .narrowest = importance.narrowest,
+                           .widening = 1};
+    if (settings->photon_aim && !aim_learn(scene, casters, &importance, arena, &caustics->aim)) {
+        arena_destroy(scratch);
+        return NULL;
+    }
+    uint32_t photons = (uint32_t)settings->photon_count;
+    if (photons == 0) {
+        float wanted = wanted_photons(caustics, film, scratch);
+        photons = (uint32_t)clampf(wanted, FEWEST_PHOTONS, MOST_PHOTONS);
+        caustics->widening = sqrtf(maxf(wanted / MOST_PHOTONS, 1));
+    }
+    arena_destroy(scratch);
+    make_room(caustics, photons, arena);
+    return caustics;
+}
+
+// The kernel's area, or volume, shrinks as the cube root of the pass number, so bias and variance both go to 0.
+static CellSize cell_size(const Caustics *caustics, float cone_widths, uint32_t pass, int dimensions) {
+    float shrink = powf((float)pass + 1, -1.0f / (3 * (float)dimensions));
+    float radius = caustics->scene->settings.photon_radius;
+    if (radius > 0) {
+        return (CellSize){.fixed = SIDE_PER_RADIUS * radius * cone_widths / SURFACE_CELL * shrink};
+    }
+    return (CellSize){.scale = cone_widths * caustics->widening * shrink};
+}
+
+static uint64_t shoot_chunk(Caustics *caustics, uint32_t seed, uint32_t chunk) {
+    PhotonTracer tracer = {
+        .scene = caustics->scene,
+        .casters = caustics->casters,
+        .surfaces = &caustics->maps.surfaces.bins[chunk],
+        .media = &caustics->maps.media.bins[chunk],
+        .rng = rng_seeded(seed, chunk),
+    };
+    photon_bin_clear(tracer.surfaces);
+    photon_bin_clear(tracer.media);
+    uint32_t piece = 0;
+    for (uint32_t i = chunk * PHOTON_CHUNK; i < (chunk + 1) * PHOTON_CHUNK; i++) {
+        AimedPhoton photon =
+            aim_photon(&caustics->aim, i, caustics->chunks * PHOTON_CHUNK, rng_float(&tracer.rng), &piece);
+        photon_trace(&tracer, photon.place, photon.width);
+    }
+    return tracer.rays;
+}
+
+const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts *counts) {
+    uint32_t seed = caustics->scene->settings.seed ^ PHOTON_SEED;
+    uint64_t rays = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : rays)
+    for (uint32_t chunk = 0; chunk < caustics->chunks; chunk++) {
+        geometry_prepare_thread();
+        rays += shoot_chunk(caustics, hash_pair(seed, pass), chunk);
+    }
+    counts->rays += rays;
+    counts->photons += (uint64_t)caustics->chunks * PHOTON_CHUNK;
+
+    PhotonMaps *maps = &caustics->maps;
+    maps->on_surface = cell_size(caustics, SURFACE_CELL, pass, 2);
+    maps->on_ray = cell_size(caustics, RAY_CELL, pass, 2);
+    maps->in_medium = cell_size(caustics, MEDIUM_CELL, pass, 3);
+    float finest = maps->on_surface.fixed + maps->on_surface.scale * caustics->narrowest;
+    Vec4 placement[2] = {unit_from_bits4(sobol_point(pass, seed)), unit_from_bits4(sobol_point(pass, ~seed))};
+    photon_map_build(&maps->surfaces, finest, placement);
+    photon_map_build(&maps->media, 2 * finest, placement);
+    return maps;
+}

@@ -1,0 +1,13 @@
+// integrators/caustics.h: progressive caustic photons, shot anew for each pass (Knaus and Zwicker 2011).
+#pragma once
+
+#include "integrators/integrator.h"
+#include "integrators/photon_gather.h"
+
+typedef struct Caustics Caustics;
+
+// Chooses the photons' aim and number. NULL if no photon would bring light to the film.
+MUST_USE Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena);
+
+// The maps of one pass, valid until the next call. Runs on OpenMP's threads and allocates nothing.
+const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts *counts);

@@ -1,0 +1,37 @@
+#include "media/medium.h"
+
+extern const MediumType medium_homogeneous, medium_water, medium_uniformgrid, medium_rgbgrid, medium_cloud,
+    medium_nanovdb;
+
+const Registry medium_registry = {
+    .what = "medium",
+    .types = (const TypeInfo *const[]){&medium_homogeneous.info, &medium_water.info, &medium_uniformgrid.info,
+                                       &medium_rgbgrid.info, &medium_cloud.info, &medium_nanovdb.info, NULL},
+    .shared =
+        (const ParamSpec[]){
+            {.name = "phase", .kind = PARAM_STRING, .fallback = "hg", .doc = "The phase function."},
+            {.name = "g",
+             .kind = PARAM_FLOAT,
+             .min = -0.999f,
+             .max = 0.999f,
+             .doc = "Mean cosine of scattering, for `hg`. By default 0, or 0.924 for `water`."},
+            {0},
+        },
+};
+
+static const PhaseType *find_phase(const Params *params, Load *load) {
+    Params none = {.place = params_place(params, "phase")};
+    return registry_bind(&phase_registry, params_string(params, "phase"), &none, load->arena, load->diag);
+}
+
+const Medium *medium_create(Load *load, const char *type, Params *params, const Transform *to_world) {
+    const MediumType *found = registry_bind(&medium_registry, type, params, load->arena, load->diag);
+    const PhaseType *phase = found ? find_phase(params, load) : NULL;
+    if (!phase) {
+        return NULL;
+    }
+    Medium *medium = ARENA_NEW(load->arena, Medium);
+    medium->type = found;
+    medium->phase = phase_create(phase, params_given(params, "g") ? params_float(params, "g") : 0, load->arena);
+    return found->prepare(medium, load, params, to_world) ? medium : NULL;
+}

@@ -1,0 +1,25 @@
+// Henyey and Greenstein's phase function.
+#include "media/phase.h"
+
+static float eval(const Phase *phase, float cosine) {
+    float g = phase->g;
+    float base =
+        square(1 - fabsf(g)) + 2 * maxf(fabsf(g) - g * cosine, 0); // 1 + g^2 - 2 g cosine, without cancellation
+    return 0.25f * INV_PI * (1 - g * g) / (base * sqrtf(base));
+}
+
+// The usual inversion, multiplied out so that it holds at g = 0.
+static float sample_cosine(const Phase *phase, float u) {
+    float g = phase->g;
+    float s = 2 * u - 1;
+    float ratio = (s + g) / (1 + g * s);
+    return ratio + 0.5f * g * (1 - ratio * ratio);
+}
+
+const PhaseType phase_hg = {
+    .info = {.name = "hg",
+             .doc = "Henyey-Greenstein: forward for a positive `g`, even for 0.",
+             .params = (const ParamSpec[]){{0}}},
+    .eval = eval,
+    .sample_cosine = sample_cosine,
+};

@@ -1,0 +1,127 @@
+#include "scene/records.h"
+
+Builder *builder_create(Load *load) {
+    if (!load->graph) {
+        load->graph = graph_create(load->arena);
+    }
+    Builder *builder = ARENA_NEW(load->arena, Builder);
+    *builder = (Builder){.load = load, .settings = settings_default(load), .object_count = 1};
+    return builder;
+}
+
+Load *builder_load(Builder *builder) {
+    return builder->load;
+}
+Settings *builder_settings(Builder *builder) {
+    return &builder->settings;
+}
+
+// A moving shape becomes an object of its own, with a moving instance.
+static void add_shape(Builder *builder, ShapeRecord shape) {
+    assert(shape.setup.material);
+    shape.object = builder->open_object;
+    Motion motion = shape.setup.to_world;
+    if (motion.key_count > 0 && shape.object != 0) {
+        shape.setup.to_world = motion_still(motion_at(&motion, 0));
+    } else if (motion.key_count > 0 && shape.kind != PART_HEIGHT_FIELD) {
+        shape.object = builder->object_count++;
+        shape.setup.to_world = motion_still(transform_identity());
+        builder_add_instance(builder, shape.object, &motion, shape.setup.place);
+    }
+    ARRAY_PUSH(builder->load->arena, &builder->shapes, shape);
+}
+
+void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup) {
+    builder_add_posed_mesh(builder, mesh, NULL, NULL, setup);
+}
+
+void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const void *data, const ShapeSetup *setup) {
+    add_shape(builder,
+              (ShapeRecord){.kind = PART_MESH, .setup = *setup, .mesh = mesh, .pose = pose, .pose_data = data});
+}
+
+static bool is_invertible(const Motion *motion) {
+    Transform at_start = motion_at(motion, 0);
+    Transform inverse;
+    return transform_invert(&at_start, &inverse);
+}
+
+void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup) {
+    if (radius == 0 || !is_invertible(&setup->to_world)) {
+        diag_warning(builder->load->diag, setup->place, "this sphere has no volume, and is left out");
+        return;
+    }
+    add_shape(builder, (ShapeRecord){.kind = PART_SPHERE, .setup = *setup, .radius = fabsf(radius)});
+}
+
+// Whether the transform keeps angles, as the sunlight baked for the waves needs.
+static bool keeps_angles(const Transform *t) {
+    Vec3 lengths2 = vec3(vec3_dot(t->x, t->x), vec3_dot(t->y, t->y), vec3_dot(t->z, t->z));
+    Vec3 shears = vec3(vec3_dot(t->x, t->y), vec3_dot(t->y, t->z), vec3_dot(t->z, t->x));
+    return mask_all(vec3_abs(lengths2 - lengths2[0]) + vec3_abs(shears) < 1e-3f * lengths2[0]);
+}
+
+bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *setup) {
+    Diag *diag = builder->load->diag;
+    Transform to_world = motion_at(&setup->to_world, 0);
+    if (builder->has_ocean || builder->open_object != 0) {
+        return diag_error(diag, setup->place, "a scene can have one ocean, outside any ObjectBegin");
+    }
+    if (!keeps_angles(&to_world) || !is_invertible(&setup->to_world)) {
+        return diag_error(diag, setup->place,
+                          "an ocean can be moved, turned and scaled evenly, but not stretched; "
+                          "change its \"slope\" and \"wavelengths\" instead");
+    }
+    builder->has_ocean = true;
+    builder->ocean = *ocean;
+    add_shape(builder, (ShapeRecord){.kind = PART_HEIGHT_FIELD, .setup = *setup});
+    return true;
+}
+
+void builder_add_light(Builder *builder, Light *light) {
+    ARRAY_PUSH(builder->load->arena, &builder->lights, light);
+}
+
+uint32_t builder_begin_object(Builder *builder) {
+    assert(builder->open_object == 0);
+    builder->open_object = builder->object_count++;
+    return builder->open_object;
+}
+
+void builder_end_object(Builder *builder) {
+    builder->open_object = 0;
+}
+
+void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place) {
+    assert(object > 0 && object < builder->object_count);
+    ARRAY_PUSH(builder->load->arena, &builder->instances, (InstanceRecord){object, *to_world, place});
+}
+
+static Bounds shape_bounds(const ShapeRecord *shape) {
+    if (shape->kind == PART_HEIGHT_FIELD) {
+        return bounds_empty();
+    }
+    Vec3 radius = vec3_splat(shape->radius);
+    Bounds own = shape->kind == PART_MESH ? mesh_bounds(shape->mesh) : (Bounds){-radius, radius};
+    return shape->is_placed ? own : transform_bounds(&shape->setup.to_world.still, own);
+}
+
+Bounds builder_bounds(Builder *builder) {
+    Arena *scratch = arena_create(builder->load->arena);
+    Bounds *objects = ARENA_ARRAY(scratch, Bounds, builder->object_count);
+    for (uint32_t i = 0; i < builder->object_count; i++) {
+        objects[i] = bounds_empty();
+    }
+    for (size_t i = 0; i < builder->shapes.count; i++) {
+        const ShapeRecord *shape = &builder->shapes.items[i];
+        objects[shape->object] = bounds_union(objects[shape->object], shape_bounds(shape));
+    }
+    Bounds world = objects[0];
+    for (size_t i = 0; i < builder->instances.count; i++) {
+        const InstanceRecord *instance = &builder->instances.items[i];
+        Transform to_world = motion_at(&instance->to_world, 0);
+        world = bounds_union(world, transform_bounds(&to_world, objects[instance->object]));
+    }
+    arena_destroy(scratch);
+    return world;
+}

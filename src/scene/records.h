@@ -1,0 +1,37 @@
+// scene/records.h: what a builder has been told. Private to this folder.
+#pragma once
+
+#include "base/map.h"
+#include "scene/builder.h"
+
+typedef struct ShapeRecord {
+    PartKind kind;
+    uint32_t object;
+    ShapeSetup setup;
+    Mesh *mesh;
+    MeshPose pose;
+    const void *pose_data;
+    float radius;
+    bool is_placed; // the mesh has been deformed and moved into its object's space, for good
+} ShapeRecord;
+
+typedef struct InstanceRecord {
+    uint32_t object;
+    Motion to_world;
+    Place place;
+} InstanceRecord;
+
+struct Builder {
+    Load *load;
+    Settings settings;
+    ARRAY(ShapeRecord) shapes;
+    ARRAY(InstanceRecord) instances; // without the world itself
+    ARRAY(Light *) lights;
+    uint32_t object_count, open_object;
+    bool has_ocean;
+    Ocean ocean;
+    Map shaders, emitters; // by the number of the node that they were compiled from
+};
+
+// Makes a part of each record, grouped by object, as they are at `time`.
+MUST_USE bool parts_build(Builder *builder, float time, Arena *arena, Object *objects);

@@ -1,0 +1,175 @@
+// The waves are a sum of sines that repeat over one tile, with equal slope in each octave of the chosen wavelengths.
+// A full wind spectrum would give mottle in place of a caustic net.
+#include "shapes/ocean.h"
+
+#include "math/random.h"
+#include "math/warp.h"
+
+enum {
+    LONGEST_PER_TILE = 6,
+    WIDEST_RATIO = 20, // of longest to shortest wavelength
+    SWELL_MODES = 2,   // the swell has one or two waves in a tile
+    FINE_ABOVE_MODES = 40,
+};
+static const float GRAVITY = 9.81f;
+
+const TypeInfo ocean_info = {
+    .name = "ocean",
+    .doc = "Waves about the plane y = 0, facing up, out to the horizon. With a smooth `dielectric`, distant lights "
+           "shine through it.",
+    .params =
+        (const ParamSpec[]){
+            {.name = "slope",
+             .kind = PARAM_FLOAT,
+             .fallback = "0.1",
+             .max = 0.5f,
+             .doc = "Rms slope of the ripples; 0 is a flat sea."},
+            {.name = "wavelengths",
+             .kind = PARAM_FLOATS,
+             .fallback = "0.4 2",
+             .min = 1e-4f,
+             .max = 1e5f,
+             .group = 2,
+             .doc =
+                 "The shortest and longest ripple, at most 20 times apart. The sea repeats after six of the longest."},
+            {.name = "swell",
+             .kind = PARAM_FLOAT,
+             .fallback = "0",
+             .max = 1e4f,
+             .doc = "Rms height of long waves, which hardly change the caustics."},
+            {.name = "loop",
+             .kind = PARAM_FLOAT,
+             .fallback = "0",
+             .max = 1e6f,
+             .doc = "Seconds after which the waves repeat; 0 for never."},
+            {.name = "seed", .kind = PARAM_INT, .fallback = "1", .doc = "Chooses among seas of the same kind."},
+            {0},
+        },
+};
+
+bool ocean_from_params(const Params *params, Diag *diag, Ocean *ocean) {
+    const Param *wavelengths = params_find(params, "wavelengths");
+    Place place = params_place(params, "wavelengths");
+    if (wavelengths->count != 2) {
+        return diag_error(diag, place, "\"wavelengths\" takes two numbers: the shortest and the longest");
+    }
+    *ocean = (Ocean){
+        .slope = params_float(params, "slope"),
+        .shortest = minf(wavelengths->floats[0], wavelengths->floats[1]),
+        .longest = maxf(wavelengths->floats[0], wavelengths->floats[1]),
+        .swell = params_float(params, "swell"),
+        .loop = params_float(params, "loop"),
+        .seed = (uint32_t)params_int(params, "seed"),
+    };
+    if (ocean->longest > WIDEST_RATIO * ocean->shortest) {
+        diag_warning(diag, place, "waves shorter than %g are left out: the longest may be %d times the shortest",
+                     ocean->longest / WIDEST_RATIO, WIDEST_RATIO);
+        ocean->shortest = ocean->longest / WIDEST_RATIO;
+    }
+    return true;
+}
+
+// Wave (i, j) has i crests along the tile in x and j in z, with |i|, |j| <= `modes`.
+typedef struct Spectrum {
+    int modes;
+    float tile;
+    Vec2 *waves; // complex amplitudes, row by row in j
+} Spectrum;
+
+static Vec2 *wave_at(const Spectrum *spectrum, int i, int j) {
+    return &spectrum->waves[(j + spectrum->modes) * (2 * spectrum->modes + 1) + i + spectrum->modes];
+}
+
+static Vec2 phase_of(const Ocean *ocean, Rng *rng, float wavenumber, float time) {
+    double frequency = sqrtf(GRAVITY * wavenumber) / (2 * PI); // deep water
+    if (ocean->loop > 0) {
+        frequency = fmax(round(frequency * ocean->loop), 1) / ocean->loop;
+    }
+    double turns = rng_float(rng) - frequency * time;
+    return warp_circle((float)(turns - floor(turns)));
+}
+
+// Adds the waves with `fewest` to `most` crests in a tile, scaled to an rms of `size` in slope or in height.
+static void add_band(Spectrum *spectrum, const Ocean *ocean, float fewest, float most, float size, bool is_slope,
+                     float time) {
+    float scale = 0;
+    for (int round = 0; round < 2; round++) { // the first only measures
+        float variance = 0;
+        for (int j = -spectrum->modes; j <= spectrum->modes; j++) {
+            for (int i = -spectrum->modes; i <= spectrum->modes; i++) {
+                float crests = hypotf((float)i, (float)j);
+                if (crests < fewest || crests > most) {
+                    continue;
+                }
+                Rng rng = rng_seeded(ocean->seed, hash_pair((uint32_t)i, (uint32_t)j));
+                float wavenumber = 2 * PI * crests / spectrum->tile;
+                float amplitude = sqrtf(-logf(1 - rng_float(&rng))) / square(crests); // Rayleigh: a Gaussian sea
+                variance += 0.5f * square(amplitude * (is_slope ? wavenumber : 1));
+                Vec2 phase = phase_of(ocean, &rng, wavenumber, time);
+                *wave_at(spectrum, i, j) = (Vec2){scale * amplitude * phase.x, scale * amplitude * phase.y};
+            }
+        }
+        scale = size / sqrtf(variance);
+    }
+}
+
+// One row of the tile. Few waves are present, so summing them along each axis in turn beats a full FFT.
+static void synthesize_row(const Spectrum *spectrum, const Vec2 *circle, int size, int z, float *heights,
+                           Vec2 *slopes) {
+    float per_crest = 2 * PI / spectrum->tile;
+    for (int i = -spectrum->modes; i <= spectrum->modes; i++) {
+        Vec3 real = {0}; // of height, slope in x and slope in z
+        Vec3 imaginary = {0};
+        for (int j = -spectrum->modes; j <= spectrum->modes; j++) {
+            Vec2 wave = *wave_at(spectrum, i, j);
+            Vec2 turn = circle[(j * z) & (size - 1)];
+            float re = wave.x * turn.x - wave.y * turn.y;
+            float im = wave.x * turn.y + wave.y * turn.x;
+            real += vec3(re, -im * (float)i * per_crest, -im * (float)j * per_crest);
+            imaginary += vec3(im, re * (float)i * per_crest, re * (float)j * per_crest);
+        }
+        for (int x = 0; x < size; x++) {
+            Vec2 turn = circle[(i * x) & (size - 1)];
+            Vec3 value = real * turn.x - imaginary * turn.y;
+            heights[x] += value[0];
+            slopes[x].x += value[1];
+            slopes[x].y += value[2];
+        }
+    }
+}
+
+static Spectrum make_spectrum(const Ocean *ocean, float time, Arena *arena) {
+    Spectrum spectrum = {.tile = LONGEST_PER_TILE * ocean->longest};
+    float most = maxf(spectrum.tile / ocean->shortest, LONGEST_PER_TILE + 1);
+    spectrum.modes = (int)most;
+    spectrum.waves = ARENA_ARRAY(arena, Vec2, (size_t)(2 * spectrum.modes + 1) * (2 * spectrum.modes + 1));
+    add_band(&spectrum, ocean, LONGEST_PER_TILE, most, ocean->slope, true, time);
+    add_band(&spectrum, ocean, 1, SWELL_MODES, ocean->swell, false, time);
+    return spectrum;
+}
+
+const HeightField *ocean_waves(const Ocean *ocean, float time, Arena *arena) {
+    Spectrum spectrum = make_spectrum(ocean, time, arena);
+    int size = spectrum.modes > FINE_ABOVE_MODES ? 1024 : 512;
+    if (ocean->slope == 0 && ocean->swell == 0) {
+        size = 1;
+    }
+    Vec2 *circle = ARENA_ARRAY(arena, Vec2, size);
+    for (int i = 0; i < size; i++) {
+        circle[i] = warp_circle((float)i / (float)size);
+    }
+    size_t count = (size_t)size * size;
+    float *heights = ARENA_ARRAY(arena, float, count);
+    Vec2 *slopes = ARENA_ARRAY(arena, Vec2, count);
+#pragma omp parallel for
+    for (int z = 0; z < size; z++) {
+        synthesize_row(&spectrum, circle, size, z, heights + (size_t)z * size, slopes + (size_t)z * size);
+    }
+    HeightField *field = ARENA_NEW(arena, HeightField);
+    *field = (HeightField){.tile = spectrum.tile, .size = size, .heights = heights, .slopes = slopes};
+    for (size_t i = 0; i < count; i++) {
+        field->amplitude = maxf(field->amplitude, fabsf(heights[i]));
+        field->steepest = maxf(field->steepest, sqrtf(square(slopes[i].x) + square(slopes[i].y)));
+    }
+    return field;
+}
