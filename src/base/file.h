@@ -14,6 +14,9 @@ MUST_USE bool file_read(const char *path, Arena *arena, Diag *diag, Place place,
 // The same, as text without any byte-order mark. On failure, reports and returns NULL.
 MUST_USE const SourceFile *file_read_text(const char *path, Arena *arena, Diag *diag, Place place);
 
+// The first few kilobytes of a file, unpacked and followed by a NUL, to tell its format by. Empty if unreadable.
+Bytes file_read_start(const char *path, Arena *arena);
+
 // Copies text that comes from no file, such as a command-line argument, and returns the whole of it as a place.
 MUST_USE Place source_from_text(const char *name, const char *text, Arena *arena);
 

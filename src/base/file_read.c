@@ -104,6 +104,19 @@ bool file_read(const char *path, Arena *arena, Diag *diag, Place place, Bytes *b
     return succeeded;
 }
 
+Bytes file_read_start(const char *path, Arena *arena) {
+    enum { START_BYTES = 4096 };
+    uint8_t *buffer = arena_alloc(arena, 1, START_BYTES + 1);
+    struct stat status;
+    gzFile file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? gzopen(path, "rbe") : NULL;
+    if (!file) {
+        return (Bytes){buffer, 0};
+    }
+    int size = gzread(file, buffer, START_BYTES);
+    gzclose(file);
+    return (Bytes){buffer, (size_t)MAX(size, 0)};
+}
+
 static bool starts_with(const SourceFile *file, const char *mark) {
     return strncmp(file->text, mark, strlen(mark)) == 0;
 }

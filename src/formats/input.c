@@ -1,12 +1,39 @@
 #include "formats/input.h"
 
+#include "formats/mesh/model.h"
 #include "formats/pbrt/pbrt.h"
 
-bool input_load(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
+#define SPACES " \t\r\n"
+
+// After any comments, which scenes and OBJ files write alike.
+static const char *first_word(Bytes start, Arena *arena) {
+    const char *text = (const char *)start.data;
+    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (text += strspn(text, SPACES); *text == '#'; text += strspn(text, SPACES)) {
+        text += strcspn(text, "\r\n");
+    }
+    return arena_string(arena, text, strcspn(text, SPACES "\"[#"));
+}
+
+// What is neither goes to the scene reader, whose messages point at what is wrong.
+static bool load_scene_or_model(const char *name, const InputOptions *options, Builder *builder, InputInfo *info) {
     Load *load = builder_load(builder);
+    load->folder = "";
+    const char *path = load_find(load, name, NO_PLACE);
+    if (!path) {
+        return false;
+    }
     load->folder = path_folder(path, load->arena);
-    path = load_find(&(Load){.arena = load->arena, .diag = load->diag, .folder = "."}, path, NO_PLACE);
-    return path && pbrt_load_file(path, options, builder, info);
+    Bytes start = file_read_start(path, load->arena);
+    const char *word = first_word(start, load->arena);
+    if (!pbrt_recognise(word) && model_recognise(path, start, word)) {
+        return model_load_alone(path, options, builder, info);
+    }
+    return pbrt_load_file(path, options, builder, info);
+}
+
+bool input_load(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
+    return load_scene_or_model(path, options, builder, info);
 }
 
 bool input_load_text(const char *name, const char *text, const InputOptions *options, Builder *builder,

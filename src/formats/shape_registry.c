@@ -1,5 +1,6 @@
 #include "formats/shape_registry.h"
 
+#include "formats/mesh/model.h"
 #include "formats/mesh/ply.h"
 
 #include <stdatomic.h>
@@ -10,6 +11,11 @@ const Registry shape_registry = {
         (const TypeInfo *const[]){
             &shape_trianglemesh.info,
             &shape_plymesh.info,
+            &shape_model.info,
+            &shape_bilinearmesh.info,
+            &shape_loopsubdiv.info,
+            &shape_curve.info,
+            &shape_nurbs.info,
             &shape_heightfield.info,
             &shape_sphere.info,
             &shape_disk.info,
@@ -43,16 +49,41 @@ static bool read_shared_params(ShapeRequest *request) {
     return true;
 }
 
+static bool look_alike(const ShapeSetup *a, const ShapeSetup *b) {
+    return a->material == b->material && a->emitter == b->emitter && a->inside == b->inside &&
+           a->outside == b->outside && a->alpha == b->alpha && a->deform == b->deform && a->reversed == b->reversed &&
+           a->to_world.keys == b->to_world.keys && transform_equal(&a->to_world.still, &b->to_world.still);
+}
+
+static void join_crowd(const Mesh *mesh, ShapeRequest *request) {
+    Arena *arena = builder_load(request->builder)->arena;
+    ShapeCrowd *crowd = request->crowd;
+    if (!look_alike(&crowd->setup, &request->setup) || !growing_mesh_append(&crowd->growing, mesh, arena)) {
+        *crowd = (ShapeCrowd){growing_mesh_start(mesh, arena), request->setup};
+        builder_add_mesh(request->builder, crowd->growing.mesh, &request->setup);
+    }
+}
+
 static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
     const Load *load = builder_load(request->builder);
+    bool joins = type->comes_in_crowds && request->crowd;
     MeshRequest wanted = {
-        .params = request->params, .arena = load->arena, .scratch = request->scratch, .diag = load->diag};
+        .params = request->params,
+        .arena = joins ? request->scratch : load->arena,
+        .scratch = request->scratch,
+        .diag = load->diag,
+    };
     Mesh *mesh = type->make_mesh(&wanted);
-    if (mesh && mesh->triangle_count > 0) {
+    if (!mesh || mesh->triangle_count == 0) {
+        return mesh != NULL;
+    }
+    if (joins) {
+        join_crowd(mesh, request);
+    } else {
         request->keeps_scratch = wanted.keeps_scratch;
         builder_add_mesh(request->builder, mesh, &request->setup);
     }
-    return mesh != NULL;
+    return true;
 }
 
 bool shape_add(const char *type, ShapeRequest *request) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/input.h"
+#include "shapes/growing_mesh.h"
 #include "shapes/shape.h"
 
 extern const Registry shape_registry;
@@ -13,6 +14,12 @@ typedef struct ShapeJob {
 } ShapeJob;
 typedef ARRAY(ShapeJob) ShapeJobs;
 
+// The mesh that the latest shapes of a crowd have joined. Zero it whenever an object begins or ends.
+typedef struct ShapeCrowd {
+    GrowingMesh growing;
+    ShapeSetup setup;
+} ShapeCrowd;
+
 typedef struct ShapeRequest {
     Builder *builder;
     const InputOptions *options;
@@ -20,8 +27,10 @@ typedef struct ShapeRequest {
     Arena *scratch;     // holds `params`, and goes once the shape is added,
     bool keeps_scratch; // unless the shape sets this
     ShapeSetup setup;
-    bool has_default_material; // the scene chose none, so a model should wear its own
-    ShapeJobs *jobs;           // grows in the load's arena
+    bool has_default_material; // the scene chose none
+    bool is_in_object;
+    ShapeCrowd *crowd; // or NULL
+    ShapeJobs *jobs;   // grows in the load's arena
 
     // The scene's material of that name, or NULL.
     const Material *(*find_material)(const struct ShapeRequest *request, const char *name);

@@ -1,12 +1,15 @@
 // Shape "plymesh". The file is only found here; it is read later, in parallel with the others.
 #include "formats/mesh/ply.h"
 #include "formats/shape_registry.h"
+#include "shapes/refine.h"
 
 typedef struct PlyJob {
     Load *load;
     const char *path;
     Place place;
     Mesh mesh;
+    float edge_length; // in the world; 0 if the mesh is not displaced
+    Transform to_world;
 } PlyJob;
 
 static bool read_mesh(void *data) {
@@ -17,6 +20,26 @@ static bool read_mesh(void *data) {
     if (job->mesh.triangle_count == 0) {
         diag_warning(job->load->diag, job->place, "'%s' has no faces", job->path);
     }
+    return job->edge_length == 0 || mesh_refine(&job->mesh, &job->to_world, job->edge_length, job->load->arena) ||
+           diag_error(job->load->diag, job->place, "displacing this mesh takes too many triangles; raise 'edgelength'");
+}
+
+// Displacement is a `deform` along the normal, of a mesh that was refined first.
+static bool read_displacement(ShapeRequest *request, PlyJob *job) {
+    Node height = NO_NODE;
+    if (!graph_from_param(job->load, request->params, "displacement", PARAM_FLOAT_TEXTURE, &height)) {
+        return false;
+    }
+    if (height != NO_NODE && request->setup.deform != NO_NODE) {
+        return diag_error(job->load->diag, request->params->place, "give either 'displacement' or 'deform', not both");
+    }
+    if (height != NO_NODE) {
+        request->setup.deform = height;
+    }
+    if (height != NO_NODE || params_given(request->params, "edgelength")) {
+        job->edge_length = params_float(request->params, "edgelength");
+        job->to_world = motion_at(&request->setup.to_world, 0);
+    }
     return true;
 }
 
@@ -26,7 +49,7 @@ static bool add(ShapeRequest *request) {
     job->load = load;
     job->place = params_place(request->params, "filename");
     job->path = load_find(load, params_string(request->params, "filename"), job->place);
-    if (!job->path) {
+    if (!job->path || !read_displacement(request, job)) {
         return false;
     }
     ARRAY_PUSH(load->arena, request->jobs, (ShapeJob){read_mesh, job});
@@ -40,6 +63,9 @@ const ShapeType shape_plymesh = {
     .info.params =
         (const ParamSpec[]){
             {"filename", PARAM_STRING, .required = true, .doc = "The file."},
+            {"displacement", PARAM_FLOAT_TEXTURE, .doc = "How far each vertex moves along its normal."},
+            {"edgelength", PARAM_FLOAT, "1", .min = 1e-9f, .max = INFINITY,
+             .doc = "Before it is displaced or deformed, edges longer than this in the world are split."},
             {0},
         },
     .add = add,

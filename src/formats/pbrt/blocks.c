@@ -37,6 +37,8 @@ static void leave_block(Parser *parser) {
     const Block *block = &parser->blocks.items[--parser->blocks.count];
     if (block->kind == BLOCK_OBJECT) {
         builder_end_object(parser->builder);
+        parser->is_in_object = false;
+        parser->crowd = (ShapeCrowd){0};
     }
     if (block->kind == BLOCK_TRANSFORM && parser->dialect == DIALECT_V3) {
         parser->state.placement = block->saved.placement;
@@ -83,12 +85,7 @@ bool directive_transform_end(Parser *parser) {
 }
 
 static bool check_outside_objects(const Parser *parser, const char *what) {
-    for (size_t i = 0; i < parser->blocks.count; i++) {
-        if (parser->blocks.items[i].kind == BLOCK_OBJECT) {
-            return diag_error(parser->diag, parser->directive, "an object cannot hold %s", what);
-        }
-    }
-    return true;
+    return !parser->is_in_object || diag_error(parser->diag, parser->directive, "an object cannot hold %s", what);
 }
 
 bool directive_object_begin(Parser *parser) {
@@ -99,6 +96,8 @@ bool directive_object_begin(Parser *parser) {
     }
     uint32_t *object = ARENA_NEW(parser->arena, uint32_t);
     *object = builder_begin_object(parser->builder);
+    parser->is_in_object = true;
+    parser->crowd = (ShapeCrowd){0};
     map_put(&parser->objects, parser->arena, name.text, object);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "formats/pbrt/parser.h"
 
 #include "base/suggest.h"
+#include "formats/pbrt/pbrt.h"
 
 typedef struct Directive {
     const char *name;
@@ -93,4 +94,13 @@ bool parse_directives(Parser *parser, const SourceFile *source) {
         }
     }
     return true;
+}
+
+bool pbrt_recognise(const char *first_word) {
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        if (strcmp(first_word, directives[i].name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }

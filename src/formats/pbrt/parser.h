@@ -79,7 +79,7 @@ typedef struct Parser {
     bool keeps_text; // it may hold a program that is compiled later
 
     Dialect dialect;
-    bool world_begun;
+    bool world_begun, is_in_object;
     Attributes state;
     ARRAY(Block) blocks;
     ARRAY(Shadowed) shadowed;
@@ -88,6 +88,7 @@ typedef struct Parser {
     ARRAY(SceneMaterial *) unmade_materials;
     ARRAY(EarlyInstance) early_instances; // of objects that were not defined yet
     ShapeJobs jobs;
+    ShapeCrowd crowd;
 
     // These depend on the dialect and on each other, so they take effect at the end.
     Described camera, film, filter, sampler, integrator;

@@ -3,6 +3,9 @@
 
 #include "formats/input.h"
 
+// Whether a file whose first word, after any comments, is this one is a scene.
+bool pbrt_recognise(const char *first_word);
+
 // Describes the scene at `path` to the builder, and names its dialect in `info`; or reports and returns false.
 MUST_USE bool pbrt_load_file(const char *path, const InputOptions *options, Builder *builder, InputInfo *info);
 

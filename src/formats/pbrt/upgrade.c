@@ -37,56 +37,20 @@ static float number_or(const Params *params, const char *name, float fallback) {
     return color_or(params, name, fallback)[0];
 }
 
-static void upgrade_film(Parser *parser) {
-    Params *film = &parser->film.params;
-    parser->film.type.text = "rgb";
-    rename_param(film, "maxsampleluminance", "maxcomponentvalue");
-
-    // pbrt-v3 scales pixels by "scale" alone; pbrt-v4 by the ISO and the time for which the shutter is open.
-    const Params *camera = &parser->camera.params;
-    float open_seconds = fabsf(number_or(camera, "shutterclose", 1) - number_or(camera, "shutteropen", 0));
-    float scale = number_or(film, "scale", 1) / (open_seconds > 0 ? open_seconds : 1);
-    params_remove(film, "scale");
-    params_set_float(film, parser->arena, "iso", number_or(film, "iso", 100) * scale);
-}
-
-static void upgrade_filter(Parser *parser) {
+// The film, filters and cameras know pbrt-v3's names themselves, but not its defaults.
+static void set_v3_view_defaults(Parser *parser) {
+    parser->film.type.text = parser->film.type.text ? parser->film.type.text : "image";
+    parser->filter.type.text = parser->filter.type.text ? parser->filter.type.text : "box";
     Params *filter = &parser->filter.params;
-    rename_param(filter, "xwidth", "xradius");
-    rename_param(filter, "ywidth", "yradius");
-    if (!has_type(&parser->filter, "gaussian")) {
-        return;
-    }
-    if (parser->dialect == DIALECT_V3) {
+    if (has_type(&parser->filter, "gaussian")) {
         params_set_float(filter, parser->arena, "xradius", number_or(filter, "xradius", 2));
         params_set_float(filter, parser->arena, "yradius", number_or(filter, "yradius", 2));
-    }
-    float falloff = number_or(filter, "alpha", 0);
-    if (falloff > 0) {
-        params_remove(filter, "alpha");
-        params_set_float(filter, parser->arena, "sigma", 1 / sqrtf(2 * falloff));
     }
 }
 
 void upgrade_settings(Parser *parser) {
     if (parser->dialect == DIALECT_V3) {
-        upgrade_film(parser);
-        if (!parser->filter.type.text) {
-            parser->filter.type.text = "box";
-        }
-    }
-    rename_type(&parser->film, "image", "rgb");
-    upgrade_filter(parser);
-
-    Params *camera = &parser->camera.params;
-    if (has_type(&parser->camera, "environment")) {
-        parser->camera.type.text = "spherical";
-        params_set_string(camera, parser->arena, "mapping", "equirectangular");
-    }
-    float half_fov = number_or(camera, "halffov", 0);
-    if (half_fov > 0) {
-        params_remove(camera, "halffov");
-        params_set_float(camera, parser->arena, "fov", 2 * half_fov);
+        set_v3_view_defaults(parser);
     }
 
     // pbrt-v3's photon mapper has no use for the sampler.

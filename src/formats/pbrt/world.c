@@ -116,6 +116,8 @@ bool directive_shape(Parser *parser) {
         .options = parser->options,
         .scratch = arena_create(parser->arena),
         .has_default_material = parser->state.material == parser->default_material,
+        .is_in_object = parser->is_in_object,
+        .crowd = &parser->crowd,
         .jobs = &parser->jobs,
         .find_material = find_material,
         .scene = parser,

@@ -1,0 +1,129 @@
+#include "formats/mesh/assimp_materials.h"
+
+#include "formats/shape_registry.h"
+
+#include <stdlib.h>
+
+static const enum aiTextureType used_kinds[] = {
+    aiTextureType_DIFFUSE,   aiTextureType_BASE_COLOR,        aiTextureType_SPECULAR, aiTextureType_EMISSIVE,
+    aiTextureType_NORMALS,   aiTextureType_NORMAL_CAMERA,     aiTextureType_HEIGHT,   aiTextureType_OPACITY,
+    aiTextureType_METALNESS, aiTextureType_DIFFUSE_ROUGHNESS, aiTextureType_UNKNOWN,
+};
+
+typedef struct Picture {
+    const Imported *imported;
+    const char *name;
+    RawImage image;
+    bool is_read;
+} Picture;
+
+static bool picture_name(const struct aiMaterial *material, enum aiTextureType kind, struct aiString *name) {
+    return aiGetMaterialString(material, AI_MATKEY_TEXTURE(kind, 0), name) == aiReturn_SUCCESS && name->length > 0;
+}
+
+static const char *last_part(const char *path) {
+    for (const char *slash = strpbrk(path, "/\\"); slash; slash = strpbrk(path, "/\\")) {
+        path = slash + 1;
+    }
+    return path;
+}
+
+// By "*NUMBER", or by the name that it had before it was embedded.
+static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
+    unsigned long number = name[0] == '*' ? strtoul(name + 1, NULL, 10) : scene->mNumTextures;
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        if (i == number || strcmp(last_part(scene->mTextures[i]->mFilename.data), last_part(name)) == 0) {
+            return scene->mTextures[i];
+        }
+    }
+    return NULL;
+}
+
+static bool decode_embedded(const struct aiTexture *texture, Arena *arena, Diag *diag, RawImage *image) {
+    if (texture->mHeight == 0) { // a whole file, of mWidth bytes
+        Bytes file = {(const uint8_t *)texture->pcData, texture->mWidth};
+        return image_decode_raw(arena_format(arena, "embedded.%.8s", texture->achFormatHint), file, arena, diag, image);
+    }
+    size_t count = (size_t)texture->mWidth * texture->mHeight;
+    *image = (RawImage){.width = (int)texture->mWidth, .height = (int)texture->mHeight, .channels = 4, .is_srgb = true};
+    image->bytes = ARENA_ARRAY(arena, uint8_t, 4 * count);
+    for (size_t i = 0; i < count; i++) {
+        struct aiTexel texel = texture->pcData[i];
+        memcpy(image->bytes + 4 * i, (uint8_t[]){texel.r, texel.g, texel.b, texel.a}, 4);
+    }
+    return true;
+}
+
+// glTF names are URIs.
+static const char *percent_decoded(const char *name, Arena *arena) {
+    char *decoded = arena_string(arena, name, strlen(name));
+    char *out = decoded;
+    for (; *name; name++) {
+        bool is_escape = name[0] == '%' && strspn(name + 1, "0123456789abcdefABCDEF") >= 2;
+        *out++ = is_escape ? (char)strtol((char[]){name[1], name[2], 0}, NULL, 16) : name[0];
+        name += is_escape ? 2 : 0;
+    }
+    *out = 0;
+    return decoded;
+}
+
+// Models often keep the paths of their author's machine, with the pictures beside them or in a folder "textures".
+static const char *find_file(const Imported *imported, const char *name) {
+    Arena *arena = imported->load->arena;
+    const char *folder = path_folder(imported->path, arena);
+    const char *const tried[] = {name, percent_decoded(name, arena), last_part(name),
+                                 arena_format(arena, "textures/%s", last_part(name)),
+                                 arena_format(arena, "../textures/%s", last_part(name))};
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < COUNT_OF(tried); i++) {
+        path = file_find(folder, tried[i], arena);
+    }
+    return path;
+}
+
+static void ignore_message(void *user, Severity severity, const char *message) {
+    (void)user, (void)severity, (void)message;
+}
+
+static bool read_picture(void *data) {
+    Picture *picture = data;
+    const Imported *imported = picture->imported;
+    Load *load = imported->load;
+    Diag unheard = {.sink = ignore_message};
+    const struct aiTexture *embedded = find_embedded(imported->scene, picture->name);
+    const char *path = embedded ? NULL : find_file(imported, picture->name);
+    RawImage *image = &picture->image;
+    picture->is_read = embedded ? decode_embedded(embedded, load->arena, &unheard, image)
+                                : path && image_read_raw(path, load->arena, &unheard, NO_PLACE, image);
+    if (!picture->is_read) {
+        diag_warning(load->diag, imported->place, "cannot %s the picture '%s' of '%s'; it is left out",
+                     embedded || path ? "read" : "find", picture->name, imported->path);
+    } else if (image->bytes) {
+        load_note_input(load, (Bytes){image->bytes, (size_t)image->width * image->height * image->channels});
+    }
+    return true;
+}
+
+bool imported_read_pictures(Imported *imported) {
+    Arena *arena = imported->load->arena;
+    ShapeJobs jobs = {0};
+    for (unsigned i = 0; i < imported->scene->mNumMaterials; i++) {
+        for (size_t kind = 0; kind < COUNT_OF(used_kinds); kind++) {
+            struct aiString name;
+            if (picture_name(imported->scene->mMaterials[i], used_kinds[kind], &name) &&
+                !map_get(&imported->pictures, name.data)) {
+                Picture *picture = ARENA_NEW(arena, Picture);
+                *picture = (Picture){imported, arena_string(arena, name.data, name.length)};
+                map_put(&imported->pictures, arena, name.data, picture);
+                ARRAY_PUSH(arena, &jobs, (ShapeJob){read_picture, picture});
+            }
+        }
+    }
+    return shape_jobs_run(&jobs, imported->load->diag);
+}
+
+const RawImage *imported_picture(const Imported *imported, const struct aiMaterial *material, enum aiTextureType kind) {
+    struct aiString name;
+    const Picture *picture = picture_name(material, kind, &name) ? map_get(&imported->pictures, name.data) : NULL;
+    return picture && picture->is_read ? &picture->image : NULL;
+}

@@ -1,0 +1,73 @@
+// Tells model formats apart, and reads the one that Assimp is not needed for.
+#include "formats/mesh/model.h"
+
+#include "formats/mesh/ply.h"
+#include "shapes/sticks.h"
+
+#include <assimp/cimport.h>
+
+bool model_recognise(const char *path, Bytes start, const char *first_word) {
+    static const char *const magics[] = {"glTF", "Kaydara FBX", "; FBX"};
+    static const char *const first_words[] = {"{", "solid", "v", "mtllib", "o", "g"}; // glTF, STL and OBJ
+    for (size_t i = 0; i < COUNT_OF(magics); i++) {
+        if (start.size >= strlen(magics[i]) && memcmp(start.data, magics[i], strlen(magics[i])) == 0) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(first_words); i++) {
+        if (strcmp(first_word, first_words[i]) == 0) {
+            return true;
+        }
+    }
+    const char *extension = strrchr(path, '.');
+    return ply_recognise(start) || (extension && !strchr(extension, '/') && aiIsExtensionSupported(extension));
+}
+
+void model_include_vertices(Model *model, const Mesh *mesh, const Transform *place) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        model->bounds = bounds_with(model->bounds, transform_point(place, mesh_position(mesh, i)));
+    }
+}
+
+const Material *model_plain_material(Load *load, bool has_colors) {
+    Node color = has_colors ? graph_apply(load->graph, "vertex_color", NULL, 0)
+                            : graph_vector(load->graph, vec3(0.66f, 0.6f, 0.52f));
+    Params params = {0};
+    params_set_int(&params, load->arena, "Kd", TYPE_NODE, (int32_t)color);
+    params_set_float(&params, load->arena, "Ks", 0.5f);
+    return material_create(load, "uber", &params);
+}
+
+static bool read_ply(const char *path, Load *load, Place place, Model *model) {
+    Mesh *mesh = ARENA_NEW(load->arena, Mesh);
+    if (!ply_read(path, load->arena, load->diag, place, mesh)) {
+        return false;
+    }
+    Transform identity = transform_identity();
+    model->format = "ply";
+    model->triangle_count = mesh->triangle_count;
+    model_include_vertices(model, mesh, &identity);
+    if (mesh->triangle_count == 0) {
+        mesh = sticks_create(mesh, NULL, mesh->vertex_count, load->arena);
+    }
+    if (!mesh) {
+        return diag_error(load->diag, place, "'%s' has no faces, and too many points to draw", path);
+    }
+    ModelPart part = {.mesh = mesh, .material = model_plain_material(load, mesh->colors != NULL)};
+    ARRAY_PUSH(load->arena, &part.places, identity);
+    ARRAY_PUSH(load->arena, &model->parts, part);
+    return part.material != NULL;
+}
+
+bool model_read(const char *path, Load *load, Place place, Model *model) {
+    *model = (Model){.up = vec3(0, 1, 0), .front = vec3(0, 0, 1), .bounds = bounds_empty()};
+    bool is_ply = ply_recognise(file_read_start(path, load->arena));
+    if (!(is_ply ? read_ply(path, load, place, model) : model_import(path, load, place, model))) {
+        return false;
+    }
+    if (bounds_is_empty(model->bounds)) {
+        return diag_error(load->diag, place, "'%s' holds nothing to render", path);
+    }
+    return isfinite(bounds_radius(model->bounds)) ||
+           diag_error(load->diag, place, "'%s' has vertices that are not finite, or too far apart", path);
+}
