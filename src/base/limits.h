@@ -12,3 +12,9 @@
 #define LIMIT_MOTION_KEYS 4096 // of one transform
 #define LIMIT_PARAMETERS 1024  // of one directive
 #define LIMIT_PATH_DEPTH 100000
+#define LIMIT_SHADER_STACK 256   // values on a program's stack
+#define LIMIT_SHADER_WORDS 65536 // words that one program runs, with its defined words written out
+#define LIMIT_SHADER_NAMES 1024  // named values and defined words in reach at once
+#define LIMIT_SHADER_CALLS 64    // defined words within defined words
+#define LIMIT_SHADER_DEPTH 512   // operations from an input to the result
+#define LIMIT_SHADER_SLOTS 4096  // operations and constants of one compiled shader

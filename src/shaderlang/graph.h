@@ -26,8 +26,27 @@ bool graph_constant(const Graph *graph, Node node, Vec3 *value);
 // Whether the node depends on `time`.
 bool graph_is_animated(const Graph *graph, Node node);
 
+// Whether it reads a surface's uv, tangents, colour, object position or instance.
+bool graph_needs_detail(const Graph *graph, Node node);
+
+bool graph_is_vector(const Graph *graph, Node node);
+
 // Reads the RPN program that stands at `program`. On failure, reports and returns NO_NODE.
 MUST_USE Node graph_parse(Load *load, Place program);
+
+// A further input word that one program may use. A table ends with a zeroed row.
+typedef struct ShaderInput {
+    const char *name;
+    bool is_vector;
+    const char *doc;
+} ShaderInput;
+
+// The same with further inputs, whose values go to `shader_eval_with`. They hide built-in words of the same name.
+// The table must outlive the graph.
+MUST_USE Node graph_parse_with(Load *load, Place program, const ShaderInput *inputs);
+
+// Where the program of a string parameter stands, also if it came from no file.
+MUST_USE Place graph_program_place(Load *load, const Param *param);
 
 // Reads definitions of words, `: name ... ;`, which all later programs may use.
 MUST_USE bool graph_define_words(Load *load, Place definitions);

@@ -14,6 +14,9 @@ MUST_USE const Shader *shader_compile(Load *load, const Node *outputs, int count
 void shader_eval_all(const Shader *shader, const Surface *surface, Vec3 *outputs);
 Vec3 shader_eval(const Shader *shader, const Surface *surface); // of a shader with one output
 
+// For a program from `graph_parse_with`: `inputs` has a value for each row of its table, a scalar in component 0.
+Vec3 shader_eval_with(const Shader *shader, const Surface *surface, const Vec3 *inputs);
+
 // Bounds on the first output, at all points of `region` in a medium: `position` and `object_position` lie in it,
 // `time` is as given and the other inputs are zero.
 Bounds shader_bound(const Shader *shader, Bounds region, float time);

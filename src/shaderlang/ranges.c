@@ -1,0 +1,242 @@
+// The interval rules, and the loop that runs a shader on them. An operator whose operands are single values needs none.
+#include "base/limits.h"
+#include "shaderlang/interval.h"
+#include "shaderlang/program.h"
+
+typedef struct Ranges {
+    Bounds a, b, c, d, e;
+    Op op;
+    const Surface *surface;
+    const void *data;
+} Ranges;
+
+static ALWAYS_INLINE Vec4 value_at(const Ranges *in, Vec4 a, Vec4 b, Vec4 c) {
+    return operator_value(in->op, &(Operands){a, b, c, in->d.low, in->e.low, .surface = in->surface, .data = in->data});
+}
+
+static Bounds range_point(const Ranges *in) {
+    Vec4 value = value_at(in, in->a.low, in->b.low, in->c.low);
+    return (Bounds){value, value};
+}
+
+// For an operator that never falls as any operand rises.
+static Bounds range_rising(const Ranges *in) {
+    return (Bounds){value_at(in, in->a.low, in->b.low, in->c.low), value_at(in, in->a.high, in->b.high, in->c.high)};
+}
+
+static Bounds range_falling(const Ranges *in) {
+    Bounds ends = range_rising(in);
+    return (Bounds){ends.high, ends.low};
+}
+
+// For one that rises with its first operand and falls with its second.
+static Bounds range_step(const Ranges *in) {
+    return (Bounds){value_at(in, in->a.low, in->b.high, in->c.low), value_at(in, in->a.high, in->b.low, in->c.low)};
+}
+
+// For one that has its extremes where its first two operands have theirs.
+static Bounds at_corners(const Ranges *in) {
+    Bounds same = range_rising(in);
+    Bounds opposite = range_step(in);
+    return bounds_union(interval_spanning(same.low, same.high), interval_spanning(opposite.low, opposite.high));
+}
+
+static Bounds range_pow(const Ranges *in) {
+    Bounds positive = interval_between(0, VALUE_LIMIT);
+    Ranges sizes = *in;
+    sizes.a = interval_abs(in->a);
+    Bounds size = interval_select((sizes.a.low > 0) | (in->b.low > 0), at_corners(&sizes), positive);
+    return interval_select(in->a.low >= 0, size, (Bounds){-size.high, size.high});
+}
+
+static Bounds range_fract(const Ranges *in) {
+    return interval_select(vec4_floor(in->a.low) == vec4_floor(in->a.high), range_rising(in), interval_between(0, 1));
+}
+
+static Bounds range_mod(const Ranges *in) {
+    Int4 one_period = vec4_floor(quotient(in->a.low, in->b.low)) == vec4_floor(quotient(in->a.high, in->b.low));
+    return interval_select(one_period & (in->b.low == in->b.high), range_rising(in), bounds_with(in->b, vec3_splat(0)));
+}
+
+static Bounds range_log(const Ranges *in) {
+    const float least = -104; // the logarithm of the smallest float
+    Bounds ends = range_rising(in);
+    return interval_select(in->a.low > 0, ends, (Bounds){vec3_splat(least), vec3_max(ends.high, vec3_splat(0))});
+}
+
+// A wave reaches its crest or trough only if the range of angles holds one.
+static Bounds wave_range(const Ranges *in, float crest) {
+    Vec4 slack = 1e-6f * interval_abs(in->a).high;
+    Vec4 from = (in->a.low - crest - slack) / (2 * PI);
+    Vec4 to = (in->a.high - crest + slack) / (2 * PI);
+    Bounds ends = range_rising(in);
+    ends = interval_spanning(ends.low, ends.high);
+    return (Bounds){vec3_select(vec4_floor(to + 0.5f) >= from + 0.5f, vec3_splat(-1), ends.low),
+                    vec3_select(vec4_floor(to) >= from, vec3_splat(1), ends.high)};
+}
+
+static Bounds range_atan2(const Ranges *in) {
+    Int4 meets_cut = interval_holds_zero(in->a) & (in->b.low <= 0);
+    return interval_select(meets_cut, interval_between(-PI, PI), at_corners(in));
+}
+
+// A mix is linear in its selector, so its extremes lie at the selector's.
+static Bounds range_mix(const Ranges *in) {
+    Bounds range = bounds_empty();
+    for (int end = 0; end < 2; end++) {
+        Vec4 t = end ? in->b.high : in->b.low;
+        range = bounds_union(range, interval_add(interval_spanning((1 - t) * in->a.low, (1 - t) * in->a.high),
+                                                 interval_spanning(t * in->c.low, t * in->c.high)));
+    }
+    return interval_limited(range);
+}
+
+static Bounds range_smoothstep(const Ranges *in) {
+    Bounds width = interval_subtract(in->c, in->b);
+    Bounds t = interval_divide(interval_subtract(in->a, in->b), width);
+    return interval_select(interval_holds_zero(width), interval_between(0, 1), (Bounds){eased(t.low), eased(t.high)});
+}
+
+static Bounds range_remap(const Ranges *in) {
+    Bounds t = interval_divide(interval_subtract(in->a, in->b), interval_subtract(in->c, in->b));
+    return interval_limited(interval_add(in->d, interval_multiply(t, interval_subtract(in->e, in->d))));
+}
+
+static Bounds range_quantize(const Ranges *in) {
+    Bounds scaled = interval_multiply(in->a, in->b);
+    return interval_divide((Bounds){vec4_floor(scaled.low + 0.5f), vec4_floor(scaled.high + 0.5f)}, in->b);
+}
+
+static Bounds range_dot(const Ranges *in) {
+    return interval_limited(interval_sum(interval_multiply(in->a, in->b)));
+}
+
+static Bounds range_cross(const Ranges *in) {
+    Bounds first = interval_multiply(in->a, interval_turned(in->b));
+    Bounds second = interval_multiply(in->b, interval_turned(in->a));
+    return interval_limited(interval_turned(interval_subtract(first, second)));
+}
+
+static Bounds range_normalize(const Ranges *in) {
+    Bounds unit = interval_divide(in->a, interval_length(in->a));
+    return (Bounds){vec3_clamp(unit.low, -1, 1), vec3_clamp(unit.high, -1, 1)};
+}
+
+static Bounds range_reflect(const Ranges *in) {
+    Bounds along = interval_multiply(range_dot(in), in->b);
+    return interval_limited(interval_subtract(interval_add(along, along), in->a));
+}
+
+static Bounds range_less(const Ranges *in) {
+    Bounds ends = range_step(in);
+    return (Bounds){ends.high, ends.low};
+}
+
+static Bounds range_select(const Ranges *in) {
+    Bounds where_zero = interval_select(in->a.low == in->a.high, in->c, bounds_union(in->b, in->c));
+    return interval_select(interval_holds_zero(in->a), where_zero, in->b);
+}
+
+static Bounds octaves_range(Bounds box, float octaves) {
+    NoiseRange range = noise_fbm_range(box, octaves);
+    return interval_between(range.low, range.high);
+}
+
+// The distance to the nearest site changes no faster than the point moves.
+static Bounds range_voronoi(const Ranges *in) {
+    float reach = bounds_radius(in->a) + 1e-5f + 1e-6f * vec3_largest(interval_abs(in->a).high);
+    float middle = reach < 1 ? noise_voronoi(bounds_center(in->a)) : 0;
+    return interval_between(saturate(middle - reach), saturate(middle + reach));
+}
+
+static Bounds range_rgb_to_hsv(const Ranges *in) {
+    return (Bounds){vec3(0, 0, maxf(vec3_largest(in->a.low), 0)), vec3(1, 1, maxf(vec3_largest(in->a.high), 0))};
+}
+
+static Bounds range_image(const Ranges *in) {
+    const MipMap *map = &((const PictureView *)in->data)->picture->map;
+    return interval_limited(interval_between(map->least, map->most));
+}
+
+#define PERLIN_PEAK 1.05f
+
+static Bounds range_pbrt_sum(const Ranges *in) {
+    float peak = 0;
+    for (int octave = 0; octave <= (int)in->c.high[0] + 1; octave++) {
+        peak = PERLIN_PEAK + peak * interval_abs(in->b).high[0];
+    }
+    return interval_limited(interval_between(-peak - PERLIN_PEAK, peak + PERLIN_PEAK));
+}
+
+#define RULE(name, ...)                                                                                                \
+    static Bounds range_##name(__attribute__((unused)) const Ranges *in) {                                             \
+        return __VA_ARGS__;                                                                                            \
+    }
+// clang-format off
+RULE(anything, interval_anything())
+RULE(unit, interval_between(0, 1))
+RULE(region, *(const Bounds *)in->data)
+RULE(subtract, interval_limited(interval_subtract(in->a, in->b)))
+RULE(multiply, interval_limited(interval_multiply(in->a, in->b)))
+RULE(multiply_add, interval_limited(interval_add(interval_multiply(in->a, in->b), in->c)))
+RULE(divide, interval_divide(in->a, in->b))
+RULE(abs, interval_abs(in->a))
+RULE(sin, wave_range(in, PI / 2))
+RULE(cos, wave_range(in, 0))
+RULE(magnitude, interval_limited(interval_length(in->a)))
+RULE(distance, interval_limited(interval_length(interval_subtract(in->a, in->b))))
+RULE(noise, octaves_range(in->a, 1))
+RULE(fbm, in->b.low[0] == in->b.high[0] ? octaves_range(in->a, in->b.low[0]) : interval_between(-1, 1))
+RULE(hsv_to_rgb, interval_between(minf(in->a.low[2], 0), maxf(in->a.high[2], 0)))
+RULE(pbrt_noise, interval_between(-PERLIN_PEAK, PERLIN_PEAK))
+// clang-format on
+#undef RULE
+
+static Bounds apply_rule(Ranges *in, const Instruction *instruction, const Bounds *region) {
+    static Bounds (*const rules[OP_COUNT])(const Ranges *) = {
+#define X(name, word, types, flags, rule, ...) range_##rule,
+        OPERATORS(X)
+#undef X
+    };
+    if (rules[in->op] == range_region) {
+        in->data = region;
+        return range_region(in);
+    }
+    if (mask_all((in->a.low == in->a.high) & (in->b.low == in->b.high) & (in->c.low == in->c.high) &
+                 (in->d.low == in->d.high) & (in->e.low == in->e.high))) {
+        return range_point(in);
+    }
+    // A value times itself, which the product's rule would take for two unrelated ones.
+    bool is_product = in->op == op_multiply || in->op == op_multiply_add || in->op == op_dot;
+    if (is_product && instruction->operands[0] == instruction->operands[1]) {
+        in->a = in->b = interval_abs(in->a);
+    }
+    return rules[in->op](in);
+}
+
+Bounds shader_bound(const Shader *shader, Bounds region, float time) {
+    Bounds slots[LIMIT_SHADER_SLOTS];
+    for (int i = 0; i < shader->constant_count; i++) {
+        slots[i] = (Bounds){shader->constants[i], shader->constants[i]};
+    }
+    region = interval_limited(region);
+    Surface surface = {.time = time};
+    for (const Instruction *next = shader->code; next->op != OP_END; next++) {
+        const Slot *from = next->operands;
+        Ranges in = {slots[slot_index(from[0])],
+                     slots[slot_index(from[1])],
+                     slots[slot_index(from[2])],
+                     slots[slot_index(from[3])],
+                     slots[slot_index(from[4])],
+                     next->op,
+                     &surface,
+                     next->data};
+        if (next->op != OP_SKIP) {
+            slots[slot_index(next->result)] = apply_rule(&in, next, &region);
+        } else if (mask_all((in.a.low == in.b.low) & (in.a.high == in.b.low))) {
+            slots[slot_index(next->result)] = slots[0];
+            next += next->skip;
+        }
+    }
+    return slots[slot_index(shader->outputs[0])];
+}

@@ -1,0 +1,145 @@
+// Carries a ray's footprint through a shade tree by the chain rule, so that a pattern or picture is filtered at
+// whatever coordinates a program computes for it. The derivatives are nodes too, and mostly fold to constants.
+//
+// Jumps, as in `fract`, are ignored, so no seam shows. An operator without a rule counts as flat: too small a
+// footprint only leaves more for the pixel's samples to average, while too large a one would blur.
+#include "shaderlang/nodes.h"
+
+static Node slope_of(Graph *graph, Node node, Direction direction);
+
+static Node world_step(Graph *graph, Direction direction) {
+    if (direction == ANY_DIRECTION) {
+        return graph_vector(graph, vec3(1, 1, 1));
+    }
+    Node across = node_input(graph, op_across);
+    return direction == ACROSS_FOOTPRINT ? across : NODE(graph, along, across);
+}
+
+// The curved operators that texture mappings are made of. Noise does without them, to stay cheap.
+static Node curved_slope(Graph *graph, Node node, const NodeKey *key, Direction direction) {
+    Node a = key->operands[0];
+    Node b = key->operands[1];
+    Node da = a ? slope_of(graph, a, direction) : NO_NODE;
+    switch (key->op) {
+    case op_sqrt:
+        return NODE(graph, divide, da, NODE(graph, add, node, node));
+    case op_sin:
+        return NODE(graph, multiply, da, NODE(graph, cos, a));
+    case op_cos:
+        return NODE(graph, multiply, da, NODE(graph, negate, NODE(graph, sin, a)));
+    case op_acos:
+        return NODE(graph, divide, da, NODE(graph, negate, NODE(graph, sin, node)));
+    case op_magnitude:
+        return NODE(graph, divide, NODE(graph, dot, a, da), node);
+    case op_normalize: {
+        Node sideways = NODE(graph, subtract, da, NODE(graph, multiply, node, NODE(graph, dot, node, da)));
+        return NODE(graph, divide, sideways, NODE(graph, magnitude, a));
+    }
+    case op_atan2: {
+        Node db = slope_of(graph, b, direction);
+        Node turn = NODE(graph, subtract, NODE(graph, multiply, b, da), NODE(graph, multiply, a, db));
+        return NODE(graph, divide, turn, NODE(graph, add, NODE(graph, multiply, a, a), NODE(graph, multiply, b, b)));
+    }
+    default:
+        return graph_scalar(graph, 0);
+    }
+}
+
+// The rules for operators that are linear in each operand, given the operands' slopes.
+static Node straight_slope(Graph *graph, Node node, const NodeKey *key, const Node *slopes) {
+    const Node *in = key->operands;
+    switch (key->op) {
+    case op_multiply:
+    case op_dot:
+    case op_cross: {
+        Node first = node_apply(graph, key->op, (Node[MAX_OPERANDS]){slopes[0], in[1]});
+        return NODE(graph, add, first, node_apply(graph, key->op, (Node[MAX_OPERANDS]){in[0], slopes[1]}));
+    }
+    case op_divide:
+        return NODE(graph, divide, NODE(graph, subtract, slopes[0], NODE(graph, multiply, node, slopes[1])), in[1]);
+    case op_mix: {
+        Node drift = NODE(graph, multiply, slopes[1], NODE(graph, subtract, in[2], in[0]));
+        return NODE(graph, add, NODE(graph, mix, slopes[0], in[1], slopes[2]), drift);
+    }
+    case op_select:
+        return NODE(graph, select, in[0], slopes[1], slopes[2]);
+    case op_remap: {
+        Node gain = NODE(graph, divide, NODE(graph, subtract, in[4], in[3]), NODE(graph, subtract, in[2], in[1]));
+        return NODE(graph, multiply, slopes[0], gain);
+    }
+    default:
+        return node_apply(graph, key->op, slopes);
+    }
+}
+
+static Node derive(Graph *graph, Node node, Direction direction) {
+    NodeKey key = node_record(graph, node)->key;
+    Node slopes[MAX_OPERANDS] = {NO_NODE};
+    switch (key.op) {
+    case op_position:
+        return world_step(graph, direction);
+    case op_object_position:
+        return NODE(graph, step_in_object, world_step(graph, direction));
+    case op_uv:
+        return direction == ANY_DIRECTION ? node_input(graph, op_uv_rate)
+                                          : NODE(graph, step_in_uv, world_step(graph, direction));
+    case op_fract:
+    case op_mod:
+    case op_abs:
+        return slope_of(graph, key.operands[0], direction);
+    case op_add:
+    case op_subtract:
+    case op_negate:
+    case op_multiply:
+    case op_divide:
+    case op_dot:
+    case op_cross:
+    case op_vec:
+    case op_x:
+    case op_y:
+    case op_z:
+    case op_mix:
+    case op_select:
+    case op_remap:
+        for (int i = 0; i < MAX_OPERANDS && key.operands[i]; i++) {
+            slopes[i] = slope_of(graph, key.operands[i], direction);
+        }
+        return straight_slope(graph, node, &key, slopes);
+    default:
+        return direction == ANY_DIRECTION ? graph_scalar(graph, 0) : curved_slope(graph, node, &key, direction);
+    }
+}
+
+static Node slope_of(Graph *graph, Node node, Direction direction) {
+    if (node_record(graph, node)->slopes[direction] == NO_NODE) {
+        Node slope = derive(graph, node, direction);
+        node_record(graph, node)->slopes[direction] = slope;
+    }
+    return node_record(graph, node)->slopes[direction];
+}
+
+Node node_filtered(Graph *graph, Node node) {
+    const NodeRecord *record = node_record(graph, node);
+    if (!flags_have(record->flags, OP_RATE) && !flags_have(record->flags, OP_SLOPES)) {
+        return node;
+    }
+    if (record->filtered) {
+        return record->filtered;
+    }
+    NodeKey key = record->key;
+    int arity = operator_arity(key.op);
+    for (int i = 0; i < arity; i++) {
+        key.operands[i] = node_filtered(graph, key.operands[i]);
+    }
+    if (flags_have(operators[key.op].flags, OP_RATE)) {
+        // However a surface lies in a stretched pattern, it crosses it at least as fast as the middle of the three
+        // rates.
+        key.operands[arity] = NODE(graph, median_size, slope_of(graph, key.operands[0], ANY_DIRECTION));
+    } else if (flags_have(operators[key.op].flags, OP_SLOPES)) {
+        key.operands[arity] = slope_of(graph, key.operands[0], ACROSS_FOOTPRINT);
+        key.operands[arity + 1] = slope_of(graph, key.operands[0], ALONG_FOOTPRINT);
+    }
+    Node filtered = node_make(graph, key);
+    node_record(graph, node)->filtered = filtered;
+    return filtered;
+}
