@@ -9,18 +9,21 @@
 
 extern const Command command_render;
 extern const Command command_info;
+extern const Command command_check_plugin;
 
 static const Command *const commands[] = {
     &command_render,
     &command_info,
+    &command_check_plugin,
 };
 
 static void print_overview(FILE *stream) {
     fputs("usage: shoal COMMAND [ARGUMENT]...\n\nShoal renders caustics, water and stylised pictures.\n\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        fprintf(stream, "  %-10s  %s\n", commands[i]->name, commands[i]->doc);
+        fprintf(stream, "  %-12s  %s\n", commands[i]->name, commands[i]->doc);
     }
-    fputs("\n  -h, --help  Print this help; after a command, its options.\n  --version   Print the version.\n", stream);
+    fputs("\n  -h, --help    Print this help; after a command, its options.\n  --version     Print the version.\n",
+          stream);
 }
 
 static const Command *find_command(const char *name, Diag *diag) {

@@ -1,4 +1,5 @@
 // Makes a material from its parameters.
+#include "materials/plugin.h"
 #include "materials/program.h"
 #include "shaderlang/texture.h"
 
@@ -122,12 +123,20 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     return material;
 }
 
+const Registry *materials_of(const Load *load) {
+    return load->plugins ? &load->plugins->registry : &material_registry;
+}
+
 Material *material_create(Load *load, const char *type_name, Params *params) {
     if (!load_normal_map(load, params)) {
         return NULL;
     }
-    const MaterialType *type = registry_bind(&material_registry, type_name, params, load->arena, load->diag);
+    const Registry *registry = materials_of(load);
+    const MaterialType *type = registry_bind(registry, type_name, params, load->arena, load->diag);
     if (!type) {
+        if (!registry_find(registry, type_name)) {
+            diag_note(load->diag, NO_PLACE, "if '%.60s' is a plugin, name its folder with --plugins", type_name);
+        }
         return NULL;
     }
     if (type->stand_in) {

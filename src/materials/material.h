@@ -7,6 +7,9 @@
 
 extern const Registry material_registry;
 
+// The same, with the load's plugins.
+const Registry *materials_of(const Load *load);
+
 typedef struct Material {
     const struct MaterialType *type;
     const char *name;  // for styles: the scene's name for it, else its type's. Loaders may set it

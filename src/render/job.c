@@ -1,6 +1,7 @@
 #include "render/job.h"
 
 #include "base/clock.h"
+#include "materials/plugin.h"
 
 #include <omp.h>
 
@@ -55,6 +56,9 @@ typedef struct Loading {
 static bool load_input(void *data) {
     const JobOptions *options = ((Loading *)data)->options;
     Job *job = ((Loading *)data)->job;
+    if (!plugins_load(job->load, options->plugin_folders, options->plugin_folder_count)) {
+        return false;
+    }
     job->builder = builder_create(job->load);
     job->settings = builder_settings(job->builder);
     return input_load(options->path, &options->input, job->builder, &job->info) && override_settings(options, job);

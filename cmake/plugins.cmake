@@ -1,0 +1,10 @@
+# The example plugin, and two faulty ones, each in a folder of its own for the tests.
+if(SHOAL_TESTS)
+    add_subdirectory(examples/thin_film EXCLUDE_FROM_ALL)
+    foreach(name wrong_version no_symbol)
+        add_library(${name} MODULE EXCLUDE_FROM_ALL tests/support/plugins/${name}.c)
+        target_include_directories(${name} PRIVATE include)
+        set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY tests/plugins/${name})
+    endforeach()
+    cmake_language(DEFER CALL add_dependencies test_materials thin_film wrong_version no_symbol)
+endif()

@@ -1,0 +1,26 @@
+// materials/plugin.h: materials from shared libraries. See include/shoal/material_plugin.h.
+//
+// A plugin is code that runs with the user's rights, so only the user names where they are: never a scene file.
+#pragma once
+
+#include "materials/type.h"
+#include "shoal/material_plugin.h"
+
+typedef struct PluginSet {
+    Registry registry; // the built-in materials, then the plugins
+    size_t first;      // where the plugins begin
+} PluginSet;
+
+// Loads every ".so" file in these folders and in those of SHOAL_PLUGINS, a list with colons between, and sets
+// `load->plugins`. The libraries stay loaded as long as the load's arena. On failure, reports and returns false.
+MUST_USE bool plugins_load(Load *load, const char *const *folders, size_t folder_count);
+
+// The same for one library or one folder alone.
+MUST_USE bool plugins_load_only(Load *load, const char *path);
+
+// Checks what the library at `path` declares, and makes a material type of it. On failure, reports and returns NULL.
+MUST_USE const MaterialType *plugin_type_create(const ShoalMaterial *plugin, const char *path, Arena *arena,
+                                                Diag *diag);
+
+// How a plugin scatters. `inputs` has one for each of its parameters.
+Scattering plugin_prepare(const Vec3 *inputs, const void *plugin, void *storage);
