@@ -72,7 +72,7 @@ static bool deform(Builder *builder, const ShapeSetup *setup, Mesh *mesh, float 
     if (!shader) {
         return false;
     }
-    bool along_normal = false;
+    bool along_normal = !graph_is_vector(builder->load->graph, setup->deform);
     Arena *scratch = arena_create(arena);
     Mesh *before = mesh_clone(mesh, scratch);
     if (!before->normals) {

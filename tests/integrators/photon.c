@@ -1,0 +1,119 @@
+// Caustic photons, against closed forms and against the path tracer.
+#include "integrators/scenes.h"
+
+#include "integrators/photon_map.h"
+
+TestSuite(photon, .init = workspace_open, .fini = workspace_close);
+
+// A floor sees each light only in a mirror overhead, as if it stood 4 units above.
+Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
+    const struct {
+        const char *light;
+        float irradiance;
+    } cases[] = {
+        {"LightSource \"point\" \"rgb I\" [16 16 16] \"point3 from\" [0 2 0]", 1},
+        {"LightSource \"spot\" \"rgb I\" [16 16 16] \"point3 from\" [0 2 0] \"point3 to\" [0 3 0]", 1},
+        {"AttributeBegin Translate 0 2 0 AreaLightSource \"diffuse\" \"rgb L\" [1600 1600 1600] Shape \"sphere\" "
+         "\"float radius\" 0.02 AttributeEnd",
+         PI * 0.04f},
+        {"AttributeBegin AreaLightSource \"diffuse\" \"rgb L\" [1e4 1e4 1e4]\n" LEVEL(2, 0.02) "AttributeEnd", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *text = TEXT(
+            "LookAt 0.3 1 0  0.3 0 0  0 0 1 Camera \"perspective\" \"float fov\" 5\n" FILM(
+                32) "Integrator \"photon\" \"integer maxdepth\" 2 WorldBegin\n" LEVEL(0,
+                                                                                      50) "Material \"diffuse\" \"rgb "
+                                                                                          "reflectance\" [0 0 0] "
+                                                                                          "%s\n" LEVEL(1.9,
+                                                                                                       0.03) "Material "
+                                                                                                             "\"shader"
+                                                                                                             "\" "
+                                                                                                             "\"string "
+                                                                                                             "Kr\" "
+                                                                                                             "\"1\""
+                                                                                                             "\n" LEVEL(3,
+                                                                                                                        50),
+            cases[i].light);
+        float cosine = 4 / hypotf(4, 0.3f);
+        float falloff = cosine * cosine * cosine * (i == 3 ? cosine : 1);
+        expect_relative(mean_of(text, 128), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
+                        cases[i].light);
+    }
+}
+
+// Most of the light on this floor comes through a slab of glass or off a mirror ball.
+static const char *glassy_room(const char *integrator, bool with_fog) {
+    return TEXT(
+        "MakeNamedMedium \"fog\" \"string type\" \"homogeneous\" \"rgb sigma_a\" [0.02 0.02 0.02] \"rgb sigma_s\" [0.1 "
+        "0.15 0.2] \"float g\" 0.4\n"
+        "MediumInterface \"\" \"%s\" LookAt 0 1.2 -3  0 0.3 0  0 1 0 Camera \"perspective\" \"float fov\" 35\n" FILM(
+            64) "Integrator \"%s\" \"integer maxdepth\" 6 WorldBegin\n"
+                "AttributeBegin Material \"dielectric\" Translate 0 2 0 Scale 1.6 0.2 1.6 Shape \"sphere\" "
+                "AttributeEnd\n"
+                "MediumInterface \"\" \"\"\n" LEVEL(
+                    0, 4) "MediumInterface \"\" \"%s\"\n"
+                          "AttributeBegin Material \"conductor\" Translate 2 0.8 0 Shape \"sphere\" \"float radius\" "
+                          "0.8 AttributeEnd\n"
+                          "AreaLightSource \"diffuse\" \"rgb L\" [20 20 20] ReverseOrientation\n" LEVEL(4, 0.5),
+        with_fog ? "fog" : "", integrator, with_fog ? "fog" : "");
+}
+
+Test(photon, agrees_with_the_path_tracer_under_a_large_lamp) {
+    for (int with_fog = 0; with_fog < 2; with_fog++) {
+        Trace photons = render_text(workspace.arena, glassy_room("photon", with_fog), 256);
+        cr_expect_gt(photons.counts.photons, 0);
+        expect_relative(picture_mean(&photons.picture.color), mean_of(glassy_room("path", with_fog), 1024), 0.01f,
+                        with_fog ? "in fog" : "in clear air");
+    }
+}
+
+Test(photon, the_thread_count_changes_no_pixel) {
+    const char *const integrators[] = {"photon", "path"};
+    for (size_t i = 0; i < COUNT_OF(integrators); i++) {
+        Trace one = render_text_with(workspace.arena, glassy_room(integrators[i], true), (JobOptions){.threads = 1},
+                                     (TraceOptions){.samples = 4});
+        Trace three = render_text_with(workspace.arena, glassy_room(integrators[i], true), (JobOptions){.threads = 3},
+                                       (TraceOptions){.samples = 4});
+        cr_expect_eq(picture_difference(&one.picture.color, &three.picture.color), 0);
+    }
+}
+
+Test(photon, none_are_shot_where_none_can_help) {
+    const char *const worlds[] = {
+        "LightSource \"distant\" Shape \"sphere\"",
+        "LightSource \"infinite\" Shape \"sphere\" \"float radius\" 0.5 Material \"dielectric\" Shape \"sphere\"",
+    };
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        const char *text = TEXT("Translate 0 0 3 Camera \"perspective\"\n" FILM(16) "WorldBegin %s", worlds[i]);
+        cr_expect_eq(render_text(workspace.arena, text, 1).counts.photons, 0, "%s", worlds[i]);
+    }
+}
+
+Test(photon, a_full_bin_keeps_its_power_and_the_map_finds_every_cell) {
+    enum { BINS = 40, ADDED = 1000 };
+    PhotonMap map;
+    photon_map_init(&map, BINS, 256, workspace.arena);
+    Rng rng = rng_seeded(9, 9);
+    for (int i = 0; i < BINS * ADDED; i++) {
+        Vec3 u = rng_vec4(&rng);
+        Photon photon = {.power = {1}};
+        vec3_store(photon.position, u * u * u);
+        photon_bin_add(&map.bins[i / ADDED], photon, &rng);
+    }
+    photon_map_build(&map, 1e-3f, (Vec4[]){rng_vec4(&rng), rng_vec4(&rng)});
+    float power = 0;
+    for (uint32_t i = 0; i < map.count; i++) {
+        power += map.photons[i].power[0];
+    }
+    cr_expect_float_eq(power, BINS * ADDED, 0.02f * BINS * ADDED);
+    for (int query = 0; query < 500; query++) {
+        Vec3 u = rng_vec4(&rng);
+        int level = query % (map.levels + 1);
+        Int4 cell = __builtin_convertvector(photon_map_point(&map, u * u * u), Int4) >> level;
+        uint32_t inside = 0;
+        for (uint32_t i = 0; i < map.count; i++) {
+            inside += mask_all(photon_cell(&map.photons[i]) >> level == cell);
+        }
+        cr_assert_eq(photon_map_find(&map, u * u * u, level).count, inside);
+    }
+}
