@@ -42,7 +42,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SHOAL_LTO})
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|render/mpi)/")
 
 add_library(shoal_core STATIC ${core_sources})
 target_include_directories(shoal_core PUBLIC src include)

@@ -156,6 +156,10 @@ __attribute__((format(printf, 4, 0))) static void report(Diag *diag, Severity se
                                                          va_list arguments) {
     char words[WORDS_BYTES];
     vsnprintf(words, sizeof words, format, arguments);
+    if (diag->lenient_for) {
+        diag = diag->lenient_for;
+        severity = SEVERITY_WARNING;
+    }
     pthread_mutex_lock(&report_lock);
     if (severity != SEVERITY_WARNING || remember_warning(diag, words)) {
         if (severity == SEVERITY_WARNING && diag->strict) {

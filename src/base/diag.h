@@ -29,11 +29,17 @@ typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severi
 typedef struct Diag {
     void (*sink)(void *user, Severity severity, const char *message); // the whole message, without a last newline
     void *user;
-    bool strict; // warnings count as errors
-    bool quiet;  // notes are dropped
+    bool strict;              // warnings count as errors
+    bool quiet;               // notes are dropped
+    struct Diag *lenient_for; // see `diag_lenient`
     int errors, warnings;
     uint64_t warned[256]; // hashes of the warnings given so far: the same words are not said twice
 } Diag;
+
+// For work that will be tried again: passes errors and warnings on to `diag` as warnings, and drops notes.
+static inline Diag diag_lenient(Diag *diag) {
+    return (Diag){.lenient_for = diag, .quiet = true};
+}
 
 // Always returns false, so that a caller can `return diag_error(...)`.
 bool diag_error(Diag *diag, Place place, const char *format, ...) PRINTF_LIKE(3);

@@ -7,7 +7,12 @@
 
 #include <stdio.h>
 
-typedef enum ExitStatus { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 } ExitStatus;
+typedef enum ExitStatus {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_SIGNALLED = 128, // plus the signal's number, as shells have it
+} ExitStatus;
 
 typedef enum OptionKind { OPTION_FLAG, OPTION_TEXT, OPTION_INTEGER, OPTION_NUMBER } OptionKind;
 

@@ -24,6 +24,8 @@ const Option trace_options[] = {
     {"--spp", OPTION_INTEGER, "N", "Stop after N samples a pixel.", .min = 1, .max = INT32_MAX},
     {"--time", OPTION_NUMBER, "SECONDS", "Stop after tracing for this long. Alone, it overrides the scene's count.",
      .min = 1e-6, .max = 1e9},
+    {"--noise", OPTION_NUMBER, "LEVEL",
+     "Sample where it is noisy, until the relative error is about this, such as 0.03.", .min = 1e-6, .max = 1},
     {"--resolution", OPTION_INTEGER, "WxH", "The picture's size in pixels.", .min = 1, .max = LIMIT_IMAGE_SIDE},
     {"--crop", OPTION_NUMBER, "X0,Y0,X1,Y1", "Render this part: shares of the picture from its top left, or pixels.",
      .max = LIMIT_IMAGE_SIDE},
@@ -92,25 +94,11 @@ static DenoiseWish denoise_wish_from(const Arguments *arguments) {
 TraceOptions trace_options_from(const Arguments *arguments) {
     return (TraceOptions){.samples = (int)arguments_number(arguments, "--spp", 0),
                           .seconds = arguments_number(arguments, "--time", 0),
+                          .noise = (float)arguments_number(arguments, "--noise", 0),
                           .denoise = denoise_wish_from(arguments)};
-}
-
-static bool show_progress(void *bar, const Progress *progress) {
-    progress_bar_update(bar, progress);
-    return interrupt_received() == 0;
 }
 
 bool trace_with_progress(Job *job, const TraceOptions *options, Arena *arena, Trace *trace) {
     const Scene *scene = job_freeze(job, 0, arena);
-    if (!scene) {
-        return false;
-    }
-    ProgressBar bar = progress_bar_start("", job->load->diag);
-    TraceOptions watched = *options;
-    watched.on_progress = show_progress;
-    watched.user = &bar;
-    interrupt_catch();
-    bool traced = trace_scene(scene, &watched, arena, job->load->diag, trace);
-    progress_bar_finish(&bar);
-    return traced;
+    return scene && progress_trace(scene, options, "", arena, job->load->diag, trace);
 }

@@ -10,11 +10,13 @@
 extern const Command command_render;
 extern const Command command_info;
 extern const Command command_check_plugin;
+extern const Command command_merge;
 
 static const Command *const commands[] = {
     &command_render,
     &command_info,
     &command_check_plugin,
+    &command_merge,
 };
 
 static void print_overview(FILE *stream) {

@@ -9,17 +9,16 @@
 
 enum { BAR_WIDTH = 28 };
 
+typedef struct ProgressBar {
+    const char *label;
+    bool is_shown;
+    double first_share, first_seconds; // a resumed render does not start from nothing
+    double drawn_at;
+} ProgressBar;
+
 static void print_over_bar(void *user, Severity severity, const char *message) {
     (void)user, (void)severity;
     fprintf(stderr, CLEAR_LINE "%s\n", message);
-}
-
-ProgressBar progress_bar_start(const char *label, Diag *diag) {
-    ProgressBar bar = {label, diag, .is_shown = !diag->quiet && !diag->sink && isatty(STDERR_FILENO)};
-    if (bar.is_shown) {
-        diag->sink = print_over_bar;
-    }
-    return bar;
 }
 
 static void print_time_left(const ProgressBar *bar, const Progress *progress) {
@@ -36,7 +35,7 @@ static void print_time_left(const ProgressBar *bar, const Progress *progress) {
     }
 }
 
-void progress_bar_update(ProgressBar *bar, const Progress *progress) {
+static void draw_bar(ProgressBar *bar, const Progress *progress) {
     if (!bar->is_shown || (bar->drawn_at > 0 && progress->seconds < bar->drawn_at + REDRAW_SECONDS)) {
         return;
     }
@@ -54,13 +53,6 @@ void progress_bar_update(ProgressBar *bar, const Progress *progress) {
     print_time_left(bar, progress);
 }
 
-void progress_bar_finish(ProgressBar *bar) {
-    if (bar->is_shown) {
-        fputs(CLEAR_LINE, stderr);
-        bar->diag->sink = NULL;
-    }
-}
-
 // A signal handler has nowhere else to write.
 static volatile sig_atomic_t received; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
@@ -68,11 +60,37 @@ static void note_signal(int number) {
     received = number;
 }
 
-void interrupt_catch(void) {
+static void catch_interrupts(void) {
+    if (received) {
+        return;
+    }
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_RESETHAND}, NULL);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
 }
 
 int interrupt_received(void) {
     return received;
+}
+
+static bool note_progress(void *bar, const Progress *progress) {
+    draw_bar(bar, progress);
+    return !received;
+}
+
+bool progress_trace(const Scene *scene, const TraceOptions *options, const char *label, Arena *arena, Diag *diag,
+                    Trace *trace) {
+    ProgressBar bar = {label, .is_shown = !diag->quiet && !diag->sink && isatty(STDERR_FILENO)};
+    if (bar.is_shown) {
+        diag->sink = print_over_bar;
+    }
+    TraceOptions watched = *options;
+    watched.on_progress = note_progress;
+    watched.user = &bar;
+    catch_interrupts();
+    bool traced = trace_scene(scene, &watched, arena, diag, trace);
+    if (bar.is_shown) {
+        fputs(CLEAR_LINE, stderr);
+        diag->sink = NULL;
+    }
+    return traced;
 }

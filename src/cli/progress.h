@@ -3,19 +3,9 @@
 
 #include "render/trace.h"
 
-typedef struct ProgressBar {
-    const char *label;
-    Diag *diag;
-    bool is_shown;
-    double first_share, first_seconds; // a resumed render does not start from nothing
-    double drawn_at;
-} ProgressBar;
+// `trace_scene` with a bar, which shows on a terminal unless `diag` is quiet. From the first call on, SIGINT and
+// SIGTERM only end the trace after its current pass; a second SIGINT ends the program at once.
+MUST_USE bool progress_trace(const Scene *scene, const TraceOptions *options, const char *label, Arena *arena,
+                             Diag *diag, Trace *trace);
 
-// It shows only on a terminal, and not if `diag` is quiet. Until it finishes, messages clear its line first.
-ProgressBar progress_bar_start(const char *label, Diag *diag);
-void progress_bar_update(ProgressBar *bar, const Progress *progress);
-void progress_bar_finish(ProgressBar *bar);
-
-// From now on SIGINT and SIGTERM are only noted. A second SIGINT ends the program at once.
-void interrupt_catch(void);
 int interrupt_received(void); // the signal's number, or 0

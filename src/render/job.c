@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "materials/plugin.h"
+#include "scene/scene.h"
 
 #include <omp.h>
 
@@ -69,7 +70,7 @@ bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
     if (options->threads > 0) {
         omp_set_num_threads(options->threads);
     }
-    *job = (Job){.load = ARENA_NEW(arena, Load)};
+    *job = (Job){.options = *options, .load = ARENA_NEW(arena, Load)};
     *job->load = (Load){.arena = arena, .diag = diag, .folder = ".", .wants_fingerprint = options->wants_fingerprint};
     int earlier_errors = diag->errors;
     bool loaded =
@@ -105,4 +106,27 @@ const Scene *job_freeze(Job *job, float time, Arena *arena) {
     bool frozen = memory_guard(diag, "building the scene", freeze, &freezing);
     job->load_seconds += clock_seconds() - start;
     return frozen && diag->errors == earlier_errors ? freezing.scene : NULL;
+}
+
+static const char *describe_input_options(const InputOptions *input, Arena *arena) {
+    static const char *const dialects[] = {[DIALECT_DETECT] = "unset", [DIALECT_V3] = "v3", [DIALECT_V4] = "v4"};
+    return arena_format(arena, "--dialect=%s\n--camera=%s\n--pose=%s\n--skin=%d\n--nearest=%s\n--turntable=%.9g\n",
+                        dialects[input->dialect], input->camera ? input->camera : "unset",
+                        input->pose ? input->pose : "unset", input->skin, input->nearest ? "on" : "off",
+                        input->turntable_period);
+}
+
+const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, Arena *arena) {
+    const Settings *settings = &scene->settings;
+    const View *view = &settings->view;
+    PixelRect part = view_cropped(view);
+    return arena_format(arena,
+                        "Shoal version=" SHOAL_VERSION "\n%s"
+                        "checksum of the scene and of the meshes and textures that it uses=%08x\n"
+                        "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n--max-depth=%d\n--integrator=%s\n"
+                        "--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n",
+                        describe_input_options(&job->options.input, arena), job->load->fingerprint, view->width,
+                        view->height, part.x0, part.y0, part.x0 + part.width, part.y0 + part.height, settings->seed,
+                        settings->max_depth, settings->photons ? "photon" : "path", is_adaptive ? "on" : "off",
+                        scene->time, view->shutter_close - view->shutter_open);
 }

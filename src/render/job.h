@@ -21,6 +21,7 @@ typedef struct JobOptions {
 } JobOptions;
 
 typedef struct Job {
+    JobOptions options;
     Load *load;
     Builder *builder;
     Settings *settings; // the builder's
@@ -33,3 +34,7 @@ MUST_USE bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job 
 
 // The scene at `time` seconds, in `arena`. On failure, reports and returns NULL. Its time adds to `load_seconds`.
 MUST_USE const Scene *job_freeze(Job *job, float time, Arena *arena);
+
+// All that decides what a pass of the frozen `scene` adds to a film, as lines of NAME=VALUE. Sums may be added only if
+// their identities are the same. The job must have been loaded with `wants_fingerprint`.
+MUST_USE const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, Arena *arena);

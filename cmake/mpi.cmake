@@ -1,0 +1,10 @@
+# MPI is optional. Its calls are in a module that is loaded only under a launcher such as mpirun.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+    add_library(shoal_mpi MODULE src/render/mpi/bridge.c)
+    target_include_directories(shoal_mpi PRIVATE src)
+    target_link_libraries(shoal_mpi PRIVATE MPI::MPI_C)
+    set_target_properties(shoal_mpi PROPERTIES PREFIX "")
+    add_dependencies(shoal shoal_mpi)
+endif()

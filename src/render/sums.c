@@ -1,0 +1,200 @@
+#include "render/sums.h"
+
+#include "base/limits.h"
+#include "base/reader.h"
+
+#include <zlib.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
+
+#define MAGIC "SHOALSUM"
+
+enum { MAGIC_BYTES = sizeof MAGIC - 1, VERSION = 1, FIXED_HEADER_ROOM = 256 };
+
+typedef enum SumsFlag {
+    HAS_FEATURES = 1 << 0,
+    HAS_LAYERS = 1 << 1,
+    HAS_ACTIVE = 1 << 2,
+    AUTO_EXPOSURE = 1 << 3,
+    DENOISE = 1 << 4,
+    HALF_FLOATS = 1 << 5,
+} SumsFlag;
+
+static size_t film_area(const Film *film) {
+    return (size_t)film->width * film->height;
+}
+
+bool sums_check_size(const Film *film, Diag *diag) {
+    const size_t header_room = 1 << 20;
+    return film_sum_count(film) * sizeof(double) + film_area(film) + header_room <= LIMIT_FILE_BYTES ||
+           diag_error(diag, NO_PLACE,
+                      "this picture's sums would pass the limit of %d GiB a file; --crop it into pieces",
+                      (int)(LIMIT_FILE_BYTES >> 30));
+}
+
+static void put(uint8_t **cursor, const void *bytes, size_t size) {
+    memcpy(*cursor, bytes, size);
+    *cursor += size;
+}
+
+static void put_u32(uint8_t **cursor, uint32_t value) {
+    put(cursor, &value, sizeof value);
+}
+
+static void put_vec3(uint8_t **cursor, Vec3 value) {
+    put(cursor, &value, 3 * sizeof(float));
+}
+
+static void put_header(uint8_t **cursor, const Trace *trace) {
+    const Film *film = &trace->film;
+    put(cursor, MAGIC, MAGIC_BYTES);
+    put_u32(cursor, VERSION);
+    put_u32(cursor, (film->wants_features ? HAS_FEATURES : 0) | (film->wants_layers ? HAS_LAYERS : 0) |
+                        (film->active ? HAS_ACTIVE : 0) | (trace->auto_exposure ? AUTO_EXPOSURE : 0) |
+                        (trace->denoise ? DENOISE : 0) | (trace->half_floats ? HALF_FLOATS : 0));
+    int32_t sizes[] = {film->x0, film->y0, film->width, film->height, film->full_width, film->full_height};
+    put(cursor, sizes, sizeof sizes);
+    put_vec3(cursor, film->sensor.x);
+    put_vec3(cursor, film->sensor.y);
+    put_vec3(cursor, film->sensor.z);
+    put(cursor, &trace->film_look.exposure, sizeof(float));
+    put_vec3(cursor, trace->film_look.white);
+    put_u32(cursor, trace->film_look.curve);
+}
+
+Bytes sums_encode(const Trace *trace, Arena *arena) {
+    const Film *film = &trace->film;
+    size_t identity_bytes = strlen(trace->identity);
+    size_t range_bytes = trace->ranges.count * sizeof(PassRange);
+    size_t sum_bytes = film_sum_count(film) * sizeof(double);
+    uint8_t *start =
+        arena_alloc(arena, FIXED_HEADER_ROOM + identity_bytes + range_bytes + film_area(film) + sum_bytes, 1);
+    uint8_t *cursor = start;
+    put_header(&cursor, trace);
+    put_u32(&cursor, identity_bytes);
+    put(&cursor, trace->identity, identity_bytes);
+    put_u32(&cursor, trace->ranges.count);
+    put(&cursor, trace->ranges.items, range_bytes);
+    if (film->active) {
+        put(&cursor, film->active, film_area(film));
+    }
+    put(&cursor, film_sums(film), sum_bytes);
+    put_u32(&cursor, crc32_z(0, start, cursor - start));
+    return (Bytes){start, cursor - start};
+}
+
+bool sums_recognize(Bytes bytes) {
+    return bytes.size >= MAGIC_BYTES && memcmp(bytes.data, MAGIC, MAGIC_BYTES) == 0;
+}
+
+static Vec3 take_vec3(Reader *reader) {
+    Vec3 value = {0};
+    for (int i = 0; i < 3; i++) {
+        value[i] = reader_f32(reader);
+    }
+    return value;
+}
+
+static bool span_fits(int start, int length, int whole) {
+    return start >= 0 && length > 0 && whole <= LIMIT_IMAGE_SIDE && (int64_t)start + length <= whole;
+}
+
+static bool take_header(Reader *reader, uint32_t flags, Trace *trace) {
+    Film *film = &trace->film;
+    int *sizes[] = {&film->x0, &film->y0, &film->width, &film->height, &film->full_width, &film->full_height};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        *sizes[i] = reader_i32(reader);
+    }
+    film->sensor.x = take_vec3(reader);
+    film->sensor.y = take_vec3(reader);
+    film->sensor.z = take_vec3(reader);
+    film->brightest = INFINITY;
+    film->wants_features = flags & HAS_FEATURES;
+    film->wants_layers = flags & HAS_LAYERS;
+    trace->auto_exposure = flags & AUTO_EXPOSURE;
+    trace->denoise = (flags & DENOISE) && film->wants_features && film->wants_layers;
+    trace->half_floats = flags & HALF_FLOATS;
+    trace->film_look.exposure = reader_f32(reader);
+    trace->film_look.white = take_vec3(reader);
+    uint32_t curve = reader_u32(reader);
+    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_REINHARD);
+    return curve <= CURVE_REINHARD && span_fits(film->x0, film->width, film->full_width) &&
+           span_fits(film->y0, film->height, film->full_height) &&
+           vec3_is_finite(film->sensor.x + film->sensor.y + film->sensor.z);
+}
+
+static bool take_ranges(Reader *reader, Arena *arena, Trace *trace) {
+    uint32_t earliest = 0;
+    for (uint32_t left = reader_u32(reader); left > 0; left--) {
+        PassRange range = {reader_u32(reader)};
+        range.end = reader_u32(reader);
+        if (range.first < earliest || range.end <= range.first || range.end > INT32_MAX) {
+            return false;
+        }
+        ARRAY_PUSH(arena, &trace->ranges, range);
+        trace->passes += range.end - range.first;
+        earliest = range.end;
+    }
+    return trace->passes > 0;
+}
+
+static bool take_body(Reader *reader, Arena *arena, Trace *trace) {
+    uint32_t flags = reader_u32(reader);
+    if (!take_header(reader, flags, trace)) {
+        return false;
+    }
+    uint32_t identity_bytes = reader_u32(reader);
+    const uint8_t *identity = reader_take(reader, identity_bytes, 1);
+    if (!identity || !take_ranges(reader, arena, trace)) {
+        return false;
+    }
+    trace->identity = arena_string(arena, (const char *)identity, identity_bytes);
+    Film *film = &trace->film;
+    const uint8_t *active = flags & HAS_ACTIVE ? reader_take(reader, film_area(film), 1) : NULL;
+    const uint8_t *sums = reader_take(reader, film_sum_count(film), sizeof(double));
+    if (!sums || reader->overrun || reader_left(reader) != 0) {
+        return false;
+    }
+    film->active = active ? arena_copy(arena, active, film_area(film)) : NULL;
+    film_allocate(film, arena);
+    memcpy(film_sums(film), sums, film_sum_count(film) * sizeof(double));
+    return true;
+}
+
+bool sums_decode(const char *name, Bytes bytes, Arena *arena, Diag *diag, Trace *trace) {
+    *trace = (Trace){0};
+    if (!sums_recognize(bytes)) {
+        return diag_error(diag, PLACE_FILE(name), "this is not one of Shoal's checkpoints");
+    }
+    Reader reader = {{bytes.data, bytes.size - sizeof(uint32_t)}};
+    Reader tail = {bytes, reader.bytes.size};
+    reader_take(&reader, MAGIC_BYTES, 1);
+    uint32_t version = reader_u32(&reader);
+    if (version != VERSION && !reader.overrun) {
+        return diag_error(diag, PLACE_FILE(name), "its format is version %u, and this Shoal reads version %d", version,
+                          VERSION);
+    }
+    if (reader_u32(&tail) != crc32_z(0, reader.bytes.data, reader.bytes.size)) {
+        return diag_error(diag, PLACE_FILE(name), "it is damaged or cut short: its checksum is wrong");
+    }
+    return take_body(&reader, arena, trace) ||
+           diag_error(diag, PLACE_FILE(name), "it is damaged: its sizes do not fit together");
+}
+
+const char *identity_difference(const char *identity, const char *other, Arena *arena) {
+    while (*identity || *other) {
+        int length = (int)strcspn(identity, "\n");
+        int other_length = (int)strcspn(other, "\n");
+        if (length != other_length || memcmp(identity, other, length) != 0) {
+            int name = (int)strcspn(identity, "=\n");
+            if (name == length || strncmp(identity, other, name + 1) != 0) {
+                return "another version of Shoal made it";
+            }
+            return arena_format(arena, "its %.*s is %.*s, not %.*s", name, identity, length - name - 1,
+                                identity + name + 1, other_length - name - 1, other + name + 1);
+        }
+        identity += length + (identity[length] != '\0');
+        other += length + (other[length] != '\0');
+    }
+    return NULL;
+}
