@@ -83,7 +83,17 @@ BridgeReader *open_reader(const char *name, const void *bytes, size_t size, Brid
         reader->source = std::make_unique<OIIO::Filesystem::IOMemReader>(const_cast<void *>(bytes), size);
         ImageSpec wishes;
         wishes.attribute("oiio:UnassociatedAlpha", 1);
-        reader->input = OIIO::ImageInput::open(name, &wishes, reader->source.get());
+        // Given a file's name, some readers look for it on disk. Given a format's, they go straight to the bytes.
+        reader->input = OIIO::ImageInput::create(OIIO::Filesystem::extension(name, false));
+        ImageSpec found;
+        if (!reader->input || !reader->input->set_ioproxy(reader->source.get()) ||
+            !reader->input->open(name, found, wishes)) {
+            (void)OIIO::geterror();
+            (void)(reader->input ? reader->input->geterror() : "");
+            reader->input.reset();
+            reader->source->seek(0);
+            reader->input = OIIO::ImageInput::open(name, &wishes, reader->source.get()); // tries every format
+        }
         if (!reader->input) {
             throw std::runtime_error(OIIO::geterror());
         }

@@ -15,6 +15,7 @@ typedef struct Picture {
     const char *name;
     RawImage image;
     bool is_read;
+    const char *reason; // why not
 } Picture;
 
 static bool picture_name(const struct aiMaterial *material, enum aiTextureType kind, struct aiString *name) {
@@ -81,23 +82,28 @@ static const char *find_file(const Imported *imported, const char *name) {
     return path;
 }
 
-static void ignore_message(void *user, Severity severity, const char *message) {
-    (void)user, (void)severity, (void)message;
+// Keeps the last error's words, to repeat in a warning.
+static void keep_reason(void *user, Severity severity, const char *message) {
+    Picture *picture = user;
+    const char *words = strstr(message, "error: ");
+    if (severity == SEVERITY_ERROR && words) {
+        picture->reason = arena_format(picture->imported->load->arena, "%s", words + strlen("error: "));
+    }
 }
 
 static bool read_picture(void *data) {
     Picture *picture = data;
     const Imported *imported = picture->imported;
     Load *load = imported->load;
-    Diag unheard = {.sink = ignore_message};
+    Diag unheard = {.sink = keep_reason, .user = picture};
     const struct aiTexture *embedded = find_embedded(imported->scene, picture->name);
     const char *path = embedded ? NULL : find_file(imported, picture->name);
     RawImage *image = &picture->image;
     picture->is_read = embedded ? decode_embedded(embedded, load->arena, &unheard, image)
                                 : path && image_read_raw(path, load->arena, &unheard, NO_PLACE, image);
     if (!picture->is_read) {
-        diag_warning(load->diag, imported->place, "cannot %s the picture '%s' of '%s'; it is left out",
-                     embedded || path ? "read" : "find", picture->name, imported->path);
+        diag_warning(load->diag, imported->place, "the picture '%s' of '%s' is left out: %s", picture->name,
+                     imported->path, picture->reason ? picture->reason : "it cannot be found");
     } else if (image->bytes) {
         load_note_input(load, (Bytes){image->bytes, (size_t)image->width * image->height * image->channels});
     }

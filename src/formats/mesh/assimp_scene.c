@@ -12,15 +12,40 @@
 
 static const float CREASE_DEGREES = 40; // where a mesh has no normals, sharper edges stay sharp
 
-static const struct aiScene *import_file(const char *path) {
+// Assimp cannot read UTF-16 itself. Such a file is converted first, and then has no way to its side files.
+static const SourceFile *converted_text(const char *path, Load *load, Place place) {
+    const char *start = (const char *)file_read_start(path, load->arena).data;
+    bool is_utf16 = strncmp(start, "\xFF\xFE", 2) == 0 || strncmp(start, "\xFE\xFF", 2) == 0;
+    return is_utf16 ? file_read_text(path, load->arena, load->diag, place) : NULL;
+}
+
+static const struct aiScene *run_assimp(const char *path, const SourceFile *text, unsigned steps) {
+    const char *extension = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const struct aiScene *scene =
+        text ? aiImportFileFromMemoryWithProperties(text->text, text->length, steps, extension, settings)
+             : aiImportFileExWithProperties(path, steps, NULL, settings);
+    aiReleasePropertyStore(settings);
+    return scene;
+}
+
+static const struct aiScene *import_file(const char *path, Load *load, Place place) {
+    const SourceFile *text = converted_text(path, load, place);
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                      aiProcess_FindInvalidData | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices |
                      aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
-    const struct aiScene *scene = aiImportFileExWithProperties(path, steps, NULL, settings);
-    aiReleasePropertyStore(settings);
+    const struct aiScene *scene = run_assimp(path, text, steps);
+    if (scene) {
+        return scene;
+    }
+    // Assimp's checks refuse a whole file for one mesh without faces, such as a point cloud.
+    const char *reason = arena_format(load->arena, "%s", aiGetErrorString());
+    scene = strstr(reason, "contains no") ? run_assimp(path, text, aiProcess_Triangulate) : NULL;
+    if (!scene) {
+        diag_error(load->diag, place, "cannot read the model '%s': %s", path, reason);
+    }
     return scene;
 }
 
@@ -91,7 +116,7 @@ static uint32_t *copy_faces(const struct aiMesh *source, size_t size, Arena *are
 }
 
 static bool has_triangles(const struct aiMesh *mesh) {
-    return (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) != 0;
+    return mesh->mNumFaces > 0 && (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) != 0;
 }
 
 static bool is_stand_in(const struct aiMaterial *material, const char *name, const Model *model) {
@@ -132,7 +157,7 @@ static bool place_node(const Imported *imported, const struct aiNode *node, cons
     Transform local = {vec3(m->a1, m->b1, m->c1), vec3(m->a2, m->b2, m->c2), vec3(m->a3, m->b3, m->c3),
                        vec3(m->a4, m->b4, m->c4)};
     Transform place = transform_compose(parent, &local);
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+    for (unsigned i = 0; i < node->mNumMeshes && node->mMeshes[i] < model->parts.count; i++) {
         ARRAY_PUSH(imported->load->arena, &model->parts.items[node->mMeshes[i]].places, place);
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
@@ -155,7 +180,13 @@ static bool finish_part(const Imported *imported, const struct aiMesh *source, M
             mesh->indices = copy_faces(source, 3, arena);
             model->triangle_count += (uint64_t)mesh->triangle_count * part->places.count;
         }
-        part->mesh = mesh->indices ? mesh : sticks_create(mesh, copy_faces(source, 2, arena), source->mNumFaces, arena);
+        if (mesh->indices) {
+            part->mesh = mesh;
+        } else if (source->mNumFaces > 0) {
+            part->mesh = sticks_create(mesh, copy_faces(source, 2, arena), source->mNumFaces, arena);
+        } else {
+            part->mesh = sticks_create(mesh, NULL, mesh->vertex_count, arena);
+        }
     }
     return part->mesh ||
            diag_error(imported->load->diag, imported->place, "a mesh of '%s' is past the limit of %d triangles",
@@ -183,7 +214,7 @@ static bool convert_scene(Imported *imported, Model *model) {
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const struct aiMesh *source = scene->mMeshes[i];
         ModelPart part = model->parts.items[i];
-        if (part.places.count == 0 || source->mMaterialIndex >= scene->mNumMaterials ||
+        if (part.places.count == 0 || source->mNumVertices == 0 || source->mMaterialIndex >= scene->mNumMaterials ||
             has_surfaces != has_triangles(source)) {
             continue;
         }
@@ -197,9 +228,9 @@ static bool convert_scene(Imported *imported, Model *model) {
 }
 
 bool model_import(const char *path, Load *load, Place place, Model *model) {
-    Imported imported = {.scene = import_file(path), .path = path, .load = load, .place = place};
+    Imported imported = {.scene = import_file(path, load, place), .path = path, .load = load, .place = place};
     if (!imported.scene) {
-        return diag_error(load->diag, place, "cannot read the model '%s': %s", path, aiGetErrorString());
+        return false;
     }
     Arena *holder = arena_create(load->arena); // releases the scene even if memory runs out
     arena_defer(holder, release_scene, (void *)imported.scene);

@@ -10,6 +10,7 @@ typedef struct PlyProperty {
     const char *name; // in lower case
     PlyType type;
     bool is_list;
+    bool follows_another; // in its element
     PlyType count_type;
 } PlyProperty;
 

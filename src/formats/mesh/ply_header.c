@@ -68,7 +68,9 @@ static bool parse_property(PlyFile *file, const Line *line) {
         return false;
     }
     property.name = line->words[type_word + 1];
-    ARRAY_PUSH(file->scratch, &file->elements.items[file->elements.count - 1].properties, property);
+    PlyElement *element = &file->elements.items[file->elements.count - 1];
+    property.follows_another = element->properties.count > 0;
+    ARRAY_PUSH(file->scratch, &element->properties, property);
     return true;
 }
 

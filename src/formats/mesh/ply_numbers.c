@@ -70,7 +70,16 @@ size_t ply_list_length(PlyFile *file, const PlyProperty *list) {
     return (size_t)length;
 }
 
+static bool is_at_line_end(const PlyFile *file) {
+    const char *text = file->source.text + file->reader.offset;
+    text += strspn(text, " \t");
+    return *text == '\r' || *text == '\n' || *text == '\0';
+}
+
 void ply_skip(PlyFile *file, const PlyProperty *property) {
+    if (property->is_list && file->is_text && is_at_line_end(file) && property->follows_another) {
+        return; // Blender declares a list on loose vertices, and never writes it
+    }
     size_t count = property->is_list ? ply_list_length(file, property) : 1;
     for (size_t i = 0; i < count && !file->reader.overrun; i++) {
         ply_number(file, property->type);

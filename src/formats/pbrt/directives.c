@@ -21,7 +21,7 @@ static const Directive directives[] = {
     {"Rotate", directive_rotate},
     {"Scale", directive_scale},
     {"NamedMaterial", directive_named_material},
-    {"Accelerator", directive_accelerator},
+    {"Accelerator", directive_without_effect},
     {"ActiveTransform", directive_active_transform},
     {"AreaLightSource", directive_area_light_source},
     {"Attribute", directive_attribute, .keeps_text = true},
@@ -55,6 +55,10 @@ static const Directive directives[] = {
     {"TransformTimes", directive_transform_times},
     {"WorldBegin", directive_world_begin},
     {"WorldEnd", directive_world_end},
+    // From pbrt-v2, whose scenes are otherwise mostly pbrt-v3's.
+    {"Renderer", directive_without_effect},
+    {"SurfaceIntegrator", directive_integrator},
+    {"VolumeIntegrator", directive_without_effect},
 };
 
 static const Directive *find_directive(const Parser *parser, Token token) {

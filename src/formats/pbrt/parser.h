@@ -172,7 +172,7 @@ bool directive_film(Parser *parser);
 bool directive_pixel_filter(Parser *parser);
 bool directive_sampler(Parser *parser);
 bool directive_integrator(Parser *parser);
-bool directive_accelerator(Parser *parser);
+bool directive_without_effect(Parser *parser);
 bool directive_option(Parser *parser);
 bool directive_stylize(Parser *parser);
 bool directive_world_begin(Parser *parser);

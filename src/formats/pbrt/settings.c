@@ -12,6 +12,8 @@ static const ParamSpec sampler_params[] = {
     {"jitter", PARAM_BOOL},
     {"dimensions", PARAM_INT},
     {"samplepixelcenter", PARAM_BOOL},
+    {"minsamples", PARAM_INT},
+    {"maxsamples", PARAM_INT},
     {0},
 };
 
@@ -62,9 +64,9 @@ bool directive_integrator(Parser *parser) {
     return read_described(parser, "an integrator's type", parser->arena, &parser->integrator);
 }
 
-bool directive_accelerator(Parser *parser) {
+bool directive_without_effect(Parser *parser) {
     Described ignored;
-    return read_described(parser, "an accelerator's type", parser->arena, &ignored);
+    return read_described(parser, "a type", parser->arena, &ignored);
 }
 
 bool directive_option(Parser *parser) {
@@ -92,8 +94,8 @@ bool directive_world_begin(Parser *parser) {
     if (parser->world_begun) {
         return diag_error(parser->diag, parser->directive, "a scene has only one WorldBegin");
     }
-    if (!parser->camera.type.text || parser->dialect == DIALECT_V3) {
-        parser->camera_medium = parser->camera_medium.text ? parser->camera_medium : parser->state.outside;
+    if (!parser->camera_medium.text && (!parser->camera.type.text || parser->dialect == DIALECT_V3)) {
+        parser->camera_medium = parser->state.outside; // pbrt-v3 makes its camera last
     }
     parser->world_begun = true;
     Motion identity = motion_still(transform_identity());

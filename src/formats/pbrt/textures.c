@@ -25,7 +25,8 @@ bool directive_texture(Parser *parser) {
     }
     add_attribute_defaults(parser, TARGET_TEXTURE, &texture_registry, &texture, parser->arena);
     Transform to_world = current_transform(parser);
-    Node node = upgraded_texture_create(parser, &texture, is_color, to_world);
+    upgrade_texture(parser, &texture, is_color, &to_world);
+    Node node = texture_create(parser->load, texture.type.text, is_color, &texture.params, &to_world);
     if (node == NO_NODE) {
         return false;
     }

@@ -1,7 +1,5 @@
 #include "formats/pbrt/upgrade.h"
 
-#include "shaderlang/texture.h"
-
 static bool has_type(const Described *described, const char *type) {
     return described->type.text && strcmp(described->type.text, type) == 0;
 }
@@ -53,14 +51,17 @@ void upgrade_settings(Parser *parser) {
         set_v3_view_defaults(parser);
     }
 
+    static const char *const v2_integrators[] = {"photonmap", "igi", "irradiancecache", "dipolesubsurface"};
+    for (size_t i = 0; i < COUNT_OF(v2_integrators); i++) {
+        rename_type(&parser->integrator, v2_integrators[i], "photon");
+    }
+
     // pbrt-v3's photon mapper has no use for the sampler.
     if (has_type(&parser->integrator, "sppm") && parser->dialect == DIALECT_V3) {
         Params *integrator = &parser->integrator.params;
-        rename_param(integrator, "numiterations", "iterations");
         parser->sampler = (Described){.type.text = "halton", .params.place = integrator->place};
-        params_set_float(&parser->sampler.params, parser->arena, "pixelsamples",
-                         number_or(integrator, "iterations", 64));
-        params_remove(integrator, "iterations");
+        float passes = number_or(integrator, "numiterations", number_or(integrator, "iterations", 64));
+        params_set_float(&parser->sampler.params, parser->arena, "pixelsamples", passes);
     }
 }
 
@@ -94,9 +95,6 @@ void upgrade_material(const Parser *parser, Described *material) {
 void upgrade_light(const Parser *parser, Described *light) {
     Params *params = &light->params;
     rename_type(light, "area", "diffuse");
-    rename_param(params, "mapname", "filename");
-    params_remove(params, "nsamples");
-    params_remove(params, "samples");
 
     const Param *scale = params_find(params, "scale");
     if (scale && scale->type == TYPE_RGB) {
@@ -114,6 +112,10 @@ void upgrade_light(const Parser *parser, Described *light) {
 void upgrade_medium(const Parser *parser, Described *medium) {
     Params *params = &medium->params;
     rename_type(medium, "heterogeneous", "uniformgrid");
+    const Param *density = has_type(medium, "uniformgrid") ? params_find(params, "density") : NULL;
+    for (size_t i = 0; density && density->floats && i < density->count; i++) {
+        density->floats[i] = maxf(density->floats[i], 0); // simulations undershoot, and pbrt lets it pass
+    }
     bool has_v3_defaults = parser->dialect == DIALECT_V3 && !params_find(params, "preset") &&
                            (has_type(medium, "homogeneous") || has_type(medium, "uniformgrid"));
     if (has_v3_defaults && !params_find(params, "sigma_a")) {
@@ -130,48 +132,33 @@ void upgrade_shape(Described *shape) {
     params_remove(&shape->params, "shadowalpha");
 }
 
-static Node product_texture(const Parser *parser, Params *params, bool is_color) {
-    ParamKind kind = is_color ? PARAM_COLOR_TEXTURE : PARAM_FLOAT_TEXTURE;
-    const ParamSpec factors[] = {{"tex1", kind, "1"}, {"tex2", kind, "1"}, {0}};
-    Node first = NO_NODE;
-    Node second = NO_NODE;
-    bool ok = params_bind(params, factors, "texture 'scale'", parser->arena, parser->diag) &&
-              graph_from_param(parser->load, params, "tex1", kind, &first) &&
-              graph_from_param(parser->load, params, "tex2", kind, &second);
-    return ok ? GRAPH_APPLY(parser->load->graph, "*", first, second) : NO_NODE;
-}
-
-static void upgrade_image_map(const Parser *parser, Params *params) {
-    const Param *gamma = params_find(params, "gamma");
-    if (gamma && gamma->type == TYPE_BOOL && gamma->count == 1) {
-        const char *encoding = gamma->integers[0] ? "sRGB" : "linear";
-        params_remove(params, "gamma");
-        params_set_string(params, parser->arena, "encoding", encoding);
-    }
-    params_remove(params, "trilinear");
-}
-
 static bool is_solid_texture(const Described *texture) {
     return has_type(texture, "fbm") || has_type(texture, "wrinkled") || has_type(texture, "windy") ||
            has_type(texture, "marble") || number_or(&texture->params, "dimension", 2) == 3;
 }
 
-Node upgraded_texture_create(const Parser *parser, Described *texture, bool is_color, Transform to_world) {
-    Params *params = &texture->params;
-    bool is_v3 = parser->dialect == DIALECT_V3;
-    if (has_type(texture, "scale") && (params_find(params, "tex1") || params_find(params, "tex2"))) {
-        return product_texture(parser, params, is_color);
+static void upgrade_image_map(const Parser *parser, Params *params, bool is_color) {
+    const Param *gamma = params_find(params, "gamma");
+    if (gamma && gamma->type == TYPE_FLOAT) {
+        diag_warning(parser->diag, gamma->name_place, "'gamma' as a number is ignored, as in pbrt-v3; see 'encoding'");
+        params_remove(params, "gamma");
     }
-    params_remove(params, "aamode");
-    if (is_v3 && is_solid_texture(texture)) { // pbrt-v3 applies their transform the wrong way round
-        Transform given = to_world;
-        transform_invert(&given, &to_world);
+    if (parser->dialect == DIALECT_V3 && !is_color && !params_find(params, "channel")) {
+        params_set_string(params, parser->arena, "channel", "luminance");
     }
-    bool is_image = has_type(texture, "imagemap");
-    if (is_image) {
-        upgrade_image_map(parser, params);
+}
+
+void upgrade_texture(const Parser *parser, Described *texture, bool is_color, Transform *to_world) {
+    if (parser->dialect == DIALECT_V3 && is_solid_texture(texture)) { // it applies their transform backwards
+        Transform given = *to_world;
+        transform_invert(&given, to_world);
     }
-    bool takes_luminance = is_v3 && is_image && !is_color;
-    Node node = texture_create(parser->load, texture->type.text, is_color || takes_luminance, params, &to_world);
-    return node != NO_NODE && takes_luminance ? GRAPH_APPLY(parser->load->graph, "luminance", node) : node;
+    const Param *mapping = params_find(&texture->params, "mapping");
+    if (parser->dialect == DIALECT_V3 && mapping && mapping->type == TYPE_STRING && mapping->count == 1 &&
+        strcmp(mapping->strings[0], "planar") == 0) {
+        *to_world = transform_identity();
+    }
+    if (has_type(texture, "imagemap")) {
+        upgrade_image_map(parser, &texture->params, is_color);
+    }
 }

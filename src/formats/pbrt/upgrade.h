@@ -11,6 +11,4 @@ void upgrade_material(const Parser *parser, Described *material);
 void upgrade_light(const Parser *parser, Described *light);
 void upgrade_medium(const Parser *parser, Described *medium);
 void upgrade_shape(Described *shape);
-
-// `texture_create` for either dialect.
-MUST_USE Node upgraded_texture_create(const Parser *parser, Described *texture, bool is_color, Transform to_world);
+void upgrade_texture(const Parser *parser, Described *texture, bool is_color, Transform *to_world);
