@@ -1,0 +1,1 @@
+"""Generators of the underwater scenes' models. Lengths are metres, and y is up."""

@@ -1,0 +1,165 @@
+"""What sharks and bony fish share: a lofted body, fins blended into it, eyes, a swimming bend.
+
+Animals are modelled straight, in per cent of their length: x runs back from the snout, y is up and
+z is to the side. Their meshes tell a shader where it is, however they are bent:
+
+    uv            share of the length from the snout; latitude, from -1 (belly) to 1 (back)
+    vertex_color  how thin a fin is here; how near a fin's tip; how deep in a crease
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .maths import Floats, dot, floats, length, mix, resample, smoothstep, spline, unit, vectors
+from .mesh import Mesh, full_turn, join, loft, sphere
+
+OTHER_SIDE = np.diag([1.0, 1.0, -1.0])
+
+
+@dataclass(frozen=True)
+class Body:
+    """Rows of (x, back, widest level, belly, width). Each section is two half superellipses."""
+
+    table: Floats
+    back_exponent: float = 2.0
+    belly_exponent: float = 2.0
+
+    def section(self, x: Floats) -> Floats:
+        # A round snout's sizes grow as the root of x, so they are smooth in that variable.
+        rows = spline(np.sqrt(self.table[:, 0]), self.table[:, 1:], np.sqrt(np.maximum(x, 1e-4)))
+        return np.moveaxis(rows, -1, 0)
+
+    def surface(self, x: Floats, angle: Floats) -> Floats:
+        """The skin at an angle about the spine: 0 on the flank, a quarter turn on the back."""
+        back, level, belly, width = self.section(x)
+        side, rise = np.cos(angle), np.sin(angle)
+        exponent = np.where(rise > 0, self.back_exponent, self.belly_exponent)
+        radius = (np.abs(side) ** exponent + np.abs(rise) ** exponent) ** (-1 / exponent)
+        height = np.where(rise > 0, back - level, level - belly)
+        return vectors(x, level + radius * rise * height, radius * side * width / 2)
+
+    def polar(self, points: Floats) -> tuple[Floats, Floats]:
+        """A radius that is 1 on the skin, and the latitude."""
+        back, level, belly, width = self.section(points[..., 0])
+        above = points[..., 1] > level
+        rise = (points[..., 1] - level) / np.where(above, back - level, level - belly)
+        side = points[..., 2] / (width / 2)
+        exponent = np.where(above, self.back_exponent, self.belly_exponent)
+        radius = (np.abs(side) ** exponent + np.abs(rise) ** exponent) ** (1 / exponent)
+        return radius, np.arctan2(rise, np.abs(side)) / (np.pi / 2)
+
+    def distance(self, points: Floats) -> tuple[Floats, Floats]:
+        """The signed distance to the skin, to first order, and the direction away from it."""
+        step = 1e-3
+        radius = self.polar(points)[0]
+        slopes = [(self.polar(points + step * axis)[0] - radius) / step for axis in np.eye(3)]
+        gradient = vectors(*slopes)
+        return (radius - 1) / np.maximum(length(gradient), 1e-6), unit(gradient)
+
+    def skin(self, stations: Floats, sides: int) -> Mesh:
+        mesh = loft(self.surface(stations[:, None], full_turn(sides)[None, :])).smoothed()
+        uv = vectors(mesh.points[:, 0] / 100, self.polar(mesh.points)[1])
+        return replace(mesh, uv=uv, masks=np.zeros_like(mesh.points))
+
+
+@dataclass(frozen=True)
+class Fin:
+    """Rows of (leading x, leading span, trailing x, trailing span, thickness), root to tip."""
+
+    chords: Sequence[Sequence[float]]
+    root: tuple[float, float] = (0, 0)  # The y and z from which the span is measured.
+    paired: bool = False
+    droop_degrees: float = -90  # Below the horizontal, so an unpaired fin's span is y.
+    curl: float = 0  # Further droop, in degrees for each unit of span.
+    pitch: float = 0  # How far the fin sinks for each unit of x.
+    fillet: float = 1  # The radius of the blend at the root, as a share of the thickness.
+    rings: int = 64
+
+
+def _blend_into(body: Body, fin: Mesh, radius: Floats) -> tuple[Mesh, Floats]:
+    """Flares a fin's root along a parabola that is tangent to both fin and body.
+
+    Also returns each vertex's place on it, from 0 on the fin to 1 on the body.
+    """
+    sink = 0.02  # The rim ends just under the skin, so that the two never coincide.
+    height, away = body.distance(fin.points)
+    share = np.clip((radius - height) / (2 * radius), 0, 1)
+    normals = fin.smooth_normals()
+    along_skin = normals - away * dot(normals, away)[:, None]
+    points = fin.points + along_skin * (radius * share**2)[:, None]
+    wanted = radius * (1 - share) ** 2 - sink * share + np.minimum(height + radius, 0) / 2
+    for _ in range(3):
+        height, away = body.distance(points)
+        correction = np.clip(wanted - height, -radius, radius) * smoothstep(0, 0.1, share)
+        points = points + away * correction[:, None]
+    flared = replace(fin, points=points)
+    normals = unit(mix(flared.smooth_normals(), away, smoothstep(0.5, 0.95, share)[:, None]))
+    return replace(flared, normals=normals), share
+
+
+def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
+    """An aerofoil lofted through the fin's chords; both of them, if it is paired."""
+    lead_x, lead_span, trail_x, trail_span, thickness = resample(fin.chords, fin.rings).T[..., None]
+    angle = full_turn(sides)[None, :]
+    chord = (1 - np.cos(angle)) / 2
+    profile = 1.3 * np.sqrt(chord) * (1 - chord) + 0.04 * np.abs(np.sin(angle))
+    half = np.maximum(thickness, 0.02) * profile
+    x, span = mix(lead_x, trail_x, chord), mix(lead_span, trail_span, chord)
+    offset = half * np.sign(np.sin(angle))
+    droop = np.radians(fin.droop_degrees + fin.curl * span)
+    y = fin.root[0] - span * np.sin(droop) + offset * np.cos(droop) - fin.pitch * (x - lead_x[0])
+    z = fin.root[1] + span * np.cos(droop) + offset * np.sin(droop)
+
+    radius = fin.fillet * thickness.max() * mix(1, 0.15, smoothstep(0.4, 0.9, chord))
+    radius = np.minimum(radius, 0.25 * body.section(x)[3]).ravel()
+    mesh, share = _blend_into(body, loft(vectors(x, y, z)), radius)
+
+    body_latitude = body.polar(mesh.points)[1]
+    two_toned = 0.8 * np.tanh(3 * np.sin(angle) + 1) + 0 * x
+    own_latitude = two_toned.ravel() if fin.paired else np.full(x.size, 0.6)
+    on_fin = smoothstep(0.95, 0.1, share)
+    thin = np.maximum(smoothstep(0.25, 0.95, chord) * smoothstep(0.3, 0.02, half), 0).ravel()
+    reach = np.abs(span) / np.where(span > 0, span.max(), max(-span.min(), 1e-6))
+    mesh = replace(
+        mesh,
+        uv=vectors(mesh.points[:, 0] / 100, mix(body_latitude, own_latitude, on_fin)),
+        masks=vectors(thin * on_fin, reach.ravel() * on_fin, 0),
+    )
+    return join([mesh, mesh.transformed(OTHER_SIDE)]) if fin.paired else mesh
+
+
+def eyes(centre: Floats, gaze: Floats, radius: float, bulge: float) -> Mesh:
+    """A pair of flattened balls. Their uv runs from -1 to 1 across each, with v up."""
+    ball = sphere(8)
+    across = unit(floats(np.cross([0, 1, 0], gaze)))
+    axes = vectors(across, np.cross(gaze, across), gaze * bulge) * radius
+    eye = replace(ball, uv=ball.points[:, :2]).transformed(axes, centre)
+    return join([eye, eye.transformed(OTHER_SIDE)])
+
+
+def swim(mesh: Mesh, metres: float, phase: float, sweep: float) -> Mesh:
+    """Bends a straight animal in a travelling wave, keeping its length.
+
+    `sweep` is the tail's largest angle in radians. The result is in metres and heads along +x,
+    with the origin 40% of the way from snout to tail.
+    """
+    spine = np.linspace(-2, 104, 531)
+    growth = 0.12 + 0.88 * smoothstep(20, 100, spine)
+    heading = sweep * growth * np.sin(2 * np.pi * (spine / 105 - phase))
+    path = np.cumsum(vectors(np.cos(heading), np.sin(heading)), axis=0) * (spine[1] - spine[0])
+    path -= spline(spine, path, 40)
+    along = mesh.points[:, 0]
+    angle = np.interp(along, spine, heading)
+
+    def turn(x: ArrayLike, y: Floats, z: Floats) -> Floats:
+        cosine, sine = np.cos(angle), np.sin(angle)
+        return vectors(floats(x) * cosine - z * sine, y, floats(x) * sine + z * cosine)
+
+    centre_x, centre_z = spline(spine, path, along).T
+    points = vectors(centre_x, 0, centre_z) + turn(0, mesh.points[:, 1], mesh.points[:, 2])
+    normals = None if mesh.normals is None else turn(*mesh.normals.T)
+    bent = replace(mesh, points=points, normals=normals)
+    return bent.transformed(np.diag([-1, 1, -1]) * metres / 100)

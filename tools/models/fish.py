@@ -1,0 +1,60 @@
+"""Reef fish, one metre long for the scene to scale, in the units and masks of anatomy.py.
+
+Their second mask is 1 on the fins' tips, so it tells fin from body. A shader draws the eye.
+"""
+
+import numpy as np
+
+from .anatomy import Body, Fin, grow_fin, swim
+from .maths import floats, vectors
+from .mesh import Mesh, join
+
+# Rows of x, back, widest level, belly and width, for a slender snapper.
+OUTLINE = floats(
+    [
+        (0, -0.99, -1, -1.01, 0.02),
+        (2, 1.2, -0.9, -2.8, 2.8),
+        (8, 5.0, -0.3, -5.6, 6.6),
+        (18, 9.6, 0, -8.8, 9.8),
+        (32, 12.2, 0, -11.0, 10.8),
+        (48, 11.0, 0, -10.2, 9.0),
+        (62, 7.2, 0, -6.8, 5.8),
+        (73, 3.6, 0, -3.5, 3.0),
+        (79, 3.4, 0, -3.3, 1.6),
+        (84, 2.0, 0, -2.0, 0.2),
+    ]
+)
+STROKES = (0.1, 0.45, 0.7)
+
+
+def _fins(depth: float, fork: float) -> list[Fin]:
+    tail = [(100, 15, 100.5, 14.7, 0.1), (88, 10.5, 93, 8.5, 0.4), (79, 4, fork + 1, 3, 0.7)]
+    lower = [(x, -span, end_x, -end_span, size) for x, span, end_x, end_span, size in tail]
+    back, belly = 11.5 * depth, -10 * depth
+    dorsal = [(25, -3, 70, 3 - back, 0.6), (30, 1.5, 73, 7.5 - back, 0.4)]
+    dorsal += [(34, 4, 62, 1 - 0.1 * back, 0.3), (39, 5.2, 48, 4, 0.1)]
+    anal = [(54, -3, 70, 2 + belly, 0.6), (57, 1, 72, 7 + belly, 0.4), (63, 4.5, 66, 3.5, 0.1)]
+    pectoral = [(23, -1.5, 26, -1.5, 0.5), (26, 2, 33, 1.5, 0.4), (40, 8, 41, 7, 0.1)]
+    pelvic = [(29, -2, 33, -2, 0.5), (31, 1.5, 38, 1, 0.4), (40, 5.5, 41, 5, 0.1)]
+    return [
+        Fin([*lower, (76, 0, fork, 0, 0.8), *tail[::-1]], rings=19),
+        Fin(dorsal, root=(back, 0), rings=10),
+        Fin(anal, root=(belly, 0), droop_degrees=90, rings=8),
+        Fin(pectoral, root=(-2.5 * depth, 4.8), paired=True, droop_degrees=35, rings=8),
+        Fin(pelvic, root=(belly, 1.5), paired=True, droop_degrees=70, rings=6),
+    ]
+
+
+def straight_fish(depth: float, fork: float, sides: int) -> Mesh:
+    """`depth` stretches the snapper upward; `fork` is the x of the notch in the tail."""
+    body = Body(OUTLINE * vectors(1, depth, depth, depth, 1), 1.7, 1.8)
+    stations = np.linspace(0.1, np.sqrt(84), sides + 8) ** 2
+    fins = [grow_fin(body, fin, sides=sides // 2) for fin in _fins(depth, fork)]
+    return join([body.skin(stations, sides), *fins])
+
+
+def models() -> dict[str, Mesh]:
+    snapper = straight_fish(depth=1.05, fork=85, sides=24)
+    meshes = {f"snapper-{number}": swim(snapper, 1, phase, sweep=0.45) for number, phase in enumerate(STROKES, start=1)}
+    meshes["sergeant"] = swim(straight_fish(depth=1.9, fork=89, sides=56), 1, 0.6, sweep=0.35)
+    return meshes

@@ -1,0 +1,126 @@
+"""Where the many small things go, written as scene text that places named objects."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import rocks
+from .maths import Floats, floats, length, resample, rotation, vectors
+from .noise import fbm
+
+# The x, z and radius of each patch of reef.
+PATCHES = (
+    (-2.9, 1.3, 0.85),
+    (-4.3, 2.9, 1.3),
+    (3.1, 0.7, 0.55),
+    (4.6, 2.3, 0.9),
+    (-7.5, 6.5, 1.7),
+    (-4.6, 9.5, 1.3),
+    (-1.6, 14.0, 1.6),
+    (-11.0, 13.0, 2.2),
+    (10.5, 6.0, 1.5),
+    (13.0, 15.0, 2.0),
+    (-6.0, 20.0, 2.4),
+    (3.0, 22.0, 2.0),
+    (-4.5, -4.0, 1.0),
+    (5.0, -5.0, 1.2),
+)
+# The name, share and range of sizes of what grows on the reef.
+GROWTHS = (
+    ("coral-head-1", 0.22, 0.25, 0.7),
+    ("coral-head-2", 0.26, 0.25, 0.7),
+    ("sea-rod-1", 0.17, 0.3, 0.75),
+    ("sea-rod-2", 0.17, 0.4, 0.95),
+    ("sea-fan", 0.1, 0.35, 0.7),
+    ("sponge", 0.08, 0.25, 0.5),
+)
+# The x, z, radius and number of tufts of each bed of sea grass.
+GRASS_BEDS = ((2.3, -0.1, 0.55, 110), (-2.2, 0.2, 0.4, 50), (3.6, 3.2, 1.0, 200), (-2.6, 5, 1, 140))
+SHOAL_PATH = ((-9, 2.9, 7.5), (-5.5, 2.6, 5.2), (-2.6, 2.9, 5.6), (0.5, 3.2, 8.5), (5, 3.0, 11))
+SHOAL_SIZE = 320
+
+
+def _instance(name: str, place: ArrayLike, size: ArrayLike, yaw: float, pitch: float = 0) -> str:
+    def numbers(values: ArrayLike) -> str:
+        return " ".join(f"{value:.3f}" for value in np.broadcast_to(floats(values), 3))
+
+    tilt = f" Rotate {pitch:.0f} 0 0 1" if pitch else ""
+    transform = f"Translate {numbers(place)} Rotate {yaw:.0f} 0 1 0{tilt} Scale {numbers(size)}"
+    return f'AttributeBegin {transform} ObjectInstance "{name}" AttributeEnd'
+
+
+def _growths(random: np.random.Generator, ground: Floats, count: int) -> list[str]:
+    """Corals rooted on some of the points of `ground`."""
+    lines = []
+    for root in random.choice(ground, count):
+        name, _, least, most = GROWTHS[random.choice(len(GROWTHS), p=[g[1] for g in GROWTHS])]
+        size = random.uniform(least, most) * random.uniform(0.8, 1.1, 3)
+        yaw, pitch = random.uniform(0, 360), random.normal(0, 8)
+        lines.append(_instance(name, root - (0, 0.04, 0), size, yaw, pitch))
+    return lines
+
+
+def reef() -> list[str]:
+    random = np.random.default_rng(1)
+    shapes = {seed: rocks.rock(seed, divisions=10).points for seed in rocks.SEEDS}
+    lines = []
+    for x, z, radius in PATCHES:
+        for share in (0.85, 0.6, 0.5, 0.35, 0.25, 0.15):
+            seed, yaw = int(random.choice(rocks.SEEDS)), random.integers(360)
+            bearing = random.uniform(0, 2 * np.pi)
+            place = (x, 0, z) + radius * (1.25 - share) * vectors(np.cos(bearing), 0, np.sin(bearing))
+            size = radius * share * random.uniform(0.75, 1.1, 3)
+            lines.append(_instance(f"rock-{seed}", place, size, float(yaw)))
+            surface = place + (shapes[seed] * size) @ rotation((0, 1, 0), float(yaw)).T
+            lines += _growths(random, surface[surface[:, 1] > 0.05], int(13 * radius * share**1.5))
+    return lines
+
+
+def rubble() -> list[str]:
+    """Chips lie thickest around the reef, and thinly over the open sand."""
+    random = np.random.default_rng(2)
+    lines = []
+    for x, z, radius in (*PATCHES[:4], (0, 0, 1.8), (0, 2, 3)):
+        for _ in range(110):
+            place = (x, 0, z) + random.normal(size=3) * (radius, 0, radius)
+            size = random.lognormal(np.log(0.02), 0.55) * random.uniform(0.6, 1.3, 3)
+            lines.append(_instance("rubble", place, size, random.uniform(0, 360)))
+    return lines
+
+
+def meadow() -> list[str]:
+    random = np.random.default_rng(3)
+    lines = []
+    for x, z, radius, tufts in GRASS_BEDS:
+        offsets = random.normal(size=(tufts, 3)) * (radius, 0, radius)
+        places = offsets * 0.7 + (x, -0.02, z)
+        vigour = 1 - 0.2 * length(offsets) / radius + 0.3 * fbm(places * 1.5, 3, 2)
+        for index, place in enumerate(places):
+            size = max(0.3, 0.85 * vigour[index])
+            lines.append(_instance(f"grass-{1 + index % 2}", place, size, random.normal(0, 35)))
+    return lines
+
+
+def shoal() -> list[str]:
+    """Snappers stream along a curve, no two closer than most of a body's length."""
+    random = np.random.default_rng(4)
+    path = resample(SHOAL_PATH, 200)
+    headings = floats(np.gradient(path, axis=0))
+    places = np.full((1, 3), np.inf)
+    lines: list[str] = []
+    while len(lines) < SHOAL_SIZE:
+        step = int(random.beta(2.2, 2.8) * len(path))
+        place = path[step] + random.normal(size=3) * (0.5, 0.42, 0.7)
+        if length(places - place).min() < 0.24:
+            continue
+        places = np.vstack([places, place])
+        yaw = np.degrees(np.arctan2(-headings[step, 2], headings[step, 0])) + random.normal(0, 11)
+        size = random.normal(0.29, 0.035) * random.uniform(0.92, 1.08, 3)
+        name = f"snapper-{random.integers(1, 4)}"
+        lines.append(_instance(name, place, size, yaw, random.normal(2, 7)))
+    return lines
+
+
+def layouts() -> dict[str, str]:
+    notice = "# Written by tools/make_models.py from tools/models/layout.py. The sand is at y = 0."
+    parts = {"reef": reef() + rubble(), "meadow": meadow(), "shoal": shoal()}
+    return {name: "\n".join([notice, *lines, ""]) for name, lines in parts.items()}
