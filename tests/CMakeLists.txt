@@ -18,3 +18,5 @@ foreach(folder ${folders})
         add_test(NAME ${folder} COMMAND test_${folder} --jobs 1)
     endif()
 endforeach()
+
+add_subdirectory(fuzz)

@@ -56,7 +56,7 @@ def main() -> None:
     source, output = map(Path, sys.argv[1:3])
     spp, seed, threads = map(int, sys.argv[3:6])
     mi.set_variant("llvm_ad_rgb")
-    dr.set_thread_count(threads + 1)  # counts this thread, which only waits while kernels are timed
+    dr.set_thread_count(max(threads, 2))  # with one, timing the kernels never returns
     scene = mi.load_dict(make_scene(json.loads(source.read_text()), source.parent, spp))
     dr.set_flag(dr.JitFlag.KernelHistory, True)
     picture = mi.render(scene, seed=seed).numpy()

@@ -1,0 +1,21 @@
+# test_fuzz replays the corpus in every build. With SHOAL_FUZZ, each folder of the corpus also gets a libFuzzer target.
+add_library(fuzz_readers STATIC readers.c)
+target_include_directories(fuzz_readers PUBLIC ..)
+target_link_libraries(fuzz_readers PUBLIC shoal_core)
+
+add_executable(test_fuzz replay.c)
+target_link_libraries(test_fuzz PRIVATE fuzz_readers test_support)
+set_target_properties(test_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
+add_test(NAME fuzz COMMAND test_fuzz --jobs 1)
+
+if(SHOAL_FUZZ)
+    add_custom_target(fuzzers)
+    file(GLOB readers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/corpus corpus/*)
+    foreach(reader ${readers})
+        add_executable(fuzz_${reader} libfuzzer.c)
+        target_compile_definitions(fuzz_${reader} PRIVATE FUZZ_READER="${reader}")
+        target_link_libraries(fuzz_${reader} PRIVATE fuzz_readers)
+        target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+        add_dependencies(fuzzers fuzz_${reader})
+    endforeach()
+endif()
