@@ -100,7 +100,7 @@ static bool looks_like_option(const char *word) {
 
 static bool check_operands(const Command *command, const Arguments *arguments, Diag *diag) {
     size_t count = arguments->operands.count;
-    if (command->operand && count == 0) {
+    if (command->operand && command->operand[0] != '[' && count == 0) {
         return diag_error(diag, NO_PLACE, "%s is missing: shoal %s %s", command->operand, command->name,
                           command->operand);
     }

@@ -44,7 +44,7 @@ typedef struct Arguments {
 
 typedef struct Command {
     const char *name;
-    const char *operand; // exactly one "INPUT"; one or more "PART..."; NULL for none
+    const char *operand; // exactly one "INPUT"; at most one "[PROGRAM]"; one or more "PART..."; NULL for none
     const char *doc;
     const Option *const *options; // a list of tables that ends with NULL
     // Runs under a memory guard. The arena lasts to the end. `diag` already follows `--quiet` and `--strict`.

@@ -8,12 +8,14 @@
 #include <string.h>
 
 extern const Command command_render;
+extern const Command command_shade;
 extern const Command command_info;
 extern const Command command_check_plugin;
 extern const Command command_merge;
 
 static const Command *const commands[] = {
     &command_render,
+    &command_shade,
     &command_info,
     &command_check_plugin,
     &command_merge,

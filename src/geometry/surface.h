@@ -1,7 +1,7 @@
 // geometry/surface.h: a point on a surface, with all that shading needs to know. In world space unless named otherwise.
 #pragma once
 
-#include "math/transform.h"
+#include "math/bounds.h"
 
 // A shade tree may also run at a point in a medium, a vertex or a pixel; then what does not apply is zero.
 typedef struct Surface {
@@ -12,7 +12,6 @@ typedef struct Surface {
 
     // Set only if the part has `needs_detail`, or by `geometry_surface_detail`.
     Vec3 object_position;
-    const Transform *to_object; // takes a step in the world to a step in `object_position`; NULL for the identity
     Vec3 dpdu, dpdv;
     Vec3 object_dpdu, object_dpdv; // how `object_position` changes with uv, for bump
     Vec3 color;                    // of the vertices; white if the mesh has none

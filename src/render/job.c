@@ -62,7 +62,9 @@ static bool load_input(void *data) {
     }
     job->builder = builder_create(job->load);
     job->settings = builder_settings(job->builder);
-    return input_load(options->path, &options->input, job->builder, &job->info) && override_settings(options, job);
+    bool loaded = options->describe ? options->describe(job->builder, options->user)
+                                    : input_load(options->path, &options->input, job->builder, &job->info);
+    return loaded && override_settings(options, job);
 }
 
 bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {

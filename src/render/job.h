@@ -18,6 +18,9 @@ typedef struct JobOptions {
     uint32_t seed;
     bool is_animation;      // a shutter that the scene does not set is then an instant, not a second
     bool wants_fingerprint; // for checkpoints and partial renders
+    // If set, this fills the builder in place of the file at `path`, which then only names the job.
+    bool (*describe)(Builder *builder, void *user);
+    void *user;
 } JobOptions;
 
 typedef struct Job {

@@ -10,9 +10,8 @@
 // pbrt narrows its footprints as it takes more samples, so its finished pictures keep this much finer detail.
 #define PBRT_WIDTH_SHARE 0.25f
 
-// The pixel filter blurs a second time, so patterns are averaged over only half of the cone's width.
 static inline float filter_width(const Surface *surface) {
-    return 0.5f * clampf(surface->footprint, 0, 1e18f);
+    return clampf(surface->footprint, 0, 1e18f);
 }
 
 // The short axis, at right angles to the ray.
@@ -40,6 +39,12 @@ static inline Vec3 filter_step_in_uv(const Surface *surface, Vec3 step) {
 static inline Vec3 filter_uv_rate(const Surface *surface) {
     Vec3 lengths = vec3_sqrt(vec3(vec3_dot(surface->dpdu, surface->dpdu), vec3_dot(surface->dpdv, surface->dpdv), 0));
     return vec3_select(lengths > 0, 1 / lengths, lengths);
+}
+
+// How far `object_position` moves for a unit of length in the world. May be NaN.
+static inline float filter_object_rate(const Surface *surface) {
+    return sqrtf(minf(vec3_dot(surface->object_dpdu, surface->object_dpdu) / vec3_dot(surface->dpdu, surface->dpdu),
+                      vec3_dot(surface->object_dpdv, surface->object_dpdv) / vec3_dot(surface->dpdv, surface->dpdv)));
 }
 
 // A checkerboard's mean over a box: the product of three square waves, each the slope of a triangle wave.

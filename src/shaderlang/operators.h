@@ -100,7 +100,8 @@ typedef enum OpFlag {
     X(across, "across", ">v", OP_VARIES, point, NULL, NULL, NULL) \
     X(along, "along", "v>v", OP_VARIES, anything, NULL, NULL, NULL) \
     X(step_in_uv, "step_in_uv", "v>v", OP_DETAIL, anything, NULL, NULL, NULL) \
-    X(step_in_object, "step_in_object", "v>v", OP_DETAIL, anything, NULL, NULL, NULL) \
+    X(uv_step_in_object, "uv_step_in_object", "v>v", OP_DETAIL, anything, NULL, NULL, NULL) \
+    X(object_rate, "object_rate", ">s", OP_DETAIL, point, NULL, NULL, NULL) \
     X(uv_rate, "uv_rate", ">v", OP_DETAIL, point, NULL, NULL, NULL) \
     X(median_size, "median_size", "v>s", OP_PURE, anything, NULL, NULL, NULL)
 // clang-format on

@@ -157,8 +157,7 @@ static bool unknown_word(const ProgramReader *reader) {
                                                {"vec3", "vec"},
                                                {"pop", "drop"},
                                                {"exch", "swap"},
-                                               {"\xe2\x88\x92", "-"},
-                                               {"\xe2\x80\x93", "-"},
+
                                                {"pos", "position"},
                                                {"random", "hash"}};
     Load *load = reader->load;
@@ -175,6 +174,9 @@ static bool unknown_word(const ProgramReader *reader) {
     if (isdigit((unsigned char)word[word[0] == '-' || word[0] == '.'])) {
         return diag_error(load->diag, reader->word,
                           "'%s' is not a number; write numbers as in 0.5, with spaces between words", word);
+    }
+    if (report_look_alike(load->diag, reader->word)) {
+        return false;
     }
     Suggester suggester = {.wrong = word};
     for (const Binding *binding = reader->scope; binding; binding = binding->previous) {

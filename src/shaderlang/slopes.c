@@ -79,7 +79,9 @@ static Node derive(Graph *graph, Node node, Direction direction) {
     case op_position:
         return world_step(graph, direction);
     case op_object_position:
-        return NODE(graph, step_in_object, world_step(graph, direction));
+        return direction == ANY_DIRECTION
+                   ? node_input(graph, op_object_rate)
+                   : NODE(graph, uv_step_in_object, slope_of(graph, node_input(graph, op_uv), direction));
     case op_uv:
         return direction == ANY_DIRECTION ? node_input(graph, op_uv_rate)
                                           : NODE(graph, step_in_uv, world_step(graph, direction));

@@ -61,16 +61,20 @@ static Node make_dots(TextureSetup *setup) {
     Node centre = NODE(graph, add, cell, NODE(graph, multiply, shift, graph_scalar(graph, 0.5f - radius)));
     Node is_near = NODE(graph, less, NODE(graph, distance, at, centre), graph_scalar(graph, radius));
     Node has_dot = NODE(graph, greater, cell_noise(graph, cell, 0.5f, 0.5f), zero);
-    Node inside = texture_operand(setup, "inside");
-    Node outside = texture_operand(setup, "outside");
-    return NODE(graph, select, NODE(graph, multiply, has_dot, is_near), inside, outside);
+    // pbrt has the two names the wrong way round, and scenes were made to look right in it.
+    Node ground = texture_operand(setup, "inside");
+    Node dots = texture_operand(setup, "outside");
+    return NODE(graph, select, NODE(graph, multiply, has_dot, is_near), dots, ground);
 }
 
 const TextureType texture_dots = {
     .info = {"dots", "Polka dots, in about half of the unit squares.",
              (const ParamSpec[]){
-                 {.name = "inside", .kind = PARAM_COLOR_TEXTURE, .fallback = "1", .doc = "The dots."},
-                 {.name = "outside", .kind = PARAM_COLOR_TEXTURE, .fallback = "0", .doc = "The ground."},
+                 {.name = "inside",
+                  .kind = PARAM_COLOR_TEXTURE,
+                  .fallback = "1",
+                  .doc = "As in pbrt, the ground between the dots."},
+                 {.name = "outside", .kind = PARAM_COLOR_TEXTURE, .fallback = "0", .doc = "As in pbrt, the dots."},
                  {0},
              }},
     .make = make_dots,
