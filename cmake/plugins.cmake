@@ -1,6 +1,7 @@
 # The example plugin, and two faulty ones, each in a folder of its own for the tests.
 if(SHOAL_TESTS)
     add_subdirectory(examples/thin_film EXCLUDE_FROM_ALL)
+    set_target_properties(thin_film PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples/thin_film)
     foreach(name wrong_version no_symbol)
         add_library(${name} MODULE EXCLUDE_FROM_ALL tests/support/plugins/${name}.c)
         target_include_directories(${name} PRIVATE include)

@@ -5,10 +5,10 @@
 #include "math/random.h"
 #include "math/warp.h"
 
-enum { SAMPLES = 20000 };
+enum { SAMPLES = 20000, CLOSE_LOOK_EVERY = 8 };
 
-// Past this density a lobe is too narrow for the chi-square test to integrate.
-#define NARROWEST_PDF 2000.0f
+// A lobe whose density falls steeply within this many radians is too narrow for the tests to resolve.
+#define NARROW_ANGLE 0.008f
 #define TOLERANCE 0.01f
 
 // One material from one view.
@@ -71,9 +71,10 @@ static void check_valid(Trial *trial, const BsdfSample *sample) {
             "a sample leaves on the wrong side");
 }
 
-// The densities of narrow lobes and of grazing refractions are ill-conditioned in single precision.
-static bool is_well_conditioned(const BsdfSample *sample) {
-    return sample->pdf < NARROWEST_PDF && fabsf(sample->direction[2]) > 0.02f && vec3_largest(sample->weight) > 0.01f;
+static bool is_in_narrow_lobe(const Trial *trial, const BsdfSample *sample, float turns) {
+    Frame frame = frame_about(sample->direction);
+    Vec3 beside = frame_to_world(&frame, warp_direction(cosf(NARROW_ANGLE), turns));
+    return bsdf_eval(&trial->bsdf, beside).pdf < 0.3f * sample->pdf;
 }
 
 static void check_rough(Trial *trial, const BsdfSample *sample) {
@@ -104,7 +105,7 @@ static Sums take_samples(Trial *trial, uint32_t seed) {
     for (int i = 0; i < SAMPLES; i++) {
         Vec4 u = rng_vec4(&rng);
         u[2] = minf(((float)i + u[2]) / SAMPLES, ONE_BELOW);
-        bool looks_closely = i % 8 == 0;
+        bool looks_closely = i % CLOSE_LOOK_EVERY == 0;
         if (looks_closely) {
             check_anywhere(trial, warp_sphere(u[0], u[1]));
         }
@@ -113,9 +114,11 @@ static Sums take_samples(Trial *trial, uint32_t seed) {
             continue;
         }
         check_valid(trial, &sample);
-        if (sample.lobes & LOBE_ROUGH) {
-            sums.narrow += sample.pdf >= NARROWEST_PDF;
-            if (looks_closely && is_well_conditioned(&sample)) {
+        // Near the horizon, single precision is not enough for a close look.
+        if (looks_closely && (sample.lobes & LOBE_ROUGH) && fabsf(sample.direction[2]) > 0.02f) {
+            if (is_in_narrow_lobe(trial, &sample, u[3])) {
+                sums.narrow++;
+            } else {
                 check_rough(trial, &sample);
             }
         }
@@ -190,7 +193,7 @@ void material_check(const Material *material, bool is_physical, const char *labe
         uint32_t seed = (uint32_t)report->tests[TEST_VALID].runs;
         Sums sums = take_samples(&trial, seed);
         check_sums(&trial, &sums, report);
-        bool is_broad = sums.narrow < SAMPLES / 1000;
+        bool is_broad = sums.narrow * CLOSE_LOOK_EVERY < SAMPLES / 200;
         if (is_broad && (trial.bsdf.lobes & LOBE_ROUGH)) {
             check_density(&trial, seed);
         }

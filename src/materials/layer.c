@@ -1,13 +1,13 @@
 #include "materials/layer.h"
 
-bool constant_facets(const MaterialSetup *setup, int roughness, Microfacet *facets) {
+float table_width(const MaterialSetup *setup, int roughness) {
     Vec3 alpha_x;
     Vec3 alpha_y;
     if (!input_is_constant(setup, roughness + 1, &alpha_x) || !input_is_constant(setup, roughness + 2, &alpha_y)) {
-        return false;
+        return ALL_WIDTHS;
     }
-    *facets = microfacet(alpha_x[0], alpha_y[0]);
-    return true;
+    Microfacet facets = microfacet(alpha_x[0], alpha_y[0]);
+    return microfacet_width(&facets);
 }
 
 CoatTables *setup_layer(MaterialSetup *setup) {
@@ -25,9 +25,8 @@ CoatTables *setup_layer(MaterialSetup *setup) {
         tables->thickness = maxf(thickness[0], 0);
         setup->inputs[LAYER_THICKNESS] = NO_NODE;
     }
-    Microfacet facets;
-    float width = constant_facets(setup, LAYER_ROUGHNESS, &facets) ? microfacet_width(&facets) : ALL_WIDTHS;
-    tables->coat = coat_table(setup->load->arena, tables, width);
+
+    tables->coat = coat_table(setup->load->arena, tables, table_width(setup, LAYER_ROUGHNESS));
     setup->tables = tables;
     return tables;
 }

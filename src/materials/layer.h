@@ -29,8 +29,8 @@ enum {
 // Turns those inputs into tables, which it returns and sets as the material's. Their `metal` is left empty.
 CoatTables *setup_layer(MaterialSetup *setup);
 
-// Whether the two inputs after `roughness` are constant; if so, stores their facets.
-bool constant_facets(const MaterialSetup *setup, int roughness, Microfacet *facets);
+// The width to make an AlbedoTable for, from the two inputs after `roughness`.
+float table_width(const MaterialSetup *setup, int roughness);
 
 static inline Microfacet layer_facets(const Vec3 *inputs) {
     return microfacet(inputs[LAYER_ALPHA_X][0], inputs[LAYER_ALPHA_Y][0]);

@@ -98,6 +98,20 @@ static bool compile(const MaterialSetup *setup, Node normal_map, MaterialProgram
     return count == 0 || program->shader;
 }
 
+static bool reads_detail(const Graph *graph, Node node) {
+    return node != NO_NODE && graph_needs_detail(graph, node);
+}
+
+static bool needs_detail(const MaterialSetup *setup, const MaterialProgram *program) {
+    const Graph *graph = setup->load->graph;
+    bool needs = program->is_anisotropic || program->has_normal_map || reads_detail(graph, setup->height) ||
+                 reads_detail(graph, setup->material->emission) || reads_detail(graph, setup->material->opacity);
+    for (int i = 0; i < program->input_count; i++) {
+        needs |= reads_detail(graph, setup->inputs[i]);
+    }
+    return needs;
+}
+
 static Material *create(Load *load, const MaterialType *type, const Params *params) {
     Material *material = ARENA_NEW(load->arena, Material);
     MaterialProgram *program = ARENA_NEW(load->arena, MaterialProgram);
@@ -118,8 +132,7 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     program->is_anisotropic = setup.is_anisotropic;
     program->scattering = type->prepare(program->inputs, program->tables, program->storage);
     material->lobes |= program->scattering.lobes;
-    material->needs_detail = program->shader || program->is_anisotropic || varies(load->graph, material->emission) ||
-                             varies(load->graph, material->opacity);
+    material->needs_detail = needs_detail(&setup, program);
     return material;
 }
 

@@ -31,8 +31,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
     Graph *graph = load->graph;
     Material *mix = ARENA_NEW(load->arena, Material);
     Vec3 constant;
-    bool is_uniform = graph_constant(graph, amount, &constant);
-    if (is_uniform && (constant[0] <= 0 || constant[0] >= 1)) {
+    if (graph_constant(graph, amount, &constant) && (constant[0] <= 0 || constant[0] >= 1)) {
         *mix = constant[0] <= 0 ? *first : *second;
         return mix;
     }
@@ -44,7 +43,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
         .name = mix_type.info.name,
         .lobes = first->lobes | second->lobes,
         .is_interface = first->is_interface && second->is_interface,
-        .needs_detail = first->needs_detail || second->needs_detail || !is_uniform,
+        .needs_detail = first->needs_detail || second->needs_detail || graph_needs_detail(graph, amount),
         .eta = first->eta == second->eta ? first->eta : 0,
         .emission = blend(graph, first->emission, amount, second->emission, 0),
         .opacity = blend(graph, opacity_of(graph, first), amount, opacity_of(graph, second), 1),

@@ -19,6 +19,12 @@ static bool load_folder(const char *folder) {
     return plugins_load(&workspace.load, &folder, 1);
 }
 
+static const char *copy_example(const char *name) {
+    Bytes library;
+    cr_assert(file_read(EXAMPLE_FOLDER "/thin_film.so", workspace.arena, &workspace.diag, NO_PLACE, &library));
+    return workspace_write_bytes(name, library.data, library.size);
+}
+
 Test(plugins, the_example_passes_the_tests_of_built_in_materials) {
     cr_assert(load_folder(EXAMPLE_FOLDER), "%s", workspace.messages);
     MaterialReport report = material_check_type(&workspace.load, "thinfilm", 10);
@@ -37,12 +43,12 @@ Test(plugins, take_programs_and_have_their_parameters_checked) {
 }
 
 Test(plugins, load_only_from_folders_that_the_user_names) {
-    workspace.load.folder = EXAMPLE_FOLDER;
-    cr_assert_eq(chdir(EXAMPLE_FOLDER), 0);
+    const char *beside_scene = copy_example("thinfilm.so");
+    cr_assert_eq(chdir(workspace.load.folder), 0);
     setenv("SHOAL_PLUGINS", "::", 1);
     cr_assert(plugins_load(&workspace.load, NULL, 0));
     cr_assert_null(try_material("thinfilm", ""));
-    cr_assert_null(try_material(EXAMPLE_FOLDER "/thin_film.so", ""));
+    cr_assert_null(try_material(beside_scene, ""));
 
     setenv("SHOAL_PLUGINS", EXAMPLE_FOLDER ":" EXAMPLE_FOLDER, 1);
     cr_assert(plugins_load(&workspace.load, NULL, 0));
@@ -60,10 +66,8 @@ Test(plugins, that_cannot_be_used_are_clear_errors) {
     cr_assert_not(load_folder(workspace_path("junk")));
     expect_message("text.so");
 
-    Bytes library;
-    cr_assert(file_read(EXAMPLE_FOLDER "/thin_film.so", workspace.arena, &workspace.diag, NO_PLACE, &library));
-    workspace_write_bytes("twins/a.so", library.data, library.size);
-    workspace_write_bytes("twins/b.so", library.data, library.size);
+    copy_example("twins/a.so");
+    copy_example("twins/b.so");
     cr_assert_not(load_folder(workspace_path("twins")));
     expect_message("already taken by");
 }

@@ -9,21 +9,30 @@ enum { ALBEDO_STEPS = 32 };
 typedef struct AlbedoRow {
     Vec4 by_cosine[ALBEDO_STEPS + 1];
     Vec4 mean; // over light that comes evenly from all directions
+    float width;
 } AlbedoRow;
 
 typedef struct AlbedoTable {
-    const AlbedoRow *rows;
+    const AlbedoRow *rows; // evenly spaced in the root of the width
     int row_count;
 } AlbedoTable;
 
-// What happens at the one facet that the uniform numbers `u` choose.
-typedef Vec4 FacetMeasure(const void *data, const Microfacet *facets, Vec3 view, Vec2 u);
+// One of `count` evenly spread draws.
+typedef struct FacetDraw {
+    int index, count;
+} FacetDraw;
+
+// A draw's uniform numbers, two at a time. All views get the same ones, which keeps a table smooth.
+Vec2 facet_numbers(FacetDraw draw, int pair);
+
+// What happens to the light in one draw.
+typedef Vec4 FacetMeasure(const void *data, const Microfacet *facets, Vec3 view, FacetDraw draw);
 
 // As the width of a table, for a roughness that varies over the surface.
 #define ALL_WIDTHS (-1.0f)
 
-// Takes about 0.2 ms for one width.
-AlbedoTable albedo_table_create(Arena *arena, float width, FacetMeasure *measure, const void *data);
+// `samples` is the number of draws for each view.
+AlbedoTable albedo_table_create(Arena *arena, float width, int samples, FacetMeasure *measure, const void *data);
 
 // One roughness of a table: between a row and the next.
 typedef struct Albedos {

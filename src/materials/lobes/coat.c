@@ -1,30 +1,45 @@
 #include "materials/lobes/coat.h"
 
-static Vec4 measure_coat(const void *data, const Microfacet *facets, Vec3 view, Vec2 u) {
-    const CoatTables *tables = data;
+Parting part_at_facet(const Microfacet *facets, Vec3 view, Vec2 u, float eta) {
     Vec3 half = microfacet_sample_normal(facets, view, u.x, u.y);
-    float cosine = maxf(vec3_dot(view, half), 0);
-    float fresnel = fresnel_dielectric(cosine, tables->eta);
-    Vec4 shares = {0};
-    Vec4 path_lengths = {0}; // through a layer of unit thickness
+    float fresnel = fresnel_dielectric(maxf(vec3_dot(view, half), 0), eta);
+    Parting parting = {.reflection = vec3_reflect(view, half), .is_total = fresnel == 1};
+    if (parting.reflection[2] > 0) {
+        parting.reflected = microfacet_unmasked(facets, view, parting.reflection) * fresnel;
+    }
+    if (refract(view, half, eta, &parting.refraction) && parting.refraction[2] < 0) {
+        parting.refracted = microfacet_unmasked(facets, view, parting.refraction) * (1 - fresnel);
+    }
+    return parting;
+}
 
-    Vec3 reflected = vec3_reflect(view, half);
-    if (reflected[2] > 0) {
-        float unmasked = microfacet_unmasked(facets, view, reflected);
-        shares[COAT_REFLECTED] = unmasked * fresnel;
-        shares[COAT_RETURNED] = unmasked * fresnel_dielectric(cosine, 1 / tables->eta);
-        path_lengths[COAT_RETURNED] = 1 / view[2] + 1 / reflected[2];
-    }
-    Vec3 refracted;
-    if (refract(view, half, tables->eta, &refracted) && refracted[2] < 0) {
-        shares[COAT_CROSSING] = microfacet_unmasked(facets, view, refracted) * (1 - fresnel);
-        path_lengths[COAT_CROSSING] = -1 / refracted[2];
-    }
-    return shares * vec3_exp(-tables->thickness * path_lengths);
+float coat_transmittance(const CoatTables *tables, Vec3 direction) {
+    return vec3_exp(vec3_splat(-tables->thickness / maxf(fabsf(direction[2]), 1e-6f)))[0];
+}
+
+static Vec4 measure_coat(const void *data, const Microfacet *facets, Vec3 view, FacetDraw draw) {
+    const CoatTables *tables = data;
+    Vec2 u = facet_numbers(draw, 0);
+    Parting entering = part_at_facet(facets, view, u, tables->eta);
+
+    // Only the mean of what is returned matters. Spreading each view over its step resolves the critical angle's edge.
+    float cosine = clampf(view[2] + (facet_numbers(draw, 1).x - 0.5f) / ALBEDO_STEPS, 1e-3f, 1);
+    Vec3 below = warp_direction(cosine, 0);
+    Parting rising = part_at_facet(facets, below, u, 1 / tables->eta);
+
+    Vec4 shares = {0};
+    shares[COAT_REFLECTED] = entering.reflected;
+    shares[COAT_CROSSING] = entering.refracted * coat_transmittance(tables, entering.refraction);
+    shares[COAT_RETURNED] =
+        coat_transmittance(tables, below) * rising.reflected * coat_transmittance(tables, rising.reflection);
+    return shares;
 }
 
 AlbedoTable coat_table(Arena *arena, const CoatTables *tables, float width) {
-    return albedo_table_create(arena, width, measure_coat, tables);
+    const int smooth_samples = 29;
+    const int rough_samples = 144;
+    bool is_smooth = width != ALL_WIDTHS && width < SMOOTH_ALPHA;
+    return albedo_table_create(arena, width, is_smooth ? smooth_samples : rough_samples, measure_coat, tables);
 }
 
 // Kubelka and Munk (1931), with the path lengths of light that has been refracted into the layer.

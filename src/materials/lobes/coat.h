@@ -5,7 +5,7 @@
 #pragma once
 
 #include "materials/lobes/albedo_table.h"
-#include "materials/lobes/metal.h"
+#include "materials/lobes/model.h"
 #include "math/fresnel.h"
 
 // The lanes of a coat's table.
@@ -21,7 +21,7 @@ typedef struct CoatTables {
     float thickness; // optical, and of a clear layer only; see Haze
     int bounces;     // the most that light makes on the base
     AlbedoTable coat;
-    AlbedoTable metal; // see `coated_metal_table`
+    const AlbedoTable *metal; // over a metal, one for each row of `coat`
 } CoatTables;
 
 // A layer that scatters, or whose thickness varies. Zeroed, there is none.
@@ -52,9 +52,21 @@ static inline BsdfSample coat_mirror(const Coat *coat, Vec3 view) {
     return mirror_lobe(view, vec3_splat(fresnel_dielectric(view[2], coat->eta)));
 }
 
-// These read the fields of `tables` that come before the tables.
+// The shares of light that one facet reflects and refracts and that no other facet masks.
+typedef struct Parting {
+    Vec3 reflection, refraction;
+    float reflected, refracted;
+    bool is_total;
+} Parting;
+
+// `view` is above, and `eta` is the index below over that above.
+Parting part_at_facet(const Microfacet *facets, Vec3 view, Vec2 u, float eta);
+
+// What the clear layer leaves of light that crosses it once.
+float coat_transmittance(const CoatTables *tables, Vec3 direction);
+
+// What belongs in `tables->coat`.
 AlbedoTable coat_table(Arena *arena, const CoatTables *tables, float width);
-AlbedoTable coated_metal_table(Arena *arena, const CoatTables *tables, float width);
 
 // The share of light that a hazy layer and its base return together.
 Vec3 haze_over(Haze haze, Vec3 base);
@@ -62,11 +74,6 @@ Vec3 haze_over(Haze haze, Vec3 base);
 // 1 + ratio + ratio^2 + ..., with `terms` terms. The ratio is from 0 to 1.
 Vec3 geometric_series(Vec3 ratio, int terms);
 
-// The facets of one rough metal that spreads light as this metal and the rough coat over it do together.
-Microfacet facets_under_coat(const Microfacet *metal, const Microfacet *coat, float eta);
-
 // The tables must outlive what is prepared.
 Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Vec3 reflectance,
                                   void *storage);
-Scattering coated_metal_prepare(const CoatTables *tables, Microfacet coat, Haze haze, MetalIndex index,
-                                Microfacet metal, void *storage);

@@ -1,4 +1,5 @@
 #include "materials/layer.h"
+#include "materials/lobes/coated_metal.h"
 
 enum { ETA = LAYER_INPUTS, K, REFLECTANCE, ROUGHNESS, ALPHA_X, ALPHA_Y };
 
@@ -14,14 +15,7 @@ static const ParamSpec params[] = {
 static bool setup(MaterialSetup *material) {
     CoatTables *tables = setup_layer(material);
     setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V4);
-    float width = ALL_WIDTHS;
-    Microfacet coat;
-    Microfacet metal;
-    if (constant_facets(material, LAYER_ROUGHNESS, &coat) && constant_facets(material, ROUGHNESS, &metal)) {
-        metal = facets_under_coat(&metal, &coat, tables->eta);
-        width = microfacet_width(&metal);
-    }
-    tables->metal = coated_metal_table(material->load->arena, tables, width);
+    tables->metal = coated_metal_tables(material->load->arena, tables, table_width(material, ROUGHNESS));
     return setup_metal(material, ETA);
 }
 
