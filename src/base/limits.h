@@ -7,6 +7,7 @@
 #define LIMIT_IMAGE_SIDE 65536
 #define LIMIT_IMAGE_PIXELS (1 << 28)
 #define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
+#define LIMIT_MODEL_SECONDS 8         // for Assimp to parse a model, plus one for each MiB of it
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_NESTING 1024
 #define LIMIT_MOTION_KEYS 4096 // of one transform

@@ -3,12 +3,14 @@
 #include "formats/mesh/model.h"
 
 #include "base/limits.h"
+#include "base/trial.h"
 #include "math/color.h"
 #include "shapes/sticks.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <sys/stat.h>
 
 static const float CREASE_DEGREES = 40; // where a mesh has no normals, sharper edges stay sharp
 
@@ -31,8 +33,30 @@ static const struct aiScene *run_assimp(const char *path, const SourceFile *text
     return scene;
 }
 
+typedef struct ModelSource {
+    const char *path;
+    const SourceFile *text;
+} ModelSource;
+
+static void try_import(const void *data) {
+    const ModelSource *source = data;
+    aiReleaseImport(run_assimp(source->path, source->text, aiProcess_ValidateDataStructure | aiProcess_Triangulate));
+}
+
+// Assimp's parsers crash or loop on many damaged files. The slow steps after them see only what it has validated.
+static bool assimp_survives(const char *path, const SourceFile *text) {
+    struct stat status;
+    unsigned megabytes = stat(path, &status) == 0 ? (unsigned)(status.st_size >> 20) : 0;
+    return trial_survives(try_import, &(ModelSource){path, text}, LIMIT_MODEL_SECONDS + megabytes);
+}
+
 static const struct aiScene *import_file(const char *path, Load *load, Place place) {
     const SourceFile *text = converted_text(path, load, place);
+    if (!assimp_survives(path, text)) {
+        diag_error(load->diag, place, "cannot read the model '%s': it is damaged, and Assimp crashes or stalls on it",
+                   path);
+        return NULL;
+    }
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                      aiProcess_FindInvalidData | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices |
                      aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
