@@ -9,6 +9,8 @@
 
 extern const Command command_render;
 extern const Command command_shade;
+extern const Command command_stylize;
+extern const Command command_compare;
 extern const Command command_info;
 extern const Command command_check_plugin;
 extern const Command command_merge;
@@ -16,6 +18,8 @@ extern const Command command_merge;
 static const Command *const commands[] = {
     &command_render,
     &command_shade,
+    &command_stylize,
+    &command_compare,
     &command_info,
     &command_check_plugin,
     &command_merge,

@@ -14,7 +14,7 @@
 enum { MOST_FRAMES = 1 << 24 }; // a float tells their times apart
 
 static const Option output_options[] = {
-    {"--output", OPTION_TEXT, "FILE", "Write an .exr, .png or .jpg; repeatable. By default, the scene's file name.",
+    {"--output", OPTION_TEXT, "FILE", "Write an .exr, .png or .jpg, or the lines as .svg; repeatable. By default, the scene's file name.",
      .alias = "-o"},
     {"--layers", OPTION_FLAG, NULL, "Add light layers, albedo, normal and depth to an EXR."},
     {"--guides", OPTION_FLAG, NULL, "Keep the EXR unstyled, with all that `stylize` needs."},
@@ -92,7 +92,7 @@ static bool check_destinations(const Session *session, const Arguments *argument
         return true;
     }
     for (size_t i = 0; i < session->path_count; i++) {
-        if (!image_check_writable(session->paths[i], session->diag) ||
+        if (!output_check_writable(session->paths[i], session->diag) ||
             !check_distinct(arguments, session->paths[i], session->diag)) {
             return false;
         }

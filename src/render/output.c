@@ -57,7 +57,15 @@ void output_restyle_exr(Output *output, const Image *styled, Arena *arena) {
     look_store(&neutral, part, arena);
 }
 
+bool output_check_writable(const char *path, Diag *diag) {
+    return path_has_extension(path, ".svg") ? file_check_writable(path, diag) : image_check_writable(path, diag);
+}
+
 bool output_write(const Output *output, const char *path, Diag *diag) {
+    if (path_has_extension(path, ".svg")) {
+        return output->svg.data ? file_replace_bytes(path, output->svg, diag)
+                                : diag_error(diag, PLACE_FILE(path), "no lines were traced for this picture");
+    }
     if (path_has_extension(path, ".exr")) {
         return exr_write(path, &output->exr, diag);
     }

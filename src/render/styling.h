@@ -1,6 +1,9 @@
-// render/styling.h: joins a render to its style.
+// render/styling.h: joins a render, or a saved trace, to its style.
+//
+// Functions that can fail report and return false.
 #pragma once
 
+#include "npr/style.h"
 #include "render/job.h"
 #include "render/output.h"
 
@@ -9,16 +12,37 @@ typedef struct StyleRequest {
     const char *style;           // a preset, a file or "none"
     const char *const *settings; // each STAGE.PARAMETER=VALUE
     size_t setting_count;
-    bool guides; // keep the EXR unstyled, with all that `stylize` needs
+    bool guides;       // keep the EXR unstyled, with all that `stylize` needs
+    bool svg;          // the output also gets the style's lines, or plain ones if it has none
+    bool is_animation; // paper and hatching then ride on the surfaces
 } StyleRequest;
 
 typedef struct Styling {
     StyleRequest request;
+    Style style;    // bound
+    Style svg_only; // lines for the SVG alone, if the style draws none
+    bool needs_guides;
 } Styling;
 
 // Before the scene is frozen: checks the style, and adds what it needs to `options`. It lives as long as the job.
-// On failure, reports and returns false.
 MUST_USE bool styling_prepare(Styling *styling, const StyleRequest *request, Job *job, TraceOptions *options);
 
 // After each frame is traced, and before its files are written: changes the photoreal `output` to the styled one.
 MUST_USE bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Diag *diag, Output *output);
+
+// The same in two steps, for applying several styles. The trace must have its layers.
+MUST_USE bool styling_trace_guides(const Trace *trace, Arena *arena, Diag *diag, GuidedPicture *guided);
+MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided, const char *name, Arena *arena,
+                             Diag *diag, Output *output);
+
+// For a picture without its scene: by default, the style is the one that it was saved with.
+MUST_USE bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided,
+                                    Arena *arena, Diag *diag);
+
+// Styles a trace that has no scene, such as a sum of parts, with any guides that `stored`, the file called `name`,
+// holds. If the trace has its layers, the light is taken from them and not from the file.
+MUST_USE bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const ExrFile *stored,
+                                   const char *name, Arena *arena, Diag *diag, Output *output);
+
+// What a style needs where no scene is loaded.
+Load *styling_empty_load(Arena *arena, Diag *diag);

@@ -1,0 +1,47 @@
+// shoal stylize
+#include "cli/job_options.h"
+#include "cli/style_options.h"
+
+#include <omp.h>
+
+static const Option output_options[] = {
+    {"--output", OPTION_TEXT, "FILE", "Write a .png, .jpg or .exr, or the lines as .svg; repeatable.", .alias = "-o"},
+    {0},
+};
+
+static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
+    size_t path_count;
+    const char **paths = arguments_all(arguments, "--output", arena, &path_count);
+    if (path_count == 0) {
+        return usage_error(diag, "say where the picture goes, with -o FILE");
+    }
+    const char *input = arguments->operands.items[0];
+    for (size_t i = 0; i < path_count; i++) {
+        if (!output_check_writable(paths[i], diag) || !check_is_not_input(paths[i], input, diag)) {
+            return EXIT_FAILED;
+        }
+    }
+    omp_set_num_threads((int)arguments_number(arguments, "--threads", omp_get_max_threads()));
+    StyleRequest request = style_request_from(arguments, arena);
+    GuidedPicture guided;
+    if (!guided_read(input, arena, diag, &guided)) {
+        return EXIT_FAILED;
+    }
+    if (!request.style && !guided.style && !request.svg) {
+        return usage_error(diag, "choose a style with --style: a file, or one of %s", style_preset_list(arena));
+    }
+    Trace trace = {.picture.color = guided.color, .look = guided.look};
+    trace.film.width = guided.color.width;
+    trace.film.height = guided.color.height;
+    Output output = output_create(&trace, false, arena);
+    Styling styling;
+    bool ok = styling_prepare_saved(&styling, &request, &guided, arena, diag) &&
+              styling_finish(&styling, &guided, input, arena, diag, &output);
+    for (size_t i = 0; ok && i < path_count; i++) {
+        ok = output_write(&output, paths[i], diag);
+    }
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command command_stylize = {"stylize", "IMAGE", "Style a trace that was saved with --guides, or any picture.",
+                                 (const Option *const[]){output_options, style_options, general_options, NULL}, run};

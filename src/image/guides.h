@@ -1,0 +1,89 @@
+// image/guides.h: what the camera sees at each pixel, without any light: surfaces, edges and a depth map.
+//
+// The guide tracer writes these and the styles read them. Mirrors and clear glass are looked through, so everything
+// here belongs to the first rough surface unless it says otherwise. All arrays lie in an arena.
+#pragma once
+
+#include "math/frame.h"
+
+typedef struct GuideMaterial {
+    const char *name;
+    const char *group; // "model", "wall", "water" or "background"
+} GuideMaterial;
+
+enum { GUIDE_BACKGROUND = 0 }; // the material of no surface at all
+
+// One surface's share of one pixel, in world space. For the background, `position` and `rest` are the direction.
+typedef struct GuidePoint {
+    Vec3 position;
+    Vec3 rest;           // the position in a frame that moves with the object, in the world's units
+    Vec3 normal, bumped; // before and after bump mapping; unit, on the side that is seen
+    Vec3 view;           // unit, back along the path
+    Vec3 albedo;
+    Vec3 filtered;   // the albedo with its texture's detail flattened
+    Vec3 throughput; // the share of the surface's light that reaches the camera
+    float coverage;  // a pixel's points add up to 1
+    float depth;     // along the whole path; 0 for the background
+    float footprint; // the width of a pixel here
+    uint32_t material;
+    uint32_t via;    // the material of the first mirror or window on the way, else GUIDE_BACKGROUND
+    uint32_t object; // a hash of the shape, its instance and the way there
+    uint32_t next;   // the same pixel's next point, which has a higher number, or 0
+} GuidePoint;
+
+typedef enum EdgeFlags {
+    EDGE_SILHOUETTE = 1, // one surface hides another
+    EDGE_CONTACT = 2,    // two objects meet at an angle
+    EDGE_CREASE = 4,     // one surface folds
+    EDGE_BORDER = 8,     // two materials meet
+    EDGE_MESH = 16,      // two triangles meet
+    EDGE_RIM = 32,       // a clear surface turns into a mirror, as round Snell's window
+} EdgeFlags;
+
+// Samples lie on a grid of half pixels, with sample (i, j) at pixel position (i/2 + 1/4, j/2 + 1/4). Link
+// 2 (2 j width + i) joins it to the sample on its right, and the next number to the one below.
+enum { GUIDE_GRID = 2 };
+
+// Where an edge crosses a link. Nothing here is a choice of style.
+typedef struct GuideEdge {
+    uint32_t link;
+    uint32_t flags;    // EdgeFlags
+    uint32_t material; // of the surface that owns the edge: the one in front, or a model beside a wall
+    uint32_t owner;    // which end of the link that surface is at: 0 or 1
+    float along;       // from 0 to 1
+    float depth;       // along the path
+    float weight;      // how much of the surface's light reaches the camera
+    float gap;         // of a silhouette: how far behind the hidden surface is, in pixel widths
+    float angle;       // between the shading normals, in degrees
+    float facet_angle; // between the triangles of a low-polygon mesh, in degrees; else 0
+} GuideEdge;
+
+// The models as the key light sees them, along `frame.z`, which is the way that the light travels.
+typedef struct ShadowMap {
+    int side; // in texels; 0 if no model is in view
+    Frame frame;
+    Vec3 corner;    // of the first texel, at depth 0
+    float texel;    // its width
+    float radius;   // of a typical model
+    float *model;   // depth of the first model, or a negative number
+    float *stopper; // depth of the first wall behind that model
+} ShadowMap;
+
+typedef struct Guides {
+    int width, height;
+    GuidePoint *points; // first each pixel's largest, row by row, then the others
+    size_t point_count;
+    GuideEdge *edges;
+    size_t edge_count;
+    GuideMaterial *materials;
+    size_t material_count;
+    Frame camera; // x to the right, y up, z forward
+    ShadowMap shadow_map;
+} Guides;
+
+static inline size_t guides_link_count(const Guides *guides) {
+    return (size_t)2 * GUIDE_GRID * GUIDE_GRID * guides->width * guides->height;
+}
+
+// The most pixels whose links can be numbered.
+#define LIMIT_GUIDE_PIXELS (1 << 26)

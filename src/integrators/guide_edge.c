@@ -1,0 +1,187 @@
+// Finds edges with rays, so it needs no adjacency and works in mirrors. Two neighbouring probes that differ are
+// bisected: differences that come from curvature or a grazing slope shrink with the interval, and real edges stay.
+#include "integrators/guide_probe.h"
+
+enum {
+    BISECTIONS = 5,
+    LOW_POLYGON_TRIANGLES = 2000,
+};
+
+static const float LEAST_FOLD_COSINE = 0.98481f; // of 10 degrees
+static const float LEAST_STEP = 0.25f;           // off the other probe's plane, in pixel widths
+static const float LEAST_TRIANGLE = 4;           // in pixels across; the edges of smaller ones would fill the surface
+static const float FAR_GAP = 1000;
+static const float OTHER_THING = 1e6f; // a contrast above any other
+
+// Curved mirrors and waves shrink what is seen in them. Its lines fade between these factors.
+static const float CLEAR_SHRINKING = 3, MOST_SHRINKING = 10;
+
+typedef struct Contrast {
+    float size; // an edge may lie between the probes if this is above 1
+    int stop;   // the first at which they differ
+    float shrinking;
+} Contrast;
+
+static bool is_same_object(const Stop *a, const Stop *b) {
+    return a->part == b->part && (!a->part || a->hit.instance == b->hit.instance);
+}
+
+static bool is_low_polygon(const Part *part) {
+    return part->kind == PART_MESH && part->mesh->triangle_count <= LOW_POLYGON_TRIANGLES;
+}
+
+static float angle_degrees(Vec3 a, Vec3 b) {
+    return degrees(atan2f(vec3_length(vec3_cross(a, b)), vec3_dot(a, b)));
+}
+
+// How far either point is off the other's plane, as a multiple of the least that counts.
+static float step_size(const Stop *a, const Stop *b, float shrinking) {
+    Vec3 between = b->position - a->position;
+    float off_plane = maxf(fabsf(vec3_dot(between, a->geom_normal)), fabsf(vec3_dot(between, b->geom_normal)));
+    return off_plane / (LEAST_STEP * shrinking * minf(a->footprint, b->footprint) + a->offset + b->offset);
+}
+
+// How much faster the two rays part than they would without any mirror or lens.
+static float shrinking_between(const Stop *a, const Stop *b, float pixels_apart) {
+    const Stop *near = a->depth < b->depth ? a : b;
+    Vec3 apart = b->origin - a->origin + (b->direction - a->direction) * near->hit.distance;
+    apart -= near->direction * vec3_dot(apart, near->direction);
+    return maxf(vec3_length(apart) / (pixels_apart * near->footprint), 1);
+}
+
+static Contrast compare(const Probe *first, const Probe *second) {
+    float pixels_apart = second->raster.x - first->raster.x + second->raster.y - first->raster.y;
+    for (int i = 0; i < MIN(first->count, second->count); i++) {
+        const Stop *a = &first->stops[i];
+        const Stop *b = &second->stops[i];
+        if (!a->part && !b->part) {
+            break;
+        }
+        float shrinking = i == 0 ? 1 : shrinking_between(a, b, pixels_apart);
+        if (shrinking > MOST_SHRINKING) {
+            break;
+        }
+        bool same_way_on = a->transmitted == b->transmitted && (i + 1 < first->count) == (i + 1 < second->count);
+        if (!is_same_object(a, b) || !same_way_on) {
+            return (Contrast){OTHER_THING * (PROBE_STOPS - i), i, shrinking};
+        }
+        float cosine = vec3_dot(a->normal, b->normal);
+        if (is_low_polygon(a->part)) {
+            cosine = minf(cosine, vec3_dot(a->geom_normal, b->geom_normal));
+        }
+        float size = maxf(safe_sqrt((1 - cosine) / (1 - LEAST_FOLD_COSINE)), step_size(a, b, shrinking));
+        if (size > 1) {
+            return (Contrast){minf(size, OTHER_THING / 2), i, shrinking};
+        }
+    }
+    return (Contrast){0};
+}
+
+// Of two stops that touch.
+static void classify_meeting(const GuideTracer *tracer, const Stop *a, const Stop *b, GuideEdge *edge) {
+    const GuidePart *part_a = tracer_part(tracer, a->part);
+    const GuidePart *part_b = tracer_part(tracer, b->part);
+    edge->owner = part_a->is_model == part_b->is_model ? part_b->material > part_a->material : part_b->is_model;
+    edge->angle = angle_degrees(a->normal, b->normal);
+    if (is_low_polygon(a->part) && is_low_polygon(b->part)) {
+        edge->facet_angle = angle_degrees(a->geom_normal, b->geom_normal);
+    }
+    if (a->part->material != b->part->material) {
+        edge->flags |= EDGE_BORDER;
+    }
+    bool is_one_surface = is_same_object(a, b) || (part_a->is_wall && part_b->is_wall);
+    if (cosf(radians(maxf(edge->angle, edge->facet_angle))) < LEAST_FOLD_COSINE) {
+        edge->flags |= is_one_surface ? EDGE_CREASE : EDGE_CONTACT;
+    }
+    if (!edge->flags && is_same_object(a, b) && a->transmitted != b->transmitted) {
+        edge->flags = EDGE_RIM;
+    } else if (a->part->kind == PART_MESH) {
+        edge->flags |= EDGE_MESH;
+    }
+}
+
+static void classify(const GuideTracer *tracer, const Stop *a, const Stop *b, float shrinking, GuideEdge *edge) {
+    if (a->part && b->part && step_size(a, b, shrinking) <= 1) {
+        classify_meeting(tracer, a, b, edge);
+        return;
+    }
+    edge->flags = EDGE_SILHOUETTE;
+    edge->owner = b->depth < a->depth;
+    edge->gap = FAR_GAP;
+    // Only a surface's own folds can die away; between two objects there is an outline however close they are.
+    if (is_same_object(a, b)) {
+        edge->gap = minf(fabsf(a->depth - b->depth) / (minf(a->footprint, b->footprint) * shrinking), FAR_GAP);
+    }
+}
+
+// Where the way from a point in a triangle to `beyond` leaves it, from 0 to 1.
+static float leaving_share(const Vec3 corners[3], Vec3 normal, Vec3 inside, Vec3 beyond) {
+    float share = 1;
+    for (int i = 0; i < 3; i++) {
+        Vec3 inward = vec3_cross(normal, corners[(i + 1) % 3] - corners[i]);
+        float from = vec3_dot(inside - corners[i], inward);
+        float to = vec3_dot(beyond - corners[i], inward);
+        if (to < 0 && from > to) {
+            share = minf(share, from / (from - to));
+        }
+    }
+    return saturate(share);
+}
+
+// Between two triangles of a smooth surface, which takes no rays.
+static bool find_mesh_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge) {
+    const Stop *a = probe_end(first);
+    const Stop *b = probe_end(second);
+    if (!a->part || a->part->kind != PART_MESH || !is_same_object(a, b) || a->hit.primitive == b->hit.primitive ||
+        first->count != second->count) {
+        return false;
+    }
+    if (first->count > 1 && shrinking_between(a, b, 1.0f / GUIDE_GRID) > CLEAR_SHRINKING) {
+        return false;
+    }
+    Vec3 corners[3];
+    geometry_triangle(&tracer->scene->geometry, &a->hit, tracer->scene->time, corners);
+    Vec3 normal = vec3_cross(corners[1] - corners[0], corners[2] - corners[0]);
+    float seen_pixels = sqrtf(fabsf(vec3_dot(normal, a->direction))) / a->footprint;
+    *edge = (GuideEdge){
+        .flags = EDGE_MESH,
+        .material = tracer_part(tracer, a->part)->material,
+        .along = leaving_share(corners, normal, a->position, b->position),
+        .depth = a->depth,
+        .weight = a->weight * smoothstep(LEAST_TRIANGLE, 2 * LEAST_TRIANGLE, seen_pixels),
+    };
+    return seen_pixels > LEAST_TRIANGLE;
+}
+
+bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge) {
+    Probe middles[BISECTIONS];
+    const Probe *ends[2] = {first, second};
+    Contrast contrast = compare(first, second);
+    float along = 0.5f;
+    float reach = 0.25f;
+    for (int i = 0; i < BISECTIONS && contrast.size > 1; i++, reach /= 2) {
+        Vec2 raster = {lerp(first->raster.x, second->raster.x, along), lerp(first->raster.y, second->raster.y, along)};
+        probe_trace(tracer, raster, false, &middles[i]);
+        Contrast before = compare(ends[0], &middles[i]);
+        Contrast after = compare(&middles[i], ends[1]);
+        bool is_before = before.size >= after.size;
+        contrast = is_before ? before : after;
+        ends[is_before] = &middles[i];
+        along += is_before ? -reach : reach;
+    }
+    if (!(contrast.size > 1)) {
+        return find_mesh_edge(tracer, first, second, edge);
+    }
+    *edge = (GuideEdge){.along = along};
+    classify(tracer, &ends[0]->stops[contrast.stop], &ends[1]->stops[contrast.stop], contrast.shrinking, edge);
+    const Stop *owner = &ends[edge->owner]->stops[contrast.stop];
+    edge->material = tracer_part(tracer, owner->part)->material;
+    edge->depth = owner->depth;
+
+    // Only the two outer probes have measured the haze.
+    const Probe *outer = edge->owner ? second : first;
+    const Stop *hazy = &outer->stops[MIN(contrast.stop, outer->count - 1)];
+    edge->weight = (hazy->part ? hazy : owner)->weight;
+    edge->weight *= 1 - smoothstep(CLEAR_SHRINKING, MOST_SHRINKING, contrast.shrinking);
+    return edge->flags != 0;
+}

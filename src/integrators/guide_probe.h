@@ -1,0 +1,64 @@
+// integrators/guide_probe.h: what the guide tracer's files share. Nothing here allocates unless it takes an arena.
+#pragma once
+
+#include "integrators/guide.h"
+
+typedef struct GuidePart {
+    uint32_t material; // in the guides' table
+    bool is_wall, is_model;
+    float radius; // in its object's space
+} GuidePart;
+
+typedef struct GuideTracer {
+    const Scene *scene;
+    GuideWindow window;
+    const GuidePart *parts; // by Part.id
+} GuideTracer;
+
+// A surface that a probe met.
+typedef struct Stop {
+    const Part *part; // NULL if the probe left the scene
+    Vec3 origin, direction;
+    Vec3 position, geom_normal, normal; // the normals face the probe
+    Hit hit;
+    float depth, footprint, offset;
+    float weight;     // the luminance of the throughput up to here
+    bool transmitted; // it went on through the surface
+} Stop;
+
+enum { PROBE_STOPS = 7 };
+
+// One path from the centre of the lens, through mirrors and windows, to a rough surface or the background.
+typedef struct Probe {
+    Vec2 raster; // within the window
+    int count;
+    Vec3 throughput;
+    Stop stops[PROBE_STOPS];
+} Probe;
+
+static inline const Stop *probe_end(const Probe *probe) {
+    return &probe->stops[probe->count - 1];
+}
+
+static inline const GuidePart *tracer_part(const GuideTracer *tracer, const Part *part) {
+    static const GuidePart nothing = {.material = GUIDE_BACKGROUND};
+    return part ? &tracer->parts[part->id] : &nothing;
+}
+
+// Without `with_haze`, media take nothing from the throughput, which is quicker.
+void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *probe);
+
+// Fills the guides' table of materials, and returns each part's entry.
+const GuidePart *guide_list_parts(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch);
+
+// Looks for an edge between two neighbouring probes, and fills all of it but the link.
+bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge);
+
+enum { PIXEL_PROBES = GUIDE_GRID * GUIDE_GRID, PIXEL_POINTS = 3 };
+
+// Sums up pixel (x, y) as points, the largest first, and returns how many.
+int guide_pixel_points(const GuideTracer *tracer, int x, int y, const Probe *const probes[PIXEL_PROBES], bool has_edge,
+                       GuidePoint points[PIXEL_POINTS]);
+
+// Needs the guides' points and camera.
+void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch);

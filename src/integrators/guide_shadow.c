@@ -1,0 +1,115 @@
+// The depth map for drop shadows: the models that are in view, as a key light above the camera sees them.
+#include "integrators/guide_probe.h"
+
+#include <stdlib.h>
+
+enum { MOST_LAYERS = 24, MOST_WITNESSES = 20000 };
+
+static const float STRAY_SHARE = 0.01f; // of the models' pixels, at each side: far ones must not stretch the map
+static const float MARGIN = 0.25f;      // of the map's width, for what is hidden or out of the picture
+
+// Nearly overhead, so that a shadow lies at its model's feet.
+static Vec3 light_travel(const Frame *camera) {
+    Vec3 size = vec3_abs(camera->y);
+    Vec3 up = vec3_normalize(vec3_select(size == vec3_largest(size), camera->y, vec3_splat(0)));
+    return -vec3_normalize(up + 0.3f * camera->x + 0.15f * camera->z);
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static Bounds visible_models(const Guides *guides, const Frame *frame, Arena *scratch) {
+    size_t area = (size_t)guides->width * guides->height;
+    size_t stride = area / MOST_WITNESSES | 1;
+    Bounds bounds = bounds_empty();
+    float *places = ARENA_ARRAY(scratch, float, area / stride + 1);
+    for (int axis = 0; axis < 3; axis++) {
+        size_t count = 0;
+        for (size_t i = 0; i < area; i += stride) {
+            if (strcmp(guides->materials[guides->points[i].material].group, "model") == 0) {
+                places[count++] = frame_to_local(frame, guides->points[i].position)[axis];
+            }
+        }
+        if (count > 0) {
+            qsort(places, count, sizeof(float), compare_floats);
+            size_t strays = STRAY_SHARE * count;
+            bounds.low[axis] = places[strays];
+            bounds.high[axis] = places[count - 1 - strays];
+        }
+    }
+    return bounds;
+}
+
+// Passes through ceilings to the first model, then on to the wall that its shadow falls on. Returns the model's size.
+static float trace_texel(const GuideTracer *tracer, ShadowMap *map, int x, int y) {
+    const Geometry *geometry = &tracer->scene->geometry;
+    size_t texel = (size_t)y * map->side + x;
+    Vec3 start = map->corner + frame_to_world(&map->frame, vec3(x + 0.5f, y + 0.5f, 0) * map->texel);
+    map->model[texel] = -1;
+    map->stopper[texel] = INFINITY;
+    float depth = 0;
+    float radius = 0;
+    for (int i = 0; i < MOST_LAYERS; i++) {
+        Ray ray = {start + map->frame.z * depth, map->frame.z, INFINITY, tracer->scene->time};
+        Hit hit;
+        if (!geometry_intersect_solids(geometry, &ray, &hit)) {
+            break;
+        }
+        depth += hit.distance;
+        const GuidePart *part = tracer_part(tracer, geometry_part(geometry, hit.instance, hit.part));
+        if (part->is_wall && map->model[texel] >= 0) {
+            map->stopper[texel] = depth;
+            break;
+        }
+        if (part->is_model && map->model[texel] < 0) {
+            map->model[texel] = depth;
+            radius = part->radius * vec3_length(geometry->instances[hit.instance].to_world.x);
+        }
+        depth += 0.1f * map->texel;
+    }
+    return radius;
+}
+
+// The median over the texels that show a model.
+static float typical_radius(float *radii, size_t count) {
+    size_t stride = count / MOST_WITNESSES | 1;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i += stride) {
+        if (radii[i] > 0) {
+            radii[kept++] = radii[i];
+        }
+    }
+    qsort(radii, kept, sizeof(float), compare_floats);
+    return radii[kept / 2];
+}
+
+void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch) {
+    Frame frame = frame_along(light_travel(&guides->camera), guides->camera.x);
+    Bounds bounds = visible_models(guides, &frame, scratch);
+    float width = vec3_largest(bounds.high - bounds.low);
+    if (bounds_is_empty(bounds) || !(width > 0)) {
+        return;
+    }
+    Vec3 corner = bounds_center(bounds) - (0.5f + MARGIN) * width;
+    int side = ceilf(sqrtf((float)guides->width * guides->height));
+    size_t area = (size_t)side * side;
+    ShadowMap *map = &guides->shadow_map;
+    *map = (ShadowMap){
+        .side = side,
+        .frame = frame,
+        .corner = frame_to_world(&frame, corner),
+        .texel = (1 + 2 * MARGIN) * width / side,
+        .model = ARENA_ARRAY(arena, float, area),
+        .stopper = ARENA_ARRAY(arena, float, area),
+    };
+    float *radii = ARENA_ARRAY(scratch, float, area);
+#pragma omp parallel for schedule(dynamic, 8)
+    for (int y = 0; y < side; y++) {
+        geometry_prepare_thread();
+        for (int x = 0; x < side; x++) {
+            radii[(size_t)y * side + x] = trace_texel(tracer, map, x, y);
+        }
+    }
+    map->radius = minf(typical_radius(radii, area), width / 2);
+}

@@ -1,0 +1,49 @@
+// npr/guided.h: a finished picture with all that styles need, in memory and as an EXR file.
+#pragma once
+
+#include "camera/film.h"
+#include "image/guides.h"
+#include "image/look.h"
+
+// Never changed by a style, so any number may read one trace.
+typedef struct GuidedPicture {
+    Image color; // RGB, before the look
+    Look look;
+    bool is_animated; // one frame of several
+    float time;
+    const char *style; // the `Stylize` lines that it was rendered with, or NULL
+
+    // The rest is absent from a plain picture, whose guides have no points.
+    Guides guides;
+    // For each pixel, without noise, and with the look's gain but not its curve:
+    Vec3 *light; // what reaches the camera from the surface, over `guided_reflectance`
+    Vec3 *haze;  // what media add in front of it
+} GuidedPicture;
+
+static inline bool has_guides(const GuidedPicture *guided) {
+    return guided->guides.points != NULL;
+}
+
+// A little above albedo times throughput, so that light can be recovered on black surfaces.
+static inline Vec3 guided_reflectance(Vec3 albedo, Vec3 throughput) {
+    return (albedo + 0.02f) * (throughput + 0.002f);
+}
+
+// Call once on guides that were just traced: evens out their throughput.
+void guided_settle(GuidedPicture *guided, Arena *arena);
+
+// Sets the light and haze of a picture that has its colour, look and guides, from the film's layers.
+void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena);
+
+// Rounds to what the file holds, so that a style gives the same picture from either. Both of the above end with it.
+void guided_round(GuidedPicture *guided);
+
+// Adds the guides as further parts of a file whose first part is the picture.
+void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena);
+
+// Takes the guides, light and haze from a file that was read, if it has them. False, after reporting, if they are
+// damaged or of a later version.
+MUST_USE bool guided_restore(GuidedPicture *guided, const ExrFile *file, const char *path, Arena *arena, Diag *diag);
+
+// Reads a saved trace, or any plain picture.
+MUST_USE bool guided_read(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided);

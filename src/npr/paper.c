@@ -1,0 +1,118 @@
+// Paper is octaves of solid noise. On surfaces, each octave stays where it is on the object, and the weights move
+// from octave to octave with the logarithm of the pixel's width, so that it neither slides nor changes scale in the
+// picture (dynamic solid textures: Benard, Bousseau and Thollot 2009).
+#include "npr/paper.h"
+
+#include "math/random.h"
+
+typedef enum Anchor { ANCHOR_AUTO, ANCHOR_SCREEN, ANCHOR_SURFACE } Anchor;
+
+enum { LATTICE = 32, OCTAVES = 9, BLENDS = 32, TURNS = 8 };
+
+typedef struct Paper {
+    Vec4 lattice[LATTICE * LATTICE * LATTICE];
+    Frame turns[TURNS];                // so that no two neighbouring octaves share their axes
+    Vec4 weights[BLENDS + 1][OCTAVES]; // by how far the pixel's width is between two powers of two
+    int octaves;
+} Paper;
+
+bool paper_prepare(Stage *stage, Load *load) {
+    (void)load;
+    stage->needs_guides |= stage_choice(stage, "anchor") == ANCHOR_SURFACE;
+    return true;
+}
+
+bool paper_is_on_surfaces(const Stage *stage, const Canvas *canvas) {
+    Anchor anchor = stage_choice(stage, "anchor");
+    return canvas->guides && (anchor == ANCHOR_SURFACE || (anchor == ANCHOR_AUTO && canvas->guided->is_animated));
+}
+
+static void weigh_octaves(Paper *paper, PaperRecipe recipe) {
+    const float lattice_deviation = 0.37f; // of noise interpolated between values in [-1, 1]
+    for (int blend = 0; blend <= BLENDS; blend++) {
+        Vec4 squares = {0};
+        for (int octave = 0; octave < OCTAVES; octave++) {
+            // The octave's cells are 2^level pixels wide. The first and last fade out, to make way for the next.
+            float level = octave + 1 - (float)blend / BLENDS;
+            float fade = saturate(level) * saturate(OCTAVES - level);
+            for (int lane = 0; lane < 4; lane++) {
+                float centre = clampf(log2f(recipe.sizes[lane]), 1, OCTAVES - 1);
+                float weight = fade * saturate(1 - fabsf(level - centre) / recipe.spreads[lane]);
+                paper->weights[blend][octave][lane] = square(weight);
+                squares[lane] += square(square(weight));
+                paper->octaves = weight > 0 ? MAX(paper->octaves, octave + 1) : paper->octaves;
+            }
+        }
+        for (int octave = 0; octave < OCTAVES; octave++) {
+            paper->weights[blend][octave] /= lattice_deviation * vec3_sqrt(squares);
+        }
+    }
+}
+
+static const Paper *prepare_paper(PaperRecipe recipe, Arena *arena) {
+    Paper *paper = ARENA_NEW(arena, Paper);
+    Rng rng = rng_seeded(1, 0);
+    for (size_t i = 0; i < COUNT_OF(paper->lattice); i++) {
+        paper->lattice[i] = 2 * rng_vec4(&rng) - 1;
+    }
+    for (int i = 0; i < TURNS; i++) {
+        Vec3 axis = vec3_normalize(rng_vec4(&rng) + 0.3f);
+        paper->turns[i] = frame_along(axis, rng_vec4(&rng) - 0.5f);
+    }
+    weigh_octaves(paper, recipe);
+    return paper;
+}
+
+static Vec4 lattice_noise(const Paper *paper, Vec3 point) {
+    point = vec3_clamp(point, -1e9f, 1e9f);
+    Int4 whole = __builtin_convertvector(point, Int4);
+    whole += point < __builtin_convertvector(whole, Vec3);
+    Vec3 t = point - __builtin_convertvector(whole, Vec3);
+    t = t * t * (3 - 2 * t);
+    const Int4 strides = {1, LATTICE, LATTICE * LATTICE, 0};
+    Int4 low = (whole & (LATTICE - 1)) * strides;
+    Int4 high = ((whole + 1) & (LATTICE - 1)) * strides;
+    Vec4 planes[2];
+    for (int z = 0; z < 2; z++) {
+        const Vec4 *plane = paper->lattice + (z ? high[2] : low[2]);
+        planes[z] = vec3_lerp(vec3_lerp(plane[low[1] + low[0]], plane[low[1] + high[0]], t[0]),
+                              vec3_lerp(plane[high[1] + low[0]], plane[high[1] + high[0]], t[0]), t[1]);
+    }
+    return vec3_lerp(planes[0], planes[1], t[2]);
+}
+
+static Vec4 paper_at(const Paper *paper, Vec3 point, float footprint) {
+    float level = log2f(clampf(footprint, 1e-18f, 1e18f));
+    int first = (int)floorf(level) + 1;
+    const Vec4 *weights = paper->weights[(int)((level - floorf(level)) * BLENDS + 0.5f)];
+    point *= ldexpf(1, -first);
+    Vec4 sum = {0};
+    for (int octave = 0; octave < paper->octaves; octave++, point *= 0.5f) {
+        int turn = (first + octave) & (TURNS - 1);
+        sum += weights[octave] * lattice_noise(paper, frame_to_world(&paper->turns[turn], point) + 3.7f * turn);
+    }
+    return sum;
+}
+
+// A slanted surface squeezes its paper one way; coarser paper keeps that from aliasing.
+static float paper_footprint(const GuidePoint *point) {
+    const float least_cosine = 0.1f;
+    return point->footprint / sqrtf(clampf(vec3_dot(point->normal, point->view), least_cosine, 1));
+}
+
+Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) {
+    const Paper *paper = prepare_paper(recipe, canvas->scratch);
+    bool is_carried = paper_is_on_surfaces(stage, canvas);
+    Raster sheet = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for
+    for (int y = 0; y < sheet.height; y++) {
+        for (int x = 0; x < sheet.width; x++) {
+            const GuidePoint *point = is_carried ? &canvas->guides->points[(size_t)y * sheet.width + x] : NULL;
+            // The background of an orthographic camera has no width to go by.
+            raster_row(&sheet, y)[x] = point && point->footprint > 0
+                                           ? paper_at(paper, point->rest, paper_footprint(point))
+                                           : paper_at(paper, vec3(x, y, 0), 1);
+        }
+    }
+    return sheet;
+}

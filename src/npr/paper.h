@@ -1,0 +1,24 @@
+// npr/paper.h: noise for paper and marks, fixed to the screen or carried by the surfaces.
+#pragma once
+
+#include "npr/stage.h"
+
+// A row for the table of a stage that lays a texture over the picture.
+#define ANCHOR_PARAM                                                                                                   \
+    {                                                                                                                  \
+        "anchor", PARAM_STRING, "auto",                                                                                \
+            "What the texture is fixed to; `auto` is the surfaces in an animation, and else the screen.",              \
+            .choices = "auto screen surface"                                                                           \
+    }
+
+// A stage's `prepare`: surfaces need guides.
+bool paper_prepare(Stage *stage, Load *load);
+bool paper_is_on_surfaces(const Stage *stage, const Canvas *canvas);
+
+// Four unrelated noises, each with a mean of 0 and a standard deviation of about 1. Each has its features near its
+// `sizes`, in pixels, and falls off over `spreads` octaves to either side.
+typedef struct PaperRecipe {
+    Vec4 sizes, spreads;
+} PaperRecipe;
+
+Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe);
