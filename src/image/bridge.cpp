@@ -11,6 +11,8 @@
 #include <deque>
 #include <memory>
 #include <stdexcept>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using OIIO::ImageSpec;
 using OIIO::TypeDesc;
@@ -228,11 +230,21 @@ void write_pixels(OIIO::ImageOutput &output, const ImageSpec &spec, const Bridge
     require(output.write_image(layout, stored.data()), output);
 }
 
+// OpenImageIO 2.4 writes a file of several parts to its name, whatever proxy it is given; so it gets one in memory.
+struct MemoryFile {
+    const int descriptor = memfd_create("shoal", MFD_CLOEXEC);
+    const std::string path = "/proc/self/fd/" + std::to_string(descriptor);
+    ~MemoryFile() {
+        close(descriptor);
+    }
+};
+
 void *encode_file(const char *name, const BridgePart *parts, int count, size_t *size, BridgeError *error) {
     void *file = nullptr;
     guarded(error, [&] {
         OIIO::Filesystem::IOVecOutput sink;
-        const std::unique_ptr<OIIO::ImageOutput> output = OIIO::ImageOutput::create(name, &sink);
+        const MemoryFile several;
+        const std::unique_ptr<OIIO::ImageOutput> output = OIIO::ImageOutput::create(name, count == 1 ? &sink : nullptr);
         if (!output) {
             throw std::runtime_error(OIIO::geterror());
         }
@@ -241,18 +253,22 @@ void *encode_file(const char *name, const BridgePart *parts, int count, size_t *
         for (int i = 0; i < count; i++) {
             specs.push_back(spec_of_part(parts[i], output->format_name()));
         }
-        require(count == 1 ? output->open(name, specs[0]) : output->open(name, count, specs.data()), *output);
+        require(count == 1 ? output->open(name, specs[0]) : output->open(several.path, count, specs.data()), *output);
         for (int i = 0; i < count; i++) {
-            require(i == 0 || output->open(name, specs[i], OIIO::ImageOutput::AppendSubimage), *output);
+            require(i == 0 || output->open(several.path, specs[i], OIIO::ImageOutput::AppendSubimage), *output);
             write_pixels(*output, specs[i], parts[i]);
         }
         require(output->close(), *output);
-        *size = sink.buffer().size();
+        *size = count == 1 ? sink.buffer().size() : OIIO::Filesystem::file_size(several.path);
         file = malloc(*size);
         if (!file) {
             throw std::bad_alloc();
         }
-        memcpy(file, sink.buffer().data(), *size);
+        if (count == 1) {
+            memcpy(file, sink.buffer().data(), *size);
+        } else {
+            *size = OIIO::Filesystem::read_bytes(several.path, file, *size);
+        }
     });
     return file;
 }
