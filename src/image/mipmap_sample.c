@@ -3,7 +3,12 @@
 #include "image/mipmap.h"
 #include "math/lanes.h"
 
+#include <float.h>
+
 enum { MAX_PROBES = 4 };
+
+// A patch that is at most this much longer than wide takes one probe.
+#define ROUND_ENOUGH 1.4f
 
 // Each format gets its own copy of the inner loop.
 typedef enum Format { ONE_BYTE, THREE_BYTES, ONE_FLOAT, THREE_FLOATS } Format;
@@ -79,41 +84,65 @@ static Vec3 nearest(const MipSampler *sampler, Format format, Vec3 at) {
     return wrapped_texel(sampler, format, level, (int)place[0], (int)place[1]);
 }
 
+// The one or two levels whose texels are about as wide as a probe.
+typedef struct Levels {
+    const MipLevel *finer;
+    float coarser_share;
+} Levels;
+
+static inline Levels levels_for(const MipMap *map, float width_texels) {
+    // The float's exponent is the finer level. Only the middle half of its fraction blends the two, which saves half
+    // of the second look-ups.
+    int32_t bits = ((Int4)vec3_splat(width_texels))[0];
+    int finer = (bits >> 23) - 127;
+    float share = (float)(bits & 0x7fffff) * 0x1p-22f - 0.5f;
+    if (share >= 1) {
+        finer++;
+        share = 0;
+    }
+    int last = map->level_count - 1;
+    return finer < last ? (Levels){&map->levels[finer], share} : (Levels){&map->levels[last], 0};
+}
+
+static ALWAYS_INLINE Vec3 probe(const MipSampler *sampler, Format format, Levels levels, Vec3 at) {
+    Vec3 place = to_picture(sampler->wrap, at);
+    Vec3 value = bilinear(sampler, format, levels.finer, place);
+    if (levels.coarser_share > 0) {
+        value = vec3_lerp(value, bilinear(sampler, format, levels.finer + 1, place), levels.coarser_share);
+    }
+    return value;
+}
+
 static ALWAYS_INLINE Vec3 filter(const MipSampler *sampler, Format format, Vec3 at, Vec3 across, Vec3 along) {
     const MipMap *map = sampler->map;
-    Vec3 size = vec3((float)map->levels[0].width, (float)map->levels[0].height, 0);
-    float across_texels = vec3_length(across * size);
-    float along_texels = vec3_length(along * size);
-    float length = maxf(across_texels, along_texels);
-    if (length <= 1) {
+    Vec4 size = {(float)map->levels[0].width, (float)map->levels[0].height};
+    Vec4 sides = __builtin_shufflevector(across * size, along * size, 0, 4, 1, 5);
+    sides *= sides;
+    sides += __builtin_shufflevector(sides, sides, 2, 3, 2, 3); // squared, in texels: across, then along
+    if (maxf(sides[0], sides[1]) <= 1) {
         return sampler->nearest ? nearest(sampler, format, at)
                                 : bilinear(sampler, format, &map->levels[0], to_picture(sampler->wrap, at));
     }
-    // A probe covers two texels of its level, so probes may stand that far apart.
-    float anisotropy = minf(sampler->max_anisotropy, 2 * MAX_PROBES);
-    float width = maxf(maxf(minf(across_texels, along_texels), length / anisotropy), 1);
-
-    // The float's exponent is the finer level, and its fraction the share of the coarser one.
-    int32_t bits = ((Int4)vec3_splat(width))[0];
-    int finer = (bits >> 23) - 127;
-    float coarser_share = (float)(bits & 0x7fffff) * 0x1p-23f;
-    if (finer >= map->level_count - 1) {
-        return bilinear(sampler, format, &map->levels[map->level_count - 1], to_picture(sampler->wrap, at));
+    sides = vec3_sqrt(vec3_min(sides, vec3_splat(FLT_MAX)));
+    float length = maxf(sides[0], sides[1]);
+    float narrowest = maxf(length / minf(sampler->max_anisotropy, MAX_PROBES), 1);
+    float width = clampf(ROUND_ENOUGH * minf(sides[0], sides[1]), narrowest, length);
+    Levels levels = levels_for(map, width);
+    if (width == length) {
+        return probe(sampler, format, levels, at);
     }
-
-    int probes = MIN((int)(length / width * 0.75f + 0.75f), MAX_PROBES);
-    Vec3 step = (along_texels > across_texels ? along : across) / (float)probes;
-    Vec3 probe = at - step * (0.5f * (float)(probes - 1));
+    // Pairs of probes cover the long side from its ends inward, and the last ones get the weight that is left. So a
+    // new probe always starts with none.
+    float stretch = length / width;
+    Vec3 step = (sides[1] > sides[0] ? along : across) / stretch;
     Vec3 sum = {0};
-    for (int i = 0; i < probes; i++, probe += step) {
-        Vec3 place = to_picture(sampler->wrap, probe);
-        Vec3 value = bilinear(sampler, format, &map->levels[finer], place);
-        if (coarser_share > 0) {
-            value = vec3_lerp(value, bilinear(sampler, format, &map->levels[finer + 1], place), coarser_share);
-        }
-        sum += value;
+    for (int covered = 0; (float)covered < stretch; covered += 2) {
+        float left = stretch - (float)covered;
+        Vec3 offset = step * maxf(0.5f * (left - 1), 0);
+        Vec3 first = probe(sampler, format, levels, at - offset);
+        sum += 0.5f * minf(left, 2) * (first + (left > 1 ? probe(sampler, format, levels, at + offset) : first));
     }
-    return sum / (float)probes;
+    return sum / stretch;
 }
 
 Vec3 mipmap_sample(const MipSampler *sampler, Vec3 at, Vec3 across, Vec3 along) {

@@ -8,7 +8,7 @@
 #define FADED_WIDTH 1.5f
 
 // Measured; what a faded octave of turbulence is worth.
-#define MEAN_ABSOLUTE_NOISE 0.215f
+#define MEAN_ABSOLUTE_NOISE 0.2168f
 
 // Moves each octave's lattice off the last one's, whose zeros would otherwise line up with it.
 #define OCTAVE_SHIFT_X 17.318f
@@ -107,7 +107,7 @@ float noise_turbulence(Vec3 point, float octaves, float width) {
 
 // The most that `sign` times the noise can be between two points of one cell. Each corner's ramp peaks at a corner
 // of the box, and each blend of the peaks is greatest at one end of its weight's range.
-static float cell_peak(const LatticeRandom *gradient, Vec3 from, Vec3 to, float sign) {
+static ALWAYS_INLINE float cell_peak(const LatticeRandom *gradient, Vec3 from, Vec3 to, float sign) {
     Vec8 x = sign * gradient->x;
     Vec8 y = sign * gradient->y;
     Vec8 z = sign * gradient->z;
@@ -124,25 +124,27 @@ static float cell_peak(const LatticeRandom *gradient, Vec3 from, Vec3 to, float 
     return GRADIENT_SCALE * (edge[0] + maxf(last_rise * least[0], last_rise * most[0]));
 }
 
-static NoiseRange octave_range(Vec3 low, Vec3 high) {
+// A box that is wider than `widest`, at most 1, is not looked into.
+static NoiseRange octave_range(Vec3 low, Vec3 high, float widest) {
+    if (mask_any(high - low >= widest)) {
+        return (NoiseRange){-1, 1};
+    }
     LatticePoint first = lattice_locate(low);
     LatticePoint last = lattice_locate(high);
     Int4 span = last.cell - first.cell;
-    if (mask_any(high - low > 1) || mask_any(span > 1)) {
-        return (NoiseRange){-1, 1};
-    }
     NoiseRange range = {1, -1};
-    for (int corner = 0; corner < 8; corner++) {
-        Int4 step = {corner & 1, (corner >> 1) & 1, corner >> 2, 0};
-        if (mask_any(step > span)) {
-            continue;
-        }
-        LatticeRandom gradient = corner_gradients(first.cell + step);
-        Vec3 from = vec3_select(step == 0, first.within, vec3_splat(0));
-        Vec3 to = vec3_select(step == span, last.within, vec3_splat(1));
+    // The box meets one cell for each subset of the axes along which it crosses a wall.
+    int crossed = mask_bits(span > 0) & 7;
+    int subset = 0;
+    do {
+        Int4 step = (subset & (Int4){1, 2, 4, 0}) != 0;
+        LatticeRandom gradient = corner_gradients(first.cell - step);
+        Vec3 from = vec3_select(step, vec3_splat(0), first.within);
+        Vec3 to = vec3_select(-step == span, last.within, vec3_splat(1));
         range.low = minf(range.low, -cell_peak(&gradient, from, to, -1));
         range.high = maxf(range.high, cell_peak(&gradient, from, to, 1));
-    }
+        subset = (subset - crossed) & crossed;
+    } while (subset != 0);
     return (NoiseRange){maxf(range.low, -1), minf(range.high, 1)};
 }
 
@@ -152,7 +154,7 @@ NoiseRange noise_fbm_range(Bounds box, float octaves) {
     float frequency = 1;
     for (int octave = 0; octave < NOISE_MAX_OCTAVES && (float)octave < octaves; octave++) {
         Vec3 shift = (float)octave * vec3(OCTAVE_SHIFT_X, OCTAVE_SHIFT_Y, OCTAVE_SHIFT_Z);
-        NoiseRange range = octave_range(box.low * frequency + shift, box.high * frequency + shift);
+        NoiseRange range = octave_range(box.low * frequency + shift, box.high * frequency + shift, octave == 0 ? 1 : 0.5f);
         float amplitude = saturate(octaves - (float)octave) / frequency;
         sum.low += amplitude * range.low;
         sum.high += amplitude * range.high;

@@ -105,7 +105,7 @@ static void emit_branch(Compiler *compiler, Node branch, Node selector, float id
     }
     size_t start = compiler->code.count;
     ARRAY_PUSH(compiler->scratch, &compiler->code, skip);
-    skip.result = emit(compiler, branch);
+    emit(compiler, branch);
     skip.skip = (uint16_t)(compiler->code.count - start - 1);
     compiler->code.items[start] = skip;
 }
@@ -167,7 +167,8 @@ static const Shader *assemble(Compiler *compiler, const Node *roots, int count, 
         outputs[i] = emit(compiler, roots[i]);
     }
     ARRAY_PUSH(compiler->scratch, &compiler->code, (Instruction){.op = OP_END});
-    Vec4 *constants = ARENA_ARRAY(arena, Vec4, compiler->constants.count + CONSTANT_BATCH);
+    program_link(compiler->code.items);
+ Vec4 *constants = ARENA_ARRAY(arena, Vec4, compiler->constants.count + CONSTANT_BATCH);
     memcpy(constants, compiler->constants.items, compiler->constants.count * sizeof(Vec4));
 
     Shader *shader = ARENA_NEW(arena, Shader);
@@ -177,6 +178,7 @@ static const Shader *assemble(Compiler *compiler, const Node *roots, int count, 
         .outputs = outputs,
         .constant_count = (int)compiler->constants.count,
         .output_count = count,
+.ends_with_first_output = compiler->code.count > 1 && slot_index(outputs[0]) == compiler->slot_count - 1,
     };
     shader->is_constant = count > 0 && graph_constant(compiler->graph, roots[0], &shader->first_output);
     return shader;

@@ -8,7 +8,7 @@
 
 // The two instructions that are not operators.
 enum {
-    OP_SKIP = OP_COUNT, // if its two operands are equal, writes zero and jumps over `skip` instructions
+    OP_SKIP = OP_COUNT, // if its two operands are equal, jumps over `skip` instructions, the last of which gets zero
     OP_END,
 };
 
@@ -19,7 +19,11 @@ static inline size_t slot_index(Slot slot) {
     return slot / sizeof(Vec4);
 }
 
+struct Instruction;
+typedef Vec4 (*Handler)(const struct Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest);
+
 typedef struct Instruction {
+    Handler run;
     uint16_t op;
     Slot result, operands[MAX_OPERANDS];
     uint16_t skip;
@@ -31,8 +35,11 @@ struct Shader {
     const Vec4 *constants; // followed by padding, to a multiple of CONSTANT_BATCH
     const Slot *outputs;
     int constant_count, output_count;
-    bool is_constant;
+    bool ends_with_first_output, is_constant;
     Vec4 first_output; // if it is constant
 };
 
-enum { CONSTANT_BATCH = 4 };
+enum { CONSTANT_BATCH = 8 };
+
+// Sets the handler of each instruction, up to and including OP_END.
+void program_link(Instruction *code);

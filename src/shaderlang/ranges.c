@@ -5,13 +5,12 @@
 
 typedef struct Ranges {
     Bounds a, b, c, d, e;
-    Op op;
-    const Surface *surface;
-    const void *data;
+    Vec4 (*value)(const Operands *in); // the operator itself
+ const Surface *surface; const void *data; const Bounds *region;
 } Ranges;
 
 static ALWAYS_INLINE Vec4 value_at(const Ranges *in, Vec4 a, Vec4 b, Vec4 c) {
-    return operator_value(in->op, &(Operands){a, b, c, in->d.low, in->e.low, .surface = in->surface, .data = in->data});
+    return in->value(&(Operands){a, b, c, in->d.low, in->e.low, .surface = in->surface, .data = in->data});
 }
 
 static Bounds range_point(const Ranges *in) {
@@ -175,7 +174,7 @@ static Bounds range_pbrt_sum(const Ranges *in) {
 // clang-format off
 RULE(anything, interval_anything())
 RULE(unit, interval_between(0, 1))
-RULE(region, *(const Bounds *)in->data)
+RULE(region, *in->region)
 RULE(subtract, interval_limited(interval_subtract(in->a, in->b)))
 RULE(multiply, interval_limited(interval_multiply(in->a, in->b)))
 RULE(multiply_add, interval_limited(interval_add(interval_multiply(in->a, in->b), in->c)))
@@ -192,29 +191,39 @@ RULE(pbrt_noise, interval_between(-PERLIN_PEAK, PERLIN_PEAK))
 // clang-format on
 #undef RULE
 
-static Bounds apply_rule(Ranges *in, const Instruction *instruction, const Bounds *region) {
-    static Bounds (*const rules[OP_COUNT])(const Ranges *) = {
-#define X(name, word, types, flags, rule, ...) range_##rule,
+static ALWAYS_INLINE Bounds apply_rule(Op op, Vec4 (*value)(const Operands *), Bounds (*rule)(const Ranges *), int arity,
+                                       const Instruction *instruction, const Bounds *slots, const Surface *surface, const Bounds *region) {
+    const Slot *from = instruction->operands;
+    Ranges in = {slots[slot_index(from[0])], slots[slot_index(from[1])], slots[slot_index(from[2])],
+                 slots[slot_index(from[3])], slots[slot_index(from[4])], value, surface, instruction->data, region};
+    Int4 is_single = in.a.low == in.a.high;
+    for (int i = 1; i < arity; i++) {
+        is_single &= slots[slot_index(from[i])].low == slots[slot_index(from[i])].high;
+    }
+    if (arity > 0 && mask_all(is_single)) {
+        return range_point(&in);
+    }
+    // A value times itself, which the product's rule would take for two unrelated ones.
+    if ((op == op_multiply || op == op_multiply_add || op == op_dot) && from[0] == from[1]) {
+        in.a = in.b = interval_abs(in.a);
+    }
+    return rule(&in);
+}
+
+// Each operator gets a copy with its rule and its value compiled in.
+#define X(name, word, types, flags, rule, ...) \
+    __attribute__((flatten)) static void bound_##name(const Instruction *instruction, Bounds *slots, const Surface *surface, const Bounds *region) { \
+        slots[slot_index(instruction->result)] = apply_rule(op_##name, value_##name, range_##rule, (int)sizeof(types) - 3, instruction, slots, surface, region); \
+    }
+OPERATORS(X)
+#undef X
+
+Bounds shader_bound(const Shader *shader, Bounds region, float time) {
+    static void (*const rules[OP_COUNT])(const Instruction *, Bounds *, const Surface *, const Bounds *) = {
+#define X(name, ...) bound_##name,
         OPERATORS(X)
 #undef X
     };
-    if (rules[in->op] == range_region) {
-        in->data = region;
-        return range_region(in);
-    }
-    if (mask_all((in->a.low == in->a.high) & (in->b.low == in->b.high) & (in->c.low == in->c.high) &
-                 (in->d.low == in->d.high) & (in->e.low == in->e.high))) {
-        return range_point(in);
-    }
-    // A value times itself, which the product's rule would take for two unrelated ones.
-    bool is_product = in->op == op_multiply || in->op == op_multiply_add || in->op == op_dot;
-    if (is_product && instruction->operands[0] == instruction->operands[1]) {
-        in->a = in->b = interval_abs(in->a);
-    }
-    return rules[in->op](in);
-}
-
-Bounds shader_bound(const Shader *shader, Bounds region, float time) {
     Bounds slots[LIMIT_SHADER_SLOTS];
     for (int i = 0; i < shader->constant_count; i++) {
         slots[i] = (Bounds){shader->constants[i], shader->constants[i]};
@@ -222,20 +231,15 @@ Bounds shader_bound(const Shader *shader, Bounds region, float time) {
     region = interval_limited(region);
     Surface surface = {.time = time};
     for (const Instruction *next = shader->code; next->op != OP_END; next++) {
-        const Slot *from = next->operands;
-        Ranges in = {slots[slot_index(from[0])],
-                     slots[slot_index(from[1])],
-                     slots[slot_index(from[2])],
-                     slots[slot_index(from[3])],
-                     slots[slot_index(from[4])],
-                     next->op,
-                     &surface,
-                     next->data};
         if (next->op != OP_SKIP) {
-            slots[slot_index(next->result)] = apply_rule(&in, next, &region);
-        } else if (mask_all((in.a.low == in.b.low) & (in.a.high == in.b.low))) {
-            slots[slot_index(next->result)] = slots[0];
+            rules[next->op](next, slots, &surface, &region);
+            continue;
+        }
+        Bounds selector = slots[slot_index(next->operands[0])];
+        Vec4 idle = slots[slot_index(next->operands[1])].low;
+        if (mask_all((selector.low == idle) & (selector.high == idle))) {
             next += next->skip;
+            slots[slot_index(next->result)] = interval_between(0, 0);
         }
     }
     return slots[slot_index(shader->outputs[0])];
