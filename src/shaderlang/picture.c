@@ -50,7 +50,7 @@ Node texture_from_image(Graph *graph, const RawImage *image, TextureOptions opti
         .channel = channels[options.channel],
         .sampler = {.wrap = options.clamp ? MIP_CLAMP : MIP_REPEAT, .nearest = options.nearest, .max_anisotropy = 8},
     };
-    return picture_node(graph, view, node_input(graph, op_uv));
+    return picture_node(graph, view, options.uv ? options.uv : node_input(graph, op_uv));
 }
 
 Vec3 picture_sample(const PictureView *view, Vec3 at, Vec3 across, Vec3 along) {

@@ -20,6 +20,7 @@ typedef enum TextureChannel { TEXTURE_COLOR, TEXTURE_ALPHA, TEXTURE_RED, TEXTURE
 typedef struct TextureOptions {
     TextureChannel channel;
     bool nearest, clamp;
+    Node uv; // where to look, in place of the surface's uv; or NO_NODE
 } TextureOptions;
 
 // A picture in memory, looked up by the surface's uv with v = 0 at the bottom. The pixels must live in the scene's
