@@ -2,6 +2,7 @@
 
 #include "formats/mesh/model.h"
 #include "formats/pbrt/pbrt.h"
+#include "formats/quake/quake.h"
 
 #define SPACES " \t\r\n"
 
@@ -33,6 +34,9 @@ static bool load_scene_or_model(const char *name, const InputOptions *options, B
 }
 
 bool input_load(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
+    if (quake_recognise(path, options, builder_load(builder)->arena)) {
+        return quake_load_alone(path, options, builder, info);
+    }
     return load_scene_or_model(path, options, builder, info);
 }
 

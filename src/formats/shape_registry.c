@@ -2,6 +2,7 @@
 
 #include "formats/mesh/model.h"
 #include "formats/mesh/ply.h"
+#include "formats/quake/quake.h"
 
 #include <stdatomic.h>
 
@@ -12,6 +13,8 @@ const Registry shape_registry = {
             &shape_trianglemesh.info,
             &shape_plymesh.info,
             &shape_model.info,
+            &shape_quakemodel.info,
+            &shape_quakemap.info,
             &shape_bilinearmesh.info,
             &shape_loopsubdiv.info,
             &shape_curve.info,

@@ -142,9 +142,7 @@ bool area_sample(const AreaLight *light, const Geometry *geometry, const Receive
         }
     }
     if (part->is_invisible) {
-        sample->radiance /= sample->pdf;
-        sample->pdf = 1;
-        sample->is_delta = true;
+        light_make_unhittable(sample);
     }
     return true;
 }
@@ -154,6 +152,9 @@ LightHit area_hit_by_ray(const AreaLight *light, const Geometry *geometry, const
     const Emitter *emitter = light->part->emitter;
     if (!emitter->two_sided && !(vec3_dot(surface->view, surface->geom_normal) > 0)) {
         return (LightHit){0};
+    }
+    if (emitter->disguise && !from) {
+        return (LightHit){.radiance = vec3_max(shader_eval(emitter->disguise, surface), vec3_splat(0))};
     }
     LightHit hit = {.radiance = light->radiance * pattern_at(emitter, surface)};
     if (!from || vec3_is_zero(hit.radiance)) {

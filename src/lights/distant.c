@@ -34,8 +34,18 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
+static bool stop_at_opening(const Geometry *openings, const Receiver *receiver, LightSample *sample) {
+    const float shortfall = 1e-3f;
+    Hit hit;
+    if (!geometry_intersect(openings, &(Ray){receiver->position, sample->direction, INFINITY, receiver->time}, &hit)) {
+        return false;
+    }
+    sample->distance = hit.distance * (1 - shortfall);
+    light_make_unhittable(sample);
+    return true;
+}
+
 static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSample *result) {
-    (void)receiver;
     const DistantLight *light = (const DistantLight *)base;
     *result = (LightSample){.distance = INFINITY, .is_sun = true, .is_delta = light->cap == 0};
     if (result->is_delta) {
@@ -47,7 +57,7 @@ static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSam
         result->radiance = light->radiance;
         result->pdf = 1 / (2 * PI * light->cap);
     }
-    return true;
+    return !base->openings || stop_at_opening(base->openings, receiver, result);
 }
 
 static LightHit escape(const Light *base, Vec3 direction, const Receiver *from) {
@@ -61,6 +71,11 @@ static LightHit escape(const Light *base, Vec3 direction, const Receiver *from) 
 
 static float strength(const Light *base) {
     return color_luminance(((const DistantLight *)base)->sun.irradiance);
+}
+
+void light_confine_sun(Light *sun, const Geometry *openings) {
+    assert(sun->type == &light_distant);
+    sun->openings = openings;
 }
 
 bool light_as_sun(const Light *light, Sun *sun) {

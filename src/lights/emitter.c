@@ -78,6 +78,13 @@ const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided) {
     return create(load, radiance, two_sided, NO_PLACE);
 }
 
+const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance) {
+    Emitter *emitter = ARENA_NEW(load->arena, Emitter);
+    *emitter = (Emitter){.radiance = radiance, .importance = importance, .two_sided = two_sided};
+    emitter->disguise = shader_compile(load, &seen, 1, NO_PLACE);
+    return emitter->disguise ? emitter : NULL;
+}
+
 bool emitter_needs_detail(const Emitter *emitter) {
-    return emitter->pattern != NULL;
+    return emitter->pattern || emitter->disguise;
 }

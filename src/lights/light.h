@@ -21,6 +21,11 @@ MUST_USE Light *light_create(Load *load, const char *type, Params *params, const
 MUST_USE const Emitter *emitter_create(Load *load, const char *type, Params *params);
 MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided);
 
+// Lights the scene evenly with `radiance`, which may be zero, but looks like `seen` to the camera and in mirrors.
+// A lamp's picture then keeps its detail however bright the lamp is, and costs shadow rays nothing.
+// `importance` is as the parameter of that name.
+MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance);
+
 bool emitter_needs_detail(const Emitter *emitter);
 
 // Gathers `lights` and every glowing part of every instance, in `arena`. Called for each frame, after the images load.
@@ -67,6 +72,10 @@ typedef struct Sun {
 } Sun;
 
 bool light_is_at_infinity(const Light *light);
+
+// Makes a distant light shine from the surfaces in `openings`, which stand for the sky, and from nowhere else: nothing
+// beyond them casts a shadow. No ray can hit it then. `openings` must outlive the light.
+void light_confine_sun(Light *sun, const Geometry *openings);
 
 // Whether the light is a distant one; if so, describes it.
 bool light_as_sun(const Light *light, Sun *sun);

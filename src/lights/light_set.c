@@ -75,7 +75,7 @@ static void add_far_light(LightSet *set, const Light *light) {
         far.set_below = -sinf(sun.radius);
     }
     int index = set->far_count++;
-    if (!is_sun || sun.radius > 0) {
+    if (!is_sun || (sun.radius > 0 && !light->openings)) {
         set->far[index] = set->far[set->visible_count];
         index = set->visible_count++;
     }

@@ -11,6 +11,7 @@ struct Light {
     const struct LightType *type;
     const struct Medium *medium;
     float importance;
+    const Geometry *openings; // of a confined sun; else NULL
 };
 
 typedef struct LightType {
@@ -36,9 +37,10 @@ typedef struct LightType {
 extern const LightType light_point, light_spot, light_distant, light_infinite, light_projection, light_goniometric;
 
 struct Emitter {
-    Vec3 radiance;         // multiplies the shader's
-    const Shader *pattern; // or NULL
-    float power;           // of each patch of a shape, or 0 to take the radiance as it is
+    Vec3 radiance;          // multiplies the shader's
+    const Shader *pattern;  // or NULL
+    const Shader *disguise; // or NULL; see `emitter_with_disguise`
+    float power;            // of each patch of a shape, or 0 to take the radiance as it is
     float importance;
     bool two_sided;
 };
@@ -61,6 +63,13 @@ static inline bool light_sample_position(Vec3 position, const Receiver *receiver
                             .pdf = 1,
                             .is_delta = true};
     return distance2 > 0;
+}
+
+// For a light that has a size, but that no ray can hit: its samples must carry all of it.
+static inline void light_make_unhittable(LightSample *sample) {
+    sample->radiance /= sample->pdf;
+    sample->pdf = 1;
+    sample->is_delta = true;
 }
 
 // The map from world directions to the light's own, or false after reporting that there is none.

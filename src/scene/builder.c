@@ -92,6 +92,10 @@ void builder_end_object(Builder *builder) {
     builder->open_object = 0;
 }
 
+bool builder_is_in_object(const Builder *builder) {
+    return builder->open_object != 0;
+}
+
 void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place) {
     assert(object > 0 && object < builder->object_count);
     ARRAY_PUSH(builder->load->arena, &builder->instances, (InstanceRecord){object, *to_world, place});

@@ -44,6 +44,7 @@ void builder_add_light(Builder *builder, Light *light);
 // Shapes added between these two form an object, which appears only where it is instanced. Objects do not nest.
 uint32_t builder_begin_object(Builder *builder);
 void builder_end_object(Builder *builder);
+bool builder_is_in_object(const Builder *builder);
 void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place);
 
 // Of all shapes so far at time 0, before `deform` and without the ocean.

@@ -82,6 +82,7 @@ static Mesh *make_mesh(MeshRequest *request) {
         return NULL;
     }
     Mesh *mesh = mesh_create(request->arena, vertex_count, triangle_count, MESH_NORMALS | MESH_UVS);
+    mesh->triangles_per_patch = triangle_count / MAX(indices->count / 4, 1); // exact unless they differ in curvature
     uint32_t *triangles = mesh->indices;
     for (size_t i = 0, vertex = 0; i < indices->count; i += 4) {
         uint32_t steps = steps_for(&patches, patches.corners + i);

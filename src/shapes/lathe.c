@@ -41,6 +41,7 @@ static Mesh *sweep(const MeshRequest *request, const ProfilePoint *points, uint3
         }
     }
     drop_collapsed_triangles(mesh);
+    mesh->triangles_per_patch = mesh->triangle_count;
     return mesh;
 }
 

@@ -1,0 +1,17 @@
+// formats/quake/assets.h: a game's files, and what has been made from them so far. Use from one thread.
+#pragma once
+
+#include "formats/quake/game.h"
+#include "math/transform.h"
+
+// All of it lives in the load's arena.
+typedef struct Assets {
+    Load *load;
+    Game game;
+    Transform to_world;     // of the map, whose sky turns with it
+    bool nearest;           // textures are not smoothed
+    const uint8_t *palette; // 256 sRGB colours, once read
+    Map pictures, finishes; // by name
+    Map scripts;            // Quake III's shaders, by name
+    bool has_read_scripts;
+} Assets;

@@ -1,0 +1,173 @@
+// formats/quake/game_stack.c: stacks folders and archives as the games do.
+#include "formats/quake/game.h"
+#include "formats/quake/words.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { MOST_FOLDERS_UP = 6 };
+static const char *const BASE_GAMES[] = {"id1", "baseq3", "baseoa"};
+static const char *const CONTENT_FOLDERS[] = {"maps", "progs", "models"};
+
+bool path_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// For an absolute `folder`; NULL if absent.
+static const char *child(const char *folder, const char *name, Arena *arena) {
+    return file_find(folder, arena_format(arena, "%s/%s", folder, name), arena);
+}
+
+static const char *real_path(const char *path, Load *load) {
+    char real[PATH_MAX];
+    const char *found = file_find(".", path, load->arena);
+    if (!realpath(found ? found : path, real)) {
+        diag_error(load->diag, PLACE_FILE(path), "cannot open this game folder or archive: %s", strerror(errno));
+        return NULL;
+    }
+    return arena_string(load->arena, real, strlen(real));
+}
+
+static int compare_without_case(const void *a, const void *b) {
+    int order = strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    return order ? order : strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static Names archives_in(const char *folder, const char *extension, Arena *arena) {
+    Names paths = {0};
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        return paths;
+    }
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (entry->d_name[0] != '.' && path_has_extension(entry->d_name, extension)) {
+            ARRAY_PUSH(arena, &paths, arena_format(arena, "%s/%s", folder, entry->d_name));
+        }
+    }
+    closedir(entries);
+    if (paths.count > 0) {
+        qsort((void *)paths.items, paths.count, sizeof(const char *), compare_without_case);
+    }
+    return paths;
+}
+
+// A layer that is there already moves to the top.
+static bool add_layer(Game *game, const char *path) {
+    for (size_t i = 0; i < game->layers.count; i++) {
+        GameLayer *layers = game->layers.items;
+        GameLayer layer = layers[i];
+        if (strcmp(layer.folder ? layer.folder : layer.archive->path, path) == 0) {
+            memmove(&layers[i], &layers[i + 1], (game->layers.count - i - 1) * sizeof layer);
+            layers[game->layers.count - 1] = layer;
+            return true;
+        }
+    }
+    GameLayer layer = {.folder = path_is_folder(path) ? path : NULL};
+    if (!layer.folder) {
+        layer.archive = archive_open(path, game->load->arena, game->load->diag);
+        if (!layer.archive) {
+            return false;
+        }
+    }
+    ARRAY_PUSH(game->load->arena, &game->layers, layer);
+    return true;
+}
+
+// Loose files, then pak0.pak, pak1.pak and so on until one is missing, then the PK3s by name.
+static bool add_folder(Game *game, const char *folder) {
+    Arena *arena = game->load->arena;
+    bool added = add_layer(game, folder);
+    size_t pak_count = 0;
+    for (const char *pak; added && (pak = child(folder, arena_format(arena, "pak%zu.pak", pak_count), arena));) {
+        added = add_layer(game, pak);
+        pak_count++;
+    }
+    if (added && archives_in(folder, ".pak", arena).count > pak_count) {
+        diag_warning(game->load->diag, PLACE_FILE(folder),
+                     "there is no pak%zu.pak, so the other PAK files are left out, as in Quake; name them with --game",
+                     pak_count);
+    }
+    Names pk3s = archives_in(folder, ".pk3", arena);
+    for (size_t i = 0; added && i < pk3s.count; i++) {
+        added = add_layer(game, pk3s.items[i]);
+    }
+    return added;
+}
+
+static const char *base_game_in(const char *folder, Arena *arena) {
+    for (size_t i = 0; i < COUNT_OF(BASE_GAMES); i++) {
+        const char *base = child(folder, BASE_GAMES[i], arena);
+        if (base && path_is_folder(base)) {
+            return base;
+        }
+    }
+    return NULL;
+}
+
+static bool is_one_of(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(name, names[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_game_files(const char *folder, Arena *arena) {
+    return child(folder, "gfx/palette.lmp", arena) || child(folder, "pak0.pak", arena) ||
+           archives_in(folder, ".pk3", arena).count > 0;
+}
+
+static bool add_game_folder(Game *game, const char *folder) {
+    Arena *arena = game->load->arena;
+    const char *inner = base_game_in(folder, arena);
+    if (inner && !has_game_files(folder, arena)) {
+        return add_layer(game, folder) && add_folder(game, inner);
+    }
+    bool is_base = is_one_of(words_last_name(folder), BASE_GAMES, COUNT_OF(BASE_GAMES));
+    const char *base = is_base ? NULL : base_game_in(path_folder(folder, arena), arena);
+    for (size_t i = 0; base && i < game->layers.count; i++) { // a second mod must not lift the base over the first
+        const char *present = game->layers.items[i].folder;
+        base = present && strcmp(present, base) == 0 ? NULL : base;
+    }
+    return (!base || add_folder(game, base)) && add_folder(game, folder);
+}
+
+bool game_add(Game *game, const char *path) {
+    const char *real = real_path(path, game->load);
+    return real && (path_is_folder(real) ? add_game_folder(game, real) : add_layer(game, real));
+}
+
+// A folder with a game's files counts only if the way up passes through one such as "maps", or it is the file's own.
+static const char *game_folder_above(const char *own, Arena *arena) {
+    const char *folder = own;
+    const char *above_content = NULL;
+    for (int i = 0; i < MOST_FOLDERS_UP && strlen(folder) > 1; i++) {
+        bool is_base = is_one_of(words_last_name(folder), BASE_GAMES, COUNT_OF(BASE_GAMES));
+        if (is_base || ((i <= 1 || folder == above_content) && has_game_files(folder, arena))) {
+            return folder;
+        }
+        bool is_content = is_one_of(words_last_name(folder), CONTENT_FOLDERS, COUNT_OF(CONTENT_FOLDERS));
+        folder = path_folder(folder, arena);
+        above_content = is_content && !above_content && strlen(folder) > 1 ? folder : above_content;
+    }
+    return above_content;
+}
+
+bool game_add_around(Game *game, const char *path, const char **name) {
+    Arena *arena = game->load->arena;
+    const char *own = real_path(path_folder(path, arena), game->load);
+    if (!own) {
+        return false;
+    }
+    const char *folder = game_folder_above(own, arena);
+    const char *within = own + strlen(folder ? folder : own);
+    *name = words_plain_name(arena_format(arena, "%s/%s", within, words_last_name(path)), arena);
+    return folder ? add_game_folder(game, folder) : add_layer(game, own);
+}

@@ -1,0 +1,63 @@
+#include "formats/quake/probe.h"
+
+#include "math/warp.h"
+
+const Geometry *geometry_of_mesh(const Mesh *mesh, Arena *arena, Diag *diag) {
+    Transform identity = transform_identity();
+    Part part = {.kind = PART_MESH, .mesh = mesh, .to_object = identity, .to_shape = identity};
+    Object object = {arena_copy(arena, &part, sizeof part), mesh->triangle_count > 0};
+    Instance world = {.to_world = identity, .to_object = identity};
+    Geometry *geometry = ARENA_NEW(arena, Geometry);
+    *geometry = (Geometry){arena_copy(arena, &object, sizeof object), arena_copy(arena, &world, sizeof world), 1, 1};
+    return geometry_build(geometry, arena, diag) ? geometry : NULL;
+}
+
+bool probe_create(const Level *level, Arena *arena, Diag *diag, Probe *probe) {
+    Mesh *mesh = mesh_create(arena, (uint32_t)level->vertices.count, (uint32_t)level->triangles.count, 0);
+    for (size_t i = 0; i < level->vertices.count; i++) {
+        vec3_store(mesh->positions + 3 * i, level->vertices.items[i].position);
+    }
+    uint32_t *triangles = ARENA_ARRAY(arena, uint32_t, level->triangles.count);
+    mesh->triangle_count = 0;
+    for (uint32_t i = 0; i < level->triangles.count; i++) {
+        const Finish *finish = level_finish(level, i);
+        if (finish->kind != FINISH_GLOW && !finish->alpha && !finish->is_decal) {
+            memcpy(mesh->indices + (size_t)3 * mesh->triangle_count, level->triangles.items[i].corners,
+                   sizeof(uint32_t[3]));
+            triangles[mesh->triangle_count++] = i;
+        }
+    }
+    *probe = (Probe){level, geometry_of_mesh(mesh, arena, diag), triangles};
+    return probe->geometry != NULL;
+}
+
+bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, ProbeHit *hit) {
+    Hit found;
+    if (!geometry_intersect(probe->geometry, &(Ray){origin, direction, length}, &found)) {
+        return false;
+    }
+    uint32_t triangle = probe->triangles[found.primitive];
+    Vec3 corners[3];
+    level_corners(probe->level, triangle, corners);
+    Vec3 normal = vec3_normalize_or(vec3_cross(corners[1] - corners[0], corners[2] - corners[0]), -direction);
+    *hit = (ProbeHit){found.distance, normal, vec3_dot(normal, direction) > 0, triangle,
+                      level_finish(probe->level, triangle)};
+    return true;
+}
+
+bool probe_sees(const Probe *probe, Vec3 from, Vec3 to) {
+    float distance = vec3_length(to - from);
+    return !(distance > 0) || !geometry_occluded(probe->geometry, &(Ray){from, (to - from) / distance, distance});
+}
+
+const Finish *probe_liquid_at(const Probe *probe, Vec3 point) {
+    enum { LOOKS = 32 };
+    for (int i = 0; i < LOOKS; i++) {
+        Vec2 u = lattice_point(i, LOOKS, 0);
+        ProbeHit hit;
+        if (probe_cast(probe, point, warp_sphere(u.x, u.y), INFINITY, &hit) && finish_is_liquid(hit.finish)) {
+            return hit.is_back ? hit.finish : NULL;
+        }
+    }
+    return NULL;
+}
