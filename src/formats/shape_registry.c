@@ -89,6 +89,14 @@ static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
     return true;
 }
 
+// A mirroring transform turns pbrt's quadrics inside out, and exporters undo that with ReverseOrientation. Here they
+// stay right side out either way. Lights are left alone, because pbrt samples those as if nothing had turned.
+static void forgive_mirrored_quadric(ShapeSetup *setup) {
+    if (!setup->emitter && transform_determinant(&setup->to_world.still) < 0) {
+        setup->reversed = false;
+    }
+}
+
 bool shape_add(const char *type, ShapeRequest *request) {
     Diag *diag = builder_load(request->builder)->diag;
     const void *found = registry_bind(&shape_registry, type, request->params, request->scratch, diag);
@@ -101,6 +109,9 @@ bool shape_add(const char *type, ShapeRequest *request) {
                builder_add_ocean(request->builder, &ocean, &request->setup);
     }
     const ShapeType *shape = found;
+    if (shape->is_quadric) {
+        forgive_mirrored_quadric(&request->setup);
+    }
     if (shape == &shape_sphere && sphere_is_whole(request->params) && request->setup.deform == NO_NODE) {
         float radius = params_float(request->params, "radius");
         if (radius > 0) {

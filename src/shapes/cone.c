@@ -19,4 +19,5 @@ const ShapeType shape_cone = {
             {0},
         },
     .make_mesh = make_mesh,
+    .is_quadric = true,
 };

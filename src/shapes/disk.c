@@ -20,4 +20,5 @@ const ShapeType shape_disk = {
             {0},
         },
     .make_mesh = make_mesh,
+    .is_quadric = true,
 };

@@ -17,4 +17,5 @@ const ShapeType shape_hyperboloid = {
             {0},
         },
     .make_mesh = make_mesh,
+    .is_quadric = true,
 };

@@ -28,4 +28,5 @@ const ShapeType shape_paraboloid = {
             {0},
         },
     .make_mesh = make_mesh,
+    .is_quadric = true,
 };

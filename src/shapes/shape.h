@@ -21,7 +21,8 @@ typedef struct ShapeType {
     TypeInfo info;
     Mesh *(*make_mesh)(MeshRequest *request);  // in the shape's own space; NULL on failure
     bool (*add)(struct ShapeRequest *request); // instead, for a shape that names a file: see formats/shape_registry.h
-    bool comes_in_crowds;                      // scenes have millions, so neighbours that look alike share one mesh
+    bool is_quadric;
+    bool comes_in_crowds; // scenes have millions, so neighbours that look alike share one mesh
 } ShapeType;
 
 extern const ShapeType shape_trianglemesh, shape_bilinearmesh, shape_loopsubdiv, shape_curve, shape_nurbs,

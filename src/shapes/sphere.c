@@ -38,4 +38,5 @@ const ShapeType shape_sphere = {
             {0},
         },
     .make_mesh = make_mesh,
+    .is_quadric = true,
 };

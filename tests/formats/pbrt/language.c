@@ -47,6 +47,9 @@ Test(language, the_outside_follows_winding_mirroring_and_normals) {
         {"WorldBegin ReverseOrientation " TRIANGLE, -1},
         {"WorldBegin ReverseOrientation ReverseOrientation " TRIANGLE, 1},
         {"WorldBegin Scale -1 1 1 " TRIANGLE, 1},
+        {"WorldBegin ReverseOrientation Shape 'sphere' 'float radius' 0.5", -1},
+        {"WorldBegin Scale -1 1 1 Shape 'sphere' 'float radius' 0.5", 1},
+        {"WorldBegin Scale -1 1 1 ReverseOrientation Shape 'sphere' 'float radius' 0.5", 1},
         {"WorldBegin " TRIANGLE "'normal N' [0 0 -1 0 0 -1 0 0 -1]", -1},
         {"WorldBegin ReverseOrientation " TRIANGLE "'normal N' [0 0 -1 0 0 -1 0 0 -1]", 1},
     };
