@@ -68,3 +68,15 @@ Vec3 direct_light(Tracer *tracer, const Vertex *vertex, Vec3 u) {
     return scatter.value * light.radiance * weight *
            visibility_along(tracer->scene, ray, medium, true, &tracer->sampler.rng, &tracer->rays);
 }
+
+Vec3 direct_light_split(Tracer *tracer, const Vertex *vertex, Vec3 u, int count) {
+    const Vec3 step = vec3(0.7548777f, 0.5698403f, 0); // Roberts' R2 sequence
+    Vec3 sum = vec3_splat(0);
+    for (int i = 0; i < count; i++) {
+        Vec3 shifted = u + (float)i * step;
+        shifted -= vec3_floor(shifted);
+        shifted[2] = minf(((float)i + u[2]) / (float)count, ONE_BELOW);
+        sum += direct_light(tracer, vertex, shifted);
+    }
+    return sum / (float)count;
+}

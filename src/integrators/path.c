@@ -26,7 +26,9 @@ static Receiver receiver_at(const Scene *scene, Vec3 position, Vec3 normal, floa
 static void light_vertex(Tracer *tracer, Path *path, const Vertex *vertex, bool with_caustics) {
     path->rough_count++;
     Vec4 u = path_numbers(tracer, path);
-    tracer_add(tracer, path, LAYER_DIRECT, direct_light(tracer, vertex, u));
+    int count = path->rough_count == 1 ? tracer->scene->settings.light_samples : 1;
+    Vec3 direct = count > 1 ? direct_light_split(tracer, vertex, u, count) : direct_light(tracer, vertex, u);
+    tracer_add(tracer, path, LAYER_DIRECT, direct);
     if (!with_caustics || path->depth >= tracer->scene->settings.max_depth) {
         return;
     }

@@ -77,6 +77,9 @@ Vec3 direct_visibility(const Scene *scene, Ray ray, const Medium *medium, Rng *r
 Vec3 direct_visibility_of_solids(const Scene *scene, Ray ray, const Medium *medium, Rng *rng, uint64_t *rays);
 Vec3 direct_light(Tracer *tracer, const Vertex *vertex, Vec3 u);
 
+// The mean of `count` of those, spread evenly over the choice of light.
+Vec3 direct_light_split(Tracer *tracer, const Vertex *vertex, Vec3 u, int count);
+
 // sea_light.c: sunlight under the ocean.
 
 struct SeaSample;

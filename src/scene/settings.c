@@ -14,6 +14,12 @@ static const ParamSpec shared_params[] = {
      .fallback = "5",
      .max = LIMIT_PATH_DEPTH,
      .doc = "Most scattering events along a whole path, a photon's part of it included."},
+    {.name = "lightsamples",
+     .kind = PARAM_INT,
+     .fallback = "1",
+     .min = 1,
+     .max = 256,
+     .doc = "Shadow rays from the first rough surface of each path. More pay off among many lights."},
     {.name = "regularize", .kind = PARAM_BOOL},
     {.name = "lightsampler", .kind = PARAM_STRING},
     {.name = "lightsamplestrategy", .kind = PARAM_STRING},
@@ -95,7 +101,12 @@ const Registry integrator_registry = {
 };
 
 Settings settings_default(Load *load) {
-    return (Settings){.view = view_default(load), .samples = 16, .max_depth = 5, .photons = true, .photon_aim = true};
+    return (Settings){.view = view_default(load),
+                      .samples = 16,
+                      .max_depth = 5,
+                      .light_samples = 1,
+                      .photons = true,
+                      .photon_aim = true};
 }
 
 bool settings_set_integrator(Settings *settings, Load *load, const char *type, Params *params) {
@@ -112,6 +123,7 @@ bool settings_set_integrator(Settings *settings, Load *load, const char *type, P
     settings->photons = found->photons;
     if (params) {
         settings->max_depth = params_int(params, "maxdepth");
+        settings->light_samples = params_int(params, "lightsamples");
     }
     if (params && found == &photon) {
         settings->photon_count = params_int(params, "photons");

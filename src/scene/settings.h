@@ -16,6 +16,7 @@ typedef struct Settings {
     int samples; // a pixel
     uint32_t seed;
     int max_depth;       // scattering events along a whole path
+    int light_samples;   // shadow rays from the first rough surface of a path
     bool photons;        // whether caustics come from photons
     int photon_count;    // a pass; 0 to choose it from the scene
     float photon_radius; // in the first pass, in world units; 0 to follow the pixels' size

@@ -7,8 +7,8 @@
 #include "formats/quake/quake.h"
 #include "formats/quake/words.h"
 
-enum { MAP_SAMPLES = 128, MAP_DEPTH = 5 };
-static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"float maxcomponentvalue\" 12";
+enum { MAP_SAMPLES = 128, MAP_DEPTH = 5, MAP_LIGHT_SAMPLES = 4 };
+static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"float exposure\" -0.6 \"float maxcomponentvalue\" 12";
 static const float STUDIO_SIZE = 256; // a map no larger that has no viewpoint is an item
 
 bool quake_recognise(const char *path, const InputOptions *options, Arena *arena) {
@@ -123,6 +123,7 @@ static bool set_up_picture(const Probe *probe, const Viewpoint *viewpoint, Build
     Settings *settings = builder_settings(builder);
     settings->samples = MAP_SAMPLES;
     settings->max_depth = MAP_DEPTH;
+    settings->light_samples = MAP_LIGHT_SAMPLES;
     settings->photons = false;
     settings->auto_exposure = true;
     const Finish *liquid = probe_liquid_at(probe, viewpoint->eye);

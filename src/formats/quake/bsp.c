@@ -22,7 +22,7 @@ enum {
     LUMP_COUNT
 };
 enum { BSP29, BSP2, BSP2_SHORT_BOUNDS, VARIANT_COUNT };
-enum { CONTENTS_EMPTY = -1, CONTENTS_SOLID = -2, CONTENTS_WATER = -3, CONTENTS_LAVA = -5 };
+enum { CONTENTS_EMPTY = -1, CONTENTS_SOLID = -2, CONTENTS_WATER = -3, CONTENTS_SKY = -6 };
 enum {
     VERSION = 29,
     LUXEL = 16,
@@ -143,13 +143,13 @@ static int contents_at(const BspReader *bsp, int64_t node, Vec3 point) {
     return reader_i32(&leaf);
 }
 
-// Of a liquid's two coincident surfaces, the one to keep faces away from the liquid.
+// Of the two coincident surfaces of a liquid or of the sky, the one to keep faces away from it.
 static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 normal) {
     const float step = 0.25f;
     int ahead = contents_at(bsp, root, middle + step * normal);
     int behind = contents_at(bsp, root, middle - step * normal);
-    bool is_wet_ahead = ahead <= CONTENTS_WATER && ahead >= CONTENTS_LAVA;
-    bool is_wet_behind = behind <= CONTENTS_WATER && behind >= CONTENTS_LAVA;
+    bool is_wet_ahead = ahead <= CONTENTS_WATER && ahead >= CONTENTS_SKY;
+    bool is_wet_behind = behind <= CONTENTS_WATER && behind >= CONTENTS_SKY;
     if (is_wet_ahead != is_wet_behind) {
         return is_wet_behind;
     }

@@ -100,7 +100,8 @@ static Finish sky_finish(const BspTexture *texture, Assets *assets, const char *
         sky.mean = bitmap_placeholder(assets, texture->name)->mean;
         sky.node = graph_vector(assets->load->graph, sky.mean);
     }
-    return (Finish){.name = texture->name, .kind = FINISH_SKY, .glow = sky.node, .mean_glow = sky.mean};
+    return (Finish){
+        .name = texture->name, .kind = FINISH_SKY, .glow = sky.node, .mean_glow = sky.mean, .is_twin = true};
 }
 
 static void make_liquid(Finish *finish) {

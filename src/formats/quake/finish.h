@@ -28,7 +28,7 @@ typedef struct Finish {
     Vec3 mean_color, mean_glow;
     Vec3 light;    // the radiance with which the map says that it lights the room; else zero
     bool is_decal; // lies on another surface
-    bool is_twin;  // stored once for each side, as Quake's liquids are
+    bool is_twin;  // may be stored once for each side, as Quake's liquids and skies are
     MapSun sun;    // of a sky
 } Finish;
 
