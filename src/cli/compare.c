@@ -103,7 +103,8 @@ static bool trace_input(const Arguments *arguments, Arena *arena, Diag *diag, En
     }
     options.wants_layers = true;
     Trace trace;
-    return trace_with_progress(&job, &options, arena, &trace) && styling_trace_guides(&trace, arena, diag, guided);
+    return trace_with_progress(&job, &options, arena, &trace) &&
+           styling_trace_guides(&trace, false, arena, diag, guided);
 }
 
 static bool style_all(const Entries *entries, const GuidedPicture *guided, Arena *arena, Diag *diag,

@@ -113,7 +113,9 @@ void describe_attribute(BridgeReader *reader, const OIIO::ParamValue &value) {
         std::vector<double> &numbers = reader->numbers.emplace_back(type.basevalues());
         const int count = static_cast<int>(numbers.size());
         for (int i = 0; i < count; i++) {
-            numbers[i] = type.basetype == TypeDesc::DOUBLE ? value.get<double>(i) : value.get_float_indexed(i);
+            numbers[i] = type.basetype == TypeDesc::DOUBLE  ? value.get<double>(i)
+                         : type.basetype == TypeDesc::FLOAT ? static_cast<double>(value.get<float>(i))
+                                                            : value.get<int>(i);
         }
         reader->attributes.push_back({value.name().c_str(), nullptr, numbers.data(), count});
     }

@@ -13,10 +13,10 @@ typedef struct GuideMaterial {
 
 enum { GUIDE_BACKGROUND = 0 }; // the material of no surface at all
 
-// One surface's share of one pixel, in world space. For the background, `position` and `rest` are the direction.
+// One surface's share of one pixel, along the world's axes.
 typedef struct GuidePoint {
-    Vec3 position;
-    Vec3 rest;           // the position in a frame that moves with the object, in the world's units
+    Vec3 position;       // from the guides' origin; for the background, the direction
+    Vec3 carry;          // see `guides_rest_position`
     Vec3 normal, bumped; // before and after bump mapping; unit, on the side that is seen
     Vec3 view;           // unit, back along the path
     Vec3 albedo;
@@ -38,6 +38,7 @@ typedef enum EdgeFlags {
     EDGE_BORDER = 8,     // two materials meet
     EDGE_MESH = 16,      // two triangles meet
     EDGE_RIM = 32,       // a clear surface turns into a mirror, as round Snell's window
+    EDGE_IN_WAVES = 64,  // it is seen by reflection in the ocean
 } EdgeFlags;
 
 // Samples lie on a grid of half pixels, with sample (i, j) at pixel position (i/2 + 1/4, j/2 + 1/4). Link
@@ -53,7 +54,7 @@ typedef struct GuideEdge {
     float along;       // from 0 to 1
     float depth;       // along the path
     float weight;      // how much of the surface's light reaches the camera
-    float gap;         // of a silhouette: how far behind the hidden surface is, in pixel widths
+    float gap;         // of a silhouette: how high it stands above the hidden surface, in pixel widths
     float angle;       // between the shading normals, in degrees
     float facet_angle; // between the triangles of a low-polygon mesh, in degrees; else 0
 } GuideEdge;
@@ -62,7 +63,7 @@ typedef struct GuideEdge {
 typedef struct ShadowMap {
     int side; // in texels; 0 if no model is in view
     Frame frame;
-    Vec3 corner;    // of the first texel, at depth 0
+    Vec3 corner;    // of the first texel, at depth 0, from the guides' origin
     float texel;    // its width
     float radius;   // of a typical model
     float *model;   // depth of the first model, or a negative number
@@ -77,12 +78,18 @@ typedef struct Guides {
     size_t edge_count;
     GuideMaterial *materials;
     size_t material_count;
+    Vec3 origin;  // where the camera is: positions from here need the same few digits anywhere in the world
     Frame camera; // x to the right, y up, z forward
     ShadowMap shadow_map;
 } Guides;
 
 static inline size_t guides_link_count(const Guides *guides) {
     return (size_t)2 * GUIDE_GRID * GUIDE_GRID * guides->width * guides->height;
+}
+
+// Where a point lies in a frame that moves with its object, in the world's units. In a still, that is the world.
+static inline Vec3 guides_rest_position(const Guides *guides, const GuidePoint *point) {
+    return point->material == GUIDE_BACKGROUND ? point->position : point->position + (guides->origin + point->carry);
 }
 
 // The most pixels whose links can be numbered.

@@ -172,10 +172,11 @@ bool guide_trace(const Scene *scene, GuideWindow window, Arena *arena, Diag *dia
         .height = window.height,
         .points = ARENA_ARRAY(arena, GuidePoint, area),
         .point_count = area,
+        .origin = camera.origin,
         .camera = {vec3_normalize(camera.x), vec3_normalize(camera.y), vec3_normalize(camera.z)},
     };
     Arena *scratch = arena_create(arena);
-    GuideTracer tracer = {scene, window, guide_list_parts(scene, guides, arena, scratch)};
+    GuideTracer tracer = {scene, window, camera.origin, guide_list_parts(scene, guides, arena, scratch)};
     bool ok = trace_tiles(&tracer, guides, arena, scratch, diag);
     if (ok) {
         guide_trace_shadow_map(&tracer, guides, arena, scratch);

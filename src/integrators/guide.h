@@ -7,6 +7,7 @@
 // The part of the picture to trace, in pixels.
 typedef struct GuideWindow {
     int x0, y0, width, height;
+    bool is_animation; // points then note where they lie on their objects
 } GuideWindow;
 
 // Runs on OpenMP's threads. Nothing is chosen by chance, so the result depends on the scene alone. It lives in

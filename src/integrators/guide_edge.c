@@ -10,7 +10,8 @@ enum {
 static const float LEAST_FOLD_COSINE = 0.98481f; // of 10 degrees
 static const float LEAST_STEP = 0.25f;           // off the other probe's plane, in pixel widths
 static const float LEAST_TRIANGLE = 4;           // in pixels across; the edges of smaller ones would fill the surface
-static const float FAR_GAP = 1000;
+static const float FAR_GAP = 100;
+static const float OBJECT_GAP = 3;     // added between two objects, which have an outline however close they are
 static const float OTHER_THING = 1e6f; // a contrast above any other
 
 // Curved mirrors and waves shrink what is seen in them. Its lines fade between these factors.
@@ -108,10 +109,23 @@ static void classify(const GuideTracer *tracer, const Stop *a, const Stop *b, fl
     edge->flags = EDGE_SILHOUETTE;
     edge->owner = b->depth < a->depth;
     edge->gap = FAR_GAP;
-    // Only a surface's own folds can die away; between two objects there is an outline however close they are.
-    if (is_same_object(a, b)) {
-        edge->gap = minf(fabsf(a->depth - b->depth) / (minf(a->footprint, b->footprint) * shrinking), FAR_GAP);
+    if (a->part && b->part) {
+        // By height and not depth: a ripple in sand hides a long stretch of it, but deserves no outline.
+        const Stop *near = edge->owner ? b : a;
+        const Stop *far = edge->owner ? a : b;
+        float height =
+            fabsf(vec3_dot(near->position - far->position, far->geom_normal)) / (near->footprint * shrinking);
+        edge->gap = minf(height + (is_same_object(a, b) ? 0 : OBJECT_GAP), FAR_GAP);
     }
+}
+
+static bool is_in_waves(const Probe *probe, int stop) {
+    for (int i = 0; i < stop; i++) {
+        if (probe->stops[i].part->kind == PART_HEIGHT_FIELD && !probe->stops[i].transmitted) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Where the way from a point in a triangle to `beyond` leaves it, from 0 to 1.
@@ -136,7 +150,8 @@ static bool find_mesh_edge(const GuideTracer *tracer, const Probe *first, const 
         first->count != second->count) {
         return false;
     }
-    if (first->count > 1 && shrinking_between(a, b, 1.0f / GUIDE_GRID) > CLEAR_SHRINKING) {
+    if (is_in_waves(first, first->count - 1) ||
+        (first->count > 1 && shrinking_between(a, b, 1.0f / GUIDE_GRID) > CLEAR_SHRINKING)) {
         return false;
     }
     Vec3 corners[3];
@@ -183,5 +198,9 @@ bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe 
     const Stop *hazy = &outer->stops[MIN(contrast.stop, outer->count - 1)];
     edge->weight = (hazy->part ? hazy : owner)->weight;
     edge->weight *= 1 - smoothstep(CLEAR_SHRINKING, MOST_SHRINKING, contrast.shrinking);
-    return edge->flags != 0;
+    if (!edge->flags) {
+        return false;
+    }
+    edge->flags |= is_in_waves(ends[0], contrast.stop) ? EDGE_IN_WAVES : 0;
+    return true;
 }

@@ -53,7 +53,7 @@ static size_t count_part_ids(const Geometry *geometry) {
 
 const GuidePart *guide_list_parts(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch) {
     const Geometry *geometry = &scene->geometry;
-    Vec3 eye = motion_at(&scene->settings.view.camera_to_world, scene->time).origin;
+
     GuidePart *parts = ARENA_ARRAY(scratch, GuidePart, count_part_ids(geometry));
     ARRAY(GuideMaterial) materials = {0};
     ARRAY_PUSH(arena, &materials, (GuideMaterial){"background", "background"});
@@ -62,7 +62,7 @@ const GuidePart *guide_list_parts(const Scene *scene, Guides *guides, Arena *are
         for (uint32_t k = 0; k < geometry->objects[i].part_count; k++) {
             const Part *part = &geometry->objects[i].parts[k];
             Bounds bounds = part_bounds(part);
-            const char *group = part_group(part, i == 0, bounds, eye);
+            const char *group = part_group(part, i == 0, bounds, guides->origin);
             GuidePart *entry = &parts[part->id];
             entry->is_wall = strcmp(group, "wall") == 0;
             entry->is_model = strcmp(group, "model") == 0 && !part->material->is_interface;

@@ -107,8 +107,10 @@ static void add_surface(const GuideTracer *tracer, const Stop *stop, Cluster *cl
     Vec3 albedo = stop->part->emitter && !stop->part->material->needs_detail ? vec3_splat(1) : bsdf_albedo(&bsdf);
 
     GuidePoint *sum = &cluster->sum;
-    sum->position += stop->position;
-    sum->rest += surface.object_position * rest_scale(geometry, stop);
+    sum->position += stop->position - tracer->origin;
+    if (tracer->window.is_animation) {
+        sum->carry += surface.object_position * rest_scale(geometry, stop) - stop->position;
+    }
     sum->normal += stop->normal;
     sum->bumped += vec3_facing(bsdf.frame.z, stop->normal);
     sum->albedo += albedo;
@@ -129,7 +131,6 @@ static void add_probe(const GuideTracer *tracer, const Probe *probe, Cluster *cl
         // The first ray's direction, so that paper carried by the sky is not bent by waves.
         const Stop *first = &probe->stops[0];
         sum->position += first->direction;
-        sum->rest += first->direction;
         sum->normal -= stop->direction;
         sum->bumped -= stop->direction;
         sum->albedo += 1;
@@ -166,7 +167,7 @@ static GuidePoint mean_point(const Cluster *cluster) {
     point.normal = vec3_normalize_or(point.normal, point.view);
     point.bumped = vec3_normalize_or(point.bumped, point.normal);
     point.position *= share;
-    point.rest *= share;
+    point.carry *= share;
     point.albedo *= share;
     point.throughput *= share;
     point.depth *= share;
@@ -177,14 +178,17 @@ static GuidePoint mean_point(const Cluster *cluster) {
 
 // Keeps the clusters with the most votes.
 static int choose_points(Cluster *clusters, int count, GuidePoint points[PIXEL_POINTS]) {
-    int kept = MIN(count, PIXEL_POINTS);
+    int kept = 0;
     float votes = 0;
-    for (int i = 0; i < kept; i++) {
+    for (; kept < MIN(count, PIXEL_POINTS); kept++) {
         Cluster *best = clusters;
         for (int k = 1; k < count; k++) {
             best = clusters[k].votes > best->votes ? &clusters[k] : best;
         }
-        points[i] = mean_point(best);
+        if (kept == PIXEL_POINTS - 1 && best->votes == 1) {
+            break; // a sliver of a third surface is not worth its room in the file
+        }
+        points[kept] = mean_point(best);
         votes += best->votes;
         best->votes = 0;
     }

@@ -12,6 +12,7 @@ typedef struct GuidePart {
 typedef struct GuideTracer {
     const Scene *scene;
     GuideWindow window;
+    Vec3 origin;
     const GuidePart *parts; // by Part.id
 } GuideTracer;
 

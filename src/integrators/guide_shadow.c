@@ -45,7 +45,7 @@ static Bounds visible_models(const Guides *guides, const Frame *frame, Arena *sc
 static float trace_texel(const GuideTracer *tracer, ShadowMap *map, int x, int y) {
     const Geometry *geometry = &tracer->scene->geometry;
     size_t texel = (size_t)y * map->side + x;
-    Vec3 start = map->corner + frame_to_world(&map->frame, vec3(x + 0.5f, y + 0.5f, 0) * map->texel);
+    Vec3 start = tracer->origin + map->corner + frame_to_world(&map->frame, vec3(x + 0.5f, y + 0.5f, 0) * map->texel);
     map->model[texel] = -1;
     map->stopper[texel] = INFINITY;
     float depth = 0;

@@ -7,6 +7,9 @@
 static const float SAME_SURFACE_COSINE = 0.7f;
 static const float SAME_SURFACE_STEP = 4; // off the plane, in pixel widths
 
+// The key light is what this share of the surfaces get less than, leaving out those that are lost in haze.
+static const float KEY_SHARE = 0.7f, DEEP_HAZE = 0.1f;
+
 static bool is_same_surface(const GuidePoint *a, const GuidePoint *b) {
     if (a->object != b->object || a->material == GUIDE_BACKGROUND) {
         return a->object == b->object;
@@ -73,14 +76,15 @@ static void measure_surfaces(Canvas *canvas, Arena *arena) {
     canvas->key_light = 1;
     for (size_t i = 0; i < area; i += stride) {
         const GuidePoint *point = &canvas->guides->points[i];
-        if (point->material != GUIDE_BACKGROUND && canvas_tone(canvas, i) > 0) {
+        if (point->material != GUIDE_BACKGROUND && color_luminance(point->throughput) > DEEP_HAZE &&
+            canvas_tone(canvas, i) > 0) {
             tones[tone_count++] = canvas_tone(canvas, i);
         }
         if (strcmp(canvas->guides->materials[point->material].group, "model") == 0) {
             depths[depth_count++] = point->depth;
         }
     }
-    canvas->key_light = tone_count > 0 ? quantile(tones, tone_count, 0.5f) : 1;
+    canvas->key_light = tone_count > 0 ? quantile(tones, tone_count, KEY_SHARE) : 1;
     canvas->model_depth = quantile(depths, depth_count, 0.5f);
 }
 

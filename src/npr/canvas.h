@@ -10,7 +10,7 @@ typedef struct Canvas {
     const Guides *guides; // NULL for a plain picture
     // For each point, the pixel nearby that shows most of its surface alone: where to read its light or its colour.
     const uint32_t *homes;
-    float key_light;   // the luminance of the median light on surfaces
+    float key_light;   // the luminance of the light on a typical lit surface
     float model_depth; // the median distance of what is not wall or background
 
     // For the running stage.
@@ -19,19 +19,25 @@ typedef struct Canvas {
     struct Strokes *collected; // if not NULL, lines are added to this as well as drawn
 } Canvas;
 
-typedef enum Choice { CHOSEN_SEEN = 1, CHOSEN_VIA = 2 } Choice;
+typedef enum Choice { CHOSEN_SEEN = 1, CHOSEN_VIA = 2, REFUSED_SEEN = 4, REFUSED_VIA = 8 } Choice;
 
 Canvas canvas_create(const GuidedPicture *guided, Arena *arena);
 
-// Whether the running stage applies to a point.
+// Whether the running stage applies to a material that is seen through `via`.
+static inline bool canvas_chooses_material(const Canvas *canvas, uint32_t material, uint32_t via) {
+    unsigned choice =
+        (canvas->chosen[material] & (CHOSEN_SEEN | REFUSED_SEEN)) | (canvas->chosen[via] & (CHOSEN_VIA | REFUSED_VIA));
+    return choice && !(choice & (REFUSED_SEEN | REFUSED_VIA));
+}
+
 static inline bool canvas_chooses(const Canvas *canvas, const GuidePoint *point) {
-    return canvas->chosen[point->material] & CHOSEN_SEEN || canvas->chosen[point->via] & CHOSEN_VIA;
+    return canvas_chooses_material(canvas, point->material, point->via);
 }
 
 // The share of a pixel that the running stage applies to.
 float canvas_chosen_share(const Canvas *canvas, size_t pixel);
 
-// The brightness of the light on a pixel's surface, where 1 is the picture's median.
+// The brightness of the light on a pixel's surface, over the key light.
 float canvas_tone(const Canvas *canvas, size_t pixel);
 
 // The pixel one step along `axis` (0 or 1) toward `sign`, if it shows the same piece of surface; else `pixel` itself.

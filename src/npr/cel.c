@@ -19,7 +19,7 @@ typedef struct Cel {
     float softness, bump, lift, highlight, lowest, highest;
 } Cel;
 
-// The ramp's width spans n.l from -1 to 1, or the traced light from 0 to twice its median.
+// The ramp's width spans n.l from -1 to 1, or the traced light from 0 to twice the key light.
 static bool read_ramp(const Stage *stage, Load *load, Bands *bands) {
     Place place = params_place(&stage->params, "ramp");
     const char *path = load_find(load, params_string(&stage->params, "ramp"), place);
@@ -137,7 +137,7 @@ const StageType stage_cel = {
         {"cel", "Shades in a few flat bands, as in drawn animation.",
          (const ParamSpec[]){
              LIGHT_PARAM("Toward a light, whose cosine makes the bands. Without it the traced light does, with its "
-                         "shadows and caustics; 1 is then the picture's median."),
+                         "shadows and caustics; 1 is then that on a typical lit surface."),
              {"thresholds", PARAM_FLOATS, "0.45 1.3", "Where one band ends and the next begins, from low to high."},
              {"levels", PARAM_FLOATS, "0.3 0.75 1.1",
               "What each band multiplies the albedo by; one more than thresholds."},
@@ -150,6 +150,7 @@ const StageType stage_cel = {
              ALBEDO_PARAM,
              BUMP_PARAM,
              HAZE_PARAM,
+             HAZE_COLOR_PARAM,
              {0},
          }},
     .needs_guides = true,

@@ -221,6 +221,7 @@ const StageType stage_exaggerated = {
                  ALBEDO_PARAM,
                  BUMP_PARAM,
                  HAZE_PARAM,
+                 HAZE_COLOR_PARAM,
                  {0},
              }},
     .needs_guides = true,

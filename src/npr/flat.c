@@ -34,6 +34,7 @@ const StageType stage_flat = {
                  {"background", PARAM_COLOR, NULL, "For where there is no surface; without it, that is left alone."},
                  ALBEDO_PARAM,
                  HAZE_PARAM,
+                 HAZE_COLOR_PARAM,
                  {0},
              }},
     .needs_guides = true,

@@ -61,6 +61,7 @@ const StageType stage_gooch = {
                  ALBEDO_PARAM,
                  BUMP_PARAM,
                  HAZE_PARAM,
+                 HAZE_COLOR_PARAM,
                  {0},
              }},
     .needs_guides = true,

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { TRACE_VERSION = 1, LIST_WIDTH = 1024, MOST_PIXEL_POINTS = 8, SHADOW_NUMBERS = 14 };
+enum { TRACE_VERSION = 1, LIST_WIDTH = 1024, MOST_PIXEL_POINTS = 8, CAMERA_NUMBERS = 12, SHADOW_NUMBERS = 14 };
 
 static const float LARGEST_HALF = 65504, LARGEST_FLOAT = 1e18f;
 
@@ -17,8 +17,8 @@ typedef struct Field {
 } Field;
 
 static const Field POINT_FIELDS[] = {
-    {"position", "XYZ", offsetof(GuidePoint, position), EXR_FLOAT, 19},
-    {"rest", "XYZ", offsetof(GuidePoint, rest), EXR_FLOAT, 15},
+    {"position", "XYZ", offsetof(GuidePoint, position), EXR_FLOAT, 14},
+    {"carry", "XYZ", offsetof(GuidePoint, carry), EXR_FLOAT, 15},
     {"normal", "XYZ", offsetof(GuidePoint, normal), EXR_HALF, 10},
     {"bumped", "XYZ", offsetof(GuidePoint, bumped), EXR_HALF, 10},
     {"view", "XYZ", offsetof(GuidePoint, view), EXR_HALF, 10},
@@ -130,6 +130,7 @@ static void store_table(const Table *table, ExrFile *file, Arena *arena) {
     int height = (table->count + table->width - 1) / table->width;
     ExrPart *part = exr_add_part(file, arena, table->name, table->width, height);
     exr_set_numbers(part, arena, "shoal:count", (double[]){table->count}, 1);
+    exr_set_text(part, arena, "compression", "pxr24"); // loses nothing, since no field keeps over 15 bits
     Table padded = *table;
     if (table->count % table->width) {
         padded.records = arena_alloc(arena, (size_t)table->width * height, table->size);
@@ -190,13 +191,14 @@ void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena) {
     }
     ExrPart *part = exr_find_part(file, "guides");
     const ShadowMap *map = &guided->guides.shadow_map;
-    double camera[9];
+    Vec3 origin = guided->guides.origin;
+    double camera[CAMERA_NUMBERS] = {[9] = origin[0], origin[1], origin[2]};
     double shadow[SHADOW_NUMBERS] = {[9] = map->corner[0], map->corner[1], map->corner[2], map->texel, map->radius};
     frame_to_numbers(&guided->guides.camera, camera);
     frame_to_numbers(&map->frame, shadow);
     exr_set_numbers(part, arena, "shoal:guidesVersion", (double[]){TRACE_VERSION}, 1);
     exr_set_numbers(part, arena, "shoal:animation", (double[]){guided->is_animated, guided->time}, 2);
-    exr_set_numbers(part, arena, "shoal:cameraAxes", camera, COUNT_OF(camera));
+    exr_set_numbers(part, arena, "shoal:camera", camera, COUNT_OF(camera));
     exr_set_numbers(part, arena, "shoal:shadowMap", shadow, SHADOW_NUMBERS);
     if (guided->style) {
         exr_set_text(part, arena, "shoal:style", guided->style);
@@ -266,7 +268,7 @@ static bool numbers_are_in_range(const Guides *guides) {
 
 static bool restore_header(GuidedPicture *guided, const ExrFile *file, const ExrPart *part, Arena *arena) {
     const double *animation = exr_numbers(part, "shoal:animation", 2);
-    const double *camera = exr_numbers(part, "shoal:cameraAxes", 9);
+    const double *camera = exr_numbers(part, "shoal:camera", CAMERA_NUMBERS);
     const double *shadow = exr_numbers(part, "shoal:shadowMap", SHADOW_NUMBERS);
     const char *materials = exr_text(part, "shoal:materials");
     size_t area = (size_t)part->width * part->height;
@@ -282,6 +284,7 @@ static bool restore_header(GuidedPicture *guided, const ExrFile *file, const Exr
 
     Guides *guides = &guided->guides;
     *guides = (Guides){.width = part->width, .height = part->height, .camera = frame_from_numbers(camera)};
+    guides->origin = vector_from_numbers(camera + 9);
     guides->point_count = area + stored_count(file, "guides.more");
     guides->points = ARENA_ARRAY(arena, GuidePoint, guides->point_count);
     guides->edge_count = stored_count(file, "guides.edges");

@@ -34,7 +34,9 @@ typedef struct Locus {
 static Vec3 rest_slope(const Canvas *canvas, size_t pixel, int axis) {
     size_t before = canvas_neighbour(canvas, pixel, axis, -1);
     size_t after = canvas_neighbour(canvas, pixel, axis, 1);
-    Vec3 change = canvas->guides->points[after].rest - canvas->guides->points[before].rest;
+    const Guides *guides = canvas->guides;
+    Vec3 change =
+        guides_rest_position(guides, &guides->points[after]) - guides_rest_position(guides, &guides->points[before]);
     return before != pixel && after != pixel ? change / 2 : change;
 }
 
@@ -45,8 +47,8 @@ static Locus locate(const Hatch *hatch, int x, int y) {
         float unit = 1 / hatch->spacing;
         return (Locus){vec3(x, -y, 0) * unit, vec3(unit, 0, 0), vec3(0, -unit, 0), unit, true};
     }
-    return (Locus){point->rest, rest_slope(hatch->canvas, pixel, 0), rest_slope(hatch->canvas, pixel, 1),
-                   point->footprint, point->material == GUIDE_BACKGROUND};
+    return (Locus){guides_rest_position(hatch->canvas->guides, point), rest_slope(hatch->canvas, pixel, 0),
+                   rest_slope(hatch->canvas, pixel, 1), point->footprint, point->material == GUIDE_BACKGROUND};
 }
 
 // From 0 to 1, smooth along a stroke and unrelated between strokes.

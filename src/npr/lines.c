@@ -19,7 +19,7 @@ typedef struct Lines {
     const Canvas *canvas;
     Pen pens[LINE_KINDS];
     Vec3 light;
-    float angle, facet_angle, gap, haze, swell, perspective, crease_tint, tint;
+    float angle, facet_angle, gap, haze, swell, perspective, crease_tint, tint, waves;
     bool tints_creases;
 } Lines;
 
@@ -99,6 +99,7 @@ static StrokePoint ink_edge(const Lines *lines, const GuideEdge *edge) {
             point.kind = kind;
         }
     }
+    point.width *= edge->flags & EDGE_IN_WAVES ? lines->waves : 1;
     if (point.width == 0) {
         return point;
     }
@@ -114,7 +115,7 @@ static StrokePoint ink_edge(const Lines *lines, const GuideEdge *edge) {
         point.width *= clampf(powf(canvas->model_depth / edge->depth, lines->perspective), 0.25f, 1.25f);
     }
     color_point(lines, canvas->raster.pixels[canvas->homes[index]], &point);
-    bool is_chosen = canvas->chosen[edge->material] & CHOSEN_SEEN || canvas->chosen[owner->via] & CHOSEN_VIA;
+    bool is_chosen = canvas_chooses_material(canvas, edge->material, owner->via);
     point.width = is_chosen && point.opacity > 0.01f ? point.width : 0;
     return point;
 }
@@ -130,6 +131,7 @@ static Lines read_lines(const Stage *stage, const Canvas *canvas) {
         .haze = params_float(params, "haze"),
         .swell = params_float(params, "swell"),
         .perspective = params_float(params, "perspective"),
+        .waves = params_float(params, "waves"),
         .tint = params_float(params, "tint"),
         .tints_creases = params_given(params, "crease_tint") && !params_given(params, "crease_color"),
     };
@@ -165,52 +167,52 @@ static void run(const Stage *stage, Canvas *canvas) {
 #define FADE .max = 1e9f
 
 const StageType stage_lines = {
-    .info = {"lines", "Draws silhouettes, creases, material borders and mesh edges, also in mirrors and through water.",
-             (const ParamSpec[]){
-                 {"width", PARAM_FLOAT, "1.5", "Of silhouettes, in pixels.", .max = WIDEST},
-                 {"color", PARAM_COLOR, "0 0 0", "Of silhouettes, and of other lines that have none of their own."},
-                 {"fade", PARAM_FLOAT, "0", "The distance at which they have faded away; 0 is never.", FADE},
-                 {"silhouettes", PARAM_BOOL, "true", "Whether silhouettes are drawn."},
-                 {"gap", PARAM_FLOAT, "6",
-                  "Where a surface hides itself, the line thins as the depth between falls below this many pixels.",
-                  .max = 1000},
-                 {"creases", PARAM_BOOL, "true", "Whether creases are drawn."},
-                 {"angle", PARAM_FLOAT, "30", "The least fold in the shading normal that is a crease, in degrees.",
-                  .min = 8, .max = 180},
-                 {"facet_angle", PARAM_FLOAT, "60",
-                  "The same between the triangles of a smooth-shaded mesh that has at most 2000.", .min = 8,
-                  .max = 180},
-                 {"crease_width", PARAM_FLOAT, NULL, "By default 0.6 of `width`.", .max = WIDEST},
-                 {"crease_color", PARAM_COLOR, NULL, "Of creases."},
-                 {"crease_tint", PARAM_FLOAT, NULL,
-                  "Without `crease_color`, gives creases the surface's colour plus this much white.", .min = -1,
-                  .max = 1},
-                 {"crease_fade", PARAM_FLOAT, NULL, "As `fade`, for creases.", FADE},
-                 {"border_width", PARAM_FLOAT, NULL, "Of lines between materials; by default half of `width`.",
-                  .max = WIDEST},
-                 {"border_color", PARAM_COLOR, NULL, "Of lines between materials."},
-                 {"border_fade", PARAM_FLOAT, NULL, "As `fade`, for lines between materials.", FADE},
-                 {"mesh_width", PARAM_FLOAT, NULL,
-                  "Draws the edges of all triangles that are over four pixels across, this wide.", .max = WIDEST},
-                 {"mesh_color", PARAM_COLOR, NULL, "Of mesh edges."},
-                 {"mesh_fade", PARAM_FLOAT, NULL, "As `fade`, for mesh edges.", FADE},
-                 {"rim_width", PARAM_FLOAT, NULL,
-                  "Draws a line this wide where water or glass turns into a mirror, as on waves seen from below.",
-                  .max = WIDEST},
-                 {"rim_color", PARAM_COLOR, NULL, "Of those lines."},
-                 {"rim_fade", PARAM_FLOAT, NULL, "As `fade`, for those lines.", FADE},
-                 {"tint", PARAM_FLOAT, "0", "How much of the surface's colour every line takes on.", .max = 1},
-                 {"haze", PARAM_FLOAT, "1", "How quickly lines fade into water and fog; 0 is not at all.", .max = 4},
-                 {"swell", PARAM_FLOAT, "0", "Widens lines on the side away from the light, and narrows the rest.",
-                  .max = 1},
-                 LIGHT_PARAM("Toward that light; by default up and to the right of the camera."),
-                 {"perspective", PARAM_FLOAT, "0", "Narrows far lines; at 1, as fast as things shrink.", .max = 1},
-                 {"taper", PARAM_FLOAT, "0", "Free ends narrow over this many pixels.", .max = 1000},
-                 {"shortest", PARAM_FLOAT, "3", "Stray lines under this many pixels long thin away.", .max = 1000},
-                 {"thinning", PARAM_FLOAT, "1", "How far lines thin where they would clot.", .max = 1},
-                 {"antialias", PARAM_BOOL, "true", "Without it, a pixel is either inked or not."},
-                 {0},
-             }},
+    .info =
+        {"lines", "Draws silhouettes, creases, material borders and mesh edges, also in mirrors and through water.",
+         (const ParamSpec[]){
+             {"width", PARAM_FLOAT, "1.5", "Of silhouettes, in pixels.", .max = WIDEST},
+             {"color", PARAM_COLOR, "0 0 0", "Of silhouettes, and of other lines that have none of their own."},
+             {"fade", PARAM_FLOAT, "0", "The distance at which they have faded away; 0 is never.", FADE},
+             {"silhouettes", PARAM_BOOL, "true", "Whether silhouettes are drawn."},
+             {"gap", PARAM_FLOAT, "6",
+              "A silhouette thins where it stands less than this many pixels above the surface behind.", .max = 1000},
+             {"creases", PARAM_BOOL, "true", "Whether creases are drawn."},
+             {"angle", PARAM_FLOAT, "30", "The least fold in the shading normal that is a crease, in degrees.",
+              .min = 8, .max = 180},
+             {"facet_angle", PARAM_FLOAT, "60",
+              "The same between the triangles of a smooth-shaded mesh that has at most 2000.", .min = 8, .max = 180},
+             {"crease_width", PARAM_FLOAT, NULL, "By default 0.6 of `width`.", .max = WIDEST},
+             {"crease_color", PARAM_COLOR, NULL, "Of creases."},
+             {"crease_tint", PARAM_FLOAT, NULL,
+              "Without `crease_color`, gives creases the surface's colour plus this much white.", .min = -1, .max = 1},
+             {"crease_fade", PARAM_FLOAT, NULL, "As `fade`, for creases.", FADE},
+             {"border_width", PARAM_FLOAT, NULL, "Of lines between materials; by default half of `width`.",
+              .max = WIDEST},
+             {"border_color", PARAM_COLOR, NULL, "Of lines between materials."},
+             {"border_fade", PARAM_FLOAT, NULL, "As `fade`, for lines between materials.", FADE},
+             {"mesh_width", PARAM_FLOAT, NULL,
+              "Draws the edges of all triangles that are over four pixels across, this wide.", .max = WIDEST},
+             {"mesh_color", PARAM_COLOR, NULL, "Of mesh edges."},
+             {"mesh_fade", PARAM_FLOAT, NULL, "As `fade`, for mesh edges.", FADE},
+             {"rim_width", PARAM_FLOAT, NULL,
+              "Draws a line this wide where water or glass turns into a mirror, as on waves seen from below.",
+              .max = WIDEST},
+             {"rim_color", PARAM_COLOR, NULL, "Of those lines."},
+             {"rim_fade", PARAM_FLOAT, NULL, "As `fade`, for those lines.", FADE},
+             {"waves", PARAM_FLOAT, "0",
+              "Scales the lines of what the ocean reflects, which its waves break into scribbles.", .max = 1},
+             {"tint", PARAM_FLOAT, "0", "How much of the surface's colour every line takes on.", .max = 1},
+             {"haze", PARAM_FLOAT, "1", "How quickly lines fade into water and fog; 0 is not at all.", .max = 4},
+             {"swell", PARAM_FLOAT, "0", "Widens lines on the side away from the light, and narrows the rest.",
+              .max = 1},
+             LIGHT_PARAM("Toward that light; by default up and to the right of the camera."),
+             {"perspective", PARAM_FLOAT, "0", "Narrows far lines; at 1, as fast as things shrink.", .max = 1},
+             {"taper", PARAM_FLOAT, "0", "Free ends narrow over this many pixels.", .max = 1000},
+             {"shortest", PARAM_FLOAT, "3", "Stray lines under this many pixels long thin away.", .max = 1000},
+             {"thinning", PARAM_FLOAT, "1", "How far lines thin where they would clot.", .max = 1},
+             {"antialias", PARAM_BOOL, "true", "Without it, a pixel is either inked or not."},
+             {0},
+         }},
     .needs_guides = true,
     .limits_itself = true,
     .run = run,

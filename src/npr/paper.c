@@ -109,9 +109,10 @@ Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) 
         for (int x = 0; x < sheet.width; x++) {
             const GuidePoint *point = is_carried ? &canvas->guides->points[(size_t)y * sheet.width + x] : NULL;
             // The background of an orthographic camera has no width to go by.
-            raster_row(&sheet, y)[x] = point && point->footprint > 0
-                                           ? paper_at(paper, point->rest, paper_footprint(point))
-                                           : paper_at(paper, vec3(x, y, 0), 1);
+            raster_row(&sheet, y)[x] =
+                point && point->footprint > 0
+                    ? paper_at(paper, guides_rest_position(canvas->guides, point), paper_footprint(point))
+                    : paper_at(paper, vec3(x, y, 0), 1);
         }
     }
     return sheet;

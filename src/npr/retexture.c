@@ -40,7 +40,7 @@ static void run(const Stage *stage, Canvas *canvas) {
         .canvas = canvas,
         .haze = params_float(params, "haze"),
         .saturation = params_float(params, "saturation"),
-        .gain = params_given(params, "median") ? params_float(params, "median") / canvas->key_light : 1,
+        .gain = params_given(params, "key") ? params_float(params, "key") / canvas->key_light : 1,
         .contrast = params_float(params, "contrast"),
     };
     shading_repaint(stage, canvas, (Painter){paint, &retexture, .paints_background = true, .is_final = true});
@@ -52,8 +52,9 @@ const StageType stage_retexture = {
              "style that filters the picture.",
              (const ParamSpec[]){
                  ALBEDO_PARAM,
-                 {"median", PARAM_FLOAT, NULL, "Scales the light so that this is its median.", .max = 100},
-                 {"contrast", PARAM_FLOAT, "1", "The power that the light is raised to, about its median.", .max = 4},
+                 {"key", PARAM_FLOAT, NULL, "Scales the light so that a typical lit surface gets this much.",
+                  .max = 100},
+                 {"contrast", PARAM_FLOAT, "1", "The power that the light is raised to, about that value.", .max = 4},
                  {"saturation", PARAM_FLOAT, "1", "How much of its colour the light keeps.", .max = 4},
                  HAZE_PARAM,
                  {0},

@@ -28,14 +28,14 @@ static const ShaderInput PIXEL_INPUTS[INPUTS + 1] = {
     [IN_UV] = {"uv", true, "The same from 0 to 1, from the bottom left."},
     [IN_ALBEDO] = {"albedo", true, "The surface's own colour."},
     [IN_LIGHT] = {"light", true, "The traced light on the surface, without noise."},
-    [IN_TONE] = {"tone", false, "Its brightness, where 1 is the picture's median."},
+    [IN_TONE] = {"tone", false, "Its brightness, where 1 is that on a typical lit surface."},
     [IN_HAZE] = {"haze", true, "The light that water or fog adds in front."},
     [IN_THROUGHPUT] = {"throughput", true, "The share of the surface's light that reaches the camera."},
     [IN_DEPTH] = {"depth", false, "The length of the path to the surface; 0 for the background."},
     [IN_COVERED] = {"is_surface", false, "1 on a surface, and 0 on the background."},
     [IN_NORMAL] = {"surf_norm", true, "The unit normal, on the side that is seen."},
     [IN_POSITION] = {"position", true, "In the world."},
-    [IN_REST] = {"object_position", true, "In a frame that moves with the object."},
+    [IN_REST] = {"object_position", true, "In an animation, in a frame that moves with the object."},
     [IN_VIEW] = {"view_dir", true, "The unit vector back along the path."},
 };
 
@@ -72,8 +72,9 @@ static void read_point(const Canvas *canvas, size_t index, Vec3 inputs[INPUTS]) 
     inputs[IN_DEPTH] = vec3_splat(point->depth);
     inputs[IN_COVERED] = vec3_splat(point->material != GUIDE_BACKGROUND);
     inputs[IN_NORMAL] = point->bumped;
-    inputs[IN_POSITION] = point->position;
-    inputs[IN_REST] = point->rest;
+    inputs[IN_POSITION] =
+        point->material == GUIDE_BACKGROUND ? point->position : canvas->guides->origin + point->position;
+    inputs[IN_REST] = guides_rest_position(canvas->guides, point);
     inputs[IN_VIEW] = point->view;
 }
 
@@ -94,8 +95,8 @@ static Vec3 shade_pixel(const Stage *stage, const Canvas *canvas, int x, int y) 
     do {
         const GuidePoint *point = &canvas->guides->points[index];
         read_point(canvas, index, inputs);
-        surface.position = point->position;
-        surface.object_position = point->rest;
+        surface.position = inputs[IN_POSITION];
+        surface.object_position = inputs[IN_REST];
         surface.normal = point->bumped;
         surface.geom_normal = point->normal;
         surface.view = point->view;

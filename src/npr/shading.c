@@ -5,7 +5,7 @@
 typedef enum AlbedoKind { ALBEDO_TEXTURE, ALBEDO_FILTERED, ALBEDO_MEAN, ALBEDO_WHITE } AlbedoKind;
 
 // The share of the water's tint that paint takes on. All of it would leave no warm colour a few metres away.
-static const float TINTING = 0.3f;
+static const float TINTING = 0.6f;
 
 typedef struct Repaint {
     const Canvas *canvas;
@@ -13,10 +13,11 @@ typedef struct Repaint {
     AlbedoKind albedo;
     const Vec4 *means; // by material
     float haze;
+    const Param *haze_color; // or NULL
 } Repaint;
 
 Vec3 shading_light(const Stage *stage, const Canvas *canvas) {
-    Vec3 usual = vec3_normalize(frame_to_world(&canvas->guides->camera, vec3(0.55f, 0.72f, -0.42f)));
+    Vec3 usual = vec3_normalize(frame_to_world(&canvas->guides->camera, vec3(0.62f, 0.76f, -0.18f)));
     return params_find(&stage->params, "light") ? vec3_normalize_or(params_vec3(&stage->params, "light"), usual)
                                                 : usual;
 }
@@ -54,6 +55,9 @@ static Vec3 behind_haze(const Repaint *repaint, const Spot *spot, Vec3 paint) {
         return paint;
     }
     float kept = repaint->haze == 1 ? clear : powf(clear, repaint->haze);
+    if (repaint->haze_color) {
+        return from_display(vec3_lerp(to_display(vec3_load(repaint->haze_color->floats)), to_display(paint), kept));
+    }
     Vec3 tint = vec3_lerp(vec3_splat(1), throughput / maxf(clear, 1e-6f), TINTING * minf(repaint->haze, 1));
     Vec3 distant = tone_curve_apply(guided->look.curve, guided->haze[spot->home] / maxf(1 - clear, 0.02f));
     return kept * tint * paint + (1 - kept) * distant;
@@ -86,6 +90,7 @@ static Vec3 repaint_pixel(const Repaint *repaint, const Raster *before, size_t p
 
 void shading_repaint(const Stage *stage, Canvas *canvas, Painter painter) {
     Repaint repaint = {canvas, painter, .haze = params_float(&stage->params, "haze")};
+    repaint.haze_color = painter.is_final ? NULL : params_find(&stage->params, "haze_color");
     if (params_find(&stage->params, "albedo")) {
         repaint.albedo = stage_choice(stage, "albedo");
     }

@@ -12,6 +12,8 @@
     }
 #define HAZE_PARAM                                                                                                     \
     { "haze", PARAM_FLOAT, "1", "How thick water and fog are, against the trace; 0 clears them.", .max = 4 }
+#define HAZE_COLOR_PARAM                                                                                               \
+    { "haze_color", PARAM_COLOR, NULL, "What far surfaces fade into, in place of the traced haze." }
 #define LIGHT_PARAM(doc)                                                                                               \
     { "light", PARAM_VECTOR, NULL, doc }
 #define BUMP_PARAM                                                                                                     \

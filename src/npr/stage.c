@@ -64,9 +64,10 @@ static const uint8_t *choose_materials(const Stage *stage, const Guides *guides,
     uint8_t *chosen = ARENA_ARRAY(arena, uint8_t, guides->material_count);
     for (size_t i = 0; i < guides->material_count; i++) {
         const GuideMaterial *material = &guides->materials[i];
-        chosen[i] = (wanted ? match_material(wanted, material) : CHOSEN_SEEN) & ~match_material(unwanted, material);
+        chosen[i] = (wanted ? match_material(wanted, material) : CHOSEN_SEEN) |
+                    match_material(unwanted, material) * REFUSED_SEEN;
     }
-    chosen[GUIDE_BACKGROUND] &= CHOSEN_SEEN; // as a `via` it means no window at all
+    chosen[GUIDE_BACKGROUND] &= CHOSEN_SEEN | REFUSED_SEEN; // as a `via` it means no window at all
     return chosen;
 }
 

@@ -6,6 +6,7 @@ enum { CROWD_CELL = 3, EVENING_PASSES = 3 };
 static const float CROWD_SIGMA = 1.3f;     // in cells
 static const float MOST_INK = 0.3f;        // the share of an area that lines may cover before they thin
 static const float UNCROWDED_LINES = 1.7f; // so many lines side by side never thin, however wide
+static const float MOST_STOUTNESS = 0.04f; // a lone stroke's width over its length: a pebble's outline must not fill it
 static const float LONGEST_SEGMENT = 3, TOLERANCE = 0.02f;
 
 // For each cell, the length and the area of line in a square pixel.
@@ -66,7 +67,8 @@ static void shape_width(Stroke *stroke, Polish polish, const Raster *crowd) {
             minf(stroke->is_free[0] ? travelled : INFINITY, stroke->is_free[1] ? length - travelled : INFINITY);
         point->width *= presence * (polish.taper > 0 ? lerp(0.2f, 1, sqrtf(saturate(to_end / polish.taper))) : 1);
         if (crowd->pixels) {
-            point->width *= lerp(1, room_at(crowd, point->at), polish.crowding);
+            float room = minf(room_at(crowd, point->at), is_lone ? MOST_STOUTNESS * length / point->width : 1);
+            point->width *= lerp(1, room, polish.crowding);
         }
     }
 }

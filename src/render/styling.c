@@ -63,11 +63,12 @@ static GuidedPicture plain_picture(const Trace *trace) {
         .color = trace->picture.color, .look = trace->look, .time = trace->scene ? trace->scene->time : 0};
 }
 
-bool styling_trace_guides(const Trace *trace, Arena *arena, Diag *diag, GuidedPicture *guided) {
+bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag, GuidedPicture *guided) {
     const Film *film = &trace->film;
     *guided = plain_picture(trace);
-    if (!guide_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height}, arena, diag,
-                     &guided->guides)) {
+    guided->is_animated = is_animation;
+    if (!guide_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height, is_animation}, arena,
+                     diag, &guided->guides)) {
         return false;
     }
     guided_settle(guided, arena);
@@ -105,10 +106,9 @@ bool styling_finish(const Styling *styling, const GuidedPicture *guided, const c
 
 bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Diag *diag, Output *output) {
     GuidedPicture guided = plain_picture(trace);
-    if (styling->needs_guides && !styling_trace_guides(trace, arena, diag, &guided)) {
+    if (styling->needs_guides && !styling_trace_guides(trace, styling->request.is_animation, arena, diag, &guided)) {
         return false;
     }
-    guided.is_animated = styling->request.is_animation;
     return styling_finish(styling, &guided, "the trace", arena, diag, output);
 }
 

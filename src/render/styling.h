@@ -31,7 +31,8 @@ MUST_USE bool styling_prepare(Styling *styling, const StyleRequest *request, Job
 MUST_USE bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Diag *diag, Output *output);
 
 // The same in two steps, for applying several styles. The trace must have its layers.
-MUST_USE bool styling_trace_guides(const Trace *trace, Arena *arena, Diag *diag, GuidedPicture *guided);
+MUST_USE bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag,
+                                   GuidedPicture *guided);
 MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided, const char *name, Arena *arena,
                              Diag *diag, Output *output);
 
