@@ -15,13 +15,19 @@ CoatTables *setup_layer(MaterialSetup *setup) {
     setup_index(setup, LAYER_ETA);
     CoatTables *tables = ARENA_NEW(setup->load->arena, CoatTables);
     tables->eta = maxf(setup->material->eta, 1);
-    tables->bounces = (params_int(setup->params, "maxdepth") + 1) / 2;
 
-    // An even, clear layer is exact in the tables; any other is left to `layer_haze`.
     Vec3 thickness;
     Vec3 albedo;
-    if (input_is_constant(setup, LAYER_THICKNESS, &thickness) && input_is_constant(setup, LAYER_ALBEDO, &albedo) &&
-        !mask_any(albedo > 0)) {
+    bool is_even =
+        input_is_constant(setup, LAYER_THICKNESS, &thickness) && input_is_constant(setup, LAYER_ALBEDO, &albedo);
+
+    // The depth counts each crossing of the layer, and each scattering on the way.
+    float scatterings = is_even ? 1.25f * maxf(thickness[0], 0) * saturate(vec3_mean(albedo)) : 0;
+    int depth = params_int(setup->params, "maxdepth");
+    tables->bounces = MAX((int)((float)(depth + 1) / (2 + 2 * scatterings)), depth > 0 ? 1 : 0);
+
+    // An even, clear layer is exact in the tables; any other is left to `layer_haze`.
+    if (is_even && !mask_any(albedo > 0)) {
         tables->thickness = maxf(thickness[0], 0);
         setup->inputs[LAYER_THICKNESS] = NO_NODE;
     }

@@ -72,14 +72,23 @@ static const Material *coat_with(float roughness) {
 }
 
 Test(layers, coated_diffuse_matches_a_walk) {
-    static const float cases[][2] = {{0, 0.01f}, {0.01f, 0.01f}, {0.1f, 0.01f}, {0.5f, 0.01f}, {0.01f, 0.3f}};
-    const char *color = "\"rgb reflectance\" [1 0.6 0.1]";
+    // Roughness, thickness and the base's grey.
+    static const float cases[][3] = {{0, 0.01f, 1},    {0, 0.01f, 0.1f},    {0.01f, 0.01f, 0.6f},
+                                     {0.1f, 0.01f, 1}, {0.5f, 0.01f, 0.8f}, {0.01f, 0.3f, 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *color = arena_format(workspace.arena, "\"float reflectance\" %g", cases[i][2]);
         const char *params = arena_format(workspace.arena, "%s \"float roughness\" %g \"float thickness\" %g", color,
                                           cases[i][0], cases[i][1]);
         Stack stack = {coat_with(cases[i][0]), make_material("diffuse", color), cases[i][1]};
         expect_like_walk(make_material("coateddiffuse", params), stack, 0.008f, params);
     }
+}
+
+// The wanted colour is from the same series, summed at each wavelength of the orange's smooth spectrum.
+Test(layers, a_vivid_base_keeps_the_hue_that_its_spectrum_gives) {
+    const Material *orange = make_material("coateddiffuse", "\"rgb reflectance\" [0.995 0.379 0.0135]");
+    const float coat = 0.04f;
+    expect_near(albedo_from(orange, direction_at(0)) - coat, vec3(0.69f, 0.187f, 0), 0.025f, "orange");
 }
 
 Test(layers, coated_metal_is_near_a_walk) {

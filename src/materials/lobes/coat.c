@@ -47,8 +47,8 @@ Vec3 haze_over(Haze haze, Vec3 base) {
     if (haze.thickness <= 0) {
         return base;
     }
-    Vec3 absorption = 1.4f * haze.thickness * (1 - haze.albedo);
-    Vec3 scattering = 0.65f * haze.thickness * haze.albedo * (1 - haze.g);
+    Vec3 absorption = (1.4f + 0.5f * haze.albedo) * haze.thickness * (1 - haze.albedo);
+    Vec3 scattering = 0.53f * haze.thickness * haze.albedo * (1 - haze.g);
     Vec3 decay = vec3_max(vec3_sqrt(absorption * (absorption + 2 * scattering)), vec3_splat(1e-3f));
     Vec3 round_trip = vec3_exp(-2 * decay);
     Vec3 depth = (1 - round_trip) / ((1 + round_trip) * decay);

@@ -66,14 +66,34 @@ static Vec3 albedo(const Bsdf *bsdf) {
 
 static const BsdfModel model = {eval, sample, specular, albedo};
 
+// Bounces multiply spectra, and the square of a spectrum is not the square of its three channels: by channel, a vivid
+// orange comes out a sixth too red. The difference goes as the series' curvature times products of the differences
+// between channels. The factors are a least-squares fit to the smooth spectra of Jakob and Hanika (2019), which pbrt-v4
+// uses, for 1,200 random colours; they halve the mean error. A grey is left as it is.
+static Vec3 after_bounces(Vec3 color, float returned, int bounces) {
+    float low = vec3_smallest(color);
+    float high = vec3_largest(color);
+    Vec4 levels = {low, 0.5f * (low + high), high, 1};
+    levels *= geometric_series(levels * returned, bounces);
+    float curvature = (levels[0] - 2 * levels[1] + levels[2]) / maxf(square(high - low), 1e-4f);
+
+    float red = color[0] - color[1];
+    float green = color[1] - color[2];
+    Vec3 toward_red = green > 0 ? vec3(-1.153f, 0.231f, -0.197f) : vec3(-0.050f, -0.025f, -0.193f);
+    Vec3 from_red = green > 0 ? vec3(-0.019f, 0.082f, -0.062f) : vec3(-0.363f, 0.184f, -0.391f);
+    Vec3 shift = red * red * vec3(-0.251f, -0.065f, 0.054f) + green * green * vec3(0.193f, -0.102f, -0.104f) +
+                 red * green * (red > 0 ? toward_red : from_red);
+    return vec3_clamp(color * geometric_series(color * returned, bounces) + curvature * shift, 0, levels[3]);
+}
+
 Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Vec3 reflectance,
                                   void *storage) {
     CoatedDiffuse *surface = storage;
     surface->coat = coat_of(tables, coat);
     surface->reflectance = haze_over(haze, reflectance_of(reflectance));
     Vec4 mean = albedos_mean(surface->coat.albedos);
-    Vec3 bounces = geometric_series(surface->reflectance * mean[COAT_RETURNED], tables->bounces);
-    surface->base = surface->reflectance * bounces * (1 / square(tables->eta));
+    surface->base =
+        after_bounces(surface->reflectance, mean[COAT_RETURNED], tables->bounces) * (1 / square(tables->eta));
     surface->base_share = vec3_mean(surface->base) * mean[COAT_CROSSING];
     unsigned lobes = lobes_if_lit(surface->base, LOBE_ROUGH) | (coat.is_smooth ? LOBE_SPECULAR : LOBE_ROUGH);
     return (Scattering){&model, lobes};
