@@ -1,8 +1,8 @@
 // How long RPN programs take, beside the same expressions written in C.
+#include "shaderlang/shader.h"
 #include "base/clock.h"
 #include "math/noise.h"
 #include "math/random.h"
-#include "shaderlang/shader.h"
 #include "shaderlang/texture.h"
 
 #include <stdio.h>
@@ -40,7 +40,8 @@ static Vec3 sheen_in_c(const Shader *shader, const Surface *surface) {
 
 static Vec3 arithmetic_in_c(const Shader *shader, const Surface *surface) {
     (void)shader;
-    Vec3 color = vec3_lerp(vec3(0.8f, 0.1f, 0.1f), vec3(0.1f, 0.2f, 0.6f), smoothstep(0, 2, vec3_length(surface->position)));
+    Vec3 color =
+        vec3_lerp(vec3(0.8f, 0.1f, 0.1f), vec3(0.1f, 0.2f, 0.6f), smoothstep(0, 2, vec3_length(surface->position)));
     return color * sqrtf(fabsf(vec3_dot(surface->normal, vec3(0, 0.6f, 0.8f)))) * 0.9f + 0.05f;
 }
 
@@ -49,10 +50,22 @@ static const struct Case {
     Evaluator in_c;
 } cases[] = {
     {"constant", "1 2 3 vec 0.2 * dup min", constant_in_c},
-    {"rust: fbm", "0.6 0.6 0.7 vec  position 3 * 4 fbm 0 0.3 smoothstep  0.4 0.1 0 vec  mix  surf_norm 0 1 0 vec dot 0.25 * 0.75 + *", rust_in_c},
-    {"wood: noise, sin", "0.5 0.3 0.1 vec  position 1 0 1 vec * magnitude 40 *  position 2 * noise 6 * +  sin abs  0.2 0.1 0 vec  mix", wood_in_c},
-    {"sheen: pow, sin", "0.8  surf_norm y -0.2 0.2 smoothstep  0.2 0.3 0.4 vec  mix  position x 9 * sin 0.1 * 1 + *  1 surf_norm view_dir dot abs sub 5 pow +", sheen_in_c},
-    {"arithmetic only", "0.8 0.1 0.1 vec  position magnitude 0 2 smoothstep  0.1 0.2 0.6 vec  mix  surf_norm 0 3 4 vec normalize dot abs sqrt *  0.9 * 0.05 +", arithmetic_in_c},
+    {"rust: fbm",
+     "0.6 0.6 0.7 vec  position 3 * 4 fbm 0 0.3 smoothstep  0.4 0.1 0 vec  mix  surf_norm 0 1 0 vec dot 0.25 * 0.75 + "
+     "*",
+     rust_in_c},
+    {"wood: noise, sin",
+     "0.5 0.3 0.1 vec  position 1 0 1 vec * magnitude 40 *  position 2 * noise 6 * +  sin abs  0.2 0.1 0 vec  mix",
+     wood_in_c},
+    {"sheen: pow, sin",
+     "0.8  surf_norm y -0.2 0.2 smoothstep  0.2 0.3 0.4 vec  mix  position x 9 * sin 0.1 * 1 + *  1 surf_norm view_dir "
+     "dot abs sub 5 pow +",
+     sheen_in_c},
+    {"arithmetic only",
+     "0.8 0.1 0.1 vec  position magnitude 0 2 smoothstep  0.1 0.2 0.6 vec  mix  surf_norm 0 3 4 vec normalize dot abs "
+     "sqrt *  0.9 * 0.05 +",
+     arithmetic_in_c},
+    {"water density", "0.8  position z 2 18 smoothstep  1.6  mix"},
     {"noise", "position noise"},
     {"8 octaves of fbm", "position 8 fbm"},
     {"voronoi", "position voronoi"},
@@ -103,7 +116,8 @@ static bool measure(const struct Case *test, Load *load, const Surface *surfaces
 int main(void) {
     Arena *arena = arena_create(NULL);
     Load load = {.arena = arena, .diag = &(Diag){0}, .graph = graph_create(arena)};
-    RawImage picture = {PICTURE_SIDE, PICTURE_SIDE, 3, arena_alloc(arena, PICTURE_SIDE * PICTURE_SIDE, 3), .is_srgb = true};
+    RawImage picture = {PICTURE_SIDE, PICTURE_SIDE, 3, arena_alloc(arena, PICTURE_SIDE * PICTURE_SIDE, 3),
+                        .is_srgb = true};
     texture_name(load.graph, "picture", true, texture_from_image(load.graph, &picture, (TextureOptions){0}));
 
     Rng rng = rng_seeded(1, 0);
@@ -111,7 +125,7 @@ int main(void) {
     for (int i = 0; i < POINTS; i++) {
         Surface *surface = &surfaces[i];
         *surface = (Surface){.position = 2 * rng_vec4(&rng) - 1, .view = {0, 1, 0}, .footprint = 0.002f};
-        surface->normal = vec3_normalize(rng_vec4(&rng) - 0.5f);
+        surface->normal = vec3_normalize(vec3_normalize(rng_vec4(&rng) - 0.5f) + surface->view); // as an eye meets them
         surface->dpdu = vec3_normalize(vec3_cross(surface->normal, surface->position));
         surface->dpdv = vec3_cross(surface->normal, surface->dpdu);
         surface->uv = (Vec2){rng_float(&rng), rng_float(&rng)};

@@ -31,7 +31,7 @@ static ALWAYS_INLINE Vec3 texel(const MipSampler *sampler, Format format, const 
     }
 }
 
-// A texel that may lie one step outside the level.
+// A texel that may lie outside the level; for MIP_REPEAT, by one step at most.
 static Vec3 wrapped_texel(const MipSampler *sampler, Format format, const MipLevel *level, int x, int y) {
     bool is_beside = x < 0 || x >= level->width;
     bool is_above_or_below = y < 0 || y >= level->height;
@@ -39,8 +39,8 @@ static Vec3 wrapped_texel(const MipSampler *sampler, Format format, const MipLev
         return vec3_splat(0);
     }
     if (sampler->wrap == MIP_REPEAT) {
-        x = (x + level->width) % level->width;
-        y = (y + level->height) % level->height;
+        x = is_beside ? level->width - 1 - x : x;
+        y = is_above_or_below ? level->height - 1 - y : y;
     } else if (sampler->wrap == MIP_OCTAHEDRAL) { // each edge of the square is folded about its middle
         x = is_above_or_below ? level->width - 1 - x : x;
         y = is_beside ? level->height - 1 - y : y;
@@ -50,23 +50,27 @@ static Vec3 wrapped_texel(const MipSampler *sampler, Format format, const MipLev
 
 // `at` has been brought to the unit square, or for MIP_BLACK near it, and counts rows from the top.
 static ALWAYS_INLINE Vec3 bilinear(const MipSampler *sampler, Format format, const MipLevel *level, Vec3 at) {
-    Vec3 place = at * vec3((float)level->width, (float)level->height, 0) - 0.5f;
+    Int4 size = {level->width, level->height, level->width, level->height};
+    Vec3 place = at * __builtin_convertvector(size, Vec4) - 0.5f;
     Vec3 corner = vec4_floor(place);
     Vec3 share = place - corner;
-    int x = (int)corner[0];
-    int y = (int)corner[1];
-    Vec3 top;
-    Vec3 bottom;
-    if ((unsigned)x < (unsigned)level->width - 1 && (unsigned)y < (unsigned)level->height - 1) {
-        top = vec3_lerp(texel(sampler, format, level, x, y), texel(sampler, format, level, x + 1, y), share[0]);
-        bottom =
-            vec3_lerp(texel(sampler, format, level, x, y + 1), texel(sampler, format, level, x + 1, y + 1), share[0]);
-    } else {
-        top = vec3_lerp(wrapped_texel(sampler, format, level, x, y), wrapped_texel(sampler, format, level, x + 1, y),
-                        share[0]);
-        bottom = vec3_lerp(wrapped_texel(sampler, format, level, x, y + 1),
-                           wrapped_texel(sampler, format, level, x + 1, y + 1), share[0]);
+    // Left, top, right and bottom.
+    Int4 edge = __builtin_convertvector(__builtin_shufflevector(corner, corner, 0, 1, 0, 1), Int4) + (Int4){0, 0, 1, 1};
+    Int4 is_before = edge < 0;
+    Int4 is_past = edge >= size;
+    if (sampler->wrap == MIP_REPEAT) {
+        edge += (is_before & size) - (is_past & size);
+    } else if (mask_bits(is_before | is_past)) {
+        Vec3 top = vec3_lerp(wrapped_texel(sampler, format, level, edge[0], edge[1]),
+                             wrapped_texel(sampler, format, level, edge[2], edge[1]), share[0]);
+        Vec3 bottom = vec3_lerp(wrapped_texel(sampler, format, level, edge[0], edge[3]),
+                                wrapped_texel(sampler, format, level, edge[2], edge[3]), share[0]);
+        return vec3_lerp(top, bottom, share[1]);
     }
+    Vec3 top = vec3_lerp(texel(sampler, format, level, edge[0], edge[1]),
+                         texel(sampler, format, level, edge[2], edge[1]), share[0]);
+    Vec3 bottom = vec3_lerp(texel(sampler, format, level, edge[0], edge[3]),
+                            texel(sampler, format, level, edge[2], edge[3]), share[0]);
     return vec3_lerp(top, bottom, share[1]);
 }
 

@@ -113,8 +113,8 @@ static void emit_branch(Compiler *compiler, Node branch, Node selector, float id
 // Whether a node is likely to be exactly zero over whole regions.
 static bool is_mask(const Compiler *compiler, Node node) {
     const NodeKey *key = key_of(compiler, node);
-    return key->op == op_smoothstep || key->op == op_step || key->op == op_less || key->op == op_greater ||
-           key->op == op_clamp || key->op == op_max;
+    return key->op == op_smoothstep || key->op == op_ease || key->op == op_step || key->op == op_less ||
+           key->op == op_greater || key->op == op_clamp || key->op == op_max;
 }
 
 static void emit_branches(Compiler *compiler, const NodeKey *key) {
@@ -168,7 +168,7 @@ static const Shader *assemble(Compiler *compiler, const Node *roots, int count, 
     }
     ARRAY_PUSH(compiler->scratch, &compiler->code, (Instruction){.op = OP_END});
     program_link(compiler->code.items);
- Vec4 *constants = ARENA_ARRAY(arena, Vec4, compiler->constants.count + CONSTANT_BATCH);
+    Vec4 *constants = ARENA_ARRAY(arena, Vec4, compiler->constants.count + CONSTANT_BATCH);
     memcpy(constants, compiler->constants.items, compiler->constants.count * sizeof(Vec4));
 
     Shader *shader = ARENA_NEW(arena, Shader);
@@ -178,7 +178,7 @@ static const Shader *assemble(Compiler *compiler, const Node *roots, int count, 
         .outputs = outputs,
         .constant_count = (int)compiler->constants.count,
         .output_count = count,
-.ends_with_first_output = compiler->code.count > 1 && slot_index(outputs[0]) == compiler->slot_count - 1,
+        .ends_with_first_output = compiler->code.count > 1 && slot_index(outputs[0]) == compiler->slot_count - 1,
     };
     shader->is_constant = count > 0 && graph_constant(compiler->graph, roots[0], &shader->first_output);
     return shader;
@@ -191,7 +191,7 @@ const Shader *shader_compile(Load *load, const Node *outputs, int count, Place p
     Node one = graph_scalar(graph, 1);
     Node *roots = ARENA_ARRAY(compiler.scratch, Node, count);
     for (int i = 0; i < count; i++) {
-        roots[i] = outputs[i] ? node_filtered(graph, outputs[i]) : zero;
+        roots[i] = outputs[i] ? node_lowered(graph, outputs[i]) : zero;
     }
     graph_begin_walk(graph);
     bool fits = gather(&compiler, zero) && gather(&compiler, one); // in the first two slots, for jumps

@@ -14,6 +14,13 @@ static inline float filter_width(const Surface *surface) {
     return clampf(surface->footprint, 0, 1e18f);
 }
 
+// (a . b, c . d, 0, 0)
+static inline Vec4 two_dots(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    Vec4 low = __builtin_shufflevector(a * b, c * d, 0, 4, 1, 5);
+    Vec4 sums = low + __builtin_shufflevector(low, low, 2, 3, 2, 3) + __builtin_shufflevector(a * b, c * d, 2, 6, 3, 7);
+    return __builtin_shufflevector(sums, (Vec4){0}, 0, 1, 4, 5);
+}
+
 // The short axis, at right angles to the ray.
 static inline Vec3 filter_across(const Surface *surface) {
     Vec3 across = vec3_cross(surface->normal, surface->view);
@@ -28,23 +35,28 @@ static inline Vec3 filter_along(const Surface *surface, Vec3 across) {
     return vec3_cross(across, surface->normal) * (1 / maxf(cosine, least_cosine));
 }
 
-// The change of uv that comes nearest to a step in the world. May be NaN.
+// The change of uv that comes nearest to a step in the world, by Cramer's rule for the least squares. May be NaN.
 static inline Vec3 filter_step_in_uv(const Surface *surface, Vec3 step) {
-    Vec3 normal = vec3_cross(surface->dpdu, surface->dpdv);
-    Vec3 turned = vec3_cross(normal, step);
-    return vec3(vec3_dot(turned, surface->dpdv), -vec3_dot(turned, surface->dpdu), 0) / vec3_dot(normal, normal);
+    Vec3 u = surface->dpdu;
+    Vec3 v = surface->dpdv;
+    float uv = vec3_dot(u, v);
+    Vec4 squares = two_dots(v, v, u, u);
+    Vec4 reach = two_dots(step, u, step, v);
+    Vec4 crossed = __builtin_shufflevector(reach, reach, 1, 0, 2, 3);
+    return (squares * reach - uv * crossed) * (1 / (squares[0] * squares[1] - uv * uv));
 }
 
 // How much u and v change in a unit of length along their own tangents.
 static inline Vec3 filter_uv_rate(const Surface *surface) {
-    Vec3 lengths = vec3_sqrt(vec3(vec3_dot(surface->dpdu, surface->dpdu), vec3_dot(surface->dpdv, surface->dpdv), 0));
+    Vec3 lengths = vec3_sqrt(two_dots(surface->dpdu, surface->dpdu, surface->dpdv, surface->dpdv));
     return vec3_select(lengths > 0, 1 / lengths, lengths);
 }
 
 // How far `object_position` moves for a unit of length in the world. May be NaN.
 static inline float filter_object_rate(const Surface *surface) {
-    return sqrtf(minf(vec3_dot(surface->object_dpdu, surface->object_dpdu) / vec3_dot(surface->dpdu, surface->dpdu),
-                      vec3_dot(surface->object_dpdv, surface->object_dpdv) / vec3_dot(surface->dpdv, surface->dpdv)));
+    Vec4 ratios = two_dots(surface->object_dpdu, surface->object_dpdu, surface->object_dpdv, surface->object_dpdv) /
+                  two_dots(surface->dpdu, surface->dpdu, surface->dpdv, surface->dpdv);
+    return sqrtf(minf(ratios[0], ratios[1]));
 }
 
 // A checkerboard's mean over a box: the product of three square waves, each the slope of a triangle wave.

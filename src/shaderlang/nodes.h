@@ -21,8 +21,8 @@ typedef struct NodeRecord {
     NodeKey key;
     unsigned flags; // of its operator and of all below it
     int depth;
-    Node filtered, slopes[DIRECTION_COUNT]; // NO_NODE until asked for
-    uint32_t walk, mark;                    // `mark` belongs to the walk whose number is `walk`
+    Node lowered, slopes[DIRECTION_COUNT]; // NO_NODE until asked for
+    uint32_t walk, mark;                   // `mark` belongs to the walk whose number is `walk`
 } NodeRecord;
 
 struct Graph {
@@ -63,8 +63,11 @@ bool node_equals(const Graph *graph, Node node, float value); // is that constan
 // An existing or simpler node with the key's value, though perhaps a scalar for a vector; else NO_NODE.
 Node node_simplify(Graph *graph, const NodeKey *key);
 
-// The same tree, with each pattern and picture given the operands that say how to filter it.
-Node node_filtered(Graph *graph, Node node);
+// How much a node changes for a step of one footprint's width.
+Node node_slope(Graph *graph, Node node, Direction direction);
+
+// The tree to run: each pattern and picture has the operands that say how to filter it, and some words a cheaper form.
+Node node_lowered(Graph *graph, Node node);
 
 // A texture as it is at other texture coordinates, and as seen along the three axes of `point`.
 Node node_at_uv(Graph *graph, Node texture, Node uv);

@@ -75,7 +75,7 @@ typedef enum OpFlag {
     X(view_dir, "view_dir", ">v", OP_VARIES, point, "-- v", "Inputs", "The unit direction toward where the ray came from.") \
     X(vertex_color, "vertex_color", ">v", OP_DETAIL, point, "-- v", "Inputs", "The mesh's vertex colour; white if it has none.") \
     X(instance_random, "instance_random", ">s", OP_DETAIL, point, "-- s", "Inputs", "A number from 0 to 1, the same all over one instance or shape.") \
-    X(time, "time", ">s", OP_TIME, point, "-- s", "Inputs", "The time in seconds.") \
+    X(time, "time", ">s", OP_TIME, time, "-- s", "Inputs", "The time in seconds.") \
     X(footprint, "footprint", ">s", OP_VARIES, point, "-- s", "Inputs", "The width that the ray stands for here, in world units, for fading a pattern of your own.") \
     X(noise, "noise", "v>s", OP_RATE, noise, "p -- s", "Patterns", "Smooth noise from -1 to 1, mostly within 0.5 of 0, with features about 1 across.") \
     X(fbm, "fbm", "vs>s", OP_RATE, fbm, "p octaves -- s", "Patterns", "Up to 16 octaves of noise, each twice as fine and half as strong; from -1 to 1.") \
@@ -95,8 +95,11 @@ typedef enum OpFlag {
     X(pbrt_noise, "pbrt_noise", "v>s", OP_COSTLY, pbrt_noise, NULL, NULL, NULL) \
     X(pbrt_fbm, "pbrt_fbm", "vss>s", OP_RATE, pbrt_sum, NULL, NULL, NULL) \
     X(pbrt_turbulence, "pbrt_turbulence", "vss>s", OP_RATE, pbrt_sum, NULL, NULL, NULL) \
+    X(zy, "zy", "v>v", OP_PURE, rising, NULL, NULL, NULL) \
+    X(xz, "xz", "v>v", OP_PURE, rising, NULL, NULL, NULL) \
     X(plane_shares, "plane_shares", "v>v", OP_VARIES | OP_SLOPES, unit, NULL, NULL, NULL) \
     X(multiply_add, "multiply_add", "aaa>a", OP_PURE, multiply_add, NULL, NULL, NULL) \
+    X(ease, "ease", "aaa>a", OP_PURE, either_way, NULL, NULL, NULL) \
     X(across, "across", ">v", OP_VARIES, point, NULL, NULL, NULL) \
     X(along, "along", "v>v", OP_VARIES, anything, NULL, NULL, NULL) \
     X(step_in_uv, "step_in_uv", "v>v", OP_DETAIL, anything, NULL, NULL, NULL) \

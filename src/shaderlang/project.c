@@ -18,18 +18,17 @@ static Node replace_uv(Graph *graph, Node node, Node uv) {
     return node_mark(graph, node);
 }
 
+static Node flattened(Graph *graph, Node point) {
+    return NODE(graph, multiply, point, graph_vector(graph, vec3(1, 1, 0)));
+}
+
 Node node_at_uv(Graph *graph, Node texture, Node uv) {
-    Node flat = NODE(graph, multiply, uv, graph_vector(graph, vec3(1, 1, 0)));
     graph_begin_walk(graph);
-    return replace_uv(graph, texture, flat);
+    return replace_uv(graph, texture, flattened(graph, uv));
 }
 
 Node node_triplanar(Graph *graph, Node texture, Node point) {
-    Node x = NODE(graph, x, point);
-    Node y = NODE(graph, y, point);
-    Node z = NODE(graph, z, point);
-    Node zero = graph_scalar(graph, 0);
-    Node planes[3] = {NODE(graph, vec, z, y, zero), NODE(graph, vec, x, z, zero), NODE(graph, vec, x, y, zero)};
+    Node planes[3] = {NODE(graph, zy, point), NODE(graph, xz, point), flattened(graph, point)};
     for (int axis = 0; axis < 3; axis++) {
         graph_begin_walk(graph);
         planes[axis] = replace_uv(graph, texture, planes[axis]);

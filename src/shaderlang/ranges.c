@@ -3,14 +3,23 @@
 #include "shaderlang/interval.h"
 #include "shaderlang/program.h"
 
+// Where and when a bound holds.
+typedef struct Extent {
+    Bounds region;
+    float time;
+} Extent;
+
+static const Surface no_surface;
+
 typedef struct Ranges {
     Bounds a, b, c, d, e;
     Vec4 (*value)(const Operands *in); // the operator itself
- const Surface *surface; const void *data; const Bounds *region;
+    const void *data;
+    const Extent *extent;
 } Ranges;
 
 static ALWAYS_INLINE Vec4 value_at(const Ranges *in, Vec4 a, Vec4 b, Vec4 c) {
-    return in->value(&(Operands){a, b, c, in->d.low, in->e.low, .surface = in->surface, .data = in->data});
+    return in->value(&(Operands){a, b, c, in->d.low, in->e.low, .surface = &no_surface, .data = in->data});
 }
 
 static Bounds range_point(const Ranges *in) {
@@ -28,6 +37,12 @@ static Bounds range_falling(const Ranges *in) {
     return (Bounds){ends.high, ends.low};
 }
 
+// For one that only rises or only falls along the ranges.
+static Bounds range_either_way(const Ranges *in) {
+    Bounds ends = range_rising(in);
+    return interval_spanning(ends.low, ends.high);
+}
+
 // For one that rises with its first operand and falls with its second.
 static Bounds range_step(const Ranges *in) {
     return (Bounds){value_at(in, in->a.low, in->b.high, in->c.low), value_at(in, in->a.high, in->b.low, in->c.low)};
@@ -35,9 +50,8 @@ static Bounds range_step(const Ranges *in) {
 
 // For one that has its extremes where its first two operands have theirs.
 static Bounds at_corners(const Ranges *in) {
-    Bounds same = range_rising(in);
     Bounds opposite = range_step(in);
-    return bounds_union(interval_spanning(same.low, same.high), interval_spanning(opposite.low, opposite.high));
+    return bounds_union(range_either_way(in), interval_spanning(opposite.low, opposite.high));
 }
 
 static Bounds range_pow(const Ranges *in) {
@@ -68,8 +82,7 @@ static Bounds wave_range(const Ranges *in, float crest) {
     Vec4 slack = 1e-6f * interval_abs(in->a).high;
     Vec4 from = (in->a.low - crest - slack) / (2 * PI);
     Vec4 to = (in->a.high - crest + slack) / (2 * PI);
-    Bounds ends = range_rising(in);
-    ends = interval_spanning(ends.low, ends.high);
+    Bounds ends = range_either_way(in);
     return (Bounds){vec3_select(vec4_floor(to + 0.5f) >= from + 0.5f, vec3_splat(-1), ends.low),
                     vec3_select(vec4_floor(to) >= from, vec3_splat(1), ends.high)};
 }
@@ -174,7 +187,8 @@ static Bounds range_pbrt_sum(const Ranges *in) {
 // clang-format off
 RULE(anything, interval_anything())
 RULE(unit, interval_between(0, 1))
-RULE(region, *in->region)
+RULE(region, in->extent->region)
+RULE(time, interval_limited(interval_between(in->extent->time, in->extent->time)))
 RULE(subtract, interval_limited(interval_subtract(in->a, in->b)))
 RULE(multiply, interval_limited(interval_multiply(in->a, in->b)))
 RULE(multiply_add, interval_limited(interval_add(interval_multiply(in->a, in->b), in->c)))
@@ -191,11 +205,14 @@ RULE(pbrt_noise, interval_between(-PERLIN_PEAK, PERLIN_PEAK))
 // clang-format on
 #undef RULE
 
-static ALWAYS_INLINE Bounds apply_rule(Op op, Vec4 (*value)(const Operands *), Bounds (*rule)(const Ranges *), int arity,
-                                       const Instruction *instruction, const Bounds *slots, const Surface *surface, const Bounds *region) {
+static ALWAYS_INLINE Bounds apply_rule(Op op, Vec4 (*value)(const Operands *), Bounds (*rule)(const Ranges *),
+                                       int arity, const Instruction *instruction, const Bounds *slots,
+                                       const Extent *extent) {
     const Slot *from = instruction->operands;
-    Ranges in = {slots[slot_index(from[0])], slots[slot_index(from[1])], slots[slot_index(from[2])],
-                 slots[slot_index(from[3])], slots[slot_index(from[4])], value, surface, instruction->data, region};
+    Ranges in = {slots[slot_index(from[0])], slots[slot_index(from[1])],
+                 slots[slot_index(from[2])], slots[slot_index(from[3])],
+                 slots[slot_index(from[4])], value,
+                 instruction->data,          extent};
     Int4 is_single = in.a.low == in.a.high;
     for (int i = 1; i < arity; i++) {
         is_single &= slots[slot_index(from[i])].low == slots[slot_index(from[i])].high;
@@ -211,15 +228,17 @@ static ALWAYS_INLINE Bounds apply_rule(Op op, Vec4 (*value)(const Operands *), B
 }
 
 // Each operator gets a copy with its rule and its value compiled in.
-#define X(name, word, types, flags, rule, ...) \
-    __attribute__((flatten)) static void bound_##name(const Instruction *instruction, Bounds *slots, const Surface *surface, const Bounds *region) { \
-        slots[slot_index(instruction->result)] = apply_rule(op_##name, value_##name, range_##rule, (int)sizeof(types) - 3, instruction, slots, surface, region); \
+#define X(name, word, types, flags, rule, ...)                                                                         \
+    __attribute__((flatten)) static void bound_##name(const Instruction *instruction, Bounds *slots,                   \
+                                                      const Extent *extent) {                                          \
+        slots[slot_index(instruction->result)] =                                                                       \
+            apply_rule(op_##name, value_##name, range_##rule, (int)sizeof(types) - 3, instruction, slots, extent);     \
     }
 OPERATORS(X)
 #undef X
 
 Bounds shader_bound(const Shader *shader, Bounds region, float time) {
-    static void (*const rules[OP_COUNT])(const Instruction *, Bounds *, const Surface *, const Bounds *) = {
+    static void (*const rules[OP_COUNT])(const Instruction *, Bounds *, const Extent *) = {
 #define X(name, ...) bound_##name,
         OPERATORS(X)
 #undef X
@@ -228,11 +247,10 @@ Bounds shader_bound(const Shader *shader, Bounds region, float time) {
     for (int i = 0; i < shader->constant_count; i++) {
         slots[i] = (Bounds){shader->constants[i], shader->constants[i]};
     }
-    region = interval_limited(region);
-    Surface surface = {.time = time};
+    Extent extent = {interval_limited(region), time};
     for (const Instruction *next = shader->code; next->op != OP_END; next++) {
         if (next->op != OP_SKIP) {
-            rules[next->op](next, slots, &surface, &region);
+            rules[next->op](next, slots, &extent);
             continue;
         }
         Bounds selector = slots[slot_index(next->operands[0])];

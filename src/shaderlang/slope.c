@@ -5,8 +5,6 @@
 // footprint only leaves more for the pixel's samples to average, while too large a one would blur.
 #include "shaderlang/nodes.h"
 
-static Node slope_of(Graph *graph, Node node, Direction direction);
-
 static Node world_step(Graph *graph, Direction direction) {
     if (direction == ANY_DIRECTION) {
         return graph_vector(graph, vec3(1, 1, 1));
@@ -19,7 +17,7 @@ static Node world_step(Graph *graph, Direction direction) {
 static Node curved_slope(Graph *graph, Node node, const NodeKey *key, Direction direction) {
     Node a = key->operands[0];
     Node b = key->operands[1];
-    Node da = a ? slope_of(graph, a, direction) : NO_NODE;
+    Node da = a ? node_slope(graph, a, direction) : NO_NODE;
     switch (key->op) {
     case op_sqrt:
         return NODE(graph, divide, da, NODE(graph, add, node, node));
@@ -36,7 +34,7 @@ static Node curved_slope(Graph *graph, Node node, const NodeKey *key, Direction 
         return NODE(graph, divide, sideways, NODE(graph, magnitude, a));
     }
     case op_atan2: {
-        Node db = slope_of(graph, b, direction);
+        Node db = node_slope(graph, b, direction);
         Node turn = NODE(graph, subtract, NODE(graph, multiply, b, da), NODE(graph, multiply, a, db));
         return NODE(graph, divide, turn, NODE(graph, add, NODE(graph, multiply, a, a), NODE(graph, multiply, b, b)));
     }
@@ -81,14 +79,14 @@ static Node derive(Graph *graph, Node node, Direction direction) {
     case op_object_position:
         return direction == ANY_DIRECTION
                    ? node_input(graph, op_object_rate)
-                   : NODE(graph, uv_step_in_object, slope_of(graph, node_input(graph, op_uv), direction));
+                   : NODE(graph, uv_step_in_object, node_slope(graph, node_input(graph, op_uv), direction));
     case op_uv:
         return direction == ANY_DIRECTION ? node_input(graph, op_uv_rate)
                                           : NODE(graph, step_in_uv, world_step(graph, direction));
     case op_fract:
     case op_mod:
     case op_abs:
-        return slope_of(graph, key.operands[0], direction);
+        return node_slope(graph, key.operands[0], direction);
     case op_add:
     case op_subtract:
     case op_negate:
@@ -100,11 +98,13 @@ static Node derive(Graph *graph, Node node, Direction direction) {
     case op_x:
     case op_y:
     case op_z:
+    case op_zy:
+    case op_xz:
     case op_mix:
     case op_select:
     case op_remap:
         for (int i = 0; i < MAX_OPERANDS && key.operands[i]; i++) {
-            slopes[i] = slope_of(graph, key.operands[i], direction);
+            slopes[i] = node_slope(graph, key.operands[i], direction);
         }
         return straight_slope(graph, node, &key, slopes);
     default:
@@ -112,36 +112,10 @@ static Node derive(Graph *graph, Node node, Direction direction) {
     }
 }
 
-static Node slope_of(Graph *graph, Node node, Direction direction) {
+Node node_slope(Graph *graph, Node node, Direction direction) {
     if (node_record(graph, node)->slopes[direction] == NO_NODE) {
         Node slope = derive(graph, node, direction);
         node_record(graph, node)->slopes[direction] = slope;
     }
     return node_record(graph, node)->slopes[direction];
-}
-
-Node node_filtered(Graph *graph, Node node) {
-    const NodeRecord *record = node_record(graph, node);
-    if (!flags_have(record->flags, OP_RATE) && !flags_have(record->flags, OP_SLOPES)) {
-        return node;
-    }
-    if (record->filtered) {
-        return record->filtered;
-    }
-    NodeKey key = record->key;
-    int arity = operator_arity(key.op);
-    for (int i = 0; i < arity; i++) {
-        key.operands[i] = node_filtered(graph, key.operands[i]);
-    }
-    if (flags_have(operators[key.op].flags, OP_RATE)) {
-        // However a surface lies in a stretched pattern, it crosses it at least as fast as the middle of the three
-        // rates.
-        key.operands[arity] = NODE(graph, median_size, slope_of(graph, key.operands[0], ANY_DIRECTION));
-    } else if (flags_have(operators[key.op].flags, OP_SLOPES)) {
-        key.operands[arity] = slope_of(graph, key.operands[0], ACROSS_FOOTPRINT);
-        key.operands[arity + 1] = slope_of(graph, key.operands[0], ALONG_FOOTPRINT);
-    }
-    Node filtered = node_make(graph, key);
-    node_record(graph, node)->filtered = filtered;
-    return filtered;
 }
