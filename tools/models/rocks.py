@@ -27,8 +27,8 @@ def rock(seed: int, divisions: int) -> Mesh:
 
 def rubble(seed: int) -> Mesh:
     """A coarse chip of dead coral, to be scattered by the hundred."""
-    ball = sphere(6)
-    radius = 1 + 0.55 * fbm(ball.points * 1.3, seed, 2)
+    ball = sphere(10)
+    radius = 1 + 0.35 * fbm(ball.points * 1.1 + seed, seed, 3)
     points = ball.points * radius[:, None] * (1, 0.45, 0.6)
     return replace(ball, points=points, masks=np.zeros_like(points)).smoothed()
 

@@ -10,7 +10,7 @@ from .mesh import Mesh, join
 
 LENGTH_METRES = 2.2
 STROKE_PHASE = 0.58
-STROKE_SWEEP = 0.55
+STROKE_SWEEP = 0.48
 
 # The body runs on into the tail's upper lobe, as the spine does.
 BODY = Body(
@@ -147,10 +147,10 @@ GILL_SLITS = (
 )
 EYE_X = 7.3
 EYE_ANGLE = 0.2
-EYE_RADIUS = 0.72
+EYE_RADIUS = 0.62
 MOUTH_FRONT_X = 6.8
 MOUTH_CORNER_X = 11.8
-MOUTH_HALF_WIDTH = 4.55
+MOUTH_HALF_WIDTH = 4.85
 
 Relief = tuple[Floats, Floats]  # Height above the smooth body, and how deep in a crease.
 
@@ -177,7 +177,7 @@ def _mouth(points: Floats) -> Relief:
     slope = 2.6 * reach * across**1.6 / MOUTH_HALF_WIDTH
     behind = (x - MOUTH_FRONT_X - reach * across**2.6) / np.hypot(1, slope)
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.7, MOUTH_CORNER_X - 0.8, x)
-    gap = bell(behind, 0.2) * extent
+    gap = bell(behind, 0.24) * extent
     lips = 0.1 * bell(behind + 0.5, 0.5) - 0.12 * bell(behind - 0.4, 0.7)
     return lips * extent - 0.42 * gap, gap
 
@@ -197,7 +197,7 @@ def _eye_sockets(points: Floats) -> Relief:
     one_side = vectors(points[:, 0], points[:, 1], np.abs(points[:, 2]))
     reach = length(one_side - _eye_centre()) / EYE_RADIUS
     lid = 0.1 * bell(reach - 1.15, 0.35) + 0.1 * bell(reach, 2.6)
-    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.8 * smoothstep(1.15, 0.9, reach)
+    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.55 * smoothstep(1.15, 0.9, reach)
 
 
 def _muscles(points: Floats) -> Relief:
