@@ -93,13 +93,19 @@ static Mesh *make_mesh(MeshRequest *request) {
         mesh = next_mesh(mesh, false, request->scratch);
     }
     Mesh *limit = next_mesh(mesh, true, request->arena);
+    for (size_t i = 0; i < limit->triangle_count; i++) { // unlike a triangle mesh's, its outside is the clockwise side
+        uint32_t second = limit->indices[3 * i + 1];
+        limit->indices[3 * i + 1] = limit->indices[3 * i + 2];
+        limit->indices[3 * i + 2] = second;
+    }
     mesh_smooth_normals(limit, request->arena);
     return limit;
 }
 
 const ShapeType shape_loopsubdiv = {
     .info.name = "loopsubdiv",
-    .info.doc = "A smooth surface, by Loop subdivision of a triangle mesh.",
+    .info.doc = "A smooth surface, by Loop subdivision of a triangle mesh. As in pbrt, its triangles go clockwise, "
+                "seen from outside.",
     .info.params =
         (const ParamSpec[]){
             {"P", PARAM_FLOATS, .required = true, .group = 3, .doc = "The control points."},

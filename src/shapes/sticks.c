@@ -9,16 +9,16 @@ static const uint32_t triangles[3 * TRIANGLES] = {0, 4, 2, 1, 3, 5, 0, 2, 1, 1, 
                                                   2, 4, 3, 3, 4, 5, 4, 0, 5, 5, 0, 1};
 
 // Grains that lie on a surface should about cover it, and a few should still be small.
-static float radius_for(const Mesh *mesh, size_t count) {
+static float radius_for(const Mesh *mesh, size_t count, bool are_grains) {
     float size = bounds_radius(mesh_bounds(mesh));
-    return (size > 0 ? size : 1) * minf(0.7f / sqrtf((float)count), 0.02f);
+    return (size > 0 ? size : 1) * minf(1.4f / sqrtf((float)count), are_grains ? 0.06f : 0.02f);
 }
 
 Mesh *sticks_create(const Mesh *mesh, const uint32_t *pairs, size_t count, Arena *arena) {
     if (count > LIMIT_MESH_ELEMENTS / TRIANGLES) {
         return NULL;
     }
-    float radius = radius_for(mesh, count);
+    float radius = radius_for(mesh, count, !pairs || (count > 0 && pairs[0] == pairs[1]));
     Mesh *sticks = mesh_create(arena, VERTICES * count, TRIANGLES * count, mesh->colors ? MESH_COLORS : 0);
     for (size_t stick = 0; stick < count; stick++) {
         const uint32_t ends[2] = {pairs ? pairs[2 * stick] : stick, pairs ? pairs[2 * stick + 1] : stick};

@@ -82,6 +82,7 @@ Test(meshes, loop_vertices_lie_on_the_limit_surface_at_every_level) {
         cr_expect_eq(mesh->triangle_count, 8U << (2 * levels));
         cr_expect_eq(mesh->vertex_count, mesh->triangle_count / 2 + 2, "it is still one closed surface");
         expect_near(mesh_position(mesh, 0), vec3(0.5f, 0, 0), 1e-5f, "limit point");
+        expect_near(vec3_load(mesh->normals), vec3(-1, 0, 0), 1e-5f, "as in pbrt, the clockwise side is outside");
     }
 }
 

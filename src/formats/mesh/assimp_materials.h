@@ -23,5 +23,8 @@ MUST_USE bool imported_read_pictures(Imported *imported);
 // The material's first picture of a kind, or NULL.
 const RawImage *imported_picture(const Imported *imported, const struct aiMaterial *material, enum aiTextureType kind);
 
+// From a mesh's uv, as x and y, to the material's pictures, all of which follow the first that has a transform.
+Transform imported_uv_transform(const Imported *imported, const struct aiMaterial *material);
+
 // The nearest of Shoal's materials. On failure, reports and returns NULL.
 MUST_USE Material *imported_material(const Imported *imported, const struct aiMaterial *material);

@@ -133,3 +133,36 @@ const RawImage *imported_picture(const Imported *imported, const struct aiMateri
     const Picture *picture = picture_name(material, kind, &name) ? map_get(&imported->pictures, name.data) : NULL;
     return picture && picture->is_read ? &picture->image : NULL;
 }
+
+// Assimp restates KHR_texture_transform about the picture's centre, in a way that its own post-processing does not
+// undo. This recovers the file's offset, and applies it with v running down, as glTF's does.
+static Transform gltf_uv_transform(const struct aiUVTransform *given) {
+    Vec2 scale = {given->mScaling.x, given->mScaling.y};
+    float cosine = cosf(-given->mRotation);
+    float sine = sinf(-given->mRotation);
+    Vec2 offset = {given->mTranslation.x - 0.5f * scale.x * (1 + sine - cosine),
+                   0.5f * scale.y * (sine + cosine - 1) + 1 - scale.y - given->mTranslation.y};
+    Transform flip = {vec3(1, 0, 0), vec3(0, -1, 0), vec3(0, 0, 1), vec3(0, 1, 0)};
+    Transform own = {vec3(cosine, -sine, 0) * scale.x, vec3(sine, cosine, 0) * scale.y, vec3(0, 0, 1),
+                     vec3(offset.x, offset.y, 0)};
+    Transform flipped = transform_compose(&own, &flip);
+    return transform_compose(&flip, &flipped);
+}
+
+Transform imported_uv_transform(const Imported *imported, const struct aiMaterial *material) {
+    for (size_t kind = 0; kind < COUNT_OF(used_kinds); kind++) {
+        const struct aiMaterialProperty *property = NULL;
+        struct aiUVTransform given;
+        aiGetMaterialProperty(material, AI_MATKEY_UVTRANSFORM(used_kinds[kind], 0), &property);
+        if (!property || property->mDataLength != sizeof given) {
+            continue;
+        }
+        memcpy(&given, property->mData, sizeof given);
+        if (imported->is_gltf) {
+            return gltf_uv_transform(&given);
+        }
+        return (Transform){vec3(given.mScaling.x, 0, 0), vec3(0, given.mScaling.y, 0), vec3(0, 0, 1),
+                           vec3(given.mTranslation.x, given.mTranslation.y, 0)};
+    }
+    return transform_identity();
+}

@@ -59,7 +59,7 @@ static const struct aiScene *import_file(const char *path, Load *load, Place pla
     }
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                      aiProcess_FindInvalidData | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices |
-                     aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
+                     aiProcess_GenUVCoords;
     const struct aiScene *scene = run_assimp(path, text, steps);
     if (scene) {
         return scene;
@@ -114,8 +114,11 @@ static Mesh *copy_vertices(const Imported *imported, const struct aiMesh *source
     mesh->normals = source->mNormals ? arena_copy(arena, source->mNormals, bytes) : NULL;
     mesh->uvs = source->mTextureCoords[0] ? ARENA_ARRAY(arena, float, 2 * count) : NULL;
     mesh->colors = source->mColors[0] ? ARENA_ARRAY(arena, float, 3 * count) : NULL;
+    Transform to_picture = imported_uv_transform(imported, imported->scene->mMaterials[source->mMaterialIndex]);
     for (size_t i = 0; mesh->uvs && i < count; i++) {
-        memcpy(mesh->uvs + 2 * i, &source->mTextureCoords[0][i], 2 * sizeof(float));
+        Vec3 uv = transform_point(&to_picture, vec3(source->mTextureCoords[0][i].x, source->mTextureCoords[0][i].y, 0));
+        mesh->uvs[2 * i] = uv[0];
+        mesh->uvs[2 * i + 1] = uv[1];
     }
     for (size_t i = 0; mesh->colors && i < count; i++) {
         const float rgb[] = {source->mColors[0][i].r, source->mColors[0][i].g, source->mColors[0][i].b};

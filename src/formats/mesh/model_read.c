@@ -38,6 +38,29 @@ const Material *model_plain_material(Load *load, bool has_colors) {
     return material_create(load, "uber", &params);
 }
 
+// A scan looks best smooth and a machined part faceted. On a scan, smooth normals stay near the triangles' own.
+static void smooth_unless_angular(Mesh *mesh, Arena *arena) {
+    static const float NEAR_COSINE = 0.85f;
+    static const double MOST_ANGULAR_SHARE = 0.2; // of the area
+    mesh_smooth_normals(mesh, arena);
+    double area = 0;
+    double angular_area = 0;
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        Vec3 p[3];
+        mesh_corners(mesh, triangle, p);
+        Vec3 own = vec3_cross(p[1] - p[0], p[2] - p[0]);
+        float size = vec3_length(own);
+        for (size_t i = 0; i < 3; i++) {
+            Vec3 smooth = vec3_load(mesh->normals + 3 * (size_t)mesh->indices[3 * (size_t)triangle + i]);
+            area += size;
+            angular_area += vec3_dot(own, smooth) < NEAR_COSINE * size ? size : 0;
+        }
+    }
+    if (angular_area > MOST_ANGULAR_SHARE * area) {
+        mesh->normals = NULL;
+    }
+}
+
 static bool read_ply(const char *path, Load *load, Place place, Model *model) {
     Mesh *mesh = ARENA_NEW(load->arena, Mesh);
     if (!ply_read(path, load->arena, load->diag, place, mesh)) {
@@ -49,6 +72,8 @@ static bool read_ply(const char *path, Load *load, Place place, Model *model) {
     model_include_vertices(model, mesh, &identity);
     if (mesh->triangle_count == 0) {
         mesh = sticks_create(mesh, NULL, mesh->vertex_count, load->arena);
+    } else if (!mesh->normals) {
+        smooth_unless_angular(mesh, load->arena);
     }
     if (!mesh) {
         return diag_error(load->diag, place, "'%s' has no faces, and too many points to draw", path);

@@ -4,7 +4,7 @@
 
 enum { WIDTH = 1024, HEIGHT = 768, SAMPLES = 64, KEYS_IN_A_TURN = 4, TURNS = 64 };
 static const float FOV_DEGREES = 28;
-static const float MARGIN = 1.12f;     // around the bounds, in the picture
+static const float MARGIN = 1.12f;     // above and below the bounds; a wide picture has room at the sides anyway
 static const float FLOOR_RADII = 200;  // the floor's half width
 static const float FLOOR_GAP = 0.002f; // in radii, so that a flat model does not lie in the floor
 
@@ -44,8 +44,8 @@ static float fitting_distance(const Studio *studio, const Transform *axes) {
     float distance = 0;
     for (int i = 0; i < 8; i++) {
         Vec3 corner = half * vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
-        float aside = maxf(fabsf(vec3_dot(corner, axes->x)), fabsf(vec3_dot(corner, axes->y)));
-        distance = maxf(distance, MARGIN * aside / tanf(radians(FOV_DEGREES / 2)) - vec3_dot(corner, axes->z));
+        float aside = maxf(fabsf(vec3_dot(corner, axes->x)), MARGIN * fabsf(vec3_dot(corner, axes->y)));
+        distance = maxf(distance, aside / tanf(radians(FOV_DEGREES / 2)) - vec3_dot(corner, axes->z));
     }
     return distance > 0 ? distance : 1;
 }
@@ -93,8 +93,8 @@ static bool add_lights(const Studio *studio) {
     Vec3 key = direction_at(studio, -20, 48);
     Vec3 rim = direction_at(studio, 150, 35);
     return add_light(studio, "infinite", "\"rgb L\" [0.40 0.43 0.48]", NULL) &&
-           add_light(studio, "distant", "\"rgb L\" [2.3 2.15 1.95]", &key) &&
-           add_light(studio, "distant", "\"rgb L\" [0.5 0.52 0.56]", &rim);
+           add_light(studio, "distant", "\"rgb L\" [2.3 2.15 1.95] \"float angle\" 12", &key) &&
+           add_light(studio, "distant", "\"rgb L\" [0.5 0.52 0.56] \"float angle\" 30", &rim);
 }
 
 static bool add_floor(const Studio *studio) {
