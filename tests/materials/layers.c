@@ -88,7 +88,7 @@ Test(layers, coated_diffuse_matches_a_walk) {
 Test(layers, a_vivid_base_keeps_the_hue_that_its_spectrum_gives) {
     const Material *orange = make_material("coateddiffuse", "\"rgb reflectance\" [0.995 0.379 0.0135]");
     const float coat = 0.04f;
-    expect_near(albedo_from(orange, direction_at(0)) - coat, vec3(0.69f, 0.187f, 0), 0.025f, "orange");
+    expect_near(albedo_from(orange, direction_at(0)) - coat, vec3(0.698f, 0.189f, 0), 0.025f, "orange");
 }
 
 Test(layers, coated_metal_is_near_a_walk) {

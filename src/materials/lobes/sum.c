@@ -29,12 +29,13 @@ static float glossy_share(const Glass *glossy, float cosine) {
         return vec3_sum(glossy->reflect);
     }
     // A highlight holds little of the light, but lights are hard to find in it by any other means.
-    const float least_fresnel = 0.15f;
-    float fresnel = clampf(fresnel_dielectric(cosine, glossy->eta), least_fresnel, 1 - least_fresnel);
+    // So its share is Fresnel's curve in outline: raised head-on, and soon rising where the index is below 1.
+    float grazing = square(1 - cosine);
+    float fresnel = lerp(0.15f, 0.85f, glossy->eta < 1 ? minf(4 * grazing, 1) : square(grazing));
     return vec3_sum(vec3_lerp(glossy->transmit, glossy->reflect, fresnel));
 }
 
-static Shares shares_of(const Bsdf *bsdf) {
+static ALWAYS_INLINE Shares shares_of(const Bsdf *bsdf) {
     const LobeSum *sum = bsdf->data;
     float cosine = bsdf->view_above[2];
     Shares shares = {vec3_sum(sum->diffuse), vec3_sum(sum->translucent), glossy_share(&sum->glossy, cosine), 0};
@@ -46,18 +47,19 @@ static Shares shares_of(const Bsdf *bsdf) {
     return shares;
 }
 
-static BsdfValue eval_glossy(const Glass *glossy, Vec3 view, Vec3 direction) {
-    if (glossy->eta > 0) {
+static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, Vec3 view, Vec3 direction) {
+    if (mask_any(glossy->transmit > 0)) {
         return glass_eval_rough(glossy, glossy->eta, view, direction);
     }
     if (direction[2] <= 0) {
         return (BsdfValue){0};
     }
     FacetValue lobe = microfacet_reflection(&glossy->facets, view, direction);
-    return (BsdfValue){glossy->reflect * lobe.value, lobe.pdf};
+    float fresnel = glossy->eta > 0 ? fresnel_dielectric(lobe.cosine, glossy->eta) : 1;
+    return (BsdfValue){glossy->reflect * (lobe.value * fresnel), lobe.pdf};
 }
 
-static BsdfValue eval_with(const Bsdf *bsdf, Shares shares, Vec3 direction) {
+static ALWAYS_INLINE BsdfValue eval_with(const Bsdf *bsdf, Shares shares, Vec3 direction) {
     const LobeSum *sum = bsdf->data;
     bool is_above = direction[2] > 0;
     BsdfValue result = lambert_eval(is_above ? sum->diffuse : sum->translucent, fabsf(direction[2]));
@@ -76,7 +78,7 @@ static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
 }
 
 static bool sample_glossy(const Glass *glossy, Vec3 view, Vec3 u, Vec3 *direction) {
-    if (glossy->eta > 0) {
+    if (mask_any(glossy->transmit > 0)) {
         return glass_sample_rough(glossy, glossy->eta, view, u, direction);
     }
     *direction = microfacet_sample_reflection(&glossy->facets, view, u[0], u[1]);
@@ -120,9 +122,10 @@ static Vec3 albedo(const Bsdf *bsdf) {
 }
 
 static const BsdfModel model = {eval, sample, specular, albedo};
+static const BsdfModel smooth_model = {.sample = sample_specular_lobes, .specular = specular, .albedo = albedo};
 static const BsdfModel matte_model = {.eval = eval, .sample = sample, .albedo = albedo, .is_matte = true};
 
-Scattering lobe_sum_prepare(const LobeSum *sum, void *storage) {
+Scattering lobe_sum_prepare(LobeSum *sum) {
     _Static_assert(sizeof *sum <= BSDF_STORAGE, "a sum of lobes must fit in a Bsdf");
     unsigned shiny = lobes_if_lit(sum->glossy.reflect, LOBE_ROUGH) |
                      lobes_if_lit(sum->glossy.transmit, LOBE_ROUGH | LOBE_TRANSMIT) |
@@ -130,13 +133,15 @@ Scattering lobe_sum_prepare(const LobeSum *sum, void *storage) {
                      lobes_if_lit(sum->clear_transmit, LOBE_SPECULAR | LOBE_TRANSMIT);
     unsigned others = shiny | lobes_if_lit(sum->translucent, LOBE_ROUGH | LOBE_TRANSMIT);
     if (!others) {
-        return lambert_prepare(sum->diffuse, storage);
+        return lambert_prepare(sum->diffuse, sum);
     }
-    LobeSum *kept = storage;
-    *kept = *sum;
     if (sum->glossy.facets.is_smooth) {
-        kept->glossy.facets = microfacet(SMOOTH_ALPHA, SMOOTH_ALPHA);
+        sum->glossy.facets = microfacet(SMOOTH_ALPHA, SMOOTH_ALPHA);
     }
-    kept->clear_eta = index_of(vec3_splat(sum->clear_eta));
-    return (Scattering){shiny ? &model : &matte_model, others | lobes_if_lit(sum->diffuse, LOBE_ROUGH)};
+    sum->clear_eta = index_of(vec3_splat(sum->clear_eta));
+    unsigned lobes = others | lobes_if_lit(sum->diffuse, LOBE_ROUGH);
+    if (!(lobes & LOBE_ROUGH)) {
+        return (Scattering){&smooth_model, lobes};
+    }
+    return (Scattering){shiny ? &model : &matte_model, lobes};
 }

@@ -14,4 +14,5 @@ typedef struct LobeSum {
     float clear_eta;                    // its index, inside over outside
 } LobeSum;
 
-Scattering lobe_sum_prepare(const LobeSum *sum, void *storage);
+// `sum` is the storage, already filled in.
+Scattering lobe_sum_prepare(LobeSum *sum);

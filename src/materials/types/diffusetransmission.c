@@ -12,11 +12,11 @@ static const ParamSpec params[] = {
 
 static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[REFLECTANCE] * inputs[SCALE]),
         .translucent = reflectance_of(inputs[TRANSMITTANCE] * inputs[SCALE]),
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_diffusetransmission = {

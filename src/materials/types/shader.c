@@ -30,25 +30,23 @@ static bool setup(MaterialSetup *material) {
 
 static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Vec3 shares[TRANSLUCENCY + 1];
     Vec3 total = vec3_splat(0);
     for (int i = KD; i <= TRANSLUCENCY; i++) {
-        shares[i] = reflectance_of(inputs[i]);
-        total += shares[i];
+        total += reflectance_of(inputs[i]);
     }
     // One factor for all three channels keeps the hue.
     float scale = 1 / maxf(vec3_largest(total), 1);
     float alpha = clampf(inputs[ROUGHNESS][0], 2 * SMOOTH_ALPHA, 1);
-    LobeSum sum = {
-        .diffuse = shares[KD] * scale,
-        .translucent = shares[TRANSLUCENCY] * scale,
-        .glossy = {.reflect = shares[KS] * scale, .facets = microfacet(alpha, alpha)},
-        .mirror = shares[KR] * scale,
-        .clear_reflect = shares[KT] * scale,
-        .clear_transmit = shares[KT] * scale,
+    *(LobeSum *)storage = (LobeSum){
+        .diffuse = reflectance_of(inputs[KD]) * scale,
+        .translucent = reflectance_of(inputs[TRANSLUCENCY]) * scale,
+        .glossy = {.reflect = reflectance_of(inputs[KS]) * scale, .facets = microfacet(alpha, alpha)},
+        .mirror = reflectance_of(inputs[KR]) * scale,
+        .clear_reflect = reflectance_of(inputs[KT]) * scale,
+        .clear_transmit = reflectance_of(inputs[KT]) * scale,
         .clear_eta = inputs[ETA][0],
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_shader = {

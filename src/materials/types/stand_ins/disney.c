@@ -31,14 +31,14 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
     float eta = index_of(inputs[ETA]);
     float shine = fresnel_dielectric(1, eta);
     float alpha = square(saturate(inputs[ROUGHNESS][0]));
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = color * (matte * (1 - shine)),
         .glossy = {.reflect = color * metal + matte * shine, .facets = microfacet(alpha, alpha)},
         .clear_reflect = vec3_splat(glass),
         .clear_transmit = vec3_sqrt(color) * glass,
         .clear_eta = eta,
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_disney = {

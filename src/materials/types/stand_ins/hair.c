@@ -41,12 +41,12 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
     const float shine = 0.05f;
     Vec3 strand = vec3_sqrt(color) * (1 - shine);
     float alpha = clampf(inputs[BETA_M][0], 0.05f, 1);
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = 0.5f * strand,
         .translucent = 0.5f * strand,
         .glossy = {.reflect = vec3_splat(shine), .facets = microfacet(alpha, alpha)},
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_hair = {

@@ -5,11 +5,11 @@
 static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
     (void)inputs;
     (void)tables;
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = vec3_splat(0.4f),
         .glossy = {.reflect = vec3_splat(0.1f), .facets = microfacet(0.15f, 0.15f)},
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_measured = {

@@ -10,7 +10,8 @@ static const ParamSpec params[] = {
 
 static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    return lobe_sum_prepare(&(LobeSum){.mirror = reflectance_of(inputs[KR])}, storage);
+    *(LobeSum *)storage = (LobeSum){.mirror = reflectance_of(inputs[KR])};
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_mirror = {

@@ -23,12 +23,12 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
     Vec3 near = strength_of(inputs[REFLECT]);
     Vec3 far = strength_of(inputs[TRANSMIT]);
     Vec3 highlight = strength_of(inputs[KS]);
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[KD] * near),
         .translucent = reflectance_of(inputs[KD] * far),
         .glossy = {highlight * near, highlight * far, microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]), .eta = 1.5f},
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_translucent = {

@@ -25,7 +25,7 @@ static bool setup(MaterialSetup *material) {
 static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
     (void)tables;
     float eta = index_of(inputs[ETA]);
-    LobeSum sum = {
+    *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[KD]),
         .glossy = {.reflect = strength_of(inputs[KS]),
                    .facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
@@ -34,7 +34,7 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
         .clear_transmit = reflectance_of(inputs[KT]),
         .clear_eta = eta,
     };
-    return lobe_sum_prepare(&sum, storage);
+    return lobe_sum_prepare(storage);
 }
 
 const MaterialType material_uber = {
