@@ -8,8 +8,9 @@
 #include "formats/quake/words.h"
 
 enum { MAP_SAMPLES = 128, MAP_DEPTH = 5, MAP_LIGHT_SAMPLES = 4 };
-static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"float exposure\" -0.6 \"float maxcomponentvalue\" 12";
-static const float STUDIO_SIZE = 256; // a map no larger that has no viewpoint is an item
+static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"float exposure\" -0.6 \"bool denoise\" true";
+static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone curve shows it as white
+static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
 
 bool quake_recognise(const char *path, const InputOptions *options, Arena *arena) {
     const char *found = file_find("", path, arena);
@@ -118,7 +119,7 @@ static void describe_level(const Level *level, const Viewpoints *viewpoints, Are
 }
 
 // Pools get their light from lamps within them, so photons would cost time and add nothing.
-static bool set_up_picture(const Probe *probe, const Viewpoint *viewpoint, Builder *builder) {
+static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *builder) {
     Load *load = builder_load(builder);
     Settings *settings = builder_settings(builder);
     settings->samples = MAP_SAMPLES;
@@ -126,9 +127,8 @@ static bool set_up_picture(const Probe *probe, const Viewpoint *viewpoint, Build
     settings->light_samples = MAP_LIGHT_SAMPLES;
     settings->photons = false;
     settings->auto_exposure = true;
-    const Finish *liquid = probe_liquid_at(probe, viewpoint->eye);
-    settings->view.medium = liquid ? finish_medium(liquid, load, 1) : NULL;
     Params *film = ARENA_NEW(load->arena, Params);
+    params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
     return params_from_text(MAP_FILM, load->arena, load->diag, film) &&
            view_set_film(&settings->view, load, "rgb", film) && viewpoint_set_camera(viewpoint, &settings->view, load);
 }
@@ -150,9 +150,11 @@ static bool load_level(Assets *assets, const GameFile *file, const InputOptions 
         return enter_studio(level->bounds, options, staging) && items_stage_box(level, staging);
     }
     Viewpoint viewpoint;
+    float ambient;
     MapChoice choice = {.has_items = true, .has_sky = true, .light_gain = 1, .viewpoint = &viewpoint};
     return viewpoint_choose(&viewpoints, options->camera, load->diag, &viewpoint) &&
-           set_up_picture(&probe, &viewpoint, staging->builder) && map_stage(assets, &probe, staging, choice);
+           map_stage(assets, &probe, staging, choice, &ambient) &&
+           set_up_picture(&viewpoint, ambient, staging->builder);
 }
 
 static bool is_whole_game(const char *path, Arena *arena) {
@@ -171,7 +173,8 @@ bool quake_load_alone(const char *path, const InputOptions *options, Builder *bu
     }
     Assets assets = {
         .load = load, .game = {.load = load}, .to_world = transform_identity(), .nearest = options->nearest};
-    Staging staging = {.builder = builder, .setup = {.to_world = motion_still(transform_identity())}};
+    Staging staging = {
+        .builder = builder, .is_plain = options->nearest, .setup = {.to_world = motion_still(transform_identity())}};
     GameFile file;
     if (!locate_file(path, options, NO_PLACE, &assets, &file)) {
         return false;

@@ -7,6 +7,7 @@
 
 enum { NAME_SIZE = 16, HEADER_SIZE = 40, LARGEST_SIDE = 8192, ABSENT_SIDE = 64, CLEAR_INDEX = 255, MOST_FRAMES = 10 };
 static const float FRAME_SECONDS = 0.2f;
+static const float RELIEF = 1.6f;
 
 static bool read_texture(const GameFile *file, const Lump *lump, int64_t offset, Load *load, BspTexture *texture) {
     Reader header = reader_slice(&lump->reader, offset, 1, HEADER_SIZE);
@@ -126,6 +127,7 @@ const Finish *bsp_textures_finish(const BspTextures *textures, int index, Assets
         *finish = texture->texels.indices
                       ? animated_finish(textures, texture, assets)
                       : finish_from_bitmap(assets, texture->name, bitmap_placeholder(assets, texture->name));
+        finish->relief = texture->texels.indices ? RELIEF : 0;
         if (*texture->name == '*') {
             make_liquid(finish);
         }

@@ -98,7 +98,7 @@ static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, 
         return true;
     }
     FinishUse use = {
-        .group = "model", .shed = sheds ? finish_shed(finish) : vec3_splat(0), .importance = 1, .glow_gain = 1};
+        .group = "model", .shed = sheds ? finish_shed(finish) : vec3_splat(0), .importance = 1, .ambient = 1};
     ShapeSetup setup;
     if (!finish_dress(finish, staging, use, &setup)) {
         return false;

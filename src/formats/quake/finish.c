@@ -5,6 +5,7 @@
 // The games show a glowing pixel as it is, which is no brighter than a well lit wall. A real one is.
 static const float GLOW_GAIN = 2;
 static const float LEAST_SHED = 0.02f; // a few glowing specks are not worth shadow rays
+static const float POLISH = 0.2f, ROUGHNESS = 0.28f;
 static const float WATER_INDEX = 1.33f;
 static const char RIPPLES[] = "object_position 0.035 * 0 0 time 0.7 * vec + noise 0.55 *";
 
@@ -68,16 +69,18 @@ float staging_scale(const Staging *staging) {
     return maxf(cbrtf(fabsf(transform_determinant(&to_world))), 1e-9f);
 }
 
-// A liquid's texture gives it its hue: what the texture lacks is absorbed.
-const Medium *finish_medium(const Finish *finish, Load *load, float scale) {
-    float clear_depth =
-        finish->kind == FINISH_SLIME ? 48 : 220; // in game units, at which the light has the texture's hue
+// A liquid's texture gives it its hue: what the texture lacks is absorbed. Deep down it has the texture's own colour,
+// as if murk scattered the light around it; as a glow that costs no noise.
+const Medium *finish_medium(const Finish *finish, Load *load, float scale, float ambient) {
+    const float murk = 1;
+    float clear_depth = finish->kind == FINISH_SLIME ? 32 : 220; // in game units: light then has the texture's hue
     Vec3 hue = finish->mean_color / maxf(vec3_largest(finish->mean_color), 1e-6f);
-    hue = vec3_clamp(0.7f * hue, 0.08f, 1);
+    hue = vec3_clamp(0.6f * hue, 0.1f, 1);
     Vec3 absorption = -vec3(logf(hue[0]), logf(hue[1]), logf(hue[2])) / (clear_depth * scale);
     Params *params = ARENA_NEW(load->arena, Params);
     params_set_vec3(params, load->arena, "sigma_a", TYPE_RGB, absorption);
     params_set_vec3(params, load->arena, "sigma_s", TYPE_RGB, vec3_splat(0));
+    params_set_vec3(params, load->arena, "Le", TYPE_RGB, finish->mean_color * (murk * ambient * square(WATER_INDEX)));
     Transform identity = transform_identity();
     return medium_create(load, "homogeneous", params, &identity);
 }
@@ -86,21 +89,35 @@ static void set_node(Params *params, Load *load, const char *name, Node node) {
     params_set_int(params, load->arena, name, TYPE_NODE, (int32_t)node);
 }
 
-// Rippled glass under a film of the texture.
+// Rippled glass, on which slime has a film of its texture.
 static Material *liquid_material(const Finish *finish, Load *load, float scale) {
     Graph *graph = load->graph;
-    float film = finish->kind == FINISH_SLIME ? 0.55f : 0.25f;
+    float film = finish->kind == FINISH_SLIME && finish->color ? 0.7f : 0;
     Node ripples = graph_parse(load, source_from_text("ripples", RIPPLES, load->arena));
     if (ripples == NO_NODE) {
         return NULL;
     }
     Params params = {0};
-    if (finish->color) {
+    if (film > 0) {
         set_node(&params, load, "Kd", GRAPH_APPLY(graph, "*", finish->color, graph_scalar(graph, film)));
     }
     set_node(&params, load, "bump", GRAPH_APPLY(graph, "*", ripples, graph_scalar(graph, scale)));
-    params_set_float(&params, load->arena, "Kt", 1 - film * vec3_largest(finish->mean_color));
+    params_set_float(&params, load->arena, "Kt", 1 - film * minf(vec3_largest(finish->mean_color), 1));
     params_set_float(&params, load->arena, "eta", WATER_INDEX);
+    return material_create(load, "shader", &params);
+}
+
+// Painters made hollows dark and what stands out light, so brightness serves as height, and as polish.
+static Material *relief_material(const Finish *finish, Load *load, float scale) {
+    Graph *graph = load->graph;
+    Node brightness = GRAPH_APPLY(graph, "luminance", finish->color);
+    float mean = color_luminance(finish->mean_color) + 0.01f;
+    Node height = GRAPH_APPLY(graph, "sqrt", GRAPH_APPLY(graph, "/", brightness, graph_scalar(graph, mean)));
+    Params params = {0};
+    set_node(&params, load, "Kd", finish->color);
+    set_node(&params, load, "Ks", GRAPH_APPLY(graph, "*", brightness, graph_scalar(graph, POLISH)));
+    set_node(&params, load, "bump", GRAPH_APPLY(graph, "*", height, graph_scalar(graph, finish->relief * scale)));
+    params_set_float(&params, load->arena, "roughness", ROUGHNESS);
     return material_create(load, "shader", &params);
 }
 
@@ -113,6 +130,8 @@ static Material *own_material(const Finish *finish, const Staging *staging, cons
         group = "water";
     } else if (finish->kind == FINISH_GLOW) {
         material = material_create(load, "interface", &params);
+    } else if (finish->relief > 0 && finish->color && !staging->is_plain) {
+        material = relief_material(finish, load, staging_scale(staging));
     } else {
         set_node(&params, load, "reflectance", finish->color ? finish->color : graph_scalar(load->graph, 0));
         material = material_create(load, "diffuse", &params);
@@ -136,7 +155,7 @@ static const Material *replacement_for(const Finish *finish, const Staging *stag
 
 static const Emitter *glow_emitter(const Finish *finish, Load *load, FinishUse use) {
     Graph *graph = load->graph;
-    float gain = use.glow_gain * (finish->kind == FINISH_SOLID ? GLOW_GAIN : 1);
+    float gain = use.ambient * (finish->kind == FINISH_SOLID ? GLOW_GAIN : 1);
     Node seen = graph_scalar(graph, 0);
     if (finish->glow) {
         seen = GRAPH_APPLY(graph, "*", finish->glow, graph_scalar(graph, gain));
@@ -149,7 +168,7 @@ bool finish_dress(const Finish *finish, const Staging *staging, FinishUse use, S
     Load *load = builder_load(staging->builder);
     *setup = staging->setup;
     if (finish_is_liquid(finish)) {
-        setup->inside = finish_medium(finish, load, staging_scale(staging));
+        setup->inside = finish_medium(finish, load, staging_scale(staging), use.ambient);
     }
     const Material *replacement = replacement_for(finish, staging);
     if (replacement) {

@@ -27,6 +27,7 @@ typedef struct Finish {
     Node color, alpha, glow; // each may be NO_NODE
     Vec3 mean_color, mean_glow;
     Vec3 light;    // the radiance with which the map says that it lights the room; else zero
+    float relief;  // the height, in game units, of the bumps that its picture suggests
     bool is_decal; // lies on another surface
     bool is_twin;  // may be stored once for each side, as Quake's liquids and skies are
     MapSun sun;    // of a sky
@@ -53,6 +54,7 @@ Vec3 finish_shed(const Finish *finish);
 typedef struct Staging {
     Builder *builder;
     ShapeSetup setup; // its material is NULL unless all is to wear it
+    bool is_plain;    // walls are matte and flat
     struct Replacement {
         const char *pattern; // of texture names, as for fnmatch
         const Material *material;
@@ -64,14 +66,15 @@ typedef struct FinishUse {
     const char *group; // for styles: "model" or "wall"
     Vec3 shed;         // the radiance with which it lights its surroundings
     float importance;  // of that light
-    float glow_gain;   // multiplies the glow that is seen
+    float ambient;     // the usual light around it, where 1 shows a texture as it is
 } FinishUse;
 
 // Fills `setup` from the staging's, with the finish's material, cut-outs, light and medium.
 MUST_USE bool finish_dress(const Finish *finish, const Staging *staging, FinishUse use, ShapeSetup *setup);
 
-// What fills the space behind a liquid's surface. `scale` is the size of one game unit in the world.
-MUST_USE const Medium *finish_medium(const Finish *finish, Load *load, float scale);
+// What fills the space behind a liquid's surface. `scale` is the size of one game unit in the world, and
+// `ambient` as in FinishUse.
+MUST_USE const Medium *finish_medium(const Finish *finish, Load *load, float scale, float ambient);
 
 // The size of one game unit in the world.
 float staging_scale(const Staging *staging);

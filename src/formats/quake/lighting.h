@@ -30,7 +30,8 @@ typedef ARRAY(Source) Sources;
 Sources lighting_guess(const Probe *probe, const float *tops, Arena *arena);
 
 // Sets the strengths, adds fills and, if there is a viewpoint, favours the sources that light what it sees.
-void lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena);
+// Returns the ambient light, as in FinishUse: that of the view, or else of the whole map.
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena);
 
 // Adds the lamps and the sun, which shines in through `sky`, a mesh in the map's space, or not at all if that is NULL.
 MUST_USE bool lighting_stage(const Sources *sources, const Staging *staging, Mesh *sky, float gain);

@@ -112,7 +112,7 @@ static void finish_fills(const Survey *survey, Sources *sources, const float *li
 
 // The light tree knows nothing of walls, so tell it how much of each source's light gets through to the picture.
 static void favour_what_is_seen(const Survey *survey, Sources *sources) {
-    const float least = 0.02f;
+    const float least = 0.06f;
     float *light = predict(survey, sources, ARENA_ARRAY(survey->arena, float, survey->spots.count));
     float *arrived = ARENA_ARRAY(survey->arena, float, sources->count);
     float *blocked = ARENA_ARRAY(survey->arena, float, sources->count);
@@ -134,8 +134,20 @@ static void favour_what_is_seen(const Survey *survey, Sources *sources) {
     }
 }
 
-void lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena) {
+// The factor that takes a glowing picture to where it shows as in the game, once the spots are well exposed.
+static float ambient_of(const Survey *survey, const Sources *sources) {
+    const float well_exposed = 0.09f;
+    const float *light = predict(survey, sources, ARENA_ARRAY(survey->arena, float, survey->spots.count));
+    float sum = 0;
+    for (size_t i = 0; i < survey->spots.count; i++) {
+        sum += sqrtf(survey->spots.items[i].albedo * light[i] * INV_PI);
+    }
+    return sum > 0 ? clampf(square(sum / (float)survey->spots.count) / well_exposed, 0.1f, 1.5f) : 1;
+}
+
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena) {
     Arena *scratch = arena_create(arena);
+    float ambient = 1;
     bool has_lamps = sources->count > 0 && sources->items[sources->count - 1].kind == SOURCE_LAMP;
     if (probe->level->has_light || !has_lamps) {
         Survey survey = survey_of_level(probe, scratch);
@@ -147,11 +159,14 @@ void lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoi
         survey_measure(&survey, sources, first_fill);
         fit(&survey, sources, light);
         finish_fills(&survey, sources, light);
+        ambient = ambient_of(&survey, sources);
     }
     if (viewpoint) {
         Survey survey = survey_of_view(probe, viewpoint, scratch);
         survey_measure(&survey, sources, 0);
         favour_what_is_seen(&survey, sources);
+        ambient = ambient_of(&survey, sources);
     }
     arena_destroy(scratch);
+    return ambient;
 }

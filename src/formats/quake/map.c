@@ -22,8 +22,8 @@ static Mesh *sky_openings(const Level *level, Arena *arena) {
     return mesh;
 }
 
-static FinishUse use_of(uint32_t finish, const Sources *sources, float light_gain) {
-    FinishUse use = {.group = "wall", .importance = 1, .glow_gain = 1};
+static FinishUse use_of(uint32_t finish, const Sources *sources, float light_gain, float ambient) {
+    FinishUse use = {.group = "wall", .importance = 1, .ambient = ambient};
     for (size_t i = 0; i < sources->count; i++) {
         const Source *source = &sources->items[i];
         if (source->kind == SOURCE_SURFACE && source->finish == finish) {
@@ -34,7 +34,8 @@ static FinishUse use_of(uint32_t finish, const Sources *sources, float light_gai
     return use;
 }
 
-static bool stage_surfaces(const Level *level, const Staging *staging, const Sources *sources, MapChoice choice) {
+static bool stage_surfaces(const Level *level, const Staging *staging, const Sources *sources, MapChoice choice,
+                           float ambient) {
     Mesh **meshes = level_meshes(level, builder_load(staging->builder)->arena);
     for (uint32_t i = 0; i < level->finishes.count; i++) {
         const Finish *finish = level->finishes.items[i];
@@ -42,7 +43,7 @@ static bool stage_surfaces(const Level *level, const Staging *staging, const Sou
             continue;
         }
         ShapeSetup setup;
-        if (!finish_dress(finish, staging, use_of(i, sources, choice.light_gain), &setup)) {
+        if (!finish_dress(finish, staging, use_of(i, sources, choice.light_gain, ambient), &setup)) {
             return false;
         }
         builder_add_mesh(staging->builder, meshes[i], &setup);
@@ -50,7 +51,7 @@ static bool stage_surfaces(const Level *level, const Staging *staging, const Sou
     return true;
 }
 
-bool map_stage(Assets *assets, const Probe *probe, const Staging *staging, MapChoice choice) {
+bool map_stage(Assets *assets, const Probe *probe, const Staging *staging, MapChoice choice, float *ambient) {
     const Level *level = probe->level;
     Arena *arena = assets->load->arena;
     float *tops = ARENA_ARRAY(arena, float, level->entities.list.count);
@@ -58,10 +59,15 @@ bool map_stage(Assets *assets, const Probe *probe, const Staging *staging, MapCh
         return false;
     }
     Sources sources = {0};
+    *ambient = 1;
     if (choice.light_gain > 0) {
         sources = lighting_guess(probe, tops, arena);
-        lighting_fit(&sources, probe, choice.viewpoint, arena);
+        *ambient = choice.light_gain * lighting_fit(&sources, probe, choice.viewpoint, arena);
     }
-    return stage_surfaces(level, staging, &sources, choice) &&
+    const Finish *liquid = choice.viewpoint ? probe_liquid_at(probe, choice.viewpoint->eye) : NULL;
+    if (liquid) {
+        builder_settings(staging->builder)->view.medium = finish_medium(liquid, assets->load, 1, *ambient);
+    }
+    return stage_surfaces(level, staging, &sources, choice, *ambient) &&
            lighting_stage(&sources, staging, choice.has_sky ? sky_openings(level, arena) : NULL, choice.light_gain);
 }

@@ -6,6 +6,7 @@
 #include "formats/quake/sky.h"
 #include "formats/quake/words.h"
 
+static const float RELIEF = 0.6f;
 static const float SURFACE_LIGHT_UNIT = 220; // the q3map_surfacelight of a radiance of 1, before the fit
 
 typedef struct Canvas {
@@ -213,6 +214,7 @@ const Finish *finish_named(Assets *assets, const char *name, const char *user) {
                       ? (Finish){.name = key, .kind = FINISH_HIDDEN}
                       : finish_from_bitmap(assets, key, picture ? picture : bitmap_placeholder(assets, key));
     }
+    finish->relief = user ? 0 : RELIEF;
     map_put(&assets->finishes, arena, key, finish);
     return finish;
 }

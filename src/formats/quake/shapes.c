@@ -34,7 +34,8 @@ static bool open_shape(const ShapeRequest *request, Opened *opened) {
                               .game = {.load = load},
                               .to_world = motion_at(&request->setup.to_world, 0),
                               .nearest = filter ? strcmp(filter, "nearest") == 0 : request->options->nearest};
-    opened->staging = (Staging){.builder = request->builder, .setup = request->setup};
+    opened->staging =
+        (Staging){.builder = request->builder, .setup = request->setup, .is_plain = opened->assets.nearest};
     if (request->has_default_material) {
         opened->staging.setup.material = NULL;
     }
@@ -84,11 +85,12 @@ static bool add_map(ShapeRequest *request) {
     Opened opened;
     const Level *level = open_shape(request, &opened) ? level_read(&opened.assets, &opened.file) : NULL;
     Probe probe;
+    float ambient;
     MapChoice choice = {.has_items = params_bool(params, "items"),
                         .has_sky = params_bool(params, "sky"),
                         .light_gain = params_float(params, "light")};
     return level && probe_create(level, load->arena, load->diag, &probe) &&
-           map_stage(&opened.assets, &probe, &opened.staging, choice);
+           map_stage(&opened.assets, &probe, &opened.staging, choice, &ambient);
 }
 
 // clang-format off

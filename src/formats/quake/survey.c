@@ -43,7 +43,9 @@ Survey survey_of_level(const Probe *probe, Arena *arena) {
             Vec2 weights = warp_triangle(u[0], u[1]);
             Vec3 normal = vec3_normalize_or(area_vector(corners), vec3(0, 0, 1));
             Vec3 baked = level->has_light ? level_baked_light(level, i, weights) : vec3_splat(even_light);
-            ARRAY_PUSH(arena, &survey.spots, (Spot){point_on(corners, weights) + LIFT * normal, normal, PI * baked});
+            ARRAY_PUSH(arena, &survey.spots,
+                       (Spot){point_on(corners, weights) + LIFT * normal, normal,
+                              color_luminance(level_finish(level, i)->mean_color), PI * baked});
             owed--;
         }
     }
@@ -59,7 +61,8 @@ static bool add_seen_spot(Survey *survey, Vec3 origin, Vec3 direction) {
         if (hit.finish->kind == FINISH_SKY) {
             return false;
         }
-        ARRAY_PUSH(survey->arena, &survey->spots, (Spot){origin + LIFT * normal, normal});
+        ARRAY_PUSH(survey->arena, &survey->spots,
+                   (Spot){origin + LIFT * normal, normal, color_luminance(hit.finish->mean_color)});
         if (!finish_is_liquid(hit.finish)) {
             return true;
         }

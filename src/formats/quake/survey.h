@@ -5,7 +5,8 @@
 
 typedef struct Spot {
     Vec3 position, normal; // a little off the surface
-    Vec3 baked;            // irradiance
+    float albedo;
+    Vec3 baked; // irradiance
 } Spot;
 
 // The irradiance that a source would give a spot at a strength of 1.
