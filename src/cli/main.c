@@ -14,6 +14,7 @@ extern const Command command_compare;
 extern const Command command_info;
 extern const Command command_check_plugin;
 extern const Command command_merge;
+extern const Command command_reference;
 
 static const Command *const commands[] = {
     &command_render,
@@ -22,7 +23,7 @@ static const Command *const commands[] = {
     &command_compare,
     &command_info,
     &command_check_plugin,
-    &command_merge,
+    &command_merge, &command_reference,
 };
 
 static void print_overview(FILE *stream) {

@@ -1,0 +1,88 @@
+#include "math/random.h"
+#include "render/denoise.h"
+#include "support/near.h"
+#include "support/render.h"
+#include "support/workspace.h"
+
+#include <stdlib.h>
+
+TestSuite(denoise, .init = workspace_open, .fini = workspace_close);
+
+enum { SIDE = 48, SAMPLES = 16, CAUSTIC_COLUMN = 12, WALL_COLUMN = 30 };
+
+// A chequered floor with a caustic line one pixel wide, and a darker wall. `luck` has a mean of 1.
+static FilmSample sample_at(int x, int y, float luck) {
+    bool is_wall = x >= WALL_COLUMN;
+    Vec3 albedo = vec3(0.9f, 0.8f, 0.7f) * ((x / 2 + y / 2) % 2 ? 1 : 0.6f);
+    FilmSample sample = {.albedo = albedo, .normal = is_wall ? vec3(1, 0, 0) : vec3(0, 1, 0), .depth = 5, .weight = 1};
+    sample.light[LAYER_INDIRECT] = albedo * luck * (is_wall ? 0.3f : 0.5f);
+    sample.light[LAYER_CAUSTIC] = albedo * (x == CAUSTIC_COLUMN ? 0.1f : 0);
+    return sample;
+}
+
+static Picture make_picture(bool is_noisy) {
+    View view = view_default(&workspace.load);
+    view.width = view.height = SIDE;
+    Film film = film_describe(&view);
+    film.wants_features = film.wants_layers = true;
+    film_allocate(&film, workspace.arena);
+    Rng rng = rng_seeded(3, 0);
+    for (int i = 0; i < SIDE * SIDE * SAMPLES; i++) {
+        int x = i % SIDE;
+        int y = i / SIDE % SIDE;
+        FilmSample sample = sample_at(x, y, is_noisy ? -logf(1 - rng_float(&rng)) : 1);
+        film_add(&film, x, y, &sample);
+    }
+    return film_develop(&film, workspace.arena);
+}
+
+static float rms_error(const Image *got, const Image *wanted) {
+    float sum = 0;
+    for (size_t i = 0; i < image_area(got) * 3; i++) {
+        sum += square(got->pixels[i] - wanted->pixels[i]);
+    }
+    return sqrtf(sum / (float)(image_area(got) * 3));
+}
+
+static float column_mean(const Image *image, int x) {
+    return picture_mean_in(image, (float)x / SIDE, 0, (float)(x + 1) / SIDE, 1)[0];
+}
+
+Test(denoise, the_built_in_filter_removes_noise_and_keeps_caustics_textures_and_edges) {
+    Picture clean = make_picture(false);
+    Picture noisy = make_picture(true);
+    Image denoised = denoise_built_in(&noisy, workspace.arena);
+    cr_expect_lt(rms_error(&denoised, &clean.color), rms_error(&noisy.color, &clean.color) / 5);
+    expect_relative(picture_mean(&denoised), picture_mean(&noisy.color), 0.02f, "the mean");
+    // The line is fainter than the noise over it.
+    float line = column_mean(&denoised, CAUSTIC_COLUMN) - column_mean(&denoised, CAUSTIC_COLUMN + 1);
+    cr_expect_float_eq(line, 0.1f * 0.72f, 0.007f);
+    cr_expect_float_eq(column_mean(&denoised, WALL_COLUMN), 0.3f * 0.72f, 0.015f);
+}
+
+Test(denoise, a_clean_picture_stays_as_it_is) {
+    Picture clean = make_picture(false);
+    Image denoised = denoise_built_in(&clean, workspace.arena);
+    cr_expect_lt(picture_difference(&denoised, &clean.color), 1e-3f);
+}
+
+Test(denoise, a_library_that_does_not_load_gives_way_to_the_built_in_filter) {
+    setenv("SHOAL_OIDN", workspace_write("broken.so", "not a library"), true);
+    Picture noisy = make_picture(true);
+    Image denoised = denoise_picture(&noisy, workspace.arena, &workspace.diag);
+    cr_expect_not_null(strstr(workspace.messages, "cannot load Open Image Denoise"));
+    expect_message("built-in filter");
+    Image wanted = denoise_built_in(&noisy, workspace.arena);
+    cr_expect_eq(picture_difference(&denoised, &wanted), 0);
+}
+
+Test(denoise, open_image_denoise_removes_noise_where_it_is_installed) {
+    Picture clean = make_picture(false);
+    Picture noisy = make_picture(true);
+    Image denoised;
+    if (!denoise_with_oidn(&noisy, workspace.arena, &workspace.diag, &denoised)) {
+        cr_assert_eq(workspace.diag.warnings, 0, "%s", workspace.messages);
+        cr_skip_test("Open Image Denoise is not installed");
+    }
+    cr_expect_lt(rms_error(&denoised, &clean.color), rms_error(&noisy.color, &clean.color) / 2);
+}
