@@ -19,4 +19,6 @@ foreach(folder ${folders})
     endif()
 endforeach()
 
+add_dependencies(test_cli shoal)
+
 add_subdirectory(fuzz)

@@ -1,5 +1,6 @@
 // shoal merge
 #include "cli/job_options.h"
+#include "cli/style_options.h"
 #include "render/partial.h"
 
 #include <omp.h>
@@ -33,14 +34,21 @@ static void note_gaps(const Trace *trace, Diag *diag) {
 }
 
 // Guides do not depend on the passes, so any one part's serve for all.
-static Output make_output(const Merged *merged, Arena *arena) {
+static bool make_output(const Arguments *arguments, const Merged *merged, Arena *arena, Diag *diag, Output *output) {
     const ExrFile *extras = &merged->extras;
     bool layers = extras->parts.count == 0 || exr_floats(extras->parts.items[0], "direct.R");
-    Output output = output_create(&merged->trace, layers, arena);
-    for (size_t i = 1; i < extras->parts.count; i++) {
-        ARRAY_PUSH(arena, &output.exr.parts, extras->parts.items[i]);
+    bool is_partial = arguments_has(arguments, "--partial");
+    StyleRequest request = style_request_from(arguments, arena);
+    request.guides = merged->wants_guides;
+    request.is_partial = is_partial;
+    *output = output_create(&merged->trace, layers, arena);
+    if (!styling_apply_stored(&request, &merged->trace, extras, arguments->operands.items[0], arena, diag, output)) {
+        return false;
     }
-    return output;
+    if (is_partial) {
+        partial_embed(output, &merged->trace, merged->wants_guides, arena);
+    }
+    return true;
 }
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
@@ -50,8 +58,13 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         return usage_error(diag, "say where the picture goes: -o FILE");
     }
     for (size_t i = 0; i < path_count; i++) {
-        if (!image_check_writable(paths[i], diag)) {
+        if (!output_check_writable(paths[i], diag)) {
             return EXIT_FAILED;
+        }
+        for (size_t part = 0; part < arguments->operands.count; part++) {
+            if (!check_is_not_input(paths[i], arguments->operands.items[part], diag)) {
+                return EXIT_FAILED;
+            }
         }
     }
     omp_set_num_threads((int)arguments_number(arguments, "--threads", omp_get_max_threads()));
@@ -62,9 +75,9 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     }
     note_gaps(&merged.trace, diag);
     trace_develop(&merged.trace, arena, diag);
-    Output output = make_output(&merged, arena);
-    if (arguments_has(arguments, "--partial")) {
-        partial_embed(&output, &merged.trace, arena);
+    Output output;
+    if (!make_output(arguments, &merged, arena, diag, &output)) {
+        return EXIT_FAILED;
     }
     for (size_t i = 0; i < path_count; i++) {
         if (!output_write(&output, paths[i], diag)) {
@@ -76,4 +89,4 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
 }
 
 const Command command_merge = {"merge", "PART...", "Add up partial renders, from --passes, and checkpoints.",
-                               (const Option *const[]){merge_options, general_options, NULL}, run};
+                               (const Option *const[]){merge_options, style_options, general_options, NULL}, run};

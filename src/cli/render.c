@@ -6,7 +6,6 @@
 
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #define CHECKPOINT_SECONDS 60
 #define FRAMES_A_SECOND 24
@@ -73,18 +72,12 @@ static const char *find_misuse(const Arguments *arguments, Arena *arena) {
     return NULL;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
 static bool check_distinct(const Arguments *arguments, const char *path, Diag *diag) {
     const char *checkpoint = arguments_text(arguments, "--checkpoint");
-    bool is_input = is_same_file(path, arguments->operands.items[0]);
-    return !(is_input || (checkpoint && is_same_file(path, checkpoint))) ||
-           diag_error(diag, NO_PLACE, "cannot write '%s': it is the %s", path, is_input ? "input" : "checkpoint");
+    if (checkpoint && strcmp(path, checkpoint) == 0) {
+        return diag_error(diag, NO_PLACE, "cannot write '%s': it is the checkpoint", path);
+    }
+    return check_is_not_input(path, arguments->operands.items[0], diag);
 }
 
 static bool check_destinations(const Session *session, const Arguments *arguments) {
@@ -104,6 +97,7 @@ static bool check_destinations(const Session *session, const Arguments *argument
 static void read_options(const Arguments *arguments, Cluster *cluster, Session *session) {
     session->paths = arguments_all(arguments, "--output", session->arena, &session->path_count);
     session->layers = arguments_has(arguments, "--layers");
+    session->guides = arguments_has(arguments, "--guides");
     session->write_seconds = arguments_number(arguments, "--write-every", 0);
     session->options = trace_options_from(arguments);
     session->options.cluster = cluster;

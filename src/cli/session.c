@@ -21,7 +21,7 @@ static bool make_output(const Session *session, const Trace *trace, Arena *arena
         return false;
     }
     if (is_partial(session)) {
-        partial_embed(output, trace, arena);
+        partial_embed(output, trace, session->guides, arena);
     }
     return true;
 }

@@ -13,6 +13,7 @@ const Option style_options[] = {
 StyleRequest style_request_from(const Arguments *arguments, Arena *arena) {
     StyleRequest request = {.style = arguments_text(arguments, "--style"),
                             .guides = arguments_has(arguments, "--guides"),
+                            .is_partial = arguments_has(arguments, "--passes"),
                             .is_animation = arguments_has(arguments, "--frames")};
     size_t path_count;
     const char **paths = arguments_all(arguments, "--output", arena, &path_count);

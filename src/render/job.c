@@ -15,7 +15,7 @@ static void override_crop(const float crop[4], View *view) {
 }
 
 static bool override_view(const JobOptions *options, View *view, Diag *diag) {
-    if (options->width) {
+    if (options->width || options->height) {
         view->width = options->width;
         view->height = options->height;
     }
@@ -28,9 +28,6 @@ static bool override_view(const JobOptions *options, View *view, Diag *diag) {
     PixelRect part = view_cropped(view);
     if (part.width < 1 || part.height < 1) {
         return diag_error(diag, NO_PLACE, "the crop leaves no pixel of the %d x %d picture", view->width, view->height);
-    }
-    if (options->is_animation && !params_given(&view->camera_params, "shutterclose")) {
-        view->shutter_close = view->shutter_open;
     }
     return true;
 }
@@ -104,8 +101,14 @@ const Scene *job_freeze(Job *job, float time, Arena *arena) {
     }
     double start = clock_seconds();
     int earlier_errors = diag->errors;
+    View *view = &job->settings->view;
+    float own_shutter_close = view->shutter_close;
+    if (job->options.is_animation && !params_given(&view->camera_params, "shutterclose")) {
+        view->shutter_close = view->shutter_open;
+    }
     Freezing freezing = {job, time, arena, NULL};
     bool frozen = memory_guard(diag, "building the scene", freeze, &freezing);
+    view->shutter_close = own_shutter_close;
     job->load_seconds += clock_seconds() - start;
     return frozen && diag->errors == earlier_errors ? freezing.scene : NULL;
 }

@@ -7,10 +7,12 @@
 #define SUMS_PART "shoal.sums"
 #define SUMS_CHANNEL "words"
 #define SUMS_SIZE "shoal:bytes"
+#define WANTS_GUIDES "shoal:wants_guides"
 
 enum { WORDS_A_ROW = 1 << 14, ROW_BYTES = WORDS_A_ROW * sizeof(uint32_t) };
 
-void partial_embed(Output *output, const Trace *trace, Arena *arena) {
+void partial_embed(Output *output, const Trace *trace, bool wants_guides, Arena *arena) {
+    exr_set_numbers(output->exr.parts.items[0], arena, WANTS_GUIDES, (double[]){wants_guides}, 1);
     Bytes bytes = sums_encode(trace, arena);
     size_t rows = (bytes.size + ROW_BYTES - 1) / ROW_BYTES;
     uint8_t *padded = arena_resize(arena, (void *)bytes.data, bytes.size, rows * ROW_BYTES);
@@ -132,6 +134,8 @@ bool partial_merge(const char *const *paths, size_t count, Arena *arena, Diag *d
             memset(&merged->trace.ranges, 0, sizeof merged->trace.ranges);
         }
         if (file.parts.count > merged->extras.parts.count) {
+            const double *wants_guides = exr_numbers(file.parts.items[0], WANTS_GUIDES, 1);
+            merged->wants_guides = wants_guides && *wants_guides != 0;
             merged->extras = file;
         } else if (i > 0) {
             arena_destroy(own);

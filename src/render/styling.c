@@ -23,6 +23,7 @@ static bool complete(Styling *styling, Load *load) {
     if (!style_bind(&styling->style, load) || !style_bind(&styling->svg_only, load)) {
         return false;
     }
+    styling->request.guides |= request->is_partial && styling->style.stages.count > 0;
     bool has_paper = request->is_animation && styling->style.stages.count > 0;
     styling->needs_guides = request->guides || request->svg || has_paper || style_needs_guides(&styling->style);
     return true;

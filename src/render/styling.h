@@ -14,6 +14,7 @@ typedef struct StyleRequest {
     size_t setting_count;
     bool guides;       // keep the EXR unstyled, with all that `stylize` needs
     bool svg;          // the output also gets the style's lines, or plain ones if it has none
+    bool is_partial;   // any style is left for `merge`, which then needs the guides
     bool is_animation; // paper and hatching then ride on the surfaces
 } StyleRequest;
 

@@ -147,6 +147,16 @@ Test(long_renders, merge_keeps_layers_and_guides_and_refuses_strangers) {
     cr_expect_not(workspace_has("bad.exr"));
 }
 
+Test(long_renders, the_style_and_the_denoiser_wait_for_the_merge) {
+    const char *render = "render drop.pbrt --style cel --denoise";
+    expect_done(run_shoal("%s -o plain.exr", render));
+    expect_done(run_shoal("%s --passes 0:1 -o a.exr", render));
+    expect_done(run_shoal("%s --passes 1:3 -o b.exr", render));
+    expect_done(run_shoal("merge a.exr --partial -o again.exr"));
+    expect_done(run_shoal("merge again.exr b.exr -o merged.exr"));
+    expect_same_picture("merged.exr", "plain.exr");
+}
+
 Test(long_renders, ranks_resume_a_checkpoint_adapt_and_share_frames) {
     if (!has_mpi()) {
         cr_skip_test("Shoal was built without MPI");

@@ -73,7 +73,7 @@ Test(usage, an_output_that_cannot_be_written_is_reported_before_tracing) {
     const char *const cases[][2] = {{"-o a.png -o nowhere/a.png", "nowhere"},
                                     {"-o a.doc", ".exr"},
                                     {"-o a.png --stats nowhere/a.json", "nowhere"},
-                                    {"-o a.png --stats ./drop.pbrt", "it is the input"},
+                                    {"-o a.png --stats ./drop.pbrt", "is the input"},
                                     {"-o a.exr --checkpoint a.exr", "it is the checkpoint"},
                                     {"-o a.png --checkpoint nowhere/a", "nowhere"},
                                     {"-o a.png --checkpoint drop.pbrt", "not one of Shoal's checkpoints"}};

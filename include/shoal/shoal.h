@@ -1,0 +1,101 @@
+// shoal/shoal.h: Shoal as a library: load a scene, render it, stylise the picture and read its pixels.
+//
+// Nothing here exits or keeps memory after its `_free`. A call that fails says why through the messages, and
+// returns NULL or false. Use each scene from one thread at a time; a picture never changes, so any thread may use it.
+//
+// Each options struct starts with its own size, so that later versions can add members. Set that, and leave zero
+// whatever you do not need: `ShoalRenderOptions options = {.size = sizeof options, .samples = 64};`. NULL is all zeros.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SHOAL_API __attribute__((visibility("default")))
+
+typedef struct ShoalScene ShoalScene;
+typedef struct ShoalPicture ShoalPicture;
+
+// Such as "0.1.0".
+SHOAL_API const char *shoal_version(void);
+
+typedef enum ShoalSeverity { SHOAL_NOTE, SHOAL_WARNING, SHOAL_ERROR } ShoalSeverity;
+
+typedef struct ShoalLoadOptions {
+    size_t size;
+    // Gets the messages about this scene and its pictures, from any thread but one at a time. It must not call Shoal.
+    // Without it, warnings and errors go to standard error.
+    void (*on_message)(void *user, ShoalSeverity severity, const char *message);
+    void *user;
+    int threads;                       // for all work on this scene and its pictures; 0 for OpenMP's choice
+    int width, height;                 // 0 for the scene's own
+    const char *integrator;            // "photon" or "path"; NULL for the scene's own
+    const char *const *games;          // Quake folders and archives, ending with NULL; later ones win
+    const char *const *plugin_folders; // of material plugins, ending with NULL
+} ShoalLoadOptions;
+
+// Loads a scene file, a Quake map or model, or a mesh file.
+SHOAL_API ShoalScene *shoal_scene_load(const char *path, const ShoalLoadOptions *options);
+SHOAL_API void shoal_scene_free(ShoalScene *scene); // may be NULL; its pictures live on
+
+// With no limit given, a render takes the scene's number of samples. Otherwise it stops at the first limit met.
+typedef struct ShoalRenderOptions {
+    size_t size;
+    // Called after each pass, on the calling thread, with the share of the work that is done.
+    // Returning false cancels the render, which then gives the picture so far.
+    bool (*on_progress)(void *user, double share);
+    void *user;
+    int samples;    // a pixel
+    double seconds; // of tracing
+    double noise;   // relative error, as with --noise
+    uint32_t seed;  // 0 for the scene's own
+    bool is_frame;  // of an animation: the shutter is then open for an instant, unless the scene sets it
+    double time;    // in seconds
+    bool layers;    // keep the layers of ShoalLayer
+    bool guides;    // trace what every style needs; without this, only what the scene's own style does
+    bool denoise;
+} ShoalRenderOptions;
+
+// Gives the photoreal picture. A scene may be rendered any number of times, and reads no file again.
+SHOAL_API ShoalPicture *shoal_render(ShoalScene *scene, const ShoalRenderOptions *options);
+
+// Makes a new picture from a rendered one, without tracing. `style` is a preset, a file, or NULL for the scene's own.
+// `settings` are as in "lines.width=2", and end with NULL; or it is NULL itself.
+SHOAL_API ShoalPicture *shoal_stylize(const ShoalPicture *picture, const char *style, const char *const *settings);
+
+typedef enum ShoalLayer {
+    SHOAL_LAYER_SHOWN,  // with the film's look and any style: encode it as sRGB to display it
+    SHOAL_LAYER_LINEAR, // as in an EXR: without the look, unless it is styled
+    // The rest need `layers`. The first four add up to the picture before any denoising.
+    SHOAL_LAYER_DIRECT,
+    SHOAL_LAYER_INDIRECT,
+    SHOAL_LAYER_CAUSTIC,
+    SHOAL_LAYER_INSCATTER,
+    SHOAL_LAYER_ALBEDO,
+    SHOAL_LAYER_NORMAL,
+    SHOAL_LAYER_DEPTH, // one channel; all others have three
+} ShoalLayer;
+
+// Linear Rec. 709 values, row by row from the top, channels interleaved. They live as long as the picture.
+typedef struct ShoalPixels {
+    int width, height, channels;
+    const float *values; // NULL if the picture lacks the layer
+} ShoalPixels;
+
+SHOAL_API ShoalPixels shoal_picture_pixels(const ShoalPicture *picture, ShoalLayer layer);
+
+// How many samples a pixel it has, at most.
+SHOAL_API int shoal_picture_samples(const ShoalPicture *picture);
+
+// Writes an .exr, .png or .jpg, and replaces `path` in one step. An EXR keeps any layers and guides.
+SHOAL_API bool shoal_picture_write(const ShoalPicture *picture, const char *path);
+
+SHOAL_API void shoal_picture_free(ShoalPicture *picture); // may be NULL
+
+#ifdef __cplusplus
+}
+#endif
