@@ -3,6 +3,7 @@
 
 #include "base/suggest.h"
 #include "formats/shape_registry.h"
+#include "npr/stage.h"
 #include "shaderlang/texture.h"
 
 #include <ctype.h>
@@ -25,6 +26,7 @@ static const Section sections[] = {
     {"AreaLightSource", "AreaLightSource \"TYPE\"", &emitter_registry},
     {"Medium", "MakeNamedMedium \"NAME\" \"string type\" \"TYPE\"", &medium_registry},
     {"Phase", "MakeNamedMedium \"NAME\" \"string phase\" \"TYPE\"", &phase_registry},
+    {"Stylize", "Stylize \"TYPE\"", &stage_registry},
 };
 
 static const Option reference_options[] = {

@@ -147,14 +147,14 @@ static bool pass_progress(void *data, const Progress *progress) {
 static bool keep_guides(const ShoalScene *scene, const Trace *trace, Diag *diag, ShoalPicture *picture) {
     Arena *arena = picture->arena;
     GuidedPicture traced;
-    if (!styling_trace_guides(trace, arena, diag, &traced)) {
+    if (!styling_trace_guides(trace, scene->job.options.is_animation, arena, diag, &traced)) {
         return false;
     }
     traced.style = picture->guided.style;
-    traced.is_animated = scene->job.options.is_animation;
     for (size_t i = 0; i < traced.guides.material_count; i++) {
         GuideMaterial *material = &traced.guides.materials[i];
-        *material = (GuideMaterial){arena_format(arena, "%s", material->name), arena_format(arena, "%s", material->group)};
+        *material =
+            (GuideMaterial){arena_format(arena, "%s", material->name), arena_format(arena, "%s", material->group)};
     }
     picture->guided = traced;
     guided_store(&picture->guided, &picture->output.exr, arena);
@@ -191,7 +191,8 @@ static bool render(void *data) {
     ShoalScene *scene = call->subject;
     const ShoalRenderOptions *options = call->options;
     if (!scene || !options || !isfinite(options->time)) {
-        return diag_error(&call->diag, NO_PLACE, "shoal_render needs a scene, and options with their size set and a finite time");
+        return diag_error(&call->diag, NO_PLACE,
+                          "shoal_render needs a scene, and options with their size set and a finite time");
     }
     ShoalPicture *picture = start_picture(call);
     scene->job.settings->seed = options->seed ? options->seed : scene->own_seed;

@@ -4,6 +4,7 @@
 #include "support/near.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 TestSuite(outputs, .init = fixture_open, .fini = workspace_close);
 

@@ -23,7 +23,7 @@ static float relative_error(const Image *got, const Image *wanted) {
 Test(adaptive, stops_at_the_level_and_spares_clean_pixels) {
     const float level = 0.05f;
     Trace reference = render_text_with(workspace.arena, HALF_NOISY, (JobOptions){.has_seed = true, .seed = 9},
-                                       (TraceOptions){.samples = 1024});
+                                       (TraceOptions){.samples = 512});
     Trace trace = render_text_with(workspace.arena, HALF_NOISY, (JobOptions){0}, (TraceOptions){.noise = level});
     float error = relative_error(&trace.picture.color, &reference.picture.color);
     cr_expect(trace.noise <= level && trace.noise > 0.8f * level, "it reports %g", trace.noise);

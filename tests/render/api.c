@@ -11,8 +11,9 @@
 TestSuite(api, .init = workspace_open, .fini = workspace_close);
 
 static void keep_message(void *user, ShoalSeverity severity, const char *message) {
+    const Diag *captured = user;
     if (severity == SHOAL_ERROR) {
-        diag_error(user, NO_PLACE, "%s", message);
+        captured->sink(captured->user, SEVERITY_ERROR, message);
     }
 }
 
