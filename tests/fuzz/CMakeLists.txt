@@ -1,6 +1,7 @@
 # test_fuzz replays the corpus in every build. With SHOAL_FUZZ, each folder of the corpus also gets a libFuzzer target.
 add_library(fuzz_readers STATIC readers.c)
 target_include_directories(fuzz_readers PUBLIC ..)
+target_compile_definitions(fuzz_readers PRIVATE SHOAL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_readers PUBLIC shoal_core)
 
 add_executable(test_fuzz replay.c)

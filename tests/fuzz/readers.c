@@ -1,11 +1,16 @@
 #include "fuzz/readers.h"
 
-#include "render/job.h"
-#include "render/trace.h"
+#include "render/styling.h"
+#include "render/sums.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#define ROOM SHOAL_SOURCE_DIR "/tests/fuzz/corpus/bsp/good-quake3"
 
 enum { PICTURE_SIDE = 6, MOST_BOUNCES = 4 };
 
@@ -22,7 +27,30 @@ static void require_finite(const Image *image) {
     }
 }
 
-static bool render_input(const char *path, Load *load) {
+// `name` may have one folder in front.
+static const char *save(const char *name, Bytes bytes, const Load *load) {
+    const char *path = arena_format(load->arena, "%s/%s", load->folder, name);
+    mkdir(path_folder(path, load->arena), ACCESSPERMS);
+    FILE *file = fopen(path, "wb");
+    require(file != NULL, "the folder is writable");
+    fwrite(bytes.data, 1, bytes.size, file);
+    fclose(file);
+    return path;
+}
+
+static Bytes read_file(const char *path, const Load *load) {
+    Bytes bytes = {0};
+    return file_read(path, load->arena, load->diag, NO_PLACE, &bytes) ? bytes : (Bytes){(const uint8_t *)"", 0};
+}
+
+static Bytes joined(Bytes first, const void *second, size_t second_size, Arena *arena) {
+    uint8_t *both = arena_alloc(arena, 1, first.size + second_size);
+    memcpy(both, first.data, first.size);
+    memcpy(both + first.size, second, second_size);
+    return (Bytes){both, first.size + second_size};
+}
+
+static bool render_in_style(const char *path, const char *style, Load *load) {
     JobOptions options = {
         .path = path,
         .threads = 1,
@@ -32,16 +60,75 @@ static bool render_input(const char *path, Load *load) {
         .max_depth = MOST_BOUNCES,
     };
     Job job;
-    if (!job_load(&options, load->arena, load->diag, &job)) {
+    Styling styling;
+    TraceOptions tracing = {.samples = 1};
+    if (!job_load(&options, load->arena, load->diag, &job) ||
+        !styling_prepare(&styling, &(StyleRequest){.style = style}, &job, &tracing)) {
         return false;
     }
     const Scene *scene = job_freeze(&job, 0, load->arena);
     Trace trace;
-    if (!scene || !trace_scene(scene, &(TraceOptions){.samples = 1}, load->arena, load->diag, &trace)) {
+    if (!scene || !trace_scene(scene, &tracing, load->arena, load->diag, &trace)) {
         return false;
     }
     require_finite(&trace.picture.color);
+    Output output = output_create(&trace, true, load->arena);
+    return styling_apply(&styling, &trace, load->arena, load->diag, &output);
+}
+
+static bool render_input(const char *path, Load *load) {
+    return render_in_style(path, NULL, load);
+}
+
+static bool apply_style(const char *path, Load *load) {
+    static const char scene[] = "Integrator \"path\" WorldBegin LightSource \"point\" Translate 0 0 2 Shape \"sphere\"";
+    return render_in_style(save("ball.pbrt", (Bytes){(const uint8_t *)scene, strlen(scene)}, load), path, load);
+}
+
+// The palette makes the folder a game.
+static bool render_in_game(const char *path, Load *load) {
+    uint8_t palette[3 * 256];
+    for (size_t i = 0; i < sizeof palette; i++) {
+        palette[i] = (uint8_t)i;
+    }
+    save("gfx/palette.lmp", (Bytes){palette, sizeof palette}, load);
+    return render_input(path, load);
+}
+
+static bool render_room_with_script(const char *path, Load *load) {
+    (void)path; // the game finds it
+    return render_in_game(save("maps/room.bsp", read_file(ROOM, load), load), load);
+}
+
+static bool render_room_with_entities(const char *path, Load *load) {
+    const size_t entities_lump = 8; // where its offset and size are in the header
+    Bytes room = read_file(ROOM, load), text = read_file(path, load);
+    Bytes map = joined(room, text.data, text.size, load->arena);
+    const uint32_t lump[] = {htole32(room.size), htole32(text.size)};
+    memcpy((uint8_t *)map.data + entities_lump, lump, sizeof lump);
+    return render_in_game(save("maps/room.bsp", map, load), load);
+}
+
+// The corpus leaves out the checksum, which would turn away every changed input at the door.
+static bool develop_checkpoint(const char *path, Load *load) {
+    Bytes bytes = read_file(path, load);
+    uint32_t checksum = htole32(crc32_z(0, bytes.data, bytes.size));
+    Trace trace;
+    if (!sums_decode(path, joined(bytes, &checksum, sizeof checksum, load->arena), load->arena, load->diag, &trace)) {
+        return false;
+    }
+    trace_develop(&trace, load->arena, load->diag);
+    output_create(&trace, true, load->arena);
     return true;
+}
+
+static bool style_saved_trace(const char *path, Load *load) {
+    GuidedPicture guided;
+    Styling styling;
+    Image styled;
+    return guided_read(path, load->arena, load->diag, &guided) &&
+           styling_prepare_saved(&styling, &(StyleRequest){0}, &guided, load->arena, load->diag) &&
+           style_apply(&styling.style, &guided, path, load->arena, load->diag, &styled, NULL);
 }
 
 static bool run_program(const char *path, Load *load) {
@@ -67,6 +154,14 @@ const FuzzReader fuzz_readers[] = {
     {"scene", "input.pbrt", render_input},
     {"rpn", "input.rpn", run_program},
     {"ply", "input.ply", render_input},
+    {"style", "input.style", apply_style},
+    {"bsp", "maps/input.bsp", render_in_game},
+    {"mdl", "progs/input.mdl", render_in_game},
+    {"md3", "models/input.md3", render_in_game},
+    {"q3shader", "scripts/input.shader", render_room_with_script},
+    {"entities", "input.ent", render_room_with_entities},
+    {"checkpoint", "input.sums", develop_checkpoint},
+    {"trace", "input.exr", style_saved_trace},
     {0},
 };
 
@@ -78,11 +173,7 @@ typedef struct Attempt {
 
 static bool save_and_read(void *data) {
     Attempt *attempt = data;
-    const char *path = arena_format(attempt->load.arena, "%s/%s", attempt->load.folder, attempt->reader->file_name);
-    FILE *file = fopen(path, "wb");
-    require(file != NULL, "the folder is writable");
-    fwrite(attempt->bytes.data, 1, attempt->bytes.size, file);
-    fclose(file);
+    const char *path = save(attempt->reader->file_name, attempt->bytes, &attempt->load);
     return attempt->reader->read(path, &attempt->load);
 }
 
