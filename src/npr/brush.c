@@ -56,7 +56,7 @@ static void run(const Stage *stage, Canvas *canvas) {
             Vec4 mark = raster_at(&marks, x, y);
             Vec4 slope = raster_at(&marks, x + 1, y + 1) - raster_at(&marks, x - 1, y - 1);
             float light = relief * (0.03f * slope[BRISTLES] + 0.014f * (slope[STROKES] + slope[HUE]));
-            Vec3 mixing = variation * (0.03f * mark[STROKES] + vec3(0.04f, 0, -0.03f) * mark[HUE]);
+            Vec3 mixing = variation * (0.03f * mark[STROKES] + vec3(0.018f, 0, -0.014f) * mark[HUE]);
             Vec3 *pixel = raster_row(raster, y) + x;
             *pixel = from_display(to_display(*pixel) * (1 + mixing + light) + 0.25f * maxf(light, 0));
         }

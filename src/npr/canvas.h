@@ -46,6 +46,9 @@ size_t canvas_neighbour(const Canvas *canvas, size_t pixel, int axis, int sign);
 // How much a value changes from a pixel to the next across its surface.
 float canvas_slope(const Canvas *canvas, const float *values, size_t pixel);
 
+// Blurs a raster by about `radius` pixels within each material, and not between colours that are over `range` apart.
+void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range);
+
 // The share of a pixel in which a value that changes by `slope` a pixel is above 0, with `softness` as further blur.
 static inline float step_coverage(float value, float slope, float softness) {
     return saturate(0.5f + value / maxf(slope + softness, 1e-6f));

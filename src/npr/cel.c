@@ -99,6 +99,20 @@ static Vec3 paint(const void *data, const Spot *spot) {
     return color;
 }
 
+// The filter that took the noise out of the light leaves small ripples, which would fray the edge of a band.
+static void read_tones(const Canvas *canvas, float smoothing, float highest, float *tones) {
+    const float range = 0.45f;
+    Raster roots = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&roots); i++) {
+        roots.pixels[i] = vec3(sqrtf(minf(canvas_tone(canvas, i), highest)), 0, 0);
+    }
+    canvas_smooth(canvas, &roots, smoothing, range);
+    for (size_t i = 0; i < raster_area(&roots); i++) {
+        tones[i] = square(roots.pixels[i][0]);
+    }
+}
+
 static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
     const Bands *bands = stage->prepared;
@@ -124,10 +138,14 @@ static void run(const Stage *stage, Canvas *canvas) {
     for (size_t i = 0; i < area; i++) {
         const GuidePoint *point = &canvas->guides->points[i];
         Vec3 normal = shading_normal(point, cel.bump);
-        inputs[i] = cel.has_light ? vec3_dot(normal, cel.light) : canvas_tone(canvas, i);
+        inputs[i] = vec3_dot(normal, cel.light);
         if (glints) {
             glints[i] = shading_glint(point, normal, cel.light);
         }
+    }
+    if (!cel.has_light) {
+        float top = bands->count > 1 ? maxf(bands->thresholds[bands->count - 2], 0) : 0;
+        read_tones(canvas, params_float(params, "smoothing"), 2 * top + cel.softness + 0.1f, inputs);
     }
     shading_repaint(stage, canvas, (Painter){paint, &cel});
 }
@@ -142,6 +160,8 @@ const StageType stage_cel = {
              {"levels", PARAM_FLOATS, "0.3 0.75 1.1",
               "What each band multiplies the albedo by; one more than thresholds."},
              {"softness", PARAM_FLOAT, "0", "The range of input over which two bands blend.", .max = 100},
+             {"smoothing", PARAM_FLOAT, "4", "Rounds the bands of traced light over about this many pixels.",
+              .max = 64},
              {"ramp", PARAM_STRING, NULL,
               "A grey picture that gives the levels instead, from dark at the left or top to lit at the other end."},
              {"shade", PARAM_COLOR, "1 1 1", "A tint for the lowest level, which fades out toward the highest."},

@@ -13,7 +13,8 @@ static const float SHARP_TOLERANCE = 3, SOFT_TOLERANCE = 8;
 // What keeps the filter on one surface.
 typedef struct Site {
     Vec3 position, normal;
-    float depth, footprint, purity;
+    float clearness; // the luminance of the throughput; 0 for the background
+    float footprint, purity;
     uint32_t object;
 } Site;
 
@@ -21,15 +22,14 @@ typedef struct Filter {
     Raster raster; // colours, with the variance of their luminance in the fourth lane
     const Site *sites;
     float tolerance;
-    bool is_haze; // follows distance alone, not surfaces
+    bool is_haze; // follows its own thickness alone, not surfaces
 } Filter;
 
 static float likeness(const Filter *filter, const Site *here, const Site *there, int step) {
     if (filter->is_haze) {
-        float apart = fabsf(here->depth - there->depth) / maxf(maxf(here->depth, there->depth), 1e-20f);
-        return there->purity * saturate(1 - 5 * apart);
+        return (0.1f + 0.9f * there->purity) * saturate(1 - 8 * fabsf(here->clearness - there->clearness));
     }
-    if (here->object != there->object || here->depth == 0) {
+    if (here->object != there->object || here->object == 0) {
         return here->object == there->object ? there->purity : 0;
     }
     float off_plane = fabsf(vec3_dot(there->position - here->position, here->normal));
@@ -114,7 +114,8 @@ static const Site *list_sites(const Guides *guides, Arena *arena) {
     for (size_t i = 0; i < area; i++) {
         const GuidePoint *point = &guides->points[i];
         float purity = square(square(point->coverage));
-        sites[i] = (Site){point->position, point->normal, point->depth, point->footprint, purity, point->object};
+        float clearness = point->material == GUIDE_BACKGROUND ? 0 : color_luminance(point->throughput);
+        sites[i] = (Site){point->position, point->normal, clearness, point->footprint, purity, point->object};
     }
     return sites;
 }

@@ -18,6 +18,7 @@ static const float LAYER_TILTS[MOST_LAYERS] = {0.45f, -0.5f, 0.8f, -1.2f}; // ou
 typedef struct Hatch {
     const Canvas *canvas;
     Raster wander;
+    Raster wholeness;          // on surfaces: the share of nearby pixels that strokes can follow
     Frame layers[MOST_LAYERS]; // z is across the strokes
     int layer_count;
     float spacing, width, roughness, length;
@@ -28,7 +29,7 @@ typedef struct Hatch {
 typedef struct Locus {
     Vec3 place, right, down;
     float footprint;
-    bool is_flat;
+    bool is_flat, is_level; // strokes lie in the picture, not on a form; and run level, as on water
 } Locus;
 
 static Vec3 rest_slope(const Canvas *canvas, size_t pixel, int axis) {
@@ -40,15 +41,32 @@ static Vec3 rest_slope(const Canvas *canvas, size_t pixel, int axis) {
     return before != pixel && after != pixel ? change / 2 : change;
 }
 
-static Locus locate(const Hatch *hatch, int x, int y) {
-    size_t pixel = (size_t)y * hatch->wander.width + x;
-    const GuidePoint *point = hatch->is_carried ? &hatch->canvas->guides->points[pixel] : NULL;
-    if (!point || !(point->footprint > 0)) {
-        float unit = 1 / hatch->spacing;
-        return (Locus){vec3(x, -y, 0) * unit, vec3(unit, 0, 0), vec3(0, -unit, 0), unit, true};
+// Leaves, and what waves reflect, are too broken to carry a stroke.
+static Raster measure_wholeness(const Canvas *canvas, float spacing) {
+    const float most_stretch = 4;
+    Raster wholeness = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&wholeness); i++) {
+        const GuidePoint *point = &canvas->guides->points[i];
+        bool is_stretched = point->via && vec3_length(rest_slope(canvas, i, 1)) > most_stretch * point->footprint;
+        wholeness.pixels[i][0] = !point->next && !is_stretched;
     }
-    return (Locus){guides_rest_position(hatch->canvas->guides, point), rest_slope(hatch->canvas, pixel, 0),
-                   rest_slope(hatch->canvas, pixel, 1), point->footprint, point->material == GUIDE_BACKGROUND};
+    raster_blur(&wholeness, 0.7f * spacing, canvas->scratch);
+    return wholeness;
+}
+
+static Locus locate(const Hatch *hatch, int x, int y) {
+    const float least_wholeness = 0.45f;
+    const Canvas *canvas = hatch->canvas;
+    size_t pixel = (size_t)y * hatch->wander.width + x;
+    const GuidePoint *point = hatch->is_carried ? &canvas->guides->points[pixel] : NULL;
+    if (!point || !(point->footprint > 0) || hatch->wholeness.pixels[pixel][0] < least_wholeness) {
+        float unit = 1 / hatch->spacing;
+        bool is_water = point && strcmp(canvas->guides->materials[point->via].group, "water") == 0;
+        return (Locus){vec3(x, -y, 0) * unit, vec3(unit, 0, 0), vec3(0, -unit, 0), unit, true, is_water};
+    }
+    return (Locus){guides_rest_position(canvas->guides, point), rest_slope(canvas, pixel, 0),
+                   rest_slope(canvas, pixel, 1), point->footprint, point->material == GUIDE_BACKGROUND};
 }
 
 // From 0 to 1, smooth along a stroke and unrelated between strokes.
@@ -79,7 +97,7 @@ static float pen_pressure(const Hatch *hatch, const Locus *locus, int layer, flo
 static float layer_ink(const Hatch *hatch, const Locus *locus, int layer, float need, float wander) {
     Vec3 across = hatch->layers[layer].z;
     if (locus->is_flat) {
-        across = vec3_normalize(across * vec3(1, 1, 0));
+        across = locus->is_level ? vec3_normalize(vec3(0.1f * layer, 1, 0)) : vec3_normalize(across * vec3(1, 1, 0));
     }
     float slope = sqrtf(square(vec3_dot(locus->right, across)) + square(vec3_dot(locus->down, across)));
     slope = maxf(slope, 0.15f * locus->footprint);
@@ -102,7 +120,9 @@ static float layer_ink(const Hatch *hatch, const Locus *locus, int layer, float 
 
 static float pen_ink(const Hatch *hatch, int x, int y, float darkness) {
     Locus locus = locate(hatch, x, y);
-    Vec4 wander = 0.45f * hatch->roughness * raster_at(&hatch->wander, x, y);
+    // Paper that rides on broken surfaces would shake the pen.
+    bool is_steady = locus.is_flat && hatch->is_carried;
+    Vec4 wander = (is_steady ? 0 : 0.45f) * hatch->roughness * raster_at(&hatch->wander, x, y);
     float bare = 1;
     for (int layer = 0; layer < hatch->layer_count && darkness * hatch->layer_count > layer; layer++) {
         bare *= 1 - layer_ink(hatch, &locus, layer, darkness * hatch->layer_count - layer, wander[layer]);
@@ -141,6 +161,7 @@ static Hatch set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
     }
     if (mode == MODE_PEN) {
         hatch.wander = paper_make(stage, canvas, (PaperRecipe){vec3_splat(16), vec3_splat(1.2f)});
+        hatch.wholeness = hatch.is_carried ? measure_wholeness(canvas, hatch.spacing) : (Raster){0};
     }
     return hatch;
 }

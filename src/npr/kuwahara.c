@@ -133,10 +133,14 @@ static void filter_sectors(const Stage *stage, Canvas *canvas, bool follows_pict
     Raster display = raster_display(&calm, canvas->scratch);
     Raster flow = follows_picture ? raster_flow(&display, maxf(2, radius / 3), canvas->scratch) : (Raster){0};
     Disc disc = make_disc(&display, radius, canvas->scratch);
+    bool is_limited = stage_is_limited(stage);
     disc.hardness = params_int(&stage->params, "hardness");
 #pragma omp parallel for
     for (int y = 0; y < raster->height; y++) {
         for (int x = 0; x < raster->width; x++) {
+            if (is_limited && canvas_chosen_share(canvas, (size_t)y * raster->width + x) == 0) {
+                continue;
+            }
             Vec3 direction = flow.pixels ? raster_row(&flow, y)[x] : vec3(1, 0, 0);
             raster_row(raster, y)[x] = from_display(blend_sectors(&disc, x, y, direction));
         }

@@ -2,7 +2,7 @@
 
 #include "math/color.h"
 
-typedef enum AlbedoKind { ALBEDO_TEXTURE, ALBEDO_FILTERED, ALBEDO_MEAN, ALBEDO_WHITE } AlbedoKind;
+typedef enum AlbedoKind { ALBEDO_TEXTURE, ALBEDO_FILTERED, ALBEDO_SMOOTH, ALBEDO_MEAN, ALBEDO_WHITE } AlbedoKind;
 
 // The share of the water's tint that paint takes on. All of it would leave no warm colour a few metres away.
 static const float TINTING = 0.6f;
@@ -12,6 +12,7 @@ typedef struct Repaint {
     Painter painter;
     AlbedoKind albedo;
     const Vec4 *means; // by material
+    Raster smoothed;   // display values
     float haze;
     const Param *haze_color; // or NULL
 } Repaint;
@@ -33,10 +34,26 @@ static const Vec4 *mean_albedos(const Guides *guides, Arena *arena) {
     return means;
 }
 
-static Vec3 albedo_of(const Repaint *repaint, const GuidePoint *point) {
+static Raster smooth_albedos(const Canvas *canvas) {
+    const float radius = 4;
+    const float range = 0.2f;
+    Raster albedos = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&albedos); i++) {
+        albedos.pixels[i] = to_display(canvas->guides->points[i].filtered);
+    }
+    canvas_smooth(canvas, &albedos, radius, range);
+    return albedos;
+}
+
+static Vec3 albedo_of(const Repaint *repaint, const GuidePoint *point, size_t home) {
     switch (repaint->albedo) {
     case ALBEDO_FILTERED:
         return point->filtered;
+    case ALBEDO_SMOOTH:
+        return repaint->canvas->guides->points[home].material == point->material
+                   ? from_display(repaint->smoothed.pixels[home])
+                   : point->filtered;
     case ALBEDO_MEAN:
         return repaint->means[point->material];
     case ALBEDO_WHITE:
@@ -75,7 +92,7 @@ static Vec3 repaint_pixel(const Repaint *repaint, const Raster *before, size_t p
     size_t index = pixel;
     do {
         const GuidePoint *point = &canvas->guides->points[index];
-        Spot spot = {point, canvas->homes[index], albedo_of(repaint, point)};
+        Spot spot = {point, canvas->homes[index], albedo_of(repaint, point, canvas->homes[index])};
         Vec3 color = before->pixels[spot.home];
         if (is_repainted(repaint, point)) {
             color = repaint->painter.paint(repaint->painter.data, &spot);
@@ -96,6 +113,8 @@ void shading_repaint(const Stage *stage, Canvas *canvas, Painter painter) {
     }
     if (repaint.albedo == ALBEDO_MEAN) {
         repaint.means = mean_albedos(canvas->guides, canvas->scratch);
+    } else if (repaint.albedo == ALBEDO_SMOOTH) {
+        repaint.smoothed = smooth_albedos(canvas);
     }
     Raster before = raster_copy(&canvas->raster, canvas->scratch);
 #pragma omp parallel for schedule(static, 4096)

@@ -7,8 +7,8 @@
 #define ALBEDO_PARAM                                                                                                   \
     {                                                                                                                  \
         "albedo", PARAM_STRING, "texture",                                                                             \
-            "The surface's colour: as it is, with its texture flattened, its material's mean, or white.",              \
-            .choices = "texture filtered mean white"                                                                   \
+            "The surface's colour: as it is; its texture flattened; also evened out; its material's mean; or white.",  \
+            .choices = "texture filtered smooth mean white"                                                            \
     }
 #define HAZE_PARAM                                                                                                     \
     { "haze", PARAM_FLOAT, "1", "How thick water and fog are, against the trace; 0 clears them.", .max = 4 }

@@ -9,13 +9,29 @@ static const float UNCROWDED_LINES = 1.7f; // so many lines side by side never t
 static const float MOST_STOUTNESS = 0.04f; // a lone stroke's width over its length: a pebble's outline must not fill it
 static const float LONGEST_SEGMENT = 3, TOLERANCE = 0.02f;
 
-// For each cell, the length and the area of line in a square pixel.
-static Raster measure_crowding(const Strokes *strokes, int width, int height) {
+typedef struct Crowding {
+    Raster all, front;
+} Crowding;
+
+static Vec3 density_at(const Raster *crowd, const StrokePoint *point) {
+    return raster_sample(crowd, point->at.x / CROWD_CELL, point->at.y / CROWD_CELL);
+}
+
+// How clearly a point is in front of the lines round it, from 0 to 1.
+static float prominence(const Raster *all, const StrokePoint *point) {
+    Vec3 density = density_at(all, point);
+    return smoothstep(1.1f, 1.35f, density[0] / (density[2] * point->depth));
+}
+
+// For each cell, the length and the area of line in a square pixel, and the length over its distance.
+// Given that for `all` lines, it counts only the prominent ones.
+static Raster measure_crowding(const Strokes *strokes, const Raster *all, int width, int height) {
     Raster crowd = raster_create(strokes->arena, width / CROWD_CELL + 2, height / CROWD_CELL + 2);
     for (const Stroke *stroke = strokes->list.items; stroke < strokes->list.items + strokes->list.count; stroke++) {
         for (const StrokePoint *point = stroke->points + 1; point < stroke->points + stroke->count; point++) {
             float length = distance_between(point[-1].at, point->at) * point->opacity / (CROWD_CELL * CROWD_CELL);
-            Vec3 amount = vec3(length, length * point->width, 0);
+            length *= all ? safe_sqrt(prominence(all, point)) : 1;
+            Vec3 amount = vec3(length, length * point->width, length / maxf(point->depth, 1e-18f));
             float x = point->at.x / CROWD_CELL;
             float y = point->at.y / CROWD_CELL;
             for (int i = 0; i < 4; i++) {
@@ -30,10 +46,16 @@ static Raster measure_crowding(const Strokes *strokes, int width, int height) {
     return crowd;
 }
 
-static float room_at(const Raster *crowd, Vec2 at) {
+static float room_among(const Raster *crowd, const StrokePoint *point) {
     float one_line = 1 / (sqrtf(2 * PI) * CROWD_SIGMA * CROWD_CELL);
-    Vec3 density = raster_sample(crowd, at.x / CROWD_CELL, at.y / CROWD_CELL);
+    Vec3 density = vec3_max(density_at(crowd, point), vec3_splat(1e-6f));
     return minf(maxf(UNCROWDED_LINES * one_line / density[0], MOST_INK / density[1]), 1);
+}
+
+// An outline keeps its weight in front of a distant thicket.
+static float room_at(const Crowding *crowding, const StrokePoint *point) {
+    return lerp(room_among(&crowding->all, point), room_among(&crowding->front, point),
+                prominence(&crowding->all, point));
 }
 
 static void even_out(Stroke *stroke) {
@@ -51,7 +73,7 @@ static void even_out(Stroke *stroke) {
     }
 }
 
-static void shape_width(Stroke *stroke, Polish polish, const Raster *crowd) {
+static void shape_width(Stroke *stroke, Polish polish, const Crowding *crowding) {
     float length = 0;
     for (size_t i = 1; i < stroke->count; i++) {
         length += distance_between(stroke->points[i - 1].at, stroke->points[i].at);
@@ -66,8 +88,8 @@ static void shape_width(Stroke *stroke, Polish polish, const Raster *crowd) {
         float to_end =
             minf(stroke->is_free[0] ? travelled : INFINITY, stroke->is_free[1] ? length - travelled : INFINITY);
         point->width *= presence * (polish.taper > 0 ? lerp(0.2f, 1, sqrtf(saturate(to_end / polish.taper))) : 1);
-        if (crowd->pixels) {
-            float room = minf(room_at(crowd, point->at), is_lone ? MOST_STOUTNESS * length / point->width : 1);
+        if (polish.crowding > 0) {
+            float room = minf(room_at(crowding, point), is_lone ? MOST_STOUTNESS * length / point->width : 1);
             point->width *= lerp(1, room, polish.crowding);
         }
     }
@@ -100,12 +122,13 @@ static void simplify(Stroke *stroke) {
 }
 
 void strokes_polish(Strokes *strokes, Polish polish, int width, int height) {
-    Raster crowd = polish.crowding > 0 ? measure_crowding(strokes, width, height) : (Raster){0};
+    Crowding crowding = {measure_crowding(strokes, NULL, width, height)};
+    crowding.front = measure_crowding(strokes, &crowding.all, width, height);
 #pragma omp parallel for schedule(dynamic, 64)
     for (size_t i = 0; i < strokes->list.count; i++) {
         Stroke *stroke = &strokes->list.items[i];
         even_out(stroke);
-        shape_width(stroke, polish, &crowd);
+        shape_width(stroke, polish, &crowding);
         simplify(stroke);
     }
 }

@@ -15,7 +15,7 @@ static Raster spread_highlights(const Stage *stage, const Canvas *canvas, float 
     return glow;
 }
 
-// The stops that bring the picture's median brightness to `wanted`.
+// What brings the picture's median brightness to `wanted`, short of burning out its bright parts.
 static float gain_for_median(const Canvas *canvas, float wanted) {
     size_t stride = canvas_sparse_stride(canvas);
     float *luminances = ARENA_ARRAY(canvas->scratch, float, raster_area(&canvas->raster) / stride + 1);
@@ -24,7 +24,11 @@ static float gain_for_median(const Canvas *canvas, float wanted) {
         luminances[count] = color_luminance(canvas->raster.pixels[i]);
         count += luminances[count] > 0;
     }
-    return count > 0 ? wanted / quantile(luminances, count, 0.5f) : 1;
+    const float bright_share = 0.93f;
+    const float brightest = 0.7f;
+    return count > 0 ? minf(wanted / quantile(luminances, count, 0.5f),
+                            maxf(brightest, wanted) / quantile(luminances, count, bright_share))
+                     : 1;
 }
 
 static void run(const Stage *stage, Canvas *canvas) {
@@ -61,7 +65,8 @@ const StageType stage_tonemap = {
     .info = {"tonemap", "Grades the picture, after the film's own look.",
              (const ParamSpec[]){
                  {"exposure", PARAM_FLOAT, "0", "In stops.", .min = -32, .max = 32},
-                 {"median", PARAM_FLOAT, NULL, "First scales the picture so that this is its median luminance.",
+                 {"median", PARAM_FLOAT, NULL,
+                  "First scales the picture so that this is its median luminance, unless that would burn it out.",
                   .max = 100},
                  {"curve", PARAM_STRING, "none", "A tone curve.", .choices = TONE_CURVE_NAMES},
                  {"gamma", PARAM_FLOAT, "1", "Above 1, lifts the dark tones.", .min = 0.1f, .max = 10},
