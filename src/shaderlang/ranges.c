@@ -100,7 +100,9 @@ static Bounds range_mix(const Ranges *in) {
         range = bounds_union(range, interval_add(interval_spanning((1 - t) * in->a.low, (1 - t) * in->a.high),
                                                  interval_spanning(t * in->c.low, t * in->c.high)));
     }
-    return interval_limited(range);
+    // Far outside 0 to 1, the two terms cancel and rounding can lose what lies between the ends.
+    Vec4 slack = 1e-6f * vec3_max(interval_abs(in->b).high - 1, vec3_splat(0)) * interval_abs(in->a).high;
+    return interval_limited((Bounds){range.low - slack, range.high + slack});
 }
 
 static Bounds range_smoothstep(const Ranges *in) {

@@ -97,9 +97,17 @@ static inline Vec3 hsv_from_rgb(Vec3 rgb) {
 }
 
 static inline Vec3 rgb_from_hsv(Vec3 hsv) {
-    Vec3 turn = hsv[0] + vec3(0, 2.0f / 3, 1.0f / 3);
-    Vec3 pure = vec3_clamp(vec3_abs((turn - vec4_floor(turn)) * 6 - 3) - 1, 0, 1);
+    Vec3 sixths = 6 * (hsv[0] - floorf(hsv[0])) + vec3(0, 4, 2);
+    Vec3 pure = vec3_clamp(vec3_abs(sixths - zero_unless(sixths >= 6, vec3_splat(6)) - 3) - 1, 0, 1);
     return hsv[2] * (1 + saturate(hsv[1]) * (pure - 1));
+}
+
+// Exactly 0 for parallel vectors, where a fused multiply and add would leave rounding for `normalize` to blow up.
+static ALWAYS_INLINE Vec3 exact_cross(Vec3 a, Vec3 b) {
+    Vec3 first = a * __builtin_shufflevector(b, b, 1, 2, 0, 3);
+    Vec3 second = b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
+    Vec3 turned = zero_unless(first != second, first - second);
+    return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
 }
 
 static ALWAYS_INLINE Vec4 remainder_of(Vec4 a, Vec4 b) {
@@ -169,7 +177,7 @@ VALUE(z, vec3_splat(in->a[2]))
 VALUE(zy, vec3(in->a[2], in->a[1], 0))
 VALUE(xz, vec3(in->a[0], in->a[2], 0))
 VALUE(dot, limited(vec3_splat(vec3_dot(in->a, in->b))))
-VALUE(cross, limited(vec3_cross(in->a, in->b)))
+VALUE(cross, limited(exact_cross(in->a, in->b)))
 VALUE(magnitude, limited(vec3_splat(vec3_length(in->a))))
 VALUE(distance, limited(vec3_splat(vec3_length(in->a - in->b))))
 VALUE(normalize, vec3_normalize_or(in->a, vec3_splat(0)))

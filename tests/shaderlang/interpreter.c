@@ -73,8 +73,9 @@ static double reflectance(double cosine, double eta) {
     if (sine >= 1) {
         return 1;
     }
-    double far = sqrt(1 - sine * sine);
-    return (pow((cosine - eta * far) / (cosine + eta * far), 2) + pow((eta * cosine - far) / (eta * cosine + far), 2)) / 2;
+    double far = eta == 1 ? cosine : sqrt(1 - sine * sine);
+    return (pow((cosine - eta * far) / (cosine + eta * far), 2) + pow((eta * cosine - far) / (eta * cosine + far), 2)) /
+           2;
 }
 
 // clang-format off
@@ -130,11 +131,15 @@ static Triple apply(Op op, const Triple *in, const Surface *surface) {
 // Rounding errs by a share of the result. Where terms cancel, or a series is cut short, it errs by a share of those.
 static Triple shaken(Op op, const Triple *in, Triple result, Rng *shake) {
     bool is_scalar = result.at[0] == result.at[1] && result.at[1] == result.at[2];
-    bool cancels = op == op_sin || op == op_cos || op == op_mod || op == op_fresnel || op == op_hsv_to_rgb || op == op_rgb_to_hsv;
-    double terms = op == op_cross || op == op_reflect || op == op_dot ? sqrt(dot(in[0].at, in[0].at) * dot(in[1].at, in[1].at)) : cancels;
+    bool cancels =
+        op == op_sin || op == op_cos || op == op_mod || op == op_fresnel || op == op_hsv_to_rgb || op == op_rgb_to_hsv;
+    double terms = op == op_cross || op == op_reflect || op == op_dot
+                       ? sqrt(dot(in[0].at, in[0].at) * dot(in[1].at, in[1].at))
+                       : cancels;
     for (int i = 0; i < 3; i++) {
         double size = fabs(result.at[i]) + terms + (op == op_mod ? fabs(in[0].at[i]) : 0);
         double moved = result.at[i] + (shake && operator_arity(op) > 0 ? 1e-6 * size * (rng_float(shake) - 0.5) : 0);
+        moved = shake && fabs(result.at[i]) < 1e-6 * size && rng_bits(shake) % 2 ? 0 : moved; // or cancel exactly
         result.at[i] = is_scalar && i > 0 ? result.at[0] : (float)fmax(fmin(moved, VALUE_LIMIT), -VALUE_LIMIT);
     }
     return result;
