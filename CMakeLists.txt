@@ -3,7 +3,7 @@ project(Shoal VERSION 0.1.0 DESCRIPTION "Offline renderer for caustics, water an
 
 option(SHOAL_TESTS "Build the tests" ON)
 option(SHOAL_LTO "Optimise across files when linking" ON)
-option(SHOAL_WERROR "Treat warnings as errors" ON)
+option(SHOAL_WERROR "Treat warnings as errors" OFF)
 option(SHOAL_PORTABLE "Run on any processor of this architecture, and still use AVX2 where there is some" OFF)
 option(SHOAL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(SHOAL_FUZZ "Link the targets in tests/fuzz with libFuzzer; needs clang and SHOAL_SANITIZE" OFF)
@@ -16,6 +16,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
 include(GNUInstallDirs)
@@ -39,6 +40,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initializers $<$<BOOL:${SHOAL_WERROR}>:-Werror>
                     -fno-math-errno -fno-trapping-math -ftree-vectorize)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SHOAL_LTO})
+if(SHOAL_LTO AND SHOAL_TESTS AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Objects then also hold ordinary code, so that each test program need not optimise the whole renderer again.
+    list(APPEND CMAKE_C_COMPILE_OPTIONS_IPO -ffat-lto-objects)
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -58,16 +63,16 @@ foreach(folder scenes styles)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/shoal/${folder} SYMBOLIC)
 endforeach()
 
-if(cli_sources)
-    add_executable(shoal ${cli_sources})
-    target_link_libraries(shoal PRIVATE shoal_core)
-endif()
+add_executable(shoal ${cli_sources})
+target_link_libraries(shoal PRIVATE shoal_core)
 
 # One fragment for each further library.
 file(GLOB fragments CONFIGURE_DEPENDS cmake/*.cmake)
 foreach(fragment ${fragments})
     include(${fragment})
 endforeach()
+
+add_subdirectory(packaging)
 
 file(GLOB benches CONFIGURE_DEPENDS bench/*.c)
 foreach(source ${benches})

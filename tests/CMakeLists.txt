@@ -1,5 +1,9 @@
 # Each folder of C files becomes one Criterion program, test_FOLDER. support/ holds what they share.
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+    add_link_options(-fno-lto)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
@@ -20,5 +24,8 @@ foreach(folder ${folders})
 endforeach()
 
 add_dependencies(test_cli shoal)
+
+# The system's own Python, because the system's packages install for that one.
+add_test(NAME tools COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tools)
 
 add_subdirectory(fuzz)
