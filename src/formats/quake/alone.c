@@ -8,7 +8,7 @@
 #include "formats/quake/words.h"
 
 enum { MAP_SAMPLES = 128, MAP_DEPTH = 5, MAP_LIGHT_SAMPLES = 4 };
-static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"float exposure\" -0.6 \"bool denoise\" true";
+static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
 static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone curve shows it as white
 static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
 
@@ -118,7 +118,9 @@ static void describe_level(const Level *level, const Viewpoints *viewpoints, Are
     add_list(info, "textures", textures, arena);
 }
 
-// Pools get their light from lamps within them, so photons would cost time and add nothing.
+// The exposure comes from the surfaces in view, not from the picture, where a black sky would mislead it; so it also
+// holds for a crop and through an animation. Pools get their light from lamps within them, so photons would cost time
+// and add nothing.
 static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *builder) {
     Load *load = builder_load(builder);
     Settings *settings = builder_settings(builder);
@@ -126,8 +128,8 @@ static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *b
     settings->max_depth = MAP_DEPTH;
     settings->light_samples = MAP_LIGHT_SAMPLES;
     settings->photons = false;
-    settings->auto_exposure = true;
     Params *film = ARENA_NEW(load->arena, Params);
+    params_set_float(film, load->arena, "exposure", -log2f(ambient));
     params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
     return params_from_text(MAP_FILM, load->arena, load->diag, film) &&
            view_set_film(&settings->view, load, "rgb", film) && viewpoint_set_camera(viewpoint, &settings->view, load);

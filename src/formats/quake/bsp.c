@@ -144,7 +144,7 @@ static int contents_at(const BspReader *bsp, int64_t node, Vec3 point) {
 }
 
 // Of the two coincident surfaces of a liquid or of the sky, the one to keep faces away from it.
-static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 normal) {
+static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 normal, FinishKind kind) {
     const float step = 0.25f;
     int ahead = contents_at(bsp, root, middle + step * normal);
     int behind = contents_at(bsp, root, middle - step * normal);
@@ -156,7 +156,7 @@ static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 
     if ((ahead == CONTENTS_SOLID) != (behind == CONTENTS_SOLID)) {
         return behind == CONTENTS_SOLID;
     }
-    return vec3_dot(normal, vec3(0.01f, 0.1f, 1)) > 0;
+    return kind == FINISH_SKY || vec3_dot(normal, vec3(0.01f, 0.1f, 1)) > 0;
 }
 
 static bool read_face(const BspReader *bsp, Reader record, BspFace *face) {
@@ -260,7 +260,8 @@ static bool add_face(BspReader *bsp, const BspFace *face, uint32_t submodel, int
         *finish = bsp_textures_finish(&bsp->textures, face->texture, bsp->assets,
                                       entity_text(level->entities.list.items, "sky"));
     }
-    if ((*finish)->kind == FINISH_HIDDEN || ((*finish)->is_twin && !is_outer_twin(bsp, root, middle, face->normal))) {
+    if ((*finish)->kind == FINISH_HIDDEN ||
+        ((*finish)->is_twin && !is_outer_twin(bsp, root, middle, face->normal, (*finish)->kind))) {
         return true;
     }
     bool has_light = (*finish)->kind == FINISH_SOLID && !(*finish)->is_twin;

@@ -66,7 +66,7 @@ typedef struct FinishUse {
     const char *group; // for styles: "model" or "wall"
     Vec3 shed;         // the radiance with which it lights its surroundings
     float importance;  // of that light
-    float ambient;     // the usual light around it, where 1 shows a texture as it is
+    float ambient;     // the radiance that shows as white in these surroundings; a glow is seen in proportion
 } FinishUse;
 
 // Fills `setup` from the staging's, with the finish's material, cut-outs, light and medium.

@@ -3,6 +3,8 @@
 // The update is Richardson and Lucy's, which keeps strengths positive, with a gamma prior about each first guess.
 #include "formats/quake/survey.h"
 
+#include <stdlib.h>
+
 enum { ROUNDS = 24, MOST_FILLS = 1200 };
 static const float DARKNESS = 0.02f * PI;  // irradiance that is as good as none
 static const float GUESS_WEIGHT = 1.5f;    // in spots of middling brightness
@@ -134,15 +136,28 @@ static void favour_what_is_seen(const Survey *survey, Sources *sources) {
     }
 }
 
-// The factor that takes a glowing picture to where it shows as in the game, once the spots are well exposed.
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// The radiance that should show as white: the usual spot is then a dark grey, and few burn out.
 static float ambient_of(const Survey *survey, const Sources *sources) {
-    const float well_exposed = 0.09f;
-    const float *light = predict(survey, sources, ARENA_ARRAY(survey->arena, float, survey->spots.count));
+    const float usual_shown = 0.075f;
+    const float highlight_share = 0.9f;
+    const float highlight_shown = 0.36f;
+    size_t count = survey->spots.count;
+    float *radiance = predict(survey, sources, ARENA_ARRAY(survey->arena, float, count));
     float sum = 0;
-    for (size_t i = 0; i < survey->spots.count; i++) {
-        sum += sqrtf(survey->spots.items[i].albedo * light[i] * INV_PI);
+    for (size_t i = 0; i < count; i++) {
+        radiance[i] *= survey->spots.items[i].albedo * INV_PI;
+        sum += sqrtf(radiance[i]);
     }
-    return sum > 0 ? clampf(square(sum / (float)survey->spots.count) / well_exposed, 0.1f, 1.5f) : 1;
+    if (!(sum > 0)) {
+        return 1;
+    }
+    qsort(radiance, count, sizeof *radiance, compare_floats);
+    float highlight = radiance[(size_t)(highlight_share * (float)count)];
+    return clampf(maxf(square(sum / (float)count) / usual_shown, highlight / highlight_shown), 0.04f, 8);
 }
 
 float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena) {

@@ -15,14 +15,15 @@ Vec3 viewpoint_direction(const Viewpoint *viewpoint, Vec2 point) {
     return vec3_normalize(axes.x + axes.y * ((1 - 2 * point.x) * half * ASPECT) + axes.z * ((1 - 2 * point.y) * half));
 }
 
-// The mean logarithm of the distance to what is seen, in which sky counts as middling and the back of a wall as
-// nothing. It is negative for a view from inside a wall.
+// The mean logarithm of the distance to what is seen, in which sky and what is too far to make out count as near, and
+// the back of a wall as nothing. It is negative for a view from inside a wall, or of next to nothing.
 static float openness(const Probe *probe, const Viewpoint *viewpoint) {
     enum { LOOKS = 128 };
-    const float sky_distance = 150;
-    const float far_enough = 1200;
+    const float sky_distance = 80;
+    const float best_distance = 1000;
     float sum = 0;
     int backs = 0;
+    int blanks = 0;
     for (int i = 0; i < LOOKS; i++) {
         ProbeHit hit;
         if (!probe_cast(probe, viewpoint->eye, viewpoint_direction(viewpoint, lattice_point(i, LOOKS, 0)), INFINITY,
@@ -30,10 +31,14 @@ static float openness(const Probe *probe, const Viewpoint *viewpoint) {
             (hit.is_back && !finish_is_liquid(hit.finish))) {
             backs++;
         } else {
-            sum += log2f(1 + (hit.finish->kind == FINISH_SKY ? sky_distance : minf(hit.distance, far_enough)));
+            float distance = minf(hit.distance, maxf(square(best_distance) / hit.distance, sky_distance));
+            bool is_blank =
+                hit.finish->kind == FINISH_SKY || vec3_largest(hit.finish->mean_color + hit.finish->mean_glow) < 0.005f;
+            blanks += is_blank;
+            sum += log2f(1 + (is_blank ? sky_distance : distance));
         }
     }
-    return backs > LOOKS / 2 ? -1 : sum / LOOKS;
+    return backs > LOOKS / 2 || backs + blanks > LOOKS * 7 / 8 ? -1 : sum / LOOKS;
 }
 
 static bool viewpoint_of(const Probe *probe, const Entity *entity, Viewpoint *viewpoint) {
@@ -80,7 +85,7 @@ Viewpoints viewpoints_find(const Probe *probe, Arena *arena) {
 
 const char *viewpoint_describe(const Viewpoint *viewpoint, size_t index, Arena *arena) {
     Vec3 eye = viewpoint->eye + 0.0f; // which turns -0 into 0
-    Vec3 angles = viewpoint->angles + 0.0f;
+    Vec3 angles = vec3_floor(10 * viewpoint->angles + 0.5f) / 10 + 0.0f;
     return arena_format(arena, "%zu: %s %g %g %g %.4g %.4g %.4g", index + 1, viewpoint->kind, eye[0], eye[1], eye[2],
                         angles[0], angles[1], angles[2]);
 }
