@@ -24,6 +24,7 @@ foreach(folder ${folders})
 endforeach()
 
 add_dependencies(test_cli shoal)
+add_dependencies(test_shaderlang shoal)
 
 # The system's own Python, because the system's packages install for that one.
 add_test(NAME tools COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tools)

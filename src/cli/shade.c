@@ -27,7 +27,7 @@ static const char ball_scene[] =
     "LookAt 0 1.5 5  0 -0.05 0  0 1 0\n"
     "Camera \"perspective\" \"float fov\" 27\n"
     "Film \"rgb\" \"integer xresolution\" 400 \"integer yresolution\" 400\n"
-    "Sampler \"zsobol\" \"integer pixelsamples\" 16\n"
+    "Sampler \"zsobol\" \"integer pixelsamples\" 8\n"
     "Integrator \"path\" \"integer maxdepth\" 4\n"
     "WorldBegin\n"
     "LightSource \"infinite\" \"rgb L\" [0.4 0.4 0.4]\n"
