@@ -47,6 +47,11 @@ typedef struct Bsdf {
     _Alignas(16) unsigned char storage[BSDF_STORAGE];
 } Bsdf;
 
+// The shading normal on the viewer's side. On a bumpy matte surface it may lean away from the view itself.
+static inline Vec3 bsdf_normal_above(const Bsdf *bsdf) {
+    return bsdf->frame.z * bsdf->side;
+}
+
 // Directions are in world space and point away from the surface.
 BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 direction); // for TRANSPORT_CAMERA
 
