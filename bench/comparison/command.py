@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--spp", type=int, default=32, help="samples a pixel in samples (%(default)s)")
     add("--seconds", type=float, help="length of a timed render (18 in caustics, otherwise 3)")
     add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
-    add("--triangles", type=int, default=2_000_000, help="size of the scene in load (%(default)s)")
+    add("--triangles", type=int, default=10_000_000, help="size of the larger scene in load (%(default)s)")
     return parser.parse_intermixed_args()
 
 

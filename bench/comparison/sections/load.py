@@ -1,4 +1,4 @@
-"""Time and memory to a first picture of a large mesh, as scene text and as PLY, beside pbrt-v4."""
+"""Time and memory to a first picture of a large mesh and of a tenth of it, as scene text and as PLY, beside pbrt-v4."""
 
 import math
 from concurrent.futures import ProcessPoolExecutor
@@ -34,19 +34,24 @@ def write_scenes(folder: Path, steps: int) -> dict[str, tuple[Path, Path]]:
     return {"Scene text": (as_text, as_text), "Binary PLY": (as_ply, ply)}
 
 
-def run(settings: Settings) -> None:
-    folder = settings.work / "scenes" / "large"
+def measure(settings: Settings, triangles: int) -> list[list[str]]:
+    folder = settings.work / "scenes" / f"large-{triangles}"
     folder.mkdir(parents=True, exist_ok=True)
-    steps = math.isqrt(settings.triangles // 2)
+    steps = math.isqrt(triangles // 2)
     # A child's peak memory starts from its parent's, so this process must never hold the mesh.
     with ProcessPoolExecutor(1) as pool:
         forms = pool.submit(write_scenes, folder, steps).result()
     rows = []
     for form, (scene, mesh_file) in forms.items():
+        size = [f"{2 * steps * steps:,}", form, f"{mesh_file.stat().st_size / 1e6:.0f}"]
         for renderer in settings.pbrt_readers():
-            progress(f"{form} with {renderer.name}")
+            progress(f"{size[0]} triangles, {form} with {renderer.name}")
             result = renderer.render(Job(scene, settings.threads))
-            figures = [f"{result.total_seconds:.2f}", f"{result.peak_bytes / 1e6:.0f}"]
-            rows.append([form, f"{mesh_file.stat().st_size / 1e6:.0f}", renderer.name, *figures])
-    headings = ["Form", "File, MB", "Renderer", "Seconds", "Peak memory, MB"]
-    print_table(f"From the command to a first picture of {2 * steps * steps:,} triangles", headings, rows)
+            rows.append([*size, renderer.name, f"{result.total_seconds:.2f}", f"{result.peak_bytes / 1e6:.0f}"])
+    return rows
+
+
+def run(settings: Settings) -> None:
+    rows = measure(settings, settings.triangles // 10) + measure(settings, settings.triangles)
+    headings = ["Triangles", "Form", "File, MB", "Renderer", "Seconds", "Peak memory, MB"]
+    print_table("From the command to a first picture", headings, rows)

@@ -75,6 +75,14 @@ bool directive_option(Parser *parser) {
         !params_bind(&params, option_params, "Option", parser->arena, parser->diag)) {
         return false;
     }
+    static const char *const change_the_picture[] = {"disablepixeljitter", "disabletexturefiltering", "forcediffuse",
+                                                     "displacementedgescale"};
+    for (size_t i = 0; i < COUNT_OF(change_the_picture); i++) {
+        const Param *option = params_find(&params, change_the_picture[i]);
+        if (option && (option->type == TYPE_BOOL ? option->integers[0] : option->floats[0] != 1)) {
+            diag_warning(parser->diag, option->name_place, "the option '%s' has no effect here", option->name);
+        }
+    }
     if (params_given(&params, "seed")) {
         builder_settings(parser->builder)->seed = params_int(&params, "seed");
     }

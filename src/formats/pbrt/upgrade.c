@@ -129,7 +129,6 @@ void upgrade_medium(const Parser *parser, Described *medium) {
 void upgrade_shape(Described *shape) {
     rename_param(&shape->params, "st", "uv");
     rename_param(&shape->params, "nlevels", "levels");
-    params_remove(&shape->params, "shadowalpha");
 }
 
 static bool is_solid_texture(const Described *texture) {

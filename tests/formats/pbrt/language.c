@@ -191,6 +191,26 @@ Test(language, mistakes_are_reported_at_their_place) {
     }
 }
 
+Test(language, each_stand_in_warns_once) {
+    workspace_write("file", "35 2 1.5 20\n-35 30 1 20\n");
+    const char *const cases[][2] = {
+        {"WorldBegin Material 'hair' Material 'hair'", "hair"},
+        {"WorldBegin Material 'disney' Material 'disney'", "disney"},
+        {"WorldBegin Material 'measured' 'string filename' 'file'", "measured"},
+        {"WorldBegin Material 'dielectric' 'spectrum eta' 'glass-SF11'", "dispersion"},
+        {"WorldBegin Texture 't' 'spectrum' 'ptex' 'string filename' 'file'", "tex"},
+        {"WorldBegin MakeNamedMedium 'm' 'string type' 'nanovdb' 'string filename' 'file'", "VDB"},
+        {"Camera 'realistic' 'string lensfile' 'file' WorldBegin", "realistic"},
+        {"Option 'bool forcediffuse' true Option 'bool disablepixeljitter' false WorldBegin", "forcediffuse"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        int warnings = workspace.diag.warnings;
+        load_scene(cases[i][0]);
+        cr_expect_eq(workspace.diag.warnings, warnings + 1, "%s: %s", cases[i][0], workspace.messages);
+        expect_message(cases[i][1]);
+    }
+}
+
 Test(language, every_truncation_loads_or_is_reported) {
     const char *whole = with_double_quotes(
         "LookAt 0 0 5 0 0 0 0 1 0 Camera 'perspective' 'float fov' [30] WorldBegin Texture 't' 'float' 'fbm' "
