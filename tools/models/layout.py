@@ -34,7 +34,7 @@ GROWTHS = (
     ("sponge", 0.08, 0.25, 0.5),
 )
 # The x, z, radius and number of tufts of each bed of sea grass.
-GRASS_BEDS = ((2.2, -0.1, 0.45, 70), (-2.9, 1.1, 0.5, 50), (3.2, 3.2, 0.9, 150), (-2.2, 4.2, 0.8, 90))
+GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170))
 SHOAL_PATH = ((9, 2.2, 6), (5.5, 2.4, 3.6), (2.8, 2.8, 3.4), (0.3, 3.0, 5.5), (-3, 3.0, 9))
 SHOAL_SIZE = 320
 
@@ -79,10 +79,10 @@ def rubble() -> list[str]:
     """Chips lie thickest around the reef, and thinly over the open sand."""
     random = np.random.default_rng(2)
     lines = []
-    for x, z, radius in (*PATCHES[:4], (0, 0, 1.8), (0, 2, 3)):
+    for x, z, radius in (*PATCHES[:4], (0, -0.3, 1.0), (0, 0, 1.8), (0, 2, 3)):
         for _ in range(110):
             place = (x, 0, z) + random.normal(size=3) * (radius, 0, radius)
-            size = random.lognormal(np.log(0.02), 0.55) * random.uniform(0.6, 1.3, 3)
+            size = random.lognormal(np.log(0.016), 0.6) * random.uniform(0.6, 1.3, 3)
             lines.append(_instance("rubble", place, size, random.uniform(0, 360)))
     return lines
 
@@ -93,9 +93,9 @@ def meadow() -> list[str]:
     for x, z, radius, tufts in GRASS_BEDS:
         offsets = random.normal(size=(tufts, 3)) * (radius, 0, radius)
         places = offsets * 0.7 + (x, -0.02, z)
-        vigour = 1 - 0.2 * length(offsets) / radius + 0.3 * fbm(places * 1.5, 3, 2)
+        vigour = 1 - 0.2 * length(offsets) / radius + 0.5 * fbm(places * 1.5, 3, 2)
         for index, place in enumerate(places):
-            size = max(0.3, 0.85 * vigour[index])
+            size = max(0.25, 0.75 * vigour[index]) * random.uniform(0.6, 1.2)
             lines.append(_instance(f"grass-{1 + index % 2}", place, size, random.normal(0, 35)))
     return lines
 

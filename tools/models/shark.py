@@ -150,7 +150,7 @@ EYE_ANGLE = 0.2
 EYE_RADIUS = 0.62
 MOUTH_FRONT_X = 6.8
 MOUTH_CORNER_X = 11.8
-MOUTH_HALF_WIDTH = 4.85
+MOUTH_HALF_WIDTH = 4.95
 
 Relief = tuple[Floats, Floats]  # Height above the smooth body, and how deep in a crease.
 
@@ -165,7 +165,7 @@ def _gills(points: Floats) -> Relief:
         opening = smoothstep(1.15, 0.55, np.abs(rise))
         flap = np.where(behind < 0, 0.11 * bell(behind, 0.6), -0.14 * bell(behind, 0.45))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        crease += opening * bell(behind - 0.09, 0.11)
+        crease += opening * bell(behind - 0.09, 0.13)
     return height, crease
 
 
@@ -176,8 +176,8 @@ def _mouth(points: Floats) -> Relief:
     reach = MOUTH_CORNER_X - MOUTH_FRONT_X
     slope = 2.6 * reach * across**1.6 / MOUTH_HALF_WIDTH
     behind = (x - MOUTH_FRONT_X - reach * across**2.6) / np.hypot(1, slope)
-    extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.7, MOUTH_CORNER_X - 0.8, x)
-    gap = bell(behind, 0.24) * extent
+    extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 1.0, MOUTH_CORNER_X - 0.4, x)
+    gap = bell(behind, 0.28) * extent
     lips = 0.1 * bell(behind + 0.5, 0.5) - 0.12 * bell(behind - 0.4, 0.7)
     return lips * extent - 0.42 * gap, gap
 
@@ -204,7 +204,7 @@ def _muscles(points: Floats) -> Relief:
     """The jaw's bulge, the line along the flank, the ridge between the dorsals, the tail's pit."""
     x, y, z = points.T
     trunk = smoothstep(24, 36, x) * smoothstep(76, 62, x)
-    jaw = 0.2 * bell(x - 13.5, 2.4) * bell(y + 1.6, 1.8)
+    jaw = 0.32 * bell(x - 13.8, 2.2) * bell(y + 1.4, 1.9) - 0.16 * bell(x - 19, 3.5) * bell(y - 2, 1.1)
     flank = -0.11 * trunk * bell(y - 0.4, 1.0)
     ridge = 0.16 * bell(x - 53, 8) * bell(z, 0.35) * (y > 0)
     pit = -0.25 * bell(x - 73, 0.4) * bell(z, 0.7) * (y > 0)
