@@ -3,56 +3,48 @@
 
 #include <omp.h>
 
-enum {
-    TILE = 32,
-    TILE_SAMPLES = GUIDE_GRID * TILE + 2, // along a side, with a border of the neighbours' samples
-};
-
 typedef struct Tile {
     int x0, y0, x1, y1;
     ARRAY(GuideEdge) edges;
     ARRAY(GuidePoint) others; // the points after each pixel's first; `next` counts within these, from 1
 } Tile;
 
-// One thread's working space.
-typedef struct Bench {
-    Probe probes[TILE_SAMPLES][TILE_SAMPLES];
-    bool has_edge[TILE_SAMPLES][TILE_SAMPLES];
-} Bench;
-
 typedef struct TileJob {
     const GuideTracer *tracer;
     Guides *guides;
     Tile *tile;
-    Bench *bench;
+    ProbeGrid *grid;
     Arena *scratch;
 } TileJob;
 
-// Bench coordinates start one sample before the tile.
+// The grid starts one sample before the tile.
 static Vec2 sample_raster(const Tile *tile, int i, int j) {
     return (Vec2){tile->x0 + (i - 0.5f) / GUIDE_GRID, tile->y0 + (j - 0.5f) / GUIDE_GRID};
 }
 
-static void follow_link(const TileJob *job, int i, int j, bool is_down) {
-    Tile *tile = job->tile;
-    Bench *bench = job->bench;
-    int next_i = i + !is_down;
-    int next_j = j + is_down;
-    GuideEdge edge;
-    if (!guide_find_edge(job->tracer, &bench->probes[j][i], &bench->probes[next_j][next_i], &edge)) {
-        return;
-    }
-    if (edge.flags != EDGE_MESH) {
-        bench->has_edge[edge.along < 0.5f ? j : next_j][edge.along < 0.5f ? i : next_i] = true;
-    }
+static void keep_edges(const TileJob *job, int i, int j) {
     int columns = GUIDE_GRID * job->guides->width;
-    int column = GUIDE_GRID * tile->x0 + i - 1;
-    int row = GUIDE_GRID * tile->y0 + j - 1;
-    bool is_in_picture = column + !is_down < columns && row + is_down < GUIDE_GRID * job->guides->height;
-    if (i > 0 && j > 0 && is_in_picture) {
-        edge.link = 2 * ((uint32_t)row * columns + column) + is_down;
-        ARRAY_PUSH(job->scratch, &tile->edges, edge);
+    int column = GUIDE_GRID * job->tile->x0 + i - 1;
+    int row = GUIDE_GRID * job->tile->y0 + j - 1;
+    for (int is_down = 0; is_down < 2; is_down++) {
+        Link link = job->grid->links[j][i][is_down];
+        if (link.has_edge && column + !is_down < columns && row + is_down < GUIDE_GRID * job->guides->height) {
+            link.edge.link = 2 * ((uint32_t)row * columns + column) + is_down;
+            ARRAY_PUSH(job->scratch, &job->tile->edges, link.edge);
+        }
     }
+}
+
+// Whether an edge passes nearer to this probe than to a neighbour.
+static bool is_beside_edge(const ProbeGrid *grid, int i, int j) {
+    const Link *links[] = {&grid->links[j][i][0], &grid->links[j][i][1], &grid->links[j][i - 1][0],
+                           &grid->links[j - 1][i][1]};
+    for (size_t k = 0; k < COUNT_OF(links); k++) {
+        if (link_has_line(links[k]) && (links[k]->edge.along < 0.5f) == (k < 2)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void sum_pixel(const TileJob *job, int x, int y) {
@@ -62,8 +54,8 @@ static void sum_pixel(const TileJob *job, int x, int y) {
     for (int k = 0; k < PIXEL_PROBES; k++) {
         int i = 1 + GUIDE_GRID * (x - tile->x0) + k % GUIDE_GRID;
         int j = 1 + GUIDE_GRID * (y - tile->y0) + k / GUIDE_GRID;
-        probes[k] = &job->bench->probes[j][i];
-        has_edge |= job->bench->has_edge[j][i];
+        probes[k] = &job->grid->probes[j][i];
+        has_edge |= is_beside_edge(job->grid, i, j);
     }
     GuidePoint points[PIXEL_POINTS];
     int count = guide_pixel_points(job->tracer, x, y, probes, has_edge, points);
@@ -79,22 +71,18 @@ static void sum_pixel(const TileJob *job, int x, int y) {
 static bool trace_tile(void *data) {
     const TileJob *job = data;
     const Tile *tile = job->tile;
-    int columns = GUIDE_GRID * (tile->x1 - tile->x0);
-    int rows = GUIDE_GRID * (tile->y1 - tile->y0);
-    for (int j = 0; j <= rows + 1; j++) {
-        for (int i = 0; i <= columns + 1; i++) {
-            probe_trace(job->tracer, sample_raster(tile, i, j), true, &job->bench->probes[j][i]);
-            job->bench->has_edge[j][i] = false;
+    ProbeGrid *grid = job->grid;
+    grid->columns = GUIDE_GRID * (tile->x1 - tile->x0) + 2;
+    grid->rows = GUIDE_GRID * (tile->y1 - tile->y0) + 2;
+    for (int j = 0; j < grid->rows; j++) {
+        for (int i = 0; i < grid->columns; i++) {
+            probe_trace(job->tracer, sample_raster(tile, i, j), true, &grid->probes[j][i]);
         }
     }
-    for (int j = 0; j <= rows; j++) {
-        for (int i = 0; i <= columns; i++) {
-            if (j > 0) {
-                follow_link(job, i, j, false);
-            }
-            if (i > 0) {
-                follow_link(job, i, j, true);
-            }
+    guide_find_links(job->tracer, grid);
+    for (int j = 1; j < grid->rows - 1; j++) {
+        for (int i = 1; i < grid->columns - 1; i++) {
+            keep_edges(job, i, j);
         }
     }
     for (int y = tile->y0; y < tile->y1; y++) {
@@ -143,7 +131,7 @@ static bool trace_tiles(const GuideTracer *tracer, Guides *guides, Arena *arena,
     int across = (guides->width + TILE - 1) / TILE;
     int tile_count = across * ((guides->height + TILE - 1) / TILE);
     Tile *tiles = ARENA_ARRAY(scratch, Tile, tile_count);
-    Bench *benches = ARENA_ARRAY(scratch, Bench, omp_get_max_threads());
+    ProbeGrid *grids = ARENA_ARRAY(scratch, ProbeGrid, omp_get_max_threads());
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < tile_count; i++) {
@@ -151,7 +139,7 @@ static bool trace_tiles(const GuideTracer *tracer, Guides *guides, Arena *arena,
         int x0 = i % across * TILE;
         int y0 = i / across * TILE;
         tiles[i] = (Tile){x0, y0, MIN(x0 + TILE, guides->width), MIN(y0 + TILE, guides->height)};
-        TileJob job = {tracer, guides, &tiles[i], &benches[omp_get_thread_num()], scratch};
+        TileJob job = {tracer, guides, &tiles[i], &grids[omp_get_thread_num()], scratch};
         ok = ok && memory_guard(diag, "tracing the guides", trace_tile, &job);
     }
     if (ok) {

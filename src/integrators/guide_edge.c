@@ -168,6 +168,10 @@ static bool find_mesh_edge(const GuideTracer *tracer, const Probe *first, const 
     return seen_pixels > LEAST_TRIANGLE;
 }
 
+static Vec2 raster_between(const Probe *first, const Probe *second, float along) {
+    return (Vec2){lerp(first->raster.x, second->raster.x, along), lerp(first->raster.y, second->raster.y, along)};
+}
+
 bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge) {
     Probe middles[BISECTIONS];
     const Probe *ends[2] = {first, second};
@@ -175,8 +179,7 @@ bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe 
     float along = 0.5f;
     float reach = 0.25f;
     for (int i = 0; i < BISECTIONS && contrast.size > 1; i++, reach /= 2) {
-        Vec2 raster = {lerp(first->raster.x, second->raster.x, along), lerp(first->raster.y, second->raster.y, along)};
-        probe_trace(tracer, raster, false, &middles[i]);
+        probe_trace(tracer, raster_between(first, second, along), false, &middles[i]);
         Contrast before = compare(ends[0], &middles[i]);
         Contrast after = compare(&middles[i], ends[1]);
         bool is_before = before.size >= after.size;
@@ -203,4 +206,32 @@ bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe 
     }
     edge->flags |= is_in_waves(ends[0], contrast.stop) ? EDGE_IN_WAVES : 0;
     return true;
+}
+
+bool guide_spans_seam(const Probe *before, const Probe *middle, const Probe *after) {
+    const Stop *left = &before->stops[0];
+    const Stop *right = &after->stops[0];
+    if (!left->part || !is_same_object(left, right) || step_size(left, right, 1) > 2) {
+        return false;
+    }
+    // What stands in front, such as a blade of grass, is no seam.
+    return middle->stops[0].depth > minf(left->depth, right->depth) - left->footprint;
+}
+
+bool guide_search_seam(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge) {
+    static const float TRIALS[] = {0.5f, 0.25f, 0.75f, 0.375f, 0.625f, 0.125f, 0.875f};
+    const Stop *start = &first->stops[0];
+    if (!start->part ||
+        (is_same_object(start, &second->stops[0]) && start->hit.primitive == second->stops[0].hit.primitive)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(TRIALS); i++) {
+        Probe trial;
+        probe_trace(tracer, raster_between(first, second, TRIALS[i]), true, &trial);
+        if (guide_find_edge(tracer, first, &trial, edge) && edge->flags != EDGE_MESH) {
+            edge->along *= TRIALS[i];
+            return true;
+        }
+    }
+    return false;
 }

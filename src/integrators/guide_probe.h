@@ -55,6 +55,44 @@ const GuidePart *guide_list_parts(const Scene *scene, Guides *guides, Arena *are
 // Looks for an edge between two neighbouring probes, and fills all of it but the link.
 bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge);
 
+// Whether the middle one of three probes in a row has fallen into a narrow gap in one surface.
+bool guide_spans_seam(const Probe *before, const Probe *middle, const Probe *after);
+
+// Looks for such a gap between two probes that show no difference.
+bool guide_search_seam(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge);
+
+enum {
+    TILE = 32,
+    TILE_SAMPLES = GUIDE_GRID * TILE + 2, // along a side, with a border of the neighbours' samples
+};
+
+// From a probe to the one on its right, or below.
+typedef struct LinkPlace {
+    int i, j;
+    bool is_down;
+} LinkPlace;
+
+typedef struct Link {
+    GuideEdge edge;
+    bool has_edge, was_queued;
+} Link;
+
+static inline bool link_has_line(const Link *link) {
+    return link->has_edge && link->edge.flags != EDGE_MESH;
+}
+
+// One tile's probes: a thread's working space.
+typedef struct ProbeGrid {
+    int columns, rows;
+    Probe probes[TILE_SAMPLES][TILE_SAMPLES];
+    Link links[TILE_SAMPLES][TILE_SAMPLES][2];
+    LinkPlace queue[2 * TILE_SAMPLES * TILE_SAMPLES];
+    int queued;
+} ProbeGrid;
+
+// Fills the links from the probes.
+void guide_find_links(const GuideTracer *tracer, ProbeGrid *grid);
+
 enum { PIXEL_PROBES = GUIDE_GRID * GUIDE_GRID, PIXEL_POINTS = 3 };
 
 // Sums up pixel (x, y) as points, the largest first, and returns how many.

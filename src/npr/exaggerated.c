@@ -11,6 +11,7 @@ typedef struct Site {
     Vec3 position;
     float footprint;
     uint32_t object;
+    bool is_whole; // a pixel on an edge says little about the surface round it
 } Site;
 
 typedef struct Relief {
@@ -39,7 +40,7 @@ static ALWAYS_INLINE Span tap(const Relief *relief, size_t centre, int x, int y,
     size_t there = (size_t)clampi(y, 0, relief->height - 1) * relief->width + clampi(x, 0, relief->width - 1);
     Vec3 offset = relief->sites[there].position - relief->sites[centre].position;
     Vec3 normal = relief->fine.pixels[there];
-    bool is_near = relief->sites[there].object == relief->sites[centre].object &&
+    bool is_near = relief->sites[there].is_whole && relief->sites[there].object == relief->sites[centre].object &&
                    vec3_dot(offset, offset) < reach_squared &&
                    vec3_dot(normal, relief->fine.pixels[centre]) > LEAST_COSINE;
     return is_near ? (Span){offset, normal - relief->fine.pixels[centre]} : (Span){0};
@@ -176,7 +177,8 @@ static void run(const Stage *stage, Canvas *canvas) {
 #pragma omp parallel for
     for (size_t i = 0; i < area; i++) {
         const GuidePoint *point = &guides->points[i];
-        sites[i] = (Site){point->position, point->material == GUIDE_BACKGROUND ? 0 : point->footprint, point->object};
+        sites[i] = (Site){point->position, point->material == GUIDE_BACKGROUND ? 0 : point->footprint, point->object,
+                          point->next == 0};
         relief.fine.pixels[i] = shading_normal(point, bump);
     }
     int finest = params_int(params, "finest");

@@ -26,7 +26,7 @@ static inline bool has_guides(const GuidedPicture *guided) {
 
 // A little above albedo times throughput, so that light can be recovered on black surfaces.
 static inline Vec3 guided_reflectance(Vec3 albedo, Vec3 throughput) {
-    return (albedo + 0.02f) * (throughput + 0.002f);
+    return (albedo + 0.004f) * (throughput + 0.002f);
 }
 
 // Call once on guides that were just traced: evens out their throughput.

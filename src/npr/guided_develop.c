@@ -8,7 +8,7 @@
 enum { LEVELS = 5 };
 
 // How many standard deviations of difference are put down to noise.
-static const float SHARP_TOLERANCE = 3, SOFT_TOLERANCE = 8;
+static const float SHARP_TOLERANCE = 4, SOFT_TOLERANCE = 8;
 
 // What keeps the filter on one surface.
 typedef struct Site {
@@ -90,11 +90,22 @@ static void guess_variance(Raster *raster) {
     }
 }
 
+// In a penumbra, all of a pixel's few samples may agree by luck.
+static void spread_variance(Raster *raster, Raster *spare, Arena *scratch) {
+    const float sigma = 1.5f;
+    memcpy(spare->pixels, raster->pixels, raster_area(raster) * sizeof(Vec4));
+    raster_blur(spare, sigma, scratch);
+    for (size_t i = 0; i < raster_area(raster); i++) {
+        raster->pixels[i][3] = maxf(raster->pixels[i][3], spare->pixels[i][3]);
+    }
+}
+
 // Returns the result, which lies in the filter's raster or in `spare`; `spare` becomes the other.
-static Raster smooth(Filter filter, Raster *spare) {
+static Raster smooth(Filter filter, Raster *spare, Arena *scratch) {
     guess_variance(&filter.raster);
     raster_despeckle(&filter.raster, 0, spare);
     raster_swap(&filter.raster, spare);
+    spread_variance(&filter.raster, spare, scratch);
     for (int level = 0; level < LEVELS; level++) {
 #pragma omp parallel for
         for (int y = 0; y < spare->height; y++) {
@@ -131,7 +142,7 @@ void guided_settle(GuidedPicture *guided, Arena *arena) {
         raster.pixels[i] = guides->points[i].throughput;
         raster.pixels[i][3] = 0;
     }
-    raster = smooth((Filter){raster, sites, SOFT_TOLERANCE, false}, &spare);
+    raster = smooth((Filter){raster, sites, SOFT_TOLERANCE, false}, &spare, scratch);
     for (size_t i = 0; i < raster_area(&raster); i++) {
         guides->points[i].throughput = raster.pixels[i];
     }
@@ -181,9 +192,9 @@ void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena)
     Raster sharp = gather_layers(guided, picture, 1U << LAYER_DIRECT | 1U << LAYER_CAUSTIC, scratch);
     Raster soft = gather_layers(guided, picture, 1U << LAYER_INDIRECT, scratch);
     Raster haze = gather_layers(guided, picture, 1U << LAYER_INSCATTER, scratch);
-    sharp = smooth((Filter){sharp, sites, SHARP_TOLERANCE, false}, &spare);
-    soft = smooth((Filter){soft, sites, SOFT_TOLERANCE, false}, &spare);
-    haze = smooth((Filter){haze, sites, SOFT_TOLERANCE, true}, &spare);
+    sharp = smooth((Filter){sharp, sites, SHARP_TOLERANCE, false}, &spare, scratch);
+    soft = smooth((Filter){soft, sites, SOFT_TOLERANCE, false}, &spare, scratch);
+    haze = smooth((Filter){haze, sites, SOFT_TOLERANCE, true}, &spare, scratch);
 
     guided->light = ARENA_ARRAY(arena, Vec3, raster_area(&haze));
     guided->haze = arena_copy(arena, haze.pixels, raster_area(&haze) * sizeof(Vec3));

@@ -35,8 +35,8 @@ static const Vec4 *mean_albedos(const Guides *guides, Arena *arena) {
 }
 
 static Raster smooth_albedos(const Canvas *canvas) {
-    const float radius = 4;
-    const float range = 0.2f;
+    const float radius = 16;
+    const float range = 0.16f;
     Raster albedos = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&albedos); i++) {

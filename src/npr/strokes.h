@@ -19,7 +19,8 @@ typedef struct StrokePoint {
 typedef struct Stroke {
     StrokePoint *points; // a closed stroke repeats its first at the end
     size_t count;
-    bool is_free[2]; // whether each end stops without meeting another stroke or the border
+    float figure_length; // of this and all the strokes that it touches, or that they do, in pixels
+    bool is_free[2];     // whether each end stops without meeting another stroke or the border
 } Stroke;
 
 // Empty when zeroed but for the arena.
@@ -29,12 +30,13 @@ typedef struct Strokes {
 } Strokes;
 
 Vec2 edge_position(const GuideEdge *edge, int width);
+float stroke_length(const Stroke *stroke);
 
 // Joins points that lie on the sides of the same cell of the guides' grid. There is at most one on a link.
 Strokes strokes_chain(const StrokePoint *points, size_t count, int width, int height, Arena *arena);
 
 typedef struct Polish {
-    float shortest; // strokes that are shorter than this many pixels, and meet no other, thin away
+    float shortest; // figures that are shorter than this many pixels thin away
     float taper;    // the length in pixels over which a free end narrows
     float crowding; // how much lines thin where many run together, from 0 to 1
 } Polish;

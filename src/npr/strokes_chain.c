@@ -112,6 +112,43 @@ static Stroke follow(const Chainer *chainer, int32_t first, int side, StrokePoin
     }
 }
 
+static int32_t find_root(int32_t *parents, int32_t point) {
+    while (parents[point] != point) {
+        point = parents[point] = parents[parents[point]];
+    }
+    return point;
+}
+
+// A figure is all the points that are joined through shared cells. Union-find gathers them.
+static void measure_figures(const Chainer *chainer, size_t count, Strokes *strokes, Arena *scratch) {
+    int32_t *parents = ARENA_ARRAY(scratch, int32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        parents[i] = i;
+    }
+    for (size_t i = 0; i < 2 * count; i++) {
+        int32_t cell[4];
+        if (cell_points(chainer, i / 2, i % 2, cell) > 1) {
+            parents[find_root(parents, i / 2)] = find_root(parents, cell[0]);
+        }
+    }
+    float *lengths = ARENA_ARRAY(scratch, float, count);
+    Stroke *end = strokes->list.items + strokes->list.count;
+    for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
+        lengths[find_root(parents, chainer->on_link[stroke->points[0].link] - 1)] += stroke_length(stroke);
+    }
+    for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
+        stroke->figure_length = lengths[find_root(parents, chainer->on_link[stroke->points[0].link] - 1)];
+    }
+}
+
+float stroke_length(const Stroke *stroke) {
+    float length = 0;
+    for (size_t i = 1; i < stroke->count; i++) {
+        length += distance_between(stroke->points[i - 1].at, stroke->points[i].at);
+    }
+    return length;
+}
+
 Strokes strokes_chain(const StrokePoint *points, size_t count, int width, int height, Arena *arena) {
     Arena *scratch = arena_create(arena);
     uint32_t *on_link = ARENA_ARRAY(scratch, uint32_t, guides_link_count(&(Guides){.width = width, .height = height}));
@@ -142,6 +179,7 @@ Strokes strokes_chain(const StrokePoint *points, size_t count, int width, int he
             }
         }
     }
+    measure_figures(&chainer, count, &strokes, scratch);
     arena_destroy(scratch);
     return strokes;
 }

@@ -62,7 +62,10 @@ static void draw_band(const Strokes *strokes, const Band *band, bool is_outline,
     }
     for (size_t i = (size_t)band->y0 * raster->width; i < (size_t)band->y1 * raster->width; i++) {
         Vec4 *ink = &band->ink.pixels[i];
-        raster->pixels[i] = vec3_lerp(raster->pixels[i], *ink, (*ink)[3]);
+        if ((*ink)[3] > 0) {
+            // What is brighter than white would show through the line's soft edge, and make it jagged.
+            raster->pixels[i] = vec3_lerp(vec3_min(raster->pixels[i], vec3_splat(1)), *ink, (*ink)[3]);
+        }
         *ink = vec3_splat(0);
     }
 }

@@ -6,7 +6,7 @@ enum { CROWD_CELL = 3, EVENING_PASSES = 3 };
 static const float CROWD_SIGMA = 1.3f;     // in cells
 static const float MOST_INK = 0.3f;        // the share of an area that lines may cover before they thin
 static const float UNCROWDED_LINES = 1.7f; // so many lines side by side never thin, however wide
-static const float MOST_STOUTNESS = 0.04f; // a lone stroke's width over its length: a pebble's outline must not fill it
+static const float MOST_STOUTNESS = 0.04f; // a figure's width over its length: a pebble's outline must not fill it
 static const float LONGEST_SEGMENT = 3, TOLERANCE = 0.02f;
 
 typedef struct Crowding {
@@ -58,6 +58,18 @@ static float room_at(const Crowding *crowding, const StrokePoint *point) {
                 prominence(&crowding->all, point));
 }
 
+// Closes the nicks that a line gets where the probes catch now one side of a narrow gap and now the other.
+static void fill_nicks(Stroke *stroke) {
+    for (int pass = 0; pass < EVENING_PASSES; pass++) {
+        float before = 0;
+        for (size_t i = 0; i < stroke->count; i++) {
+            float widest = maxf(before, stroke->points[MIN(i + 1, stroke->count - 1)].width);
+            before = stroke->points[i].width;
+            stroke->points[i].width = maxf(before, widest);
+        }
+    }
+}
+
 static void even_out(Stroke *stroke) {
     for (int pass = 0; pass < EVENING_PASSES; pass++) {
         StrokePoint before = stroke->points[0];
@@ -74,13 +86,8 @@ static void even_out(Stroke *stroke) {
 }
 
 static void shape_width(Stroke *stroke, Polish polish, const Crowding *crowding) {
-    float length = 0;
-    for (size_t i = 1; i < stroke->count; i++) {
-        length += distance_between(stroke->points[i - 1].at, stroke->points[i].at);
-    }
-    bool is_closed = distance_between(stroke->points[0].at, stroke->points[stroke->count - 1].at) == 0;
-    bool is_lone = is_closed || stroke->is_free[0] || stroke->is_free[1];
-    float presence = is_lone && polish.shortest > 0 ? smoothstep(polish.shortest / 2, polish.shortest, length) : 1;
+    float length = stroke_length(stroke);
+    float presence = polish.shortest > 0 ? smoothstep(polish.shortest / 2, polish.shortest, stroke->figure_length) : 1;
     float travelled = 0;
     for (size_t i = 0; i < stroke->count; i++) {
         StrokePoint *point = &stroke->points[i];
@@ -89,7 +96,7 @@ static void shape_width(Stroke *stroke, Polish polish, const Crowding *crowding)
             minf(stroke->is_free[0] ? travelled : INFINITY, stroke->is_free[1] ? length - travelled : INFINITY);
         point->width *= presence * (polish.taper > 0 ? lerp(0.2f, 1, sqrtf(saturate(to_end / polish.taper))) : 1);
         if (polish.crowding > 0) {
-            float room = minf(room_at(crowding, point), is_lone ? MOST_STOUTNESS * length / point->width : 1);
+            float room = minf(room_at(crowding, point), MOST_STOUTNESS * stroke->figure_length / point->width);
             point->width *= lerp(1, room, polish.crowding);
         }
     }
@@ -127,6 +134,7 @@ void strokes_polish(Strokes *strokes, Polish polish, int width, int height) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (size_t i = 0; i < strokes->list.count; i++) {
         Stroke *stroke = &strokes->list.items[i];
+        fill_nicks(stroke);
         even_out(stroke);
         shape_width(stroke, polish, &crowding);
         simplify(stroke);
