@@ -4,9 +4,10 @@
 
 enum { WIDTH = 1024, HEIGHT = 768, SAMPLES = 64, KEYS_IN_A_TURN = 4, TURNS = 64 };
 static const float FOV_DEGREES = 28;
-static const float MARGIN = 1.12f;     // above and below the bounds; a wide picture has room at the sides anyway
-static const float FLOOR_RADII = 200;  // the floor's half width
-static const float FLOOR_GAP = 0.002f; // in radii, so that a flat model does not lie in the floor
+static const float MARGIN = 1.12f;       // above and below the bounds; a wide picture has room at the sides anyway
+static const float FLOOR_RADII = 200;    // the floor's half width
+static const float FLOOR_GAP = 0.002f;   // in radii, so that a flat model does not lie in the floor
+static const float LIGHT_IMPORTANCE = 5; // so that a model's glowing eyes do not take half of the shadow rays
 
 typedef struct Studio {
     Builder *builder;
@@ -77,6 +78,7 @@ static bool add_light(const Studio *studio, const char *type, const char *descri
     if (!params_from_text(description, load->arena, load->diag, &params)) {
         return false;
     }
+    params_set_float(&params, load->arena, "importance", LIGHT_IMPORTANCE);
     if (from) {
         params_set_vec3(&params, load->arena, "from", TYPE_VECTOR3, *from);
         params_set_vec3(&params, load->arena, "to", TYPE_VECTOR3, vec3_splat(0));

@@ -6,6 +6,7 @@
 static const float GLOW_GAIN = 2;
 static const float LEAST_SHED = 0.02f; // a few glowing specks are not worth shadow rays
 static const float POLISH = 0.2f, ROUGHNESS = 0.28f;
+static const float SILVER = 0.85f;
 static const float WATER_INDEX = 1.33f;
 static const char RIPPLES[] = "object_position 0.035 * 0 0 time 0.7 * vec + noise 0.55 *";
 
@@ -121,6 +122,13 @@ static Material *relief_material(const Finish *finish, Load *load, float scale) 
     return material_create(load, "shader", &params);
 }
 
+static Material *mirror_material(const Finish *finish, Load *load) {
+    Params params = {0};
+    set_node(&params, load, "Kd", finish->color);
+    params_set_float(&params, load->arena, "Kr", SILVER * saturate(1 - vec3_largest(finish->mean_color)));
+    return material_create(load, "shader", &params);
+}
+
 static Material *own_material(const Finish *finish, const Staging *staging, const char *group) {
     Load *load = builder_load(staging->builder);
     Params params = {0};
@@ -130,6 +138,8 @@ static Material *own_material(const Finish *finish, const Staging *staging, cons
         group = "water";
     } else if (finish->kind == FINISH_GLOW) {
         material = material_create(load, "interface", &params);
+    } else if (finish->is_mirror && finish->color) {
+        material = mirror_material(finish, load);
     } else if (finish->relief > 0 && finish->color && !staging->is_plain) {
         material = relief_material(finish, load, staging_scale(staging));
     } else {

@@ -26,11 +26,12 @@ typedef struct Finish {
     FinishKind kind;
     Node color, alpha, glow; // each may be NO_NODE
     Vec3 mean_color, mean_glow;
-    Vec3 light;    // the radiance with which the map says that it lights the room; else zero
-    float relief;  // the height, in game units, of the bumps that its picture suggests
-    bool is_decal; // lies on another surface
-    bool is_twin;  // may be stored once for each side, as Quake's liquids and skies are
-    MapSun sun;    // of a sky
+    Vec3 light;     // the radiance with which the map says that it lights the room; else zero
+    float relief;   // the height, in game units, of the bumps that its picture suggests
+    bool is_mirror; // its colour is a film on the glass
+    bool is_decal;  // lies on another surface
+    bool is_twin;   // may be stored once for each side, as Quake's liquids and skies are
+    MapSun sun;     // of a sky
 } Finish;
 
 static inline bool finish_is_liquid(const Finish *finish) {

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 enum { MOST_FOLDERS_UP = 6 };
-static const char *const BASE_GAMES[] = {"id1", "baseq3", "baseoa"};
+static const char *const BASE_GAMES[] = {"id1", "baseq3", "baseoa"}; // Quake's first
 static const char *const CONTENT_FOLDERS[] = {"maps", "progs", "models"};
 
 bool path_is_folder(const char *path) {
@@ -100,8 +100,9 @@ static bool add_folder(Game *game, const char *folder) {
     return added;
 }
 
-static const char *base_game_in(const char *folder, Arena *arena) {
-    for (size_t i = 0; i < COUNT_OF(BASE_GAMES); i++) {
+// Looks for the first `count` of the base games.
+static const char *base_game_in(const char *folder, size_t count, Arena *arena) {
+    for (size_t i = 0; i < count; i++) {
         const char *base = child(folder, BASE_GAMES[i], arena);
         if (base && path_is_folder(base)) {
             return base;
@@ -119,19 +120,24 @@ static bool is_one_of(const char *name, const char *const *names, size_t count) 
     return false;
 }
 
+// As opposed to Quake III.
+static bool is_for_quake(const char *folder, Arena *arena) {
+    return child(folder, "gfx/palette.lmp", arena) || child(folder, "pak0.pak", arena);
+}
+
 static bool has_game_files(const char *folder, Arena *arena) {
-    return child(folder, "gfx/palette.lmp", arena) || child(folder, "pak0.pak", arena) ||
-           archives_in(folder, ".pk3", arena).count > 0;
+    return is_for_quake(folder, arena) || archives_in(folder, ".pk3", arena).count > 0;
 }
 
 static bool add_game_folder(Game *game, const char *folder) {
     Arena *arena = game->load->arena;
-    const char *inner = base_game_in(folder, arena);
+    const char *inner = base_game_in(folder, COUNT_OF(BASE_GAMES), arena);
     if (inner && !has_game_files(folder, arena)) {
         return add_layer(game, folder) && add_folder(game, inner);
     }
     bool is_base = is_one_of(words_last_name(folder), BASE_GAMES, COUNT_OF(BASE_GAMES));
-    const char *base = is_base ? NULL : base_game_in(path_folder(folder, arena), arena);
+    size_t bases = is_for_quake(folder, arena) ? 1 : COUNT_OF(BASE_GAMES);
+    const char *base = is_base ? NULL : base_game_in(path_folder(folder, arena), bases, arena);
     for (size_t i = 0; base && i < game->layers.count; i++) { // a second mod must not lift the base over the first
         const char *present = game->layers.items[i].folder;
         base = present && strcmp(present, base) == 0 ? NULL : base;

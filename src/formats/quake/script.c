@@ -106,7 +106,8 @@ static void read_generator(Word key, const Word *arguments, ScriptStage *stage) 
         stage->alpha = is_constant ? saturate(word_number(arguments[1])) : stage->alpha;
         stage->alpha = is_wave ? wave_mean(arguments + 1) : stage->alpha;
         stage->alpha_by_vertex = word_is(arguments[0], "vertex");
-        stage->is_detail |= word_is(arguments[0], "lightingspecular") || word_is(arguments[0], "portal");
+        stage->alpha_by_highlight = word_is(arguments[0], "lightingspecular");
+        stage->alpha_by_distance = word_is(arguments[0], "portal");
         return;
     }
     stage->tint = is_constant ? vec3_clamp(three_numbers(arguments + 1), 0, 1) : stage->tint;
@@ -148,6 +149,8 @@ static void read_stage(Words *words, Script *script, Arena *arena) {
         Arguments arguments = read_arguments(words);
         read_stage_line(key, arguments.words, &stage, arena);
     }
+    bool shows_by_alpha = stage.blend == BLEND_ALPHA || (stage.blend == BLEND_ADD && stage.adds_by_alpha);
+    stage.is_detail |= stage.alpha_by_highlight && shows_by_alpha; // a painted highlight
     if (script->stage_count < MOST_STAGES) {
         script->stages[script->stage_count++] = stage;
     }
@@ -197,6 +200,8 @@ static void read_line(Word key, const Word *arguments, Script *script, Arena *ar
         script->sun = sun.brightness > script->sun.brightness ? sun : script->sun;
     } else if (word_is(key, "polygonoffset")) {
         script->is_decal = true;
+    } else if (word_is(key, "portal") || (word_is(key, "sort") && word_is(arguments[0], "portal"))) {
+        script->is_portal = true;
     }
 }
 

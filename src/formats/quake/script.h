@@ -14,7 +14,7 @@ typedef struct ScriptStage {
     bool is_lightmap, is_reflection, is_detail, is_clamped;
     bool is_lit;        // by vertex colours or the light grid
     bool adds_by_alpha; // of BLEND_ADD
-    bool alpha_by_vertex;
+    bool alpha_by_vertex, alpha_by_highlight, alpha_by_distance;
     float alpha_test; // pixels with less alpha are left out; if negative, those with more than its size; 0 for none
     float alpha;
     Vec3 tint;          // as displayed
@@ -24,6 +24,7 @@ typedef struct ScriptStage {
 typedef struct Script {
     FinishKind kind; // from its surface parameters
     bool is_lava, is_fog, is_unlit, is_decal;
+    bool is_portal; // a mirror, or a window on another place
     float surface_light;
     const char *light_image, *editor_image, *sky_box;
     MapSun sun;

@@ -1,7 +1,7 @@
 // formats/quake/script_finish.c: turns a shader script's stages into colour, cut-outs and glow.
 //
 // The game paints stage over stage, one of them the baked light. Here that one is left out, stages that add light
-// become glow, and the rest make the colour.
+// after it become glow, and the rest make the colour.
 #include "formats/quake/script.h"
 #include "formats/quake/sky.h"
 #include "formats/quake/words.h"
@@ -90,6 +90,25 @@ static void paint_over(Canvas *canvas, Paint color, Paint alpha) {
     canvas->is_covered = true;
 }
 
+static void multiply(Canvas *canvas, Paint color, bool is_reflection) {
+    if (canvas->glow.node && !is_reflection) {
+        canvas->glow = times(canvas->graph, canvas->glow, color);
+    }
+    if (!canvas->color.node) {
+        canvas->color = color;
+    } else if (!is_reflection) {
+        canvas->color = times(canvas->graph, canvas->color, color);
+    }
+}
+
+static void paint_lightmap(Canvas *canvas, const ScriptStage *stage, bool is_first) {
+    canvas->is_covered |= stage->blend == BLEND_REPLACE && is_first;
+    if (stage->blend == BLEND_MULTIPLY && canvas->is_covered) { // what was added so far needs light to be seen
+        canvas->color = plus(canvas->graph, canvas->color, canvas->glow);
+        canvas->glow = (Paint){0};
+    }
+}
+
 static void paint_stage(Canvas *canvas, const ScriptStage *stage) {
     Graph *graph = canvas->graph;
     const Bitmap *picture = stage->image ? bitmap_find(canvas->assets, stage->image) : NULL;
@@ -113,9 +132,8 @@ static void paint_stage(Canvas *canvas, const ScriptStage *stage) {
         *sum = plus(graph, *sum, alpha.node ? times(graph, color, alpha) : color);
     } else if (stage->blend == BLEND_ADD) {
         canvas->color = plus(graph, canvas->color, color);
-    } else if (stage->blend == BLEND_MULTIPLY) {
-        canvas->color = canvas->color.node && !stage->is_reflection ? times(graph, canvas->color, color)
-                                                                    : (canvas->color.node ? canvas->color : color);
+    } else if (stage->blend == BLEND_MULTIPLY && (canvas->is_covered || stage->alpha_test == 0)) {
+        multiply(canvas, color, stage->is_reflection);
     } else if (stage->blend == BLEND_UNDER && alpha.node && canvas->color.node) {
         canvas->color = mixed(graph, color, alpha, canvas->color);
     } else {
@@ -123,8 +141,21 @@ static void paint_stage(Canvas *canvas, const ScriptStage *stage) {
     }
 }
 
+// A window on another place fades with distance, and a mirror does not.
+static bool is_mirror(const Script *script) {
+    bool fades = false;
+    for (int i = 0; i < script->stage_count; i++) {
+        fades |= script->stages[i].alpha_by_distance;
+    }
+    return script->is_portal && !fades;
+}
+
 static Canvas paint_script(Assets *assets, const Script *script) {
     Canvas canvas = {.assets = assets, .graph = assets->load->graph, .is_sky = script->kind == FINISH_SKY};
+    if (is_mirror(script)) {
+        canvas.color = plain(canvas.graph, vec3_splat(0));
+        canvas.is_covered = true;
+    }
     if (script->sky_box) {
         canvas.color = sky_from_box(assets, arena_format(assets->load->arena, "%s_", script->sky_box));
         canvas.is_covered = canvas.color.node != NO_NODE;
@@ -132,7 +163,7 @@ static Canvas paint_script(Assets *assets, const Script *script) {
     for (const ScriptStage *stage = script->stages; stage < script->stages + script->stage_count; stage++) {
         canvas.is_lit |= stage->is_lit || stage->is_lightmap || stage->is_reflection;
         if (stage->is_lightmap) {
-            canvas.is_covered |= stage->blend == BLEND_REPLACE && stage == script->stages;
+            paint_lightmap(&canvas, stage, stage == script->stages);
         } else if (!stage->is_detail) {
             paint_stage(&canvas, stage);
         }
@@ -184,6 +215,7 @@ static Finish finish_from_script(Assets *assets, const char *name, const Script 
     finish.glow = glow.node;
     finish.mean_glow = glow.mean;
     finish.alpha = finish.kind == FINISH_SOLID && !script->is_lava ? canvas.alpha : NO_NODE;
+    finish.is_mirror = finish.kind == FINISH_SOLID && is_mirror(script);
     if (script->surface_light > 0) {
         const Bitmap *source = script->light_image ? bitmap_find(assets, script->light_image) : NULL;
         Vec3 hue = color_hue(source ? source->mean : all.mean, vec3_splat(1));
@@ -203,7 +235,7 @@ const Finish *finish_named(Assets *assets, const char *name, const char *user) {
     finish = ARENA_NEW(arena, Finish);
     Script script;
     bool has_script = script_find(assets, key, &script);
-    if (has_script && (script.stage_count > 0 || script.kind != FINISH_SOLID || script.is_fog)) {
+    if (has_script && (script.stage_count > 0 || script.kind != FINISH_SOLID || script.is_fog || script.is_portal)) {
         *finish = finish_from_script(assets, key, &script);
     } else {
         const Bitmap *picture = bitmap_find(assets, plain_name);

@@ -15,10 +15,35 @@ Vec3 viewpoint_direction(const Viewpoint *viewpoint, Vec2 point) {
     return vec3_normalize(axes.x + axes.y * ((1 - 2 * point.x) * half * ASPECT) + axes.z * ((1 - 2 * point.y) * half));
 }
 
+enum { LOOKS = 128 };
+
+static bool has_face(const uint32_t *faces, int count, uint32_t face) {
+    for (int i = 0; i < count; i++) {
+        if (faces[i] == face) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// How much there is to look at: the logarithm of the number of faces in view.
+static float variety(const Probe *probe, const Viewpoint *viewpoint) {
+    uint32_t faces[LOOKS];
+    int count = 0;
+    for (int i = 0; i < LOOKS; i++) {
+        ProbeHit hit;
+        Vec3 direction = viewpoint_direction(viewpoint, lattice_point(i, LOOKS, 0));
+        if (probe_cast(probe, viewpoint->eye, direction, INFINITY, &hit) && hit.finish->kind != FINISH_SKY) {
+            faces[count] = probe->level->triangles.items[hit.triangle].face;
+            count += !has_face(faces, count, faces[count]);
+        }
+    }
+    return log2f(1 + (float)count);
+}
+
 // The mean logarithm of the distance to what is seen, in which sky and what is too far to make out count as near, and
 // the back of a wall as nothing. It is negative for a view from inside a wall, or of next to nothing.
 static float openness(const Probe *probe, const Viewpoint *viewpoint) {
-    enum { LOOKS = 128 };
     const float sky_distance = 80;
     const float best_distance = 1000;
     float sum = 0;
@@ -60,6 +85,7 @@ static bool viewpoint_of(const Probe *probe, const Entity *entity, Viewpoint *vi
         viewpoint->eye[2] += level->is_quake3 ? QUAKE3_EYE : QUAKE_EYE;
         viewpoint->kind = "spawn";
         viewpoint->merit = openness(probe, viewpoint);
+        viewpoint->merit += viewpoint->merit > 0 ? variety(probe, viewpoint) : 0;
         return true;
     }
     return false;

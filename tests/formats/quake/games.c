@@ -40,6 +40,15 @@ Test(quake_games, archives_stack_as_in_the_games_whatever_the_case) {
     expect_file(&game, "dir/d.txt", "z");
 }
 
+Test(quake_games, a_quake_mod_does_not_stand_on_quake_3) {
+    workspace_write("baseq3/arena.txt", "");
+    save("old/pak0.pak", make_pak((Member[]){{"a.txt", blob_of_text("a")}, {0}}));
+    save("new/a.pk3", make_zip((Member[]){{"a.txt", blob_of_text("a")}, {0}}));
+    Game old = game_of("old", NULL);
+    Game new = game_of("new", NULL);
+    cr_expect(!game_has(&old, "arena.txt") && game_has(&new, "arena.txt"));
+}
+
 Test(quake_games, no_name_reaches_outside) {
     const char *secret = workspace_write("game-private/secret.txt", "secret");
     save("game/pak0.pak", make_pak((Member[]){{"inside.txt", blob_of_text("x")}, {0}}));

@@ -179,6 +179,57 @@ Test(quake_maps, patches_and_shader_scripts) {
     cr_expect(glow[0] > 0 && glow[1] == 0);
 }
 
+// The ceiling of a room, as seen from below, with a shader of this body.
+static Surface ceiling_with(const char *body, const Scene **scene) {
+    workspace_write("game/scripts/a.shader", arena_format(workspace.arena, "textures/a\n{\n%s\n}\n", body));
+    *scene = load_map(make_ibsp((Room){WORLD SPAWN, "a", .baked = 40}), NULL);
+    return surface_along(*scene, MIDDLE - 9 * AHEAD, UP);
+}
+
+#define STAGE(lines) "{\n" lines "\n}\n"
+#define LIGHTMAP_STAGE STAGE("map $lightmap\nblendfunc filter")
+
+Test(quake_maps, a_shiny_wall_keeps_its_picture_and_loses_a_painted_highlight) {
+    const Scene *scene;
+    ceiling_with(STAGE("map $lightmap")
+                     STAGE("map textures/red\nblendfunc gl_dst_color gl_src_alpha\nalphagen lightingspecular")
+                         STAGE("map textures/grey\nblendfunc gl_src_alpha gl_one\nalphagen lightingspecular"),
+                 &scene);
+    Vec3 color = color_along(scene, MIDDLE - 9 * AHEAD, UP);
+    cr_expect(color[0] > 0.8f && color[1] < 0.1f);
+}
+
+Test(quake_maps, a_stage_glows_only_if_it_is_added_after_the_baked_light) {
+    const Scene *scene;
+    Surface lit =
+        ceiling_with(STAGE("map textures/grey") STAGE("map textures/red\nblendfunc add") LIGHTMAP_STAGE, &scene);
+    cr_expect_null(lit.part->emitter);
+    Vec3 color = color_along(scene, MIDDLE - 9 * AHEAD, UP);
+    cr_expect_gt(color[0], 2 * color[1]);
+    Surface glowing =
+        ceiling_with(STAGE("map textures/grey") LIGHTMAP_STAGE STAGE("map textures/red\nblendfunc add"), &scene);
+    cr_expect_gt(lights_at_surface(scene->lights, &glowing, NULL).radiance[0], 0);
+}
+
+Test(quake_maps, a_portal_is_a_mirror_unless_it_fades_with_distance) {
+    const Scene *scene;
+    Surface mirror =
+        ceiling_with("portal\n" STAGE("map textures/green\nblendfunc gl_one gl_one_minus_src_alpha"), &scene);
+    cr_expect(mirror.part->material->lobes & LOBE_SPECULAR);
+    cr_expect_not(mirror.part->has_cutouts);
+    Surface window = ceiling_with("portal\n" STAGE("map textures/red\nblendfunc blend\nalphagen portal 256"), &scene);
+    cr_expect_not(window.part->material->lobes & LOBE_SPECULAR);
+}
+
+Test(quake_maps, a_tinting_stage_with_an_alpha_test_is_a_grate) {
+    workspace_write("game/scripts/a.shader",
+                    "textures/grate\n{\n" STAGE("map textures/green\nblendfunc filter\nalphafunc GE128") "}\n");
+    const Wall extras[] = {{"grate", {10, 0, 0}, {0, 64, 0}, {0, 0, 64}}, {0}};
+    const Scene *scene = load_map(make_ibsp((Room){WORLD SPAWN, .extras = extras, .baked = 40}), NULL);
+    cr_expect_float_eq(surface_along(scene, vec3(0, 48, 30), AHEAD).position[0], 10, 1e-3);
+    cr_expect_float_eq(surface_along(scene, vec3(0, 16, 30), AHEAD).position[0], 128, 1e-3);
+}
+
 Test(quake_maps, in_a_scene_file_its_light_follows_its_scale) {
     save("game/gfx/palette.lmp", make_palette());
     save("game/maps/a.bsp", make_bsp((Room){WORLD SPAWN "{ 'classname' 'light' 'origin' '0 0 64' }"}));
