@@ -7,11 +7,11 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, load, samples, threads
+from .sections import caustics, equal_error, growth, load, ranks, samples, threads
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-SECTIONS = {"samples": samples, "equal-error": equal_error, "caustics": caustics, "threads": threads, "load": load}
+SECTIONS = {"samples": samples, "equal-error": equal_error, "caustics": caustics, "threads": threads, "ranks": ranks, "load": load, "growth": growth,}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -9,6 +9,7 @@
 #define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
 #define LIMIT_MODEL_SECONDS 8         // for Assimp to parse a model, plus one for each MiB of it
 #define LIMIT_INCLUDE_DEPTH 64
+#define LIMIT_INCLUDES (1 << 17) // in all, since files that each include the next twice would never end
 #define LIMIT_NESTING 1024
 #define LIMIT_MOTION_KEYS 4096 // of one transform
 #define LIMIT_PARAMETERS 1024  // of one directive

@@ -6,8 +6,9 @@
 #include "lights/sea.h"
 
 static const float MOST_NORMAL_CORRECTION = 4;
-static const float FAINT = 0.25f; // below this share of its first power, a photon is ended by chance
-enum { MOST_BOUNDARIES = 256 };
+static const float FAINT = 0.25f;           // below this share of its first power, a photon is ended by chance
+static const float TRAPPED_SURVIVAL = 0.9f; // past TRAPPED_DEPTH, or mirrors that lose nothing would hold it for ever
+enum { MOST_BOUNDARIES = 256, TRAPPED_DEPTH = 64 };
 
 typedef struct Flux {
     Vec3 power;
@@ -87,6 +88,7 @@ static bool scatter(PhotonTracer *tracer, Flux *flux, const Surface *surface) {
 
 static bool survives(PhotonTracer *tracer, Flux *flux) {
     float chance = vec3_largest(vec3_abs(flux->share)) / FAINT;
+    chance = flux->depth > TRAPPED_DEPTH ? minf(chance, TRAPPED_SURVIVAL) : chance;
     flux->share /= minf(chance, 1);
     return chance >= 1 || rng_float(&tracer->rng) < chance;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { PILOT_BINS = 64, PILOT_PATHS = PILOT_BINS * PHOTON_CHUNK, POINTS_PER_PATH = 3 };
+enum { PILOT_BINS = 64, PILOT_PATHS = PILOT_BINS * PHOTON_CHUNK, POINTS_PER_PATH = 3, PILOT_DEPTH = 64 };
 static const uint32_t PILOT_SEED = 0x70696c6fU;
 static const float LATER_VERTEX_WEIGHT = 0.3f; // they gather from wide cells, and so need fewer photons
 static const float NARROWEST_SHARE = 0.03f;
@@ -36,6 +36,13 @@ void pilot_note_ray(Tracer *tracer, const Path *path) {
         note(tracer, tracer->pilot->media, ray_at(&path->ray, flight.distance),
              path->width + path->spread * flight.distance, weight);
     }
+}
+
+// The pilot's paths only steer the photons, and are too many to follow through a medium that loses nothing.
+static Scene shallow_copy(const Scene *scene) {
+    Scene copy = *scene;
+    copy.settings.max_depth = MIN(scene->settings.max_depth, PILOT_DEPTH);
+    return copy;
 }
 
 // Traces the pilot's path `index`, through a pixel that spreads the paths evenly over the film.
@@ -84,7 +91,8 @@ void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, I
     for (uint32_t bin = 0; bin < PILOT_BINS; bin++) {
         geometry_prepare_thread();
         Pilot pilot = {&importance->surfaces.bins[bin], &importance->media.bins[bin]};
-        Tracer tracer = {.scene = scene, .pilot = &pilot};
+        const Scene shallow = shallow_copy(scene);
+        Tracer tracer = {.scene = &shallow, .pilot = &pilot};
         for (uint32_t i = 0; i < PHOTON_CHUNK; i++) {
             trace_pilot_path(&tracer, film, &plans[bin], bin * PHOTON_CHUNK + i);
         }
@@ -102,7 +110,8 @@ float pilot_photon_share(const Scene *scene, const Film *film, const PhotonMaps 
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t bin = 0; bin < PILOT_BINS; bin++) {
         geometry_prepare_thread();
-        Tracer tracer = {.scene = scene, .photons = photons};
+        const Scene shallow = shallow_copy(scene);
+        Tracer tracer = {.scene = &shallow, .photons = photons};
         for (uint32_t i = bin * PHOTON_CHUNK; i < (bin + 1) * PHOTON_CHUNK; i++) {
             trace_pilot_path(&tracer, film, &plans[bin], i);
             const Vec3 *layers = tracer.sample.light;

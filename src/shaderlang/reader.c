@@ -173,7 +173,8 @@ static bool unknown_word(const ProgramReader *reader) {
     }
     if (isdigit((unsigned char)word[word[0] == '-' || word[0] == '.'])) {
         return diag_error(load->diag, reader->word,
-                          "'%s' is not a number; write numbers as in 0.5, with spaces between words", word);
+                          "'%s' is not a number; write numbers as in 0.5, with no comma, and with spaces between words",
+                          word);
     }
     if (report_look_alike(load->diag, reader->word)) {
         return false;

@@ -80,6 +80,9 @@ bool directive_include(Parser *parser) {
     if (!read_name(parser, "a file's name", parser->arena, &name)) {
         return false;
     }
+    if (++parser->includes > LIMIT_INCLUDES) {
+        return diag_error(parser->diag, name.place, "files are included more than %d times", LIMIT_INCLUDES);
+    }
     const char *path = load_find(parser->load, name.text, name.place);
     return path && parse_file(parser, path, name.place);
 }

@@ -74,6 +74,8 @@ typedef struct Parser {
     Tokens *tokens;
     Place directive;
 
+    int includes; // so far
+
     // For the file in hand.
     const struct OpenFile *file;
     bool keeps_text; // it may hold a program that is compiled later

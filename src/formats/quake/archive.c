@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <physfs.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +14,8 @@ static const int64_t LARGEST_ENTRY = INT64_C(1) << 30;
 
 typedef struct OpenArchive {
     Archive archive;
-    void *mapping;
+    int descriptor;
+    const char *descriptor_path;
     size_t size;
 } OpenArchive;
 
@@ -30,23 +30,23 @@ static const char *last_error(void) {
 
 static void close_archive(void *resource) {
     OpenArchive *open = resource;
-    PHYSFS_unmount(open->archive.mount);
-    munmap(open->mapping, open->size);
+    PHYSFS_unmount(open->descriptor_path);
+    close(open->descriptor);
 }
 
-// PhysicsFS mounts a path only once, but takes memory under any name.
-static bool map_file(OpenArchive *open_archive, Diag *diag) {
+// PhysicsFS mounts a path only once, so each use of an archive goes by its own descriptor's.
+static bool open_file(OpenArchive *open_archive, Arena *arena, Diag *diag) {
     const char *path = open_archive->archive.path;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
+    open_archive->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (open_archive->descriptor < 0) {
         return diag_error(diag, PLACE_FILE(path), "cannot open the archive: %s", strerror(errno));
     }
+    open_archive->descriptor_path = arena_format(arena, "/proc/self/fd/%d", open_archive->descriptor);
+    arena_defer(arena, close_archive, open_archive);
     struct stat status;
-    open_archive->size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    open_archive->mapping = mmap(NULL, open_archive->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    return open_archive->mapping != MAP_FAILED ||
-           diag_error(diag, PLACE_FILE(path), "the archive is empty or unreadable");
+    bool is_file = fstat(open_archive->descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    open_archive->size = is_file ? (size_t)status.st_size : 0;
+    return open_archive->size > 0 || diag_error(diag, PLACE_FILE(path), "the archive is empty or unreadable");
 }
 
 static void index_folder(Archive *archive, const char *folder, int depth, Arena *arena) {
@@ -81,11 +81,10 @@ const Archive *archive_open(const char *path, Arena *arena, Diag *diag) {
         diag_error(diag, PLACE_FILE(path), "cannot start PhysicsFS: %s", last_error());
         return NULL;
     }
-    if (!map_file(open, diag)) {
+    if (!open_file(open, arena, diag)) {
         return NULL;
     }
-    arena_defer(arena, close_archive, open);
-    if (!PHYSFS_mountMemory(open->mapping, open->size, NULL, archive->mount, archive->mount, 1)) {
+    if (!PHYSFS_mount(open->descriptor_path, archive->mount, 1)) {
         diag_error(diag, PLACE_FILE(path), "the archive's directory is cut short or damaged (%s)", last_error());
         return NULL;
     }
