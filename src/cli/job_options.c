@@ -12,7 +12,7 @@ const Option input_options[] = {
     {"--plugins", OPTION_TEXT, "FOLDER", "Load the material plugins in this folder; repeatable."},
     {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win."},
     {"--camera", OPTION_TEXT, "CAMERA", "In a Quake map: a camera's number, or \"X Y Z PITCH YAW [ROLL]\"."},
-    {"--pose", OPTION_TEXT, "POSE", "Of a Quake model: a frame's number or name, or an animation's name."},
+    {"--pose", OPTION_TEXT, "POSE", "Of a Quake model: a frame's number or name, an animation's name, or frames A:B."},
     {"--skin", OPTION_INTEGER, "N", "Of a Quake model: which skin.", .max = INT32_MAX},
     {"--nearest", OPTION_FLAG, NULL, "Keep the pixels of Quake textures square."},
     {"--turntable", OPTION_NUMBER, "SECONDS", "Turn a lone model once in this time; see --frames.", .min = 1e-3,

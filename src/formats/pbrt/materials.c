@@ -2,6 +2,7 @@
 #include "formats/pbrt/parser.h"
 
 #include "base/limits.h"
+#include "base/suggest.h"
 #include "formats/pbrt/upgrade.h"
 #include "shaderlang/texture.h"
 
@@ -164,12 +165,25 @@ bool directive_make_named_material(Parser *parser) {
     return true;
 }
 
+static void warn_of_unknown_name(const Parser *parser, Name name) {
+    Suggester suggester = {.wrong = name.text};
+    for (size_t i = 0; i < parser->materials.entries.count; i++) {
+        suggest_offer(&suggester, parser->materials.entries.items[i].name);
+    }
+    diag_warning(parser->diag, name.place, "unknown named material '%s' leaves the current one, as in pbrt-v3%s",
+                 name.text, suggest_hint(&suggester));
+}
+
 bool directive_named_material(Parser *parser) {
     Name name;
     if (!read_name(parser, "a material's name", parser->arena, &name)) {
         return false;
     }
     SceneMaterial *entry = map_get(&parser->materials, name.text);
+    if (!entry && parser->dialect == DIALECT_V3) {
+        warn_of_unknown_name(parser, name);
+        return true;
+    }
     if (!entry) {
         entry = add_named(parser, name);
         ARRAY_PUSH(parser->arena, &parser->unmade_materials, entry);

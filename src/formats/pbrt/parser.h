@@ -82,6 +82,7 @@ typedef struct Parser {
 
     Dialect dialect;
     bool world_begun, is_in_object;
+    bool has_warned_of_shadow_alpha;
     Attributes state;
     ARRAY(Block) blocks;
     ARRAY(Shadowed) shadowed;

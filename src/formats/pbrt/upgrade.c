@@ -1,5 +1,8 @@
 #include "formats/pbrt/upgrade.h"
 
+#include "base/file.h"
+#include "base/suggest.h"
+
 static bool has_type(const Described *described, const char *type) {
     return described->type.text && strcmp(described->type.text, type) == 0;
 }
@@ -33,6 +36,19 @@ static Vec3 color_or(const Params *params, const char *name, float fallback) {
 
 static float number_or(const Params *params, const char *name, float fallback) {
     return color_or(params, name, fallback)[0];
+}
+
+// pbrt-v3 renders on without a picture that it cannot find. Warns, and takes the name out of the list.
+static bool drop_missing_picture(const Parser *parser, Params *params, const char *name, const char *stand_in) {
+    const Param *file = params_find(params, name);
+    if (parser->dialect != DIALECT_V3 || !file || file->type != TYPE_STRING || file->count != 1 ||
+        file_find(parser->load->folder, file->strings[0], parser->arena)) {
+        return false;
+    }
+    diag_warning(parser->diag, file->value_place, "cannot find '%s'; %s stands in, as in pbrt-v3", file->strings[0],
+                 stand_in);
+    params_remove(params, name);
+    return true;
 }
 
 // The film, filters and cameras know pbrt-v3's names themselves, but not its defaults.
@@ -83,10 +99,28 @@ static void upgrade_mix(const Parser *parser, Params *params) {
     ARRAY_PUSH(parser->arena, &params->list, both);
 }
 
+// Some of pbrt-v3's own scenes rely on this.
+static void make_unknown_matte(const Parser *parser, Described *material) {
+    const Registry *registry = materials_of(parser->load);
+    if (has_type(material, "mix") || registry_find(registry, material->type.text)) {
+        return;
+    }
+    Suggester suggester = {.wrong = material->type.text};
+    for (const TypeInfo *const *type = registry->types; *type; type++) {
+        suggest_offer(&suggester, (*type)->name);
+    }
+    diag_warning(parser->diag, material->type.place, "unknown material '%s' is drawn as matte, as in pbrt-v3%s",
+                 material->type.text, suggest_hint(&suggester));
+    material->type.text = "matte";
+}
+
 void upgrade_material(const Parser *parser, Described *material) {
     rename_type(material, "", "interface");
     rename_type(material, "none", "interface");
     rename_param(&material->params, "bumpmap", "displacement");
+    if (parser->dialect == DIALECT_V3) {
+        make_unknown_matte(parser, material);
+    }
     if (has_type(material, "mix")) {
         upgrade_mix(parser, &material->params);
     }
@@ -95,6 +129,10 @@ void upgrade_material(const Parser *parser, Described *material) {
 void upgrade_light(const Parser *parser, Described *light) {
     Params *params = &light->params;
     rename_type(light, "area", "diffuse");
+
+    if (has_type(light, "infinite")) {
+        drop_missing_picture(parser, params, "mapname", "an even sky");
+    }
 
     const Param *scale = params_find(params, "scale");
     if (scale && scale->type == TYPE_RGB) {
@@ -126,7 +164,27 @@ void upgrade_medium(const Parser *parser, Described *medium) {
     }
 }
 
-void upgrade_shape(Described *shape) {
+static bool name_one_texture(const Param *a, const Param *b) {
+    return a && b && a->type == TYPE_TEXTURE && b->type == TYPE_TEXTURE && a->count == 1 && b->count == 1 &&
+           strcmp(a->strings[0], b->strings[0]) == 0;
+}
+
+// Leaves repeat their `alpha` in it. Windows set it to 0, to let in light that photons carry here.
+static void drop_shadow_alpha(Parser *parser, Params *params) {
+    const Param *shadow = params_find(params, "shadowalpha");
+    if (!shadow) {
+        return;
+    }
+    if (!name_one_texture(shadow, params_find(params, "alpha")) && !parser->has_warned_of_shadow_alpha) {
+        diag_warning(parser->diag, shadow->name_place,
+                     "'shadowalpha' is ignored: shadows follow 'alpha', and light crosses glass as a caustic");
+        parser->has_warned_of_shadow_alpha = true;
+    }
+    params_remove(params, "shadowalpha");
+}
+
+void upgrade_shape(Parser *parser, Described *shape) {
+    drop_shadow_alpha(parser, &shape->params);
     rename_param(&shape->params, "st", "uv");
     rename_param(&shape->params, "nlevels", "levels");
 }
@@ -157,7 +215,11 @@ void upgrade_texture(const Parser *parser, Described *texture, bool is_color, Tr
         strcmp(mapping->strings[0], "planar") == 0) {
         *to_world = transform_identity();
     }
-    if (has_type(texture, "imagemap")) {
+    if (has_type(texture, "imagemap") && drop_missing_picture(parser, &texture->params, "filename", "grey")) {
+        Params grey = {.place = texture->params.place};
+        params_set_float(&grey, parser->arena, "value", 0.5f * number_or(&texture->params, "scale", 1));
+        *texture = (Described){{"constant", texture->type.place}, grey};
+    } else if (has_type(texture, "imagemap")) {
         upgrade_image_map(parser, &texture->params, is_color);
     }
 }

@@ -93,7 +93,7 @@ static bool read_shape(Parser *parser, ShapeRequest *request) {
     if (!read_described(parser, "a shape's type", request->scratch, &shape)) {
         return false;
     }
-    upgrade_shape(&shape);
+    upgrade_shape(parser, &shape);
     add_attribute_defaults(parser, TARGET_SHAPE, &shape_registry, &shape, request->scratch);
     ShapeSetup *setup = &request->setup;
     *setup = (ShapeSetup){

@@ -72,10 +72,25 @@ static bool find_by_name(const AliasModel *model, const char *pose, Animation *a
     return false;
 }
 
+// "FIRST:LAST", for the many models whose frames' names do not tell their animations apart.
+static bool find_by_range(const AliasModel *model, const char *pose, Animation *animation) {
+    const char *colon = strchr(pose, ':');
+    double first = 0;
+    double last = 0;
+    if (!colon || !number_parse(pose, (size_t)(colon - pose), &first) ||
+        !number_parse(colon + 1, strlen(colon + 1), &last) || first != floor(first) || last != floor(last) ||
+        !(first >= 0 && first <= last && last < model->frame_count)) {
+        return false;
+    }
+    int count = (int)(last - first) + 1;
+    *animation = (Animation){.first = (int)first, .count = count, .loop_count = count, .rate = FRAMES_A_SECOND};
+    return true;
+}
+
 bool alias_find_animation(const AliasModel *model, const char *pose, Animation *animation) {
     double number = 0;
     if (pose && !number_parse(pose, strlen(pose), &number)) {
-        return find_by_name(model, pose, animation);
+        return find_by_name(model, pose, animation) || find_by_range(model, pose, animation);
     }
     *animation = (Animation){.count = model->frame_count, .start = (float)number};
     return number >= 0 && number <= model->frame_count - 1;
@@ -86,7 +101,7 @@ bool alias_animation(const AliasModel *model, const char *pose, Load *load, Plac
         return true;
     }
     double number = 0;
-    if (number_parse(pose, strlen(pose), &number)) {
+    if (number_parse(pose, strcspn(pose, ":"), &number)) {
         return diag_error(load->diag, place, "there is no frame %s: '%s' has frames 0 to %d", pose, model->file.name,
                           model->frame_count - 1);
     }

@@ -101,3 +101,32 @@ Test(dialects, old_names_load_without_a_warning) {
     cr_expect_eq(scene->settings.samples, 9);
     cr_expect(geometry_part(&scene->geometry, 0, 0)->mesh->uvs);
 }
+
+Test(dialects, v3_renders_on_past_what_it_cannot_find) {
+    const struct {
+        const char *world, *warning;
+        float seen;
+    } cases[] = {
+        {SKY "Material 'BUSH1' 'rgb Kd' [.2 .2 .2] " WALL, "'BUSH1' is drawn as matte", 0.2f},
+        {SKY "Material 'matte' 'rgb Kd' [.3 .3 .3] NamedMaterial 'lost' " WALL, "'lost' leaves the current one", 0.3f},
+        {SKY "Texture 't' 'spectrum' 'imagemap' 'string filename' 'lost.png' 'float scale' 0.8 'float uscale' 2 "
+             "Material 'matte' 'texture Kd' 't' " WALL,
+         "cannot find 'lost.png'; grey stands in", 0.4f},
+        {"LightSource 'infinite' 'rgb L' [.6 .6 .6] 'string mapname' 'lost.exr' ", "an even sky stands in", 0.6f},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *text = arena_format(workspace.arena, V3 "%s", cases[i].world);
+        load_scene(text);
+        expect_message(cases[i].warning);
+        expect_near(seen(text), vec3_splat(cases[i].seen), 0.01f, cases[i].world);
+        expect_scene_refused(arena_format(workspace.arena, V4 "%s", cases[i].world), "error");
+    }
+}
+
+Test(dialects, shadow_alpha_is_mentioned_only_where_it_differs) {
+    load_scene(V3 "Texture 't' 'float' 'checkerboard' " WALL "'texture alpha' 't' 'texture shadowalpha' 't'");
+    cr_expect_eq(workspace.diag.warnings, 0, "%s", workspace.messages);
+    load_scene(V3 WALL "'float shadowalpha' 0 " WALL "'float shadowalpha' 0");
+    cr_expect_eq(workspace.diag.warnings, 1);
+    expect_message("'shadowalpha' is ignored");
+}

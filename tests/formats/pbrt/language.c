@@ -197,7 +197,7 @@ Test(language, each_stand_in_warns_once) {
         {"WorldBegin Material 'hair' Material 'hair'", "hair"},
         {"WorldBegin Material 'disney' Material 'disney'", "disney"},
         {"WorldBegin Material 'measured' 'string filename' 'file'", "measured"},
-        {"WorldBegin Material 'dielectric' 'spectrum eta' 'glass-SF11'", "dispersion"},
+        {"WorldBegin Material 'dielectric' 'spectrum eta' 'glass-F11'", "dispersion"},
         {"WorldBegin Texture 't' 'spectrum' 'ptex' 'string filename' 'file'", "tex"},
         {"WorldBegin MakeNamedMedium 'm' 'string type' 'nanovdb' 'string filename' 'file'", "VDB"},
         {"Camera 'realistic' 'string lensfile' 'file' WorldBegin", "realistic"},

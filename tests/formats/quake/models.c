@@ -15,14 +15,17 @@ Test(quake_models, frames_by_number_name_and_time) {
     const struct {
         const char *pose;
         float time, depth;
-    } cases[] = {{NULL, 5, 0},          {"1.5", 5, 15}, {"RUN2", 5, 10}, {"stand", 5, 20}, {"run", 0.05f, 5},
-                 {"run", 0.175f, 2.5f}, {"3", 0, 30},   {"3", 1, 40},    {"3", 2.5f, 35}};
+    } cases[] = {{NULL, 5, 0},      {"1.5", 5, 15},        {"RUN2", 5, 10},  {"stand", 5, 20},
+                 {"run", 0.05f, 5}, {"run", 0.175f, 2.5f}, {"3", 0, 30},     {"3", 1, 40},
+                 {"3", 2.5f, 35},   {"1:2", 0.05f, 15},    {"1:2", 0.2f, 10}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         cr_expect_float_eq(depth_of("progs/a.mdl", cases[i].pose, cases[i].time, 0), cases[i].depth, 1e-3, "case %zu",
                            i);
     }
     cr_expect_null(try_in_game("progs/a.mdl", (InputOptions){.pose = "4"}, 0, NULL));
     expect_message("has frames 0 to 3");
+    cr_expect_null(try_in_game("progs/a.mdl", (InputOptions){.pose = "2:4"}, 0, NULL));
+    expect_message("no frame 2:4");
     cr_expect_null(try_in_game("progs/a.mdl", (InputOptions){.pose = "stnad"}, 0, NULL));
     expect_message("did you mean 'stand'");
 }
