@@ -122,6 +122,8 @@ static void develop_features(const Film *film, int x, int y, Picture *picture) {
     vec3_store(image_pixel(&picture->albedo, x, y), narrow(albedo / sample_count(sums)));
     vec3_store(image_pixel(&picture->normal, x, y), narrow(normal / sample_count(sums)));
     *image_pixel(&picture->depth, x, y) = (float)(albedo[3] / MAX(normal[3], 1));
+    *image_pixel(&picture->nearness, x, y) =
+        albedo[3] > 0 ? (float)(normal[3] / sample_count(sums) * normal[3] / albedo[3]) : 0;
 }
 
 static void develop_layers(const Film *film, int x, int y, Picture *picture) {
@@ -146,6 +148,7 @@ static Picture picture_create(const Film *film, Arena *arena) {
     if (film->wants_features) {
         picture.albedo = image_create(arena, film->width, film->height, 3);
         picture.normal = image_create(arena, film->width, film->height, 3);
+        picture.nearness = image_create(arena, film->width, film->height, 1);
         picture.depth = image_create(arena, film->width, film->height, 1);
     }
     if (film->wants_layers) {

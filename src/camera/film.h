@@ -51,6 +51,7 @@ typedef struct Picture {
     Image layer_variance; // of the luminance of each layer, one a channel
     Image albedo, normal; // a normal is shorter than 1 where the surface turns within the pixel
     Image depth;          // one channel, over the samples that met a surface; 0 if none did
+    Image nearness;       // the share of such samples, over their depth
 } Picture;
 
 Picture film_develop(const Film *film, Arena *arena);

@@ -27,10 +27,10 @@ static const Sweep sweeps[] = {
 static const Vec4 from_surface = {1, 1, 1, 0};
 static const Vec4 normal_weight = {12, 12, 12, 0.1f};
 static const Vec4 albedo_weight = {8, 8, 8, 0.1f};
-static const Vec4 depth_weight = {0.5f, 0.5f, 0.5f, 0.1f};
+static const Vec4 nearness_weight = {0.5f, 0.5f, 0.5f, 0.1f};
 static const Vec4 farthest_features = {12, 6, 12, 4}; // so that a speck, which is like nothing near it, still mixes
 static const float least_albedo = 0.04f;
-static const float depth_leeway = 0.03f;
+static const float nearness_leeway = 0.03f;
 static const float variance_kept = 1.5f; // neighbours' errors are alike after a sweep, so it gains less than it seems
 
 typedef struct Light {
@@ -48,7 +48,7 @@ typedef struct Estimate {
 
 typedef struct Features {
     Vec3 albedo, normal;
-    float depth, depth_slope;
+    float nearness, nearness_slope; // unlike depth, this tells a pixel on a silhouette from a full one
 } Features;
 
 // Each has a border all round, so that the filter need not look where it reads.
@@ -89,15 +89,15 @@ static Vec4 smoothed_variance(const Picture *picture, int x, int y) {
 }
 
 // The gentler side along each axis, so that an edge does not pass for a slope.
-static float depth_slope(const Image *depth, int x, int y) {
-    float here = *pixel_near(depth, x, y);
-    return minf(fabsf(*pixel_near(depth, x - 1, y) - here), fabsf(*pixel_near(depth, x + 1, y) - here)) +
-           minf(fabsf(*pixel_near(depth, x, y - 1) - here), fabsf(*pixel_near(depth, x, y + 1) - here));
+static float nearness_slope(const Image *nearness, int x, int y) {
+    float here = *pixel_near(nearness, x, y);
+    return minf(fabsf(*pixel_near(nearness, x - 1, y) - here), fabsf(*pixel_near(nearness, x + 1, y) - here)) +
+           minf(fabsf(*pixel_near(nearness, x, y - 1) - here), fabsf(*pixel_near(nearness, x, y + 1) - here));
 }
 
 static void prepare_pixel(const Picture *picture, int x, int y, const Planes *planes) {
     Features features = {vec3_load(pixel_near(&picture->albedo, x, y)), vec3_load(pixel_near(&picture->normal, x, y)),
-                         *pixel_near(&picture->depth, x, y), depth_slope(&picture->depth, x, y)};
+                         *pixel_near(&picture->nearness, x, y), nearness_slope(&picture->nearness, x, y)};
     Light light;
     Vec4 luminance;
     for (int layer = 0; layer < LIGHT_LAYERS; layer++) {
@@ -143,10 +143,10 @@ static Vec4 level_distance(const Level *here, const Level *there) {
 static Vec4 feature_distance(const Features *here, const Features *there, float pixels) {
     Vec3 turn = here->normal - there->normal;
     Vec3 tint = here->albedo - there->albedo;
-    float leeway = pixels * here->depth_slope + depth_leeway * maxf(here->depth, there->depth);
-    float step = (here->depth - there->depth) / (leeway + TINY);
+    float leeway = pixels * here->nearness_slope + nearness_leeway * maxf(here->nearness, there->nearness);
+    float step = (here->nearness - there->nearness) / (leeway + TINY);
     Vec4 distance =
-        normal_weight * vec3_dot(turn, turn) + albedo_weight * vec3_dot(tint, tint) + depth_weight * step * step;
+        normal_weight * vec3_dot(turn, turn) + albedo_weight * vec3_dot(tint, tint) + nearness_weight * step * step;
     return vec3_min(distance, farthest_features);
 }
 
