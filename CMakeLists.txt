@@ -29,7 +29,8 @@ include(CheckCSourceRuns)
 check_c_source_runs("int main(void) { return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\")); }"
                     SHOAL_AVX2)
 if(SHOAL_AVX2 AND NOT SHOAL_PORTABLE)
-    add_compile_options(-march=x86-64-v3)
+    # With its generic tuning, GCC clears and copies small structs by string instructions, which stall the pipeline.
+    add_compile_options(-march=x86-64-v3 -mtune=skylake)
 endif()
 if(SHOAL_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { ALIGNMENT = 32, READABLE_TAIL = 16, FIRST_CHUNK_BYTES = 4096, LARGEST_CHUNK_BYTES = 1 << 20 };
 
@@ -130,11 +132,21 @@ static char *unlink_block(Arena *arena, const Block *block) {
     return block->allocation;
 }
 
+// Rays read large tables at random, and small pages would make most of those reads miss the address cache.
+static void ask_for_huge_pages(char *allocation, size_t size) {
+    const size_t huge_page = (size_t)2 << 20;
+    if (size >= 2 * huge_page) {
+        size_t into_page = (uintptr_t)allocation % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise(allocation - into_page, size + into_page, MADV_HUGEPAGE);
+    }
+}
+
 static char *new_block(Arena *arena, size_t size) {
     char *allocation = size < PTRDIFF_MAX - BLOCK_OVERHEAD ? calloc(1, size + BLOCK_OVERHEAD) : NULL;
     if (!allocation) {
         memory_exhausted();
     }
+    ask_for_huge_pages(allocation, size);
     return link_block(arena, allocation);
 }
 

@@ -143,3 +143,8 @@ FilterSample camera_sample_filter(const Camera *camera, float u, float v) {
     sample.offset.y = filter_sample_axis(&camera->filter.y, v, &sample.weight);
     return sample;
 }
+
+void camera_splat_weights(const Camera *camera, Vec2 offset, Vec3 *across, Vec3 *down) {
+    *across = camera->filter.x.splats[MIN((int)((offset.x + 0.5f) * SPLAT_CELLS), SPLAT_CELLS - 1)];
+    *down = camera->filter.y.splats[MIN((int)((offset.y + 0.5f) * SPLAT_CELLS), SPLAT_CELLS - 1)];
+}

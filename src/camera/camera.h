@@ -30,3 +30,6 @@ typedef struct FilterSample {
 } FilterSample;
 
 FilterSample camera_sample_filter(const Camera *camera, float u, float v);
+
+// The weights of a sample, at `offset` within its pixel, in the three columns and the three rows around it.
+void camera_splat_weights(const Camera *camera, Vec2 offset, Vec3 *across, Vec3 *down);

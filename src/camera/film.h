@@ -18,13 +18,16 @@ typedef struct FilmSample {
     Vec3 albedo, normal;      // of the first rough surface, if the film `wants_features`
     float depth;              // along the path to it; 0 if there is none
     float weight;             // the filter's
+    Vec2 offset;              // from the pixel's centre
+
 } FilmSample;
 
 typedef struct Film {
     int x0, y0, width, height; // the cropped part of the picture, in pixels
     int full_width, full_height;
     bool wants_features, wants_layers;
-    float brightest;       // a sample is scaled down until no channel is over this; INFINITY to leave it alone
+        bool splats;           // samples count for their neighbours too; see splats.h. Never with `active`
+    float brightest;        // a sample is scaled down until no channel is over this; INFINITY to leave it alone
     Transform sensor;      // see `view_sensor`
     const uint8_t *active; // for each pixel of the part, whether it takes more samples; NULL if all do
     struct FilmSums *sums; // private to this folder

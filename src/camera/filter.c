@@ -51,6 +51,7 @@ static const ParamSpec box_params[] = {RADII("0.5"), {0}};
 static const ParamSpec triangle_params[] = {RADII("2"), {0}};
 static const ParamSpec gaussian_params[] = {
     RADII("1.5"),
+    {"splat", PARAM_BOOL, "false", "Count each sample for all nine pixels that it reaches, which nearly halves the noise. For radii up to 1.5. `--denoise` and `--noise` need independent pixels, and turn it off."},
     {"sigma", PARAM_FLOAT, "0.5", "The standard deviation, in pixels.", SIZE_RANGE},
     {"alpha", PARAM_FLOAT, NULL, "pbrt-v3's way to give it: 1 / (2 sigma²).", .min = 1e-4f, .max = 1e5f},
     {0},
@@ -86,11 +87,24 @@ const Registry filter_registry = {"pixel filter",
                                                             &filter_sinc.info, NULL},
                                   shared_params};
 
+static float radius_along(const Params *params, int axis) {
+    const char *old_name = axis == 0 ? "xwidth" : "ywidth";
+    const char *name = axis == 0 ? "xradius" : "yradius";
+    return params_float(params, params_given(params, old_name) ? old_name : name);
+}
+
+bool view_splats(const View *view) {
+    return view->filter_type == &filter_gaussian.info && params_bool(&view->filter_params, "splat");
+}
+
 bool view_set_filter(View *view, Load *load, const char *type, Params *params) {
     const TypeInfo *found = registry_bind(&filter_registry, type, params, load->arena, load->diag);
     if (found) {
         view->filter_type = found;
         view->filter_params = *params;
+    }
+        if (found && view_splats(view) && maxf(radius_along(params, 0), radius_along(params, 1)) > 1.5f) {
+        return diag_error(load->diag, params_place(params, "splat"), "\"splat\" needs radii of at most 1.5 pixels");
     }
     return found != NULL;
 }
@@ -132,13 +146,29 @@ static void weigh_cells(const View *view, float radius, FilterAxis *axis) {
     }
 }
 
-static void tabulate_axis(const View *view, const char *name, const char *old_name, FilterAxis *axis) {
-    float radius = params_float(&view->filter_params, params_given(&view->filter_params, old_name) ? old_name : name);
+static void weigh_splats(const View *view, float radius, FilterAxis *axis) {
+    const FilterType *type = (const FilterType *)view->filter_type;
+    float sum = 0;
+    for (int cell = 0; cell < SPLAT_CELLS; cell++) {
+        for (int pixel = 0; pixel < 3; pixel++) {
+            float distance = fabsf(((float)cell + 0.5f) / SPLAT_CELLS + 0.5f - (float)pixel);
+            axis->splats[cell][pixel] = distance < radius ? type->profile(&view->filter_params, distance, radius) : 0;
+            sum += axis->splats[cell][pixel];
+        }
+    }
+    for (int cell = 0; cell < SPLAT_CELLS; cell++) {
+        axis->splats[cell] *= SPLAT_CELLS / maxf(sum, 1e-20f);
+    }
+}
+
+static void tabulate_axis(const View *view, int index, FilterAxis *axis) {
+    float radius = radius_along(&view->filter_params, index);
+    weigh_splats(view, radius, axis);
     place_edges(view, radius, axis);
     weigh_cells(view, radius, axis);
 }
 
 void filter_tabulate(const View *view, Filter *filter) {
-    tabulate_axis(view, "xradius", "xwidth", &filter->x);
-    tabulate_axis(view, "yradius", "ywidth", &filter->y);
+    tabulate_axis(view, 0, &filter->x);
+    tabulate_axis(view, 1, &filter->y);
 }

@@ -36,6 +36,9 @@ PixelRect view_cropped(const View *view);
 // Sets `crop` to keep the pixels from x0, y0 up to, not including, x1, y1.
 void view_crop_pixels(View *view, int x0, int y0, int x1, int y1);
 
+// Whether the filter asks for splats.
+bool view_splats(const View *view);
+
 Look view_look(const View *view);
 
 // Turns radiance into pixel values: film speed, shutter time, aperture and the sensor's white balance. Only its axes

@@ -1,26 +1,34 @@
-// What Embree calls while it traces: spheres and cut-outs. Rays come one at a time.
+// What Embree calls while it traces: spheres and cut-outs. Rays come singly or in packets.
 #include "geometry/embree.h"
 
 #include "math/random.h"
 
-static bool is_solid(const Query *query, const Hit *hit) {
+// A packet of n holds n of each member of the single form, in the same order. Embree's own accessors need C++.
+#define LANE(Single, packet, member, n, i) (((__typeof__(((Single *)NULL)->member) *)(packet))[offsetof(Single, member) / 4 * (n) + (i)])
+#define RAY_LANE(packet, member, n, i) LANE(struct RTCRay, packet, member, n, i)
+#define HIT_LANE(packet, member, n, i) LANE(struct RTCHit, packet, member, n, i)
+
+static bool is_solid(const Query *query, const Ray *ray, const Hit *hit) {
     Surface surface;
-    geometry_surface_detail(query->geometry, hit, query->ray->direction, query->ray->time, &surface);
+    geometry_surface_detail(query->geometry, hit, ray->direction, ray->time, &surface);
     // Embree may offer one triangle twice, so the number depends on the ray and the place alone.
-    uint32_t ray_hash = hash_pair(hash_vec3(query->ray->origin), hash_vec3(query->ray->direction));
+    uint32_t ray_hash = hash_pair(hash_vec3(ray->origin), hash_vec3(ray->direction));
     return query->geometry->is_solid(&surface, unit_from_bits(hash_pair(ray_hash, hash_vec3(surface.position))));
 }
 
 void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args) {
     const Query *query = (const Query *)args->context;
-    const struct RTCHit *found = (const struct RTCHit *)args->hit;
-    Hit hit = {.u = found->u,
-               .v = found->v,
-               .instance = embree_instance(query->geometry->accelerator, found->instID[0]),
-               .part = found->geomID,
-               .primitive = found->primID};
-    if (!is_solid(query, &hit)) {
-        args->valid[0] = 0;
+    unsigned n = args->N;
+    for (unsigned i = 0; i < n; i++) {
+        if (!args->valid[i]) {
+            continue;
+        }
+        Hit hit = {.u = HIT_LANE(args->hit, u, n, i),
+                   .v = HIT_LANE(args->hit, v, n, i),
+                   .instance = embree_instance(query->geometry->accelerator, HIT_LANE(args->hit, instID[0], n, i)),
+                   .part = HIT_LANE(args->hit, geomID, n, i),
+                   .primitive = HIT_LANE(args->hit, primID, n, i)};
+        args->valid[i] = is_solid(query, query->rays[RAY_LANE(args->ray, id, n, i)], &hit) ? -1 : 0;
     }
 }
 
@@ -36,9 +44,9 @@ void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args) {
 }
 
 // The roots come from the ray's nearest approach, which keeps their precision far away (Haines et al. 2019).
-static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index, const struct RTCRay *ray, Hit *hit) {
-    Vec3 origin = transform_point(&part->to_shape, vec3_load_padded(&ray->org_x));
-    Vec3 direction = transform_vector(&part->to_shape, vec3_load_padded(&ray->dir_x));
+static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index, struct RTCRayN *rays, unsigned n, unsigned i, Hit *hit) {
+    Vec3 origin = transform_point(&part->to_shape, vec3(RAY_LANE(rays, org_x, n, i), RAY_LANE(rays, org_y, n, i), RAY_LANE(rays, org_z, n, i)));
+    Vec3 direction = transform_vector(&part->to_shape, vec3(RAY_LANE(rays, dir_x, n, i), RAY_LANE(rays, dir_y, n, i), RAY_LANE(rays, dir_z, n, i)));
     float inverse_speed2 = 1 / vec3_dot(direction, direction);
     float to_nearest = -vec3_dot(origin, direction) * inverse_speed2;
     Vec3 nearest = origin + direction * to_nearest;
@@ -50,11 +58,11 @@ static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index
     for (int root = 0; root < 2; root++) {
         float from_nearest = root == 0 ? -half_chord : half_chord;
         float distance = to_nearest + from_nearest;
-        if (distance > ray->tnear && distance < ray->tfar) {
+        if (distance > 0 && distance < RAY_LANE(rays, tfar, n, i)) {
             uint32_t instance = embree_instance(query->geometry->accelerator, query->context.instID[0]);
             *hit = (Hit){.distance = distance, .instance = instance, .part = part_index};
             geometry_set_sphere_direction(hit, vec3_normalize(nearest + direction * from_nearest));
-            if (!part->has_cutouts || is_solid(query, hit)) {
+            if (!part->has_cutouts || is_solid(query, query->rays[RAY_LANE(rays, id, n, i)], hit)) {
                 return true;
             }
         }
@@ -64,22 +72,27 @@ static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index
 
 void embree_intersect_sphere(const struct RTCIntersectFunctionNArguments *args) {
     const Query *query = (const Query *)args->context;
-    struct RTCRayHit *found = (struct RTCRayHit *)args->rayhit;
-    Hit hit;
-    if (hit_sphere(query, args->geometryUserPtr, args->geomID, &found->ray, &hit)) {
-        found->ray.tfar = hit.distance;
-        found->hit.u = hit.u;
-        found->hit.v = hit.v;
-        found->hit.primID = hit.primitive;
-        found->hit.geomID = hit.part;
-        found->hit.instID[0] = query->context.instID[0];
+    unsigned n = args->N;
+    struct RTCRayN *rays = (struct RTCRayN *)args->rayhit;
+    struct RTCHitN *hits = (struct RTCHitN *)((struct RTCRay *)args->rayhit + n);
+    for (unsigned i = 0; i < n; i++) {
+        Hit hit;
+        if (args->valid[i] && hit_sphere(query, args->geometryUserPtr, args->geomID, rays, n, i, &hit)) {
+            RAY_LANE(rays, tfar, n, i) = hit.distance;
+            HIT_LANE(hits, u, n, i) = hit.u;
+            HIT_LANE(hits, v, n, i) = hit.v;
+            HIT_LANE(hits, primID, n, i) = hit.primitive;
+            HIT_LANE(hits, geomID, n, i) = hit.part;
+            HIT_LANE(hits, instID[0], n, i) = query->context.instID[0];
+        }
     }
 }
 
 void embree_occlude_sphere(const struct RTCOccludedFunctionNArguments *args) {
-    struct RTCRay *ray = (struct RTCRay *)args->ray;
-    Hit hit;
-    if (hit_sphere((const Query *)args->context, args->geometryUserPtr, args->geomID, ray, &hit)) {
-        ray->tfar = -INFINITY;
+    for (unsigned i = 0; i < args->N; i++) {
+        Hit hit;
+        if (args->valid[i] && hit_sphere((const Query *)args->context, args->geometryUserPtr, args->geomID, args->ray, args->N, i, &hit)) {
+            RAY_LANE(args->ray, tfar, args->N, i) = -INFINITY;
+        }
     }
 }

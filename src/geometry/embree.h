@@ -21,8 +21,29 @@ typedef struct Accelerator {
 typedef struct Query {
     EmbreeContext context;
     const Geometry *geometry;
-    const Ray *ray;
+    const Ray *const *rays; // by Embree's ray id
 } Query;
+
+static inline void embree_begin_query(Query *query, const Geometry *geometry, const Ray *const *rays) {
+#if SHOAL_EMBREE >= 4
+    rtcInitRayQueryContext(&query->context);
+#else
+    rtcInitIntersectContext(&query->context);
+#endif
+    query->geometry = geometry;
+    query->rays = rays;
+}
+
+// False for a ray that Embree must not see: it takes no coordinate beyond about 1.8e18.
+static inline bool embree_takes(const Ray *ray) {
+    return mask_all(vec3_abs(ray->origin) + vec3_abs(ray->direction) < 1e18f) && ray->length > 0;
+}
+
+// The time as a share of the exposure.
+static inline float embree_time(const Geometry *geometry, const Ray *ray) {
+    float exposure = geometry->shutter_close - geometry->shutter_open;
+    return exposure > 0 ? saturate((ray->time - geometry->shutter_open) / exposure) : 0;
+}
 
 void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args);
 void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args);

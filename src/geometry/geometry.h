@@ -75,6 +75,15 @@ bool geometry_occluded(const Geometry *geometry, const Ray *ray);
 bool geometry_intersect_solids(const Geometry *geometry, const Ray *ray, Hit *hit);
 bool geometry_occluded_by_solids(const Geometry *geometry, const Ray *ray);
 
+// The height field alone. The first, for which there must be one, replaces those hits that it comes before.
+void geometry_intersect_field(const Geometry *geometry, const Ray *const *rays, int count, Hit *hits);
+bool geometry_occluded_by_field(const Geometry *geometry, const Ray *ray);
+
+// Many rays at once, which is several times faster if they run side by side, and no slower if not. A miss has a
+// distance of INFINITY. `coherent` promises rays such as a camera's.
+void geometry_intersect_many(const Geometry *geometry, const Ray *const *rays, int count, bool coherent, Hit *hits);
+void geometry_occluded_by_solids_many(const Geometry *geometry, const Ray *const *rays, int count, bool *occluded);
+
 static inline const Part *geometry_part(const Geometry *geometry, uint32_t instance, uint32_t part) {
     return &geometry->objects[geometry->instances[instance].object].parts[part];
 }

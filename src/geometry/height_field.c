@@ -1,6 +1,7 @@
 #include "geometry/height_field.h"
 
-enum { MOST_STEPS = 400, REFINEMENTS = 3 };
+enum { MOST_STEPS = 400, REFINEMENTS = 8 };
+static const float LIKELY_RISE = 0.9f, LIKELY_SLOPE = 0.3f; // shares of the fastest closing rate
 
 typedef struct Cell {
     int corners[4];
@@ -19,11 +20,15 @@ static ALWAYS_INLINE Cell cell_at(const HeightField *field, float x, float z) {
     return (Cell){{row + low[0], row + high[0], next_row + low[0], next_row + high[0]}, part[0], part[1]};
 }
 
-float height_field_height(const HeightField *field, float x, float z) {
+static ALWAYS_INLINE float height_at(const HeightField *field, float x, float z) {
     Cell cell = cell_at(field, x, z);
     const float *h = field->heights;
     return lerp(lerp(h[cell.corners[0]], h[cell.corners[1]], cell.along_x),
                 lerp(h[cell.corners[2]], h[cell.corners[3]], cell.along_x), cell.along_z);
+}
+
+float height_field_height(const HeightField *field, float x, float z) {
+    return height_at(field, x, z);
 }
 
 Vec3 height_field_normal(const HeightField *field, float x, float z) {
@@ -41,56 +46,93 @@ typedef struct Probe {
     float distance, clearance;
 } Probe;
 
-static Probe probe_at(const HeightField *field, Vec3 origin, Vec3 direction, float distance) {
-    Vec3 point = origin + direction * distance;
-    return (Probe){distance, point[1] - height_field_height(field, point[0], point[2])};
+// One ray's search. It steps on until two probes lie on opposite sides, and then closes in by false position.
+typedef struct March {
+    Vec3 origin, direction;
+    Probe ends[2]; // the last probe on the side where it started, and the nearest on the other
+    float next;    // where to probe; in the end, the result
+    float leave, fallback;
+    float step_per_clearance, least_step;
+    int refinements; // so far
+} March;
+
+static ALWAYS_INLINE Probe probe_next(const HeightField *field, const March *march) {
+    Vec3 point = march->origin + march->direction * march->next;
+    return (Probe){march->next, point[1] - height_at(field, point[0], point[2])};
 }
 
-static float crossing(Probe a, Probe b) {
-    return lerp(a.distance, b.distance, saturate(a.clearance / (a.clearance - b.clearance)));
-}
-
-// False position, between probes on opposite sides.
-static float refine(const HeightField *field, Vec3 origin, Vec3 direction, Probe before, Probe after) {
-    for (int i = 0; i < REFINEMENTS; i++) {
-        Probe middle = probe_at(field, origin, direction, crossing(before, after));
-        if (fabsf(middle.clearance) < 1e-3f * field->amplitude) {
-            return middle.distance;
-        }
-        *((middle.clearance > 0) == (before.clearance > 0) ? &before : &after) = middle;
-    }
-    return crossing(before, after);
-}
-
-float height_field_intersect(const HeightField *field, Vec3 origin, Vec3 direction, float far) {
-    float inverse_rise = 1 / (direction[1] == 0 ? 1e-30f : direction[1]);
-    float to_plane = -origin[1] * inverse_rise;
+// False if `next` is the result already.
+static bool start_march(const HeightField *field, const FieldRay *ray, March *march) {
+    float inverse_rise = 1 / (ray->direction[1] == 0 ? 1e-30f : ray->direction[1]);
+    float to_plane = -ray->origin[1] * inverse_rise;
     float half_slab = 1.01f * field->amplitude * fabsf(inverse_rise);
     float enter = maxf(to_plane - half_slab, 0);
-    float leave = minf(to_plane + half_slab, far);
+    float leave = minf(to_plane + half_slab, ray->length);
+    march->next = INFINITY;
     if (!(enter <= leave) || enter > 1e15f) {
-        return INFINITY;
+        return false;
     }
     // Where the march finds nothing, as on a flat sea or where floats cannot resolve the waves, the mean plane still
     // closes the sea to every ray that goes right through the slab.
-    float fallback = enter > 0 && leave < far ? to_plane : INFINITY;
+    float fallback = enter > 0 && leave < ray->length ? to_plane : INFINITY;
     if (field->amplitude == 0) {
-        return fallback;
+        march->next = fallback;
+        return false;
     }
-    // A step of the clearance over the fastest closing rate cannot pass the surface (Hart 1996). The least step keeps
-    // the march from stalling, and grows so that rays along the horizon end.
-    float run = sqrtf(square(direction[0]) + square(direction[2]));
-    float step_per_clearance = 1 / (fabsf(direction[1]) + field->steepest * run);
-    float least_step = 2 * field->tile / ((float)field->size * maxf(run, 1e-6f));
-    Probe last = probe_at(field, origin, direction, enter);
-    for (int i = 0; i < MOST_STEPS && last.distance < leave; i++) {
-        float step = fabsf(last.clearance) * step_per_clearance + least_step;
-        Probe next = probe_at(field, origin, direction, minf(last.distance + step, leave));
-        if ((next.clearance > 0) != (last.clearance > 0)) {
-            return refine(field, origin, direction, last, next);
+    // A step of the clearance over the fastest closing rate cannot pass the surface (Hart 1996). Longer steps do, but
+    // hardly ever twice, so the crossing is still noticed. The least step keeps the march from stalling, and grows so
+    // that rays along the horizon end.
+    float run = sqrtf(square(ray->direction[0]) + square(ray->direction[2]));
+    *march = (March){.origin = ray->origin, .direction = ray->direction, .next = enter, .leave = leave, .fallback = fallback,
+        .step_per_clearance = 1 / (LIKELY_RISE * fabsf(ray->direction[1]) + LIKELY_SLOPE * field->steepest * run),
+        .least_step = 2 * field->tile / ((float)field->size * maxf(run, 1e-6f))};
+    march->ends[0] = probe_next(field, march);
+    march->next = minf(enter + fabsf(march->ends[0].clearance) * march->step_per_clearance + march->least_step, leave);
+    return true;
+}
+
+// Without branches, which would keep the processor from overlapping the marches. False when it is over.
+static ALWAYS_INLINE bool advance_march(const HeightField *field, March *march) {
+    Probe probe = probe_next(field, march);
+    int has_crossed = (probe.clearance > 0) != (march->ends[0].clearance > 0);
+    march->ends[has_crossed] = probe;
+    int is_bracketed = has_crossed | (march->refinements > 0);
+    march->refinements += is_bracketed;
+    Probe before = march->ends[0];
+    Probe after = march->ends[1];
+    int has_left = !is_bracketed & (probe.distance >= march->leave);
+    float choices[] = {
+        minf(probe.distance + fabsf(probe.clearance) * march->step_per_clearance + march->least_step, march->leave),
+        lerp(before.distance, after.distance, saturate(before.clearance / (before.clearance - after.clearance))),
+        march->fallback,
+    };
+    march->next = choices[is_bracketed + 2 * has_left];
+    march->least_step *= 1.04f;
+    int is_close = is_bracketed & (fabsf(probe.clearance) < 1e-3f * field->amplitude);
+    return !(has_left | is_close | (march->refinements > REFINEMENTS));
+}
+
+// The rays take their steps in turn, so that their waits for memory overlap.
+void height_field_intersect(const HeightField *field, const FieldRay *rays, int count, float *distances) {
+    March marches[FIELD_RAYS];
+    March *active[FIELD_RAYS];
+    int active_count = 0;
+    for (int i = 0; i < count; i++) {
+        active[active_count] = &marches[i];
+        active_count += start_march(field, &rays[i], &marches[i]);
+    }
+    for (int step = 0; step < MOST_STEPS && active_count > 0; step++) {
+        int kept = 0;
+        for (int i = 0; i < active_count; i++) {
+            March *march = active[kept] = active[i];
+            kept += advance_march(field, march);
         }
-        last = next;
-        least_step *= 1.04f;
+        active_count = kept;
     }
-    return fallback;
+    for (int i = 0; i < active_count; i++) {
+        active[i]->next = active[i]->refinements > 0 ? active[i]->next : active[i]->fallback;
+    }
+    for (int i = 0; i < count; i++) {
+        distances[i] = marches[i].next;
+    }
 }

@@ -15,5 +15,12 @@ typedef struct HeightField {
 float height_field_height(const HeightField *field, float x, float z);
 Vec3 height_field_normal(const HeightField *field, float x, float z); // unit, pointing up
 
-// The least t in (0, `far`) at which `origin + t direction` crosses the surface, or INFINITY.
-float height_field_intersect(const HeightField *field, Vec3 origin, Vec3 direction, float far);
+enum { FIELD_RAYS = 32 };
+
+typedef struct FieldRay {
+    Vec3 origin, direction; // of any length
+    float length;
+} FieldRay;
+
+// For up to FIELD_RAYS rays, the least t in (0, `length`) at which `origin + t direction` crosses the surface, or INFINITY.
+void height_field_intersect(const HeightField *field, const FieldRay *rays, int count, float *distances);

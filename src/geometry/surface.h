@@ -42,3 +42,8 @@ static inline Ray surface_ray_to(const Surface *surface, Vec3 direction, float d
     }
     return ray;
 }
+
+// Whether a ray that leaves along `direction` goes to the other side than the one it came from.
+static inline bool surface_is_crossed(const Surface *surface, Vec3 direction) {
+    return vec3_dot(direction, surface->geom_normal) * vec3_dot(surface->view, surface->geom_normal) < 0;
+}

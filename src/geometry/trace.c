@@ -1,8 +1,6 @@
 // Traces rays: through Embree for the solids, and by marching for the height field.
 #include "geometry/embree.h"
 
-static const float FARTHEST = 1e18f; // Embree takes no coordinate beyond about 1.8e18
-
 void geometry_prepare_thread(void) {
 #ifdef __SSE2__
     enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
@@ -10,34 +8,25 @@ void geometry_prepare_thread(void) {
 #endif
 }
 
-// False for a ray that Embree must not see.
-static ALWAYS_INLINE bool begin_query(const Geometry *geometry, const Ray *ray, Query *query, struct RTCRay *out) {
-#if SHOAL_EMBREE >= 4
-    rtcInitRayQueryContext(&query->context);
-#else
-    rtcInitIntersectContext(&query->context);
-#endif
-    query->geometry = geometry;
-    query->ray = ray;
-    float exposure = geometry->shutter_close - geometry->shutter_open;
-    float shutter = exposure > 0 ? saturate((ray->time - geometry->shutter_open) / exposure) : 0;
+static ALWAYS_INLINE void convert_ray(const Geometry *geometry, const Ray *ray, struct RTCRay *out) {
     // Embree loads each of these with one instruction, which is quick only if it was stored with one.
     Vec4 origin_and_near = __builtin_shufflevector(ray->origin, vec3_splat(0), 0, 1, 2, 7);
-    Vec4 direction_and_time = __builtin_shufflevector(ray->direction, vec3_splat(shutter), 0, 1, 2, 7);
+    Vec4 direction_and_time = __builtin_shufflevector(ray->direction, vec3_splat(embree_time(geometry, ray)), 0, 1, 2, 7);
     memcpy(out, (Vec4[]){origin_and_near, direction_and_time}, 2 * sizeof(Vec4));
     out->tfar = ray->length;
     out->mask = ~0U;
     out->id = 0;
     out->flags = 0;
-    return mask_all(vec3_abs(ray->origin) + vec3_abs(ray->direction) < FARTHEST) && ray->length > 0;
 }
 
 bool geometry_intersect_solids(const Geometry *geometry, const Ray *ray, Hit *hit) {
     Query query;
     struct RTCRayHit found;
-    if (!begin_query(geometry, ray, &query, &found.ray)) {
+    if (!embree_takes(ray)) {
         return false;
     }
+    embree_begin_query(&query, geometry, &ray);
+    convert_ray(geometry, ray, &found.ray);
     found.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     found.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
 #if SHOAL_EMBREE >= 4
@@ -63,9 +52,11 @@ bool geometry_intersect_solids(const Geometry *geometry, const Ray *ray, Hit *hi
 bool geometry_occluded_by_solids(const Geometry *geometry, const Ray *ray) {
     Query query;
     struct RTCRay shadow;
-    if (!begin_query(geometry, ray, &query, &shadow)) {
+    if (!embree_takes(ray)) {
         return false;
     }
+    embree_begin_query(&query, geometry, &ray);
+    convert_ray(geometry, ray, &shadow);
 #if SHOAL_EMBREE >= 4
     struct RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
@@ -77,27 +68,43 @@ bool geometry_occluded_by_solids(const Geometry *geometry, const Ray *ray) {
     return shadow.tfar < 0;
 }
 
-static bool intersect_field(const Geometry *geometry, const Ray *ray, float far, Hit *hit) {
+void geometry_intersect_field(const Geometry *geometry, const Ray *const *rays, int count, Hit *hits) {
     const Part *part = geometry->field_part;
-    Vec3 origin = transform_point(&part->to_shape, ray->origin);
-    Vec3 direction = transform_vector(&part->to_shape, ray->direction);
-    float distance = height_field_intersect(part->field, origin, direction, far);
-    if (!(distance < far)) {
-        return false;
+    for (int first = 0; first < count; first += FIELD_RAYS) {
+        int size = MIN(count - first, FIELD_RAYS);
+        FieldRay local[FIELD_RAYS];
+        float distances[FIELD_RAYS];
+        for (int i = 0; i < size; i++) {
+            const Ray *ray = rays[first + i];
+            local[i] = (FieldRay){transform_point(&part->to_shape, ray->origin), transform_vector(&part->to_shape, ray->direction), minf(hits[first + i].distance, ray->length)};
+        }
+        height_field_intersect(part->field, local, size, distances);
+        for (int i = 0; i < size; i++) {
+            if (distances[i] < local[i].length) {
+                Vec3 point = local[i].origin + local[i].direction * distances[i];
+                hits[first + i] = (Hit){.distance = distances[i], .u = point[0], .v = point[2], .part = (uint32_t)(part - geometry->objects[0].parts)};
+            }
+        }
     }
-    Vec3 point = origin + direction * distance;
-    *hit = (Hit){
-        .distance = distance, .u = point[0], .v = point[2], .part = (uint32_t)(part - geometry->objects[0].parts)};
-    return true;
 }
 
 bool geometry_intersect(const Geometry *geometry, const Ray *ray, Hit *hit) {
-    bool found = geometry_intersect_solids(geometry, ray, hit);
-    return (geometry->field_part && intersect_field(geometry, ray, found ? hit->distance : ray->length, hit)) || found;
+    hit->distance = INFINITY;
+    geometry_intersect_solids(geometry, ray, hit);
+    if (geometry->field_part) {
+        geometry_intersect_field(geometry, &ray, 1, hit);
+    }
+    return hit->distance < INFINITY;
+}
+
+bool geometry_occluded_by_field(const Geometry *geometry, const Ray *ray) {
+    Hit hit = {.distance = INFINITY};
+    if (geometry->field_part) {
+        geometry_intersect_field(geometry, &ray, 1, &hit);
+    }
+    return hit.distance < INFINITY;
 }
 
 bool geometry_occluded(const Geometry *geometry, const Ray *ray) {
-    Hit hit;
-    return (geometry->field_part && intersect_field(geometry, ray, ray->length, &hit)) ||
-           geometry_occluded_by_solids(geometry, ray);
+    return geometry_occluded_by_field(geometry, ray) || geometry_occluded_by_solids(geometry, ray);
 }

@@ -6,15 +6,22 @@
 #include "integrators/photon_trace.h"
 
 enum {
-    ROUNDS = 6,
     TRIALS = 1 << 15,
     RUN = 16,            // trial photons in a run
     RUNS = TRIALS / RUN, // each becomes a piece
     TRIAL_CAPACITY = 64,
+    SEEN_STRIDE = 4,
 };
-static const double EVEN_SHARE = 0.04; // of the photons, spread over all casters
-// Kept where the round before sent them: few while closing in, and then enough to average out the trials' noise.
-static const double CARRIED_EARLY = 0.1, CARRIED_LATE = 0.4;
+
+// The shares of the next round's photons that do not follow the scores of those that landed.
+typedef struct Blend {
+    double even;    // over all casters
+    double seen;    // where the gather points see casters, which finds what no trial has hit yet
+    double carried; // as in this round, which averages out the trials' noise
+} Blend;
+
+static const Blend blends[] = {{0.05, 0.45, 0.05}, {0.05, 0.4, 0.05}, {0.05, 0.3, 0.1}, {0.04, 0.1, 0.2}, {0.02, 0.04, 0.4}, {0.02, 0.04, 0.5}};
+
 static const double NEIGHBOUR_SHARE = 0.3; // a run scores at least this much of its neighbours' score
 static const uint32_t AIM_SEED = 0x61696d21U;
 
@@ -53,14 +60,18 @@ static double score_bin(const PhotonBin *bin, const PhotonMap *importance, int d
     return score;
 }
 
-// The root mean square score of a run. Photons shared out in proportion to it give the least variance.
-static double score_run(PhotonTracer tracer, const Importance *importance, const Aim *aim, uint32_t run) {
+typedef struct Scores {
+    double landed[RUNS]; // root mean square; photons shared out in proportion to it give the least variance
+    double seen[RUNS];   // how much of the run's stretch of the casters the gather points see
+} Scores;
+
+static void score_run(PhotonTracer tracer, const Importance *importance, const Aim *aim, uint32_t run, Scores *scores) {
     Photon room[2][TRIAL_CAPACITY];
-    PhotonBin bins[2] = {{.photons = room[0], .capacity = TRIAL_CAPACITY},
-                         {.photons = room[1], .capacity = TRIAL_CAPACITY}};
+    PhotonBin bins[2] = {{.photons = room[0], .capacity = TRIAL_CAPACITY}, {.photons = room[1], .capacity = TRIAL_CAPACITY}};
     tracer.surfaces = &bins[0];
     tracer.media = &bins[1];
-    double sum = 0;
+    double squares = 0;
+    double seen = 0;
     uint32_t piece = 0;
     for (uint32_t i = run * RUN; i < (run + 1) * RUN; i++) {
         photon_bin_clear(&bins[0]);
@@ -68,47 +79,61 @@ static double score_run(PhotonTracer tracer, const Importance *importance, const
         AimedPhoton photon = aim_photon(aim, i, TRIALS, rng_float(&tracer.rng), &piece);
         photon_trace(&tracer, photon.place, photon.width);
         double score = score_bin(&bins[0], &importance->surfaces, 2) + score_bin(&bins[1], &importance->media, 3);
-        sum += score < INFINITY ? score * score : 0;
+        squares += score < INFINITY ? score * score : 0;
+        if (i % SEEN_STRIDE == 0) {
+            Surface start;
+            double area = photon.width * casters_point(tracer.casters, photon.place, tracer.scene->time, &start);
+            score = area * photon_map_density(&importance->casters, start.position, 2);
+            seen += score < INFINITY ? score : 0;
+        }
     }
-    return sqrt(sum / RUN);
+    scores->landed[run] = sqrt(squares / RUN);
+    scores->seen[run] = seen;
 }
 
-// False, leaving the aim as it is, if nothing scored.
-static bool refit(Aim *aim, const double *scores, double carried, Arena *arena) {
+// Running shares of the scores, each raised toward its neighbours'. If nothing scored they are even, and it returns false.
+static bool running_shares(const double *scores, double *shares) {
+    for (uint32_t i = 0; i < RUNS; i++) {
+        double beside = fmax(i > 0 ? scores[i - 1] : 0, i + 1 < RUNS ? scores[i + 1] : 0);
+        shares[i + 1] = shares[i] + fmax(scores[i], NEIGHBOUR_SHARE * beside);
+    }
+    double total = shares[RUNS];
+    for (uint32_t i = 1; i <= RUNS; i++) {
+        shares[i] = total > 0 ? shares[i] / total : (double)i / RUNS;
+    }
+    return total > 0;
+}
+
+// False if no photon landed.
+static bool refit(Aim *aim, const Scores *scores, Blend blend, Arena *arena) {
     Aim next = {ARENA_ARRAY(arena, double, RUNS + 1), ARENA_ARRAY(arena, double, RUNS + 1), RUNS};
+    double seen[RUNS + 1] = {0};
+    running_shares(scores->seen, seen);
+    bool any_landed = running_shares(scores->landed, next.shares);
     uint32_t piece = 0;
-    for (uint32_t i = 1; i <= RUNS; i++) {
-        next.places[i] = aim_at_share(aim, (double)i / RUNS, &piece).place;
-        double beside = fmax(i > 1 ? scores[i - 2] : 0, i < RUNS ? scores[i] : 0);
-        next.shares[i] = next.shares[i - 1] + fmax(scores[i - 1], NEIGHBOUR_SHARE * beside);
-    }
-    double total = next.shares[RUNS];
-    if (!(total > 0)) {
-        return false;
-    }
-    for (uint32_t i = 1; i <= RUNS; i++) {
-        next.shares[i] =
-            (1 - EVEN_SHARE - carried) * next.shares[i] / total + EVEN_SHARE * next.places[i] + carried * i / RUNS;
+    for (uint32_t i = 1; i < RUNS; i++) {
+        double carried = (double)i / RUNS;
+        next.places[i] = aim_at_share(aim, carried, &piece).place;
+        next.shares[i] = (1 - blend.even - blend.seen - blend.carried) * next.shares[i] + blend.even * next.places[i] +
+                         blend.seen * seen[i] + blend.carried * carried;
     }
     next.places[RUNS] = 1;
-    next.shares[RUNS] = 1;
     *aim = next;
-    return true;
+    return any_landed;
 }
 
 bool aim_learn(const Scene *scene, const Casters *casters, const Importance *importance, Arena *arena, Aim *aim) {
     *aim = aim_uniform(arena);
-    double *scores = ARENA_ARRAY(arena, double, RUNS);
-    bool any = false;
-    for (uint32_t round = 0; round < ROUNDS; round++) {
+    Scores *scores = ARENA_NEW(arena, Scores);
+    bool any_landed = false;
+    for (uint32_t round = 0; round < COUNT_OF(blends); round++) {
         uint32_t seed = hash_pair(scene->settings.seed ^ AIM_SEED, round);
 #pragma omp parallel for schedule(dynamic, 8)
         for (uint32_t run = 0; run < RUNS; run++) {
             geometry_prepare_thread();
-            PhotonTracer tracer = {.scene = scene, .casters = casters, .rng = rng_seeded(seed, run)};
-            scores[run] = score_run(tracer, importance, aim, run);
+            score_run((PhotonTracer){.scene = scene, .casters = casters, .rng = rng_seeded(seed, run)}, importance, aim, run, scores);
         }
-        any |= refit(aim, scores, round < ROUNDS / 2 ? CARRIED_EARLY : CARRIED_LATE, arena);
+        any_landed |= refit(aim, scores, blends[round], arena);
     }
-    return any;
+    return any_landed;
 }

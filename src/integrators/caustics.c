@@ -4,10 +4,10 @@
 #include "integrators/photon_trace.h"
 
 // The side of a gather's cell in the first pass, in widths of the path's cone.
-static const float SURFACE_CELL = 2.5f, RAY_CELL = 3, MEDIUM_CELL = 10;
+static const float SURFACE_CELL = 2.5f, RAY_CELL = 3, MEDIUM_CELL = 4;
 static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
-static const float PHOTONS_PER_PIXEL = 2;   // when all the light is caustic
-enum { FEWEST_PHOTONS = 1 << 11, MOST_PHOTONS = 1 << 19, SURVEY_PHOTONS = 1 << 16 };
+
+enum { FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 19, SURVEY_PHOTONS = 1 << 15 };
 static const uint32_t PHOTON_SEED = 0x70686f74U;
 
 struct Caustics {
@@ -27,17 +27,20 @@ static void make_room(Caustics *caustics, uint32_t photons, Arena *arena) {
                     caustics->scene->has_media ? (PHOTONS_PER_BEAM + 1) * PHOTON_CHUNK : 2, arena);
 }
 
-// A trial pass shows how much of the picture's light the photons carry.
-static float wanted_photons(const Caustics *caustics, const Film *film, Arena *scratch) {
+// A trial pass shows how much of the picture's light the photons carry, and so how many it wants.
+static float survey(const Caustics *caustics, const Film *film, Arena *scratch) {
     float pixels = (float)film->width * (float)film->height;
     Caustics trial = *caustics;
     trial.widening = 2 * sqrtf(maxf(pixels / SURVEY_PHOTONS, 1));
     make_room(&trial, SURVEY_PHOTONS, scratch);
-    float share = pilot_photon_share(caustics->scene, film, caustics_shoot(&trial, 0, &(TraceCounts){0}), scratch);
-    return pixels * PHOTONS_PER_PIXEL * clampf(2 * share, 1.0f / 64, 1);
+    const PhotonMaps *maps = caustics_shoot(&trial, 0, &(TraceCounts){0});
+    PhotonShare share = pilot_photon_share(caustics->scene, film, maps, scratch);
+    
+    // Caustics that are a small part of the picture are bright where they fall, hence the root.
+    return pixels * maxf(share.first + 0.4f * safe_sqrt(share.all), 1.0f / 64);
 }
 
-Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena) {
+Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hints *hints) {
     const Settings *settings = &scene->settings;
     const Casters *casters = settings->max_depth >= 2 ? casters_create(scene, arena) : NULL;
     if (!casters) {
@@ -45,7 +48,7 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena) {
     }
     Arena *scratch = arena_create(arena);
     Importance importance;
-    pilot_find_importance(scene, film, scratch, &importance);
+    pilot_find_importance(scene, film, scratch, &importance, hints);
     Caustics *caustics = ARENA_NEW(arena, Caustics);
     *caustics = (Caustics){.scene = scene,
                            .casters = casters,
@@ -56,9 +59,9 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena) {
         arena_destroy(scratch);
         return NULL;
     }
+    float wanted = survey(caustics, film, scratch);
     uint32_t photons = (uint32_t)settings->photon_count;
     if (photons == 0) {
-        float wanted = wanted_photons(caustics, film, scratch);
         photons = (uint32_t)clampf(wanted, FEWEST_PHOTONS, MOST_PHOTONS);
         caustics->widening = sqrtf(maxf(wanted / MOST_PHOTONS, 1));
     }

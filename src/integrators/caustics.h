@@ -6,8 +6,8 @@
 
 typedef struct Caustics Caustics;
 
-// Chooses the photons' aim and number. NULL if no photon would bring light to the film.
-MUST_USE Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena);
+// Chooses the photons' aim and number, and sets the hints. NULL if no photon would bring light to the film.
+MUST_USE Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hints *hints);
 
 // The maps of one pass, valid until the next call. Runs on OpenMP's threads and allocates nothing.
 const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts *counts);

@@ -1,82 +1,79 @@
-// Next-event estimation: light that a shadow ray can reach.
+// Lights a group of vertices: by next-event estimation, and by the two estimators of caustics.
+#include "integrators/photon_gather.h"
 #include "integrators/tracer.h"
-
 #include "math/warp.h"
 
-enum { MOST_BOUNDARIES = 256 };
-
-static Vec3 through_boundaries(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng,
-                               uint64_t *rays) {
-    Vec3 visibility = vec3_splat(1);
-    for (int i = 0; i < MOST_BOUNDARIES; i++) {
-        Hit hit;
-        ++*rays;
-        if (!(sees_ocean ? geometry_intersect : geometry_intersect_solids)(&scene->geometry, &ray, &hit)) {
-            return medium ? visibility * medium_transmittance(medium, &ray, rng) : visibility;
-        }
-        if (!geometry_part(&scene->geometry, hit.instance, hit.part)->material->is_interface) {
-            break;
-        }
-        float remaining = ray.length - hit.distance;
-        ray.length = hit.distance;
-        visibility *= medium ? medium_transmittance(medium, &ray, rng) : vec3_splat(1);
-        Surface surface;
-        geometry_surface(&scene->geometry, &hit, ray.direction, ray.time, &surface);
-        medium = scene_medium_beyond(&surface, ray.direction, medium);
-        ray = surface_ray(&surface, ray.direction);
-        ray.length = maxf(remaining - 2 * surface.offset, 0);
-    }
-    return vec3_splat(0);
-}
-
-static ALWAYS_INLINE Vec3 visibility_along(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng,
-                                           uint64_t *rays) {
-    if (scene->has_interfaces) {
-        return through_boundaries(scene, ray, medium, sees_ocean, rng, rays);
-    }
-    ++*rays;
-    if ((sees_ocean ? geometry_occluded : geometry_occluded_by_solids)(&scene->geometry, &ray)) {
-        return vec3_splat(0);
-    }
-    return medium ? medium_transmittance(medium, &ray, rng) : vec3_splat(1);
-}
-
-Vec3 direct_visibility(const Scene *scene, Ray ray, const Medium *medium, Rng *rng, uint64_t *rays) {
-    return visibility_along(scene, ray, medium, true, rng, rays);
-}
-
-Vec3 direct_visibility_of_solids(const Scene *scene, Ray ray, const Medium *medium, Rng *rng, uint64_t *rays) {
-    return visibility_along(scene, ray, medium, false, rng, rays);
-}
-
-Vec3 direct_light(Tracer *tracer, const Vertex *vertex, Vec3 u) {
-    LightSample light;
-    if (!lights_sample(tracer->scene->lights, &vertex->receiver, u, &light)) {
-        return vec3_splat(0);
-    }
-    BsdfValue scatter = vertex_eval(vertex, light.direction);
+// The chance of trying a shadow ray is part of the light sample's density, but not of its weight against scattering.
+static void add_shadow(Tracer *tracer, const Vertex *vertex, const LightSample *light, float chance) {
+    BsdfValue scatter = vertex_eval(vertex, light->direction);
     if (vec3_is_zero(scatter.value)) {
-        return vec3_splat(0);
+        return;
     }
-    Ray ray = {vertex->receiver.position, light.direction, light.distance, vertex->receiver.time};
-    const Medium *medium = vertex->medium;
-    if (vertex->surface) {
-        ray = surface_ray_to(vertex->surface, light.direction, light.distance);
-        medium = scene_medium_beyond(vertex->surface, light.direction, medium);
-    }
-    float weight = (light.is_delta ? 1 : mis_weight(light.pdf, scatter.pdf)) / light.pdf;
-    return scatter.value * light.radiance * weight *
-           visibility_along(tracer->scene, ray, medium, true, &tracer->sampler.rng, &tracer->rays);
+    const Path *path = vertex->path;
+    float pdf = light->pdf * (float)light_sample_count(tracer->scene, path->rough_count + 1);
+    bool has_no_rival = light->is_delta || (vertex->duty.borrows && vertex_is_broad(vertex, scatter.pdf));
+    float weight = (has_no_rival ? 1 : mis_weight(pdf, scatter.pdf)) / (pdf * chance);
+    shadows_add(tracer, (Shadow){
+        .ray = vertex->on_surface ? surface_ray_to(&vertex->surface, light->direction, light->distance)
+                                  : (Ray){vertex->receiver.position, light->direction, light->distance, vertex->receiver.time},
+        .radiance = path->throughput * scatter.value * light->radiance * weight,
+        .sum = vertex_layer(vertex, LAYER_DIRECT),
+        .medium = vertex->on_surface ? scene_medium_beyond(&vertex->surface, light->direction, path->medium) : path->medium,
+        .sees_ocean = true,
+    });
 }
 
-Vec3 direct_light_split(Tracer *tracer, const Vertex *vertex, Vec3 u, int count) {
-    const Vec3 step = vec3(0.7548777f, 0.5698403f, 0); // Roberts' R2 sequence
-    Vec3 sum = vec3_splat(0);
-    for (int i = 0; i < count; i++) {
-        Vec3 shifted = u + (float)i * step;
-        shifted -= vec3_floor(shifted);
-        shifted[2] = minf(((float)i + u[2]) / (float)count, ONE_BELOW);
-        sum += direct_light(tracer, vertex, shifted);
+static void add_caustics(Tracer *tracer, const Vertex *vertex, Vec4 u) {
+    if (vertex->has_caustics || vertex->path->depth >= tracer->scene->settings.max_depth) {
+        return;
     }
-    return sum / (float)count;
+    if (vertex->receiver.sheltered) {
+        sea_light_vertex(tracer, vertex, u);
+    }
+    if (tracer->photons || tracer->pilot) {
+        *vertex_layer(vertex, LAYER_CAUSTIC) += vertex->path->throughput * photon_gather_at_vertex(tracer, vertex);
+    }
+}
+
+// Sample `index` of each vertex that takes so many. The points step along Roberts' R2 sequence, and the choices of
+// light are stratified.
+static void sample_lights(Tracer *tracer, Vertex *const *vertices, const Vec4 *numbers, int count, int index) {
+    const Scene *scene = tracer->scene;
+    LightSample lights[2 * GROUP];
+    float chances[2 * GROUP];
+    for (int i = 0; i < count; i++) {
+        const Path *path = vertices[i]->path;
+        int wanted = light_sample_count(scene, path->rough_count + 1);
+        Vec4 u = numbers[i];
+        if (wanted > 1) {
+            u += (float)index * vec3(0.7548777f, 0.5698403f, 0);
+            u -= vec3_floor(u);
+            u[2] = minf(((float)index + u[2]) / (float)wanted, ONE_BELOW);
+        }
+        bool took_chance = vertices[i]->duty.borrows && !vertices[i]->on_surface; // see `path_split`
+        float chance = index >= wanted ? 0 : took_chance ? 1 : tracer->hints.direct_chance[path->medium != NULL];
+        chances[i] = u[3] < chance && lights_sample(scene->lights, &vertices[i]->receiver, u, &lights[i]) ? chance : 0;
+    }
+    for (int i = 0; i < count; i++) {
+        if (chances[i] > 0) {
+            add_shadow(tracer, vertices[i], &lights[i], chances[i]);
+        }
+    }
+}
+
+void vertices_light(Tracer *tracer, Vertex *const *vertices, int count) {
+    const Scene *scene = tracer->scene;
+    Vec4 u[2 * GROUP];
+    int most_samples = 0;
+    assert(count <= 2 * GROUP);
+    for (int i = 0; i < count; i++) {
+        u[i] = path_numbers(vertices[i]->path);
+        most_samples = MAX(light_sample_count(scene, vertices[i]->path->rough_count + 1), most_samples);
+    }
+    for (int index = 0; index < most_samples; index++) {
+        sample_lights(tracer, vertices, u, count, index);
+    }
+    for (int i = 0; i < count && (scene->sea || tracer->photons || tracer->pilot); i++) {
+        add_caustics(tracer, vertices[i], u[i]);
+    }
 }

@@ -15,24 +15,27 @@ static const Receiver *rival_start(const Tracer *tracer, const Path *path) {
     return path->rough_count > 0 && (path->specular_count == 0 || tracer->photons) ? &path->from : NULL;
 }
 
-static void add_light(Tracer *tracer, const Path *path, LightHit light) {
+static void add_light(const Tracer *tracer, const Path *path, LightHit light) {
     if (vec3_is_zero(light.radiance)) {
         return;
     }
-    if (path->rough_count == 0) {
-        tracer_add(tracer, path, LAYER_DIRECT, light.radiance);
-    } else if (path->specular_count == 0) {
-        tracer_add(tracer, path, LAYER_DIRECT, light.radiance * mis_weight(path->scatter_pdf, light.pdf));
-    } else {
-        tracer_add(tracer, path, LAYER_CAUSTIC, light.radiance * share_after_specular(tracer, path, light));
+    bool is_caustic = path->rough_count > 0 && path->specular_count > 0;
+    float share = 1;
+    if (path->rough_count > 0) {
+        share = is_caustic ? share_after_specular(tracer, path, light) : mis_weight(path->scatter_pdf, light.pdf * (float)light_sample_count(tracer->scene, path->rough_count));
     }
+    Vec3 *sum = path_layer(path, path->rough_count, is_caustic ? LAYER_CAUSTIC : LAYER_DIRECT);
+    if (path->rough_count == 1 && !is_caustic) { // it is weighed against the pixel's own shadow ray, so it is not shared
+        sum = path->sample->light + (sum - path->light);
+    }
+    *sum += path->throughput * light.radiance * share;
 }
 
-void emission_at_surface(Tracer *tracer, const Path *path, const Surface *surface) {
+void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface) {
     add_light(tracer, path, lights_at_surface(tracer->scene->lights, surface, rival_start(tracer, path)));
 }
 
-void emission_at_infinity(Tracer *tracer, const Path *path) {
+void emission_at_infinity(const Tracer *tracer, const Path *path) {
     const LightSet *lights = tracer->scene->lights;
     for (int i = lights_infinite_count(lights) - 1; i >= 0; i--) {
         add_light(tracer, path, lights_at_infinity(lights, i, path->ray.direction, rival_start(tracer, path)));

@@ -1,55 +1,109 @@
 #include "integrators/integrator.h"
 
+#include "camera/splats.h"
 #include "integrators/caustics.h"
-#include "integrators/tracer.h"
-
-enum { TILE_WIDTH = 16, TILE_HEIGHT = 8 };
+#include "integrators/sharing.h"
 
 struct Integrator {
     SamplePlan plan;
+    SharePlan share_plan;
     const Scene *scene;
     Caustics *caustics; // NULL if no photons are needed
+    Hints hints;
+    Splats splats;  // if the film wants them
+    PixelRect area; // that is sampled
+    float spread;   // of the rays in the middle of the picture
+    bool shares;
 };
 
 Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena) {
+    const Settings *settings = &scene->settings;
     Integrator *integrator = ARENA_NEW(arena, Integrator);
     integrator->scene = scene;
-    sample_plan_init(&integrator->plan, scene->settings.seed);
-    integrator->caustics = scene->settings.photons ? caustics_create(scene, film, arena) : NULL;
+    integrator->hints = NO_HINTS;
+    integrator->area = (PixelRect){film->x0, film->y0, film->width, film->height};
+    if (film->splats) {
+        integrator->splats = splats_create(scene->camera, film, arena);
+        integrator->area = integrator->splats.area;
+    }
+    sample_plan_init(&integrator->plan, settings->seed);
+    share_plan_init(&integrator->share_plan);
+    if (settings->photons) {
+        Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
+        integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;
+        integrator->shares = settings->share == SHARE_ALL || (settings->share == SHARE_MEDIA && scene->has_media);
+        integrator->caustics = caustics_create(scene, film, arena, &integrator->hints);
+    }
     return integrator;
 }
 
-static uint64_t trace_tile(Tracer *tracer, const SamplePlan *plan, Film *film, int left, int top) {
-    uint64_t samples = 0;
-    for (int y = top; y < MIN(top + TILE_HEIGHT, film->height); y++) {
-        for (int x = left; x < MIN(left + TILE_WIDTH, film->width); x++) {
-            if (!film->active || film->active[(size_t)y * film->width + x]) {
-                path_trace_pixel(tracer, plan, film->x0 + x, film->y0 + y);
-                film_add(film, x, y, &tracer->sample);
-                samples++;
-            }
+static bool is_wanted(PixelRect area, const uint8_t *active, Pixel pixel) {
+    int x = pixel.x - area.x0;
+    int y = pixel.y - area.y0;
+    return x >= 0 && y >= 0 && x < area.width && y < area.height && (!active || active[(size_t)y * area.width + x]);
+}
+
+// `corner` is in the whole picture, and may lie outside it.
+static int trace_tile(const Integrator *integrator, Tracer *tracer, Film *film, Pixel corner) {
+    Pixel pixels[TILE * TILE];
+    FilmSample samples[TILE * TILE];
+    int count = 0;
+    for (int i = 0; i < TILE * TILE; i++) {
+        Pixel offset = integrator->share_plan.offsets[i];
+        pixels[count] = (Pixel){corner.x + offset.x, corner.y + offset.y};
+        count += is_wanted(integrator->area, film->active, pixels[count]);
+    }
+    if (tracer->sharing) {
+        sharing_begin(tracer->sharing, &integrator->share_plan);
+    }
+    path_trace(tracer, &integrator->plan, pixels, count, samples);
+    for (int i = 0; i < count; i++) {
+        if (film->splats) {
+            splats_put(&integrator->splats, pixels[i].x, pixels[i].y, &samples[i]);
+        } else {
+            film_add(film, pixels[i].x - film->x0, pixels[i].y - film->y0, &samples[i]);
         }
     }
-    return samples;
+    return count;
+}
+
+// The first corner, and the numbers of columns and rows, of the tiles that reach into the area.
+static PixelRect tiles_over(const Integrator *integrator) {
+    PixelRect area = integrator->area;
+    Pixel shift = integrator->share_plan.shift;
+    int margin = integrator->shares ? RAGGED : 0;
+    int left = area.x0 - margin - (area.x0 - margin + shift.x + TILE) % TILE;
+    int top = area.y0 - margin - (area.y0 - margin + shift.y + TILE) % TILE;
+    return (PixelRect){left, top, (area.x0 + area.width + margin - left + TILE - 1) / TILE,
+                       (area.y0 + area.height + margin - top + TILE - 1) / TILE};
 }
 
 void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCounts *counts) {
     sample_plan_set_pass(&integrator->plan, pass);
+    if (integrator->shares) {
+        share_plan_set_pass(&integrator->share_plan, integrator->plan.seed, pass, integrator->spread);
+    }
     const PhotonMaps *photons = integrator->caustics ? caustics_shoot(integrator->caustics, pass, counts) : NULL;
-    int columns = (film->width + TILE_WIDTH - 1) / TILE_WIDTH;
-    int tiles = columns * ((film->height + TILE_HEIGHT - 1) / TILE_HEIGHT);
+    PixelRect tiles = tiles_over(integrator);
     uint64_t samples = 0;
     uint64_t rays = 0;
 #pragma omp parallel reduction(+ : samples, rays)
     {
         geometry_prepare_thread();
-        Tracer tracer = {.scene = integrator->scene, .photons = photons, .wants_features = film->wants_features};
-#pragma omp for schedule(dynamic) nowait
-        for (int tile = 0; tile < tiles; tile++) {
-            samples +=
-                trace_tile(&tracer, &integrator->plan, film, tile % columns * TILE_WIDTH, tile / columns * TILE_HEIGHT);
+        Sharing sharing;
+        Tracer tracer = {.scene = integrator->scene, .photons = photons, .sharing = integrator->shares ? &sharing : NULL,
+                         .hints = integrator->hints, .wants_features = film->wants_features, .splats = film->splats};
+#pragma omp for schedule(dynamic)
+        for (int tile = 0; tile < tiles.width * tiles.height; tile++) {
+            samples += trace_tile(integrator, &tracer, film, (Pixel){tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE});
         }
         rays += tracer.rays;
+        if (film->splats) {
+#pragma omp for schedule(dynamic, 8)
+            for (int row = 0; row < film->height; row++) {
+                splats_add_row(&integrator->splats, film, row);
+            }
+        }
     }
     counts->samples += samples;
     counts->rays += rays;

@@ -32,6 +32,9 @@ static ALWAYS_INLINE Span cross_cell(const Beam *beam, Int4 corner, float side) 
 }
 
 static void add_photon(Beam *beam, const Photon *photon, Span span, float weight) {
+    if (photon->depth > beam->deepest) {
+        return;
+    }
     const Medium *medium = beam->path->medium;
     float phase = phase_eval(&medium->phase,
                              vec3_dot(beam->path->ray.direction, vec3_normalize(photon_direction(photon->arrival))));
@@ -50,15 +53,39 @@ static void add_photon(Beam *beam, const Photon *photon, Span span, float weight
     }
 }
 
-static void add_node(Beam *beam, const PhotonNode *node, int level) {
-    uint32_t stride = 1 + (node->count - 1) / MOST_IN_CELL;
+// Four photons at a time.
+static void add_leaf(Beam *beam, const PhotonNode *node, int level) {
+    const PhotonMap *map = beam->map;
     float side = (float)(1 << level);
-    float world_side = side * beam->map->cell;
-    const Photon *photons = beam->map->photons + node->first;
-    for (uint32_t i = stride > 1 ? rng_bits(beam->rng) % stride : 0; i < node->count; i += stride) {
-        Span span = cross_cell(beam, photon_cell(&photons[i]) & -(1 << level), side);
-        if (span.enter < span.leave && photons[i].depth <= beam->deepest) {
-            add_photon(beam, &photons[i], span, (float)stride / (world_side * world_side * world_side));
+    Vec3 across = side * beam->inverse;
+    Vec3 to_near = vec3_min(across, vec3_splat(0)) - beam->origin * beam->inverse;
+    across = vec3_abs(across);
+    float per_volume = 1 / (square(side * map->cell) * side * map->cell);
+    for (uint32_t i = node->first, end = node->first + node->count; i < end; i += 4) {
+        Vec4 enter = vec3_splat(0);
+        Vec4 leave = vec3_splat(beam->length);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            Vec4 near = __builtin_convertvector(photon_cells(map, axis, i) & -(1 << level), Vec4) * beam->inverse[axis] + to_near[axis];
+            enter = vec3_max(near, enter);
+            leave = vec3_min(near + across[axis], leave);
+        }
+        for (int crossed = mask_bits((enter < leave) & ((Int4){0, 1, 2, 3} < (int)(end - i))); crossed; crossed &= crossed - 1) {
+            int lane = __builtin_ctz(crossed);
+            add_photon(beam, &map->photons[i + lane], (Span){enter[lane], leave[lane]}, per_volume);
+        }
+    }
+}
+
+// All the node's photons share one cell. If they are many, some stand for the rest.
+static void add_cell(Beam *beam, const PhotonNode *node, int level) {
+    float side = (float)(1 << level);
+    Span span = cross_cell(beam, node->corner & -(1 << level), side);
+    if (span.enter < span.leave) {
+        uint32_t stride = 1 + (node->count - 1) / MOST_IN_CELL;
+        float weight = (float)stride / (square(side * beam->map->cell) * side * beam->map->cell);
+        for (uint32_t i = stride > 1 ? rng_bits(beam->rng) % stride : 0; i < node->count; i += stride) {
+            add_photon(beam, &beam->map->photons[node->first + i], span, weight);
         }
     }
 }
@@ -83,7 +110,7 @@ static void visit(Beam *beam, const PhotonNode *node, int widest) {
     float distance = fabsf(vec3_dot(center - beam->origin, beam->direction)) * square(beam->map->cell);
     int level = photon_map_level(beam->map, beam->side + beam->side_per_distance * minf(distance, beam->length));
     if (!node->octants || own_level <= level) {
-        add_node(beam, node, MIN(level, widest));
+        (own_level <= level ? add_cell : add_leaf)(beam, node, MIN(level, widest));
         return;
     }
     Span span = cross_cell(beam, node->corner, side);
@@ -96,9 +123,9 @@ static void visit(Beam *beam, const PhotonNode *node, int widest) {
     }
 }
 
-Vec3 photon_gather_along_ray(Tracer *tracer, const Path *path) {
+Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path) {
     if (tracer->pilot) {
-        pilot_note_ray(tracer, path);
+        pilot_note_ray(tracer->pilot, path);
         return vec3_splat(0);
     }
     const PhotonMap *map = &tracer->photons->media;
@@ -110,14 +137,14 @@ Vec3 photon_gather_along_ray(Tracer *tracer, const Path *path) {
     Beam beam = {
         .origin = photon_map_point(map, path->ray.origin),
         .direction = direction,
-        .inverse = 1 / vec3_select(direction == 0, vec3_splat(1e-20f), direction),
+        .inverse = 1 / vec3_select(vec3_abs(direction) < 1e-6f, vec3_splat(1e-6f), direction),
         .length = path->ray.length,
         .side = (size.fixed + size.scale * path->width) / map->cell,
         .side_per_distance = size.scale * path->spread / map->cell,
         .deepest = tracer->scene->settings.max_depth - path->depth - 1,
         .map = map,
         .path = path,
-        .rng = &tracer->sampler.rng,
+        .rng = &path->sampler.rng,
     };
     visit(&beam, map->nodes, map->levels);
     Vec3 radiance = beam.sum * path->medium->sigma_s;
@@ -127,6 +154,5 @@ Vec3 photon_gather_along_ray(Tracer *tracer, const Path *path) {
         Vec3 sigma_s = medium_at(path->medium, ray_at(&to_kept, to_kept.length), to_kept.time).sigma_s;
         radiance = beam.sum * beam.total_weight * sigma_s * medium_transmittance(path->medium, &to_kept, beam.rng);
     }
-    tracer->gathered += path->throughput * radiance;
     return radiance;
 }

@@ -11,16 +11,17 @@ static const float SAME_SURFACE = 0.6f;  // the least cosine between normals: li
 enum { MOST_AT_FIRST_VERTEX = 24, MOST_LATER = 8 };
 
 // A crowded cell is sampled at even steps, which along the Z curve are spread evenly through it.
-static Vec3 sum_photons(Tracer *tracer, const Path *path, const Vertex *vertex, PhotonRange range) {
-    uint32_t stride = 1 + (range.count - 1) / (path->rough_count <= 1 ? MOST_AT_FIRST_VERTEX : MOST_LATER);
+static Vec3 sum_photons(const Tracer *tracer, const Vertex *vertex, PhotonRange range) {
+    Path *path = vertex->path;
+    uint32_t stride = 1 + (range.count - 1) / (path->rough_count == 0 ? MOST_AT_FIRST_VERTEX : MOST_LATER);
     int deepest = tracer->scene->settings.max_depth - path->depth;
     Vec3 sum = vec3_splat(0);
-    for (uint32_t i = stride > 1 ? rng_bits(&tracer->sampler.rng) % stride : 0; i < range.count; i += stride) {
+    for (uint32_t i = stride > 1 ? rng_bits(&path->sampler.rng) % stride : 0; i < range.count; i += stride) {
         const Photon *photon = &range.photons[i];
         Vec3 arrival = vec3_normalize(photon_direction(photon->arrival));
         float cosine = 1;
-        if (vertex->surface) {
-            Vec3 normal = vertex->surface->geom_normal;
+        if (vertex->on_surface) {
+            Vec3 normal = vertex->surface.geom_normal;
             float signed_cosine = vec3_dot(arrival, normal);
             if (vec3_dot(photon_direction(photon->normal), normal) * copysignf(1, signed_cosine) < SAME_SURFACE) {
                 continue;
@@ -36,23 +37,21 @@ static Vec3 sum_photons(Tracer *tracer, const Path *path, const Vertex *vertex, 
     return sum * (float)stride;
 }
 
-Vec3 photon_gather_at_vertex(Tracer *tracer, const Path *path, const Vertex *vertex) {
+Vec3 photon_gather_at_vertex(const Tracer *tracer, const Vertex *vertex) {
     if (tracer->pilot) {
-        pilot_note_vertex(tracer, path, vertex);
+        pilot_note_vertex(tracer->pilot, vertex);
         return vec3_splat(0);
     }
-    const PhotonMap *map = vertex->surface ? &tracer->photons->surfaces : &tracer->photons->media;
+    const PhotonMap *map = vertex->on_surface ? &tracer->photons->surfaces : &tracer->photons->media;
     if (map->count == 0) {
         return vec3_splat(0);
     }
-    CellSize size = vertex->surface ? tracer->photons->on_surface : tracer->photons->in_medium;
-    int level = photon_map_level(map, (size.fixed + size.scale * path->width) / map->cell);
+    CellSize size = vertex->on_surface ? tracer->photons->on_surface : tracer->photons->in_medium;
+    int level = photon_map_level(map, (size.fixed + size.scale * vertex->path->width) / map->cell);
     PhotonRange range = photon_map_find(map, vertex->receiver.position, level);
     if (range.count == 0) {
         return vec3_splat(0);
     }
     float side = map->cell * (float)(1 << level);
-    Vec3 radiance = sum_photons(tracer, path, vertex, range) / (side * side * (vertex->surface ? CUBE_SECTION : side));
-    tracer->gathered += path->throughput * radiance;
-    return radiance;
+    return sum_photons(tracer, vertex, range) / (side * side * (vertex->on_surface ? CUBE_SECTION : side));
 }

@@ -15,5 +15,5 @@ typedef struct PhotonMaps {
 } PhotonMaps;
 
 // With `tracer->pilot` set, these tell it where they would gather, and return 0.
-Vec3 photon_gather_at_vertex(Tracer *tracer, const Path *path, const Vertex *vertex);
-Vec3 photon_gather_along_ray(Tracer *tracer, const Path *path); // in the path's medium, as far as its ray's length
+Vec3 photon_gather_at_vertex(const Tracer *tracer, const Vertex *vertex);
+Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path); // in the path's medium, as far as its ray's length

@@ -15,6 +15,9 @@ void photon_map_init(PhotonMap *map, uint32_t bin_count, uint32_t bin_capacity, 
         .bin_count = bin_count,
         .sorter = sorter_create(capacity, arena),
     };
+    for (int axis = 0; axis < 3; axis++) {
+        map->cells[axis] = ARENA_ARRAY(arena, int32_t, capacity);
+    }
     Photon *room = ARENA_ARRAY(arena, Photon, capacity);
     for (uint32_t i = 0; i < bin_count; i++) {
         map->bins[i] = (PhotonBin){.photons = room + (size_t)i * bin_capacity, .capacity = bin_capacity};
@@ -144,6 +147,9 @@ void photon_map_build(PhotonMap *map, float finest, const Vec4 u[2]) {
 #pragma omp for
         for (uint32_t i = 0; i < map->count; i++) {
             map->photons[i] = map->bins[0].photons[map->sorter->items[i].value];
+            for (int axis = 0; axis < 3; axis++) {
+                map->cells[axis][i] = map->photons[i].cell[axis];
+            }
         }
 #pragma omp single
         build_node(map, &map->nodes[0], 1, 0, map->count);
@@ -169,18 +175,17 @@ PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level) {
         node = &map->nodes[node->children + __builtin_popcount(node->octants & (octant - 1))];
     }
     const Photon *first = map->photons + node->first;
-    const Photon *end = first + node->count;
     if (node->corner[3] <= level) {
         return (PhotonRange){first, same_cell(node->corner, cell, level) ? node->count : 0};
     }
-    while (first < end && !same_cell(photon_cell(first), cell, level)) {
-        first++;
+    uint32_t inside = 0; // a bit for each of the leaf's photons; those in the cell lie together
+    for (uint32_t i = 0; i < node->count; i += 4) {
+        Int4 differing = (photon_cells(map, 0, node->first + i) ^ cell[0]) | (photon_cells(map, 1, node->first + i) ^ cell[1]) |
+                         (photon_cells(map, 2, node->first + i) ^ cell[2]);
+        inside |= (uint32_t)mask_bits(differing >> level == 0) << i;
     }
-    const Photon *last = first;
-    while (last < end && same_cell(photon_cell(last), cell, level)) {
-        last++;
-    }
-    return (PhotonRange){first, (uint32_t)(last - first)};
+    inside &= (1U << node->count) - 1;
+    return (PhotonRange){first + (inside ? __builtin_ctz(inside) : 0), (uint32_t)__builtin_popcount(inside)};
 }
 
 float photon_map_density(const PhotonMap *map, Vec3 position, int dimensions) {

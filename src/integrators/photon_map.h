@@ -10,7 +10,7 @@
 #include "math/frame.h"
 #include "math/random.h"
 
-enum { PHOTON_CHUNK = 256, PHOTON_LEAF = 8, PHOTON_MOST_LEVELS = 21 };
+enum { PHOTON_CHUNK = 256, PHOTON_LEAF = 24, PHOTON_MOST_LEVELS = 21 };
 
 // Room for what one chunk of photon paths leaves. When it fills, it drops half by chance and doubles the rest.
 typedef struct PhotonBin {
@@ -37,6 +37,7 @@ typedef struct PhotonMap {
     int levels;
     uint32_t count;
     Photon *photons;
+    int32_t *cells[3]; // of each photon, along each axis
     PhotonNode *nodes;
 
     PhotonBin *bins;
@@ -65,9 +66,14 @@ static inline int photon_map_level(const PhotonMap *map, float side) {
     return clampi((bits >> 23) - 127, 0, map->levels);
 }
 
-static inline Int4 photon_cell(const Photon *photon) {
-    return (Int4)vec3_load_padded(photon->position);
+// The cells of four photons along one axis.
+static inline Int4 photon_cells(const PhotonMap *map, int axis, uint32_t first) {
+    Int4 cells;
+    memcpy(&cells, map->cells[axis] + first, sizeof cells);
+    return cells;
 }
+
+static inline Int4 photon_cell(const Photon *photon) { return (Int4){photon->cell[0], photon->cell[1], photon->cell[2]}; }
 
 typedef struct PhotonRange {
     const Photon *photons;

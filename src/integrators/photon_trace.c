@@ -8,7 +8,7 @@
 static const float MOST_NORMAL_CORRECTION = 4;
 static const float FAINT = 0.25f;           // below this share of its first power, a photon is ended by chance
 static const float TRAPPED_SURVIVAL = 0.9f; // past TRAPPED_DEPTH, or mirrors that lose nothing would hold it for ever
-enum { MOST_BOUNDARIES = 256, TRAPPED_DEPTH = 64 };
+enum { TRAPPED_DEPTH = 64 };
 
 typedef struct Flux {
     Vec3 power;
@@ -75,8 +75,7 @@ static bool scatter(PhotonTracer *tracer, Flux *flux, const Surface *surface) {
     }
     int pick = rng_float(&tracer->rng) * total >= sizes[0] && sizes[1] > 0;
     Vec3 direction = lobes[pick].direction;
-    bool crosses = vec3_dot(direction, surface->geom_normal) * vec3_dot(surface->view, surface->geom_normal) < 0;
-    if (crosses != ((lobes[pick].lobes & LOBE_TRANSMIT) != 0)) {
+    if (surface_is_crossed(surface, direction) != ((lobes[pick].lobes & LOBE_TRANSMIT) != 0)) {
         return false;
     }
     Vec3 weight = lobes[pick].weight * (total / sizes[pick] * normal_correction(surface, bsdf.frame.z, direction));
@@ -164,7 +163,7 @@ static void light_from_source(PhotonTracer *tracer, Surface *surface, Flux *flux
         Ray ray = surface_ray_to(surface, light.direction, light.distance);
         flux->medium = medium_toward_light(scene, surface, ray, light.medium);
         flux->power =
-            light.radiance / light.pdf * direct_visibility(scene, ray, flux->medium, &tracer->rng, &tracer->rays);
+            light.radiance / light.pdf * shadow_visibility(scene, ray, flux->medium, true, &tracer->rng, &tracer->rays);
         flux->from_sun = light.is_sun;
         surface->view = light.direction;
     }
@@ -180,7 +179,8 @@ static void light_from_sea(PhotonTracer *tracer, Surface *surface, Flux *flux) {
     ray.length = sample.distance;
     flux->medium = medium_toward_light(scene, surface, ray, ocean->flipped ? ocean->outside : ocean->inside);
     flux->power = sample.irradiance * (float)scene->sea->sun_count *
-                  sea_visibility(scene, ray, flux->medium, &sample, &tracer->rng, &tracer->rays);
+                  shadow_visibility(scene, ray, flux->medium, false, &tracer->rng, &tracer->rays);
+    flux->power *= sea_visibility_in_air(scene, ray.origin, ray.time, &sample, &tracer->rng, &tracer->rays);
     flux->sharpness = UINT8_MAX;
     flux->depth = 1;
     surface->view = sample.direction;

@@ -4,7 +4,7 @@
 #include "integrators/casters.h"
 #include "integrators/photon_map.h"
 
-enum { PHOTONS_PER_BEAM = 3 }; // stored along each stretch of medium that a photon crosses
+enum { PHOTONS_PER_BEAM = 2 }; // stored along each stretch of medium that a photon crosses
 
 typedef struct PhotonTracer {
     const Scene *scene;

@@ -6,17 +6,31 @@
 // Maps of gather points, stored as photons without power. Where they are dense, the picture wants photons dense.
 typedef struct Importance {
     PhotonMap surfaces, media;
-    float narrowest; // of the cones that gather, leaving out the narrowest few
+    PhotonMap casters; // the points of mirrors and glass that gather points see, and so may be lit from
+    float narrowest;   // of the cones that gather, leaving out the narrowest few
 } Importance;
 
+// What one batch of the pilot's paths has found.
 typedef struct Pilot {
-    PhotonBin *surfaces, *media;
+    PhotonBin *surfaces, *media, *casters;
+    uint32_t shadows_tried[2], shadows_clear[2]; // outside and inside a medium
 } Pilot;
 
-void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, Importance *importance);
+// Also sets the hints' `direct_chance`.
+void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, Importance *importance, Hints *hints);
 
-// The mean share of a pixel's light that comes from these photons.
-float pilot_photon_share(const Scene *scene, const Film *film, const PhotonMaps *photons, Arena *arena);
+// The mean share of a pixel's light that comes from these photons: at its first rough vertex, and in all.
+typedef struct PhotonShare {
+    float first, all;
+} PhotonShare;
 
-void pilot_note_vertex(Tracer *tracer, const Path *path, const Vertex *vertex);
-void pilot_note_ray(Tracer *tracer, const Path *path);
+PhotonShare pilot_photon_share(const Scene *scene, const Film *film, const PhotonMaps *photons, Arena *arena);
+
+void pilot_note_vertex(Pilot *pilot, const Vertex *vertex);
+void pilot_note_ray(Pilot *pilot, Path *path);
+void pilot_note_caster(Pilot *pilot, Path *path, Vec3 position);
+
+static inline void pilot_note_shadow(Pilot *pilot, bool in_medium, bool is_clear) {
+    pilot->shadows_tried[in_medium]++;
+    pilot->shadows_clear[in_medium] += is_clear;
+}

@@ -1,24 +1,28 @@
 // Sunlight under the ocean: at a path's vertices, and as shafts along the rays that the camera sees directly.
-#include "integrators/tracer.h"
+// A shadow ray bends at the surface, and does not see the waves themselves.
+#include "integrators/sharing.h"
+#include "/tmp/lead/k.h"
 #include "lights/sea.h"
 
 enum { SHAFT_POINTS = 24 };
 
-// The shadow ray bends at the surface, and does not see the waves themselves.
-Vec3 sea_visibility(const Scene *scene, Ray ray, const Medium *medium, const SeaSample *sample, Rng *rng,
-                    uint64_t *rays) {
+Vec3 sea_visibility_in_air(const Scene *scene, Vec3 position, float time, const SeaSample *sample, Rng *rng, uint64_t *rays) {
     const Part *ocean = scene->sea->part;
-    ray.length = sample->distance;
-    Ray in_air = {ray_at(&ray, ray.length), sample->air_direction, INFINITY, ray.time};
+    const Medium *air = ocean->inside == ocean->outside ? NULL : ocean->flipped ? ocean->inside : ocean->outside;
+    Ray ray = {position + sample->direction * sample->distance, sample->air_direction, INFINITY, time};
     float enter = 0;
     float leave = INFINITY;
-    bool air_has_solids = bounds_clip(scene->geometry.bounds, in_air.origin, in_air.direction, &enter, &leave);
-    Vec3 visibility = direct_visibility_of_solids(scene, ray, medium, rng, rays);
-    const Medium *air = ocean->inside == ocean->outside ? NULL : ocean->flipped ? ocean->inside : ocean->outside;
-    if ((air_has_solids || air) && !vec3_is_zero(visibility)) {
-        visibility *= direct_visibility_of_solids(scene, in_air, air, rng, rays);
+    bool may_be_shaded = air || bounds_clip(scene->geometry.bounds, ray.origin, ray.direction, &enter, &leave);
+    return may_be_shaded ? shadow_visibility(scene, ray, air, false, rng, rays) : vec3_splat(1);
+}
+
+static void add_shadow(Tracer *tracer, Path *path, const SeaSample *sample, Shadow shadow) {
+    shadow.ray.length = sample->distance;
+    shadow.radiance *= path->throughput * sample->irradiance;
+    if (!vec3_is_zero(shadow.radiance)) {
+        shadow.radiance *= sea_visibility_in_air(tracer->scene, shadow.ray.origin, shadow.ray.time, sample, &path->sampler.rng, &tracer->rays);
+        shadows_add(tracer, shadow);
     }
-    return visibility;
 }
 
 static SeaSample sample_in_water(const SeaLight *sea, int sun, Vec3 position, Rng *rng) {
@@ -29,27 +33,33 @@ static SeaSample sample_in_water(const SeaLight *sea, int sun, Vec3 position, Rn
     return sample;
 }
 
-Vec3 sea_light_at_vertex(Tracer *tracer, const Vertex *vertex, Vec3 u) {
-    const SeaLight *sea = tracer->scene->sea;
-    Rng *rng = &tracer->sampler.rng;
-    Vec3 position = vertex->receiver.position;
-    Vec3 radiance = vec3_splat(0);
-    for (int sun = 0; sun < sea->sun_count; sun++) {
-        SeaSample sample =
-            vertex->surface ? sea_sample(sea, sun, position, u[0], u[1]) : sample_in_water(sea, sun, position, rng);
-        Vec3 unshadowed = vertex_eval(vertex, sample.direction).value * sample.irradiance;
-        if (vec3_is_zero(unshadowed)) {
-            continue;
-        }
-        Ray ray = {position, sample.direction, 0, vertex->receiver.time};
-        const Medium *medium = vertex->medium;
-        if (vertex->surface) {
-            ray = surface_ray(vertex->surface, sample.direction);
-            medium = scene_medium_beyond(vertex->surface, sample.direction, medium);
-        }
-        radiance += unshadowed * sea_visibility(tracer->scene, ray, medium, &sample, rng, &tracer->rays);
+// After a rough bounce, a pixel's paths land all over the caustic net, and only its mean shows. Where pixels share
+// their light, that mean is taken at once; like the shares' blocks, this gives way as the passes go by.
+static bool blurs_the_net(const Tracer *tracer, const Path *path) {
+    if (!tracer->sharing || path->rough_count == 0) {
+        return false;
     }
-    return radiance;
+    return path->blur * tracer->sharing->plan->narrowing > K("F",0.5f) * tracer->scene->sea->mesh;
+}
+
+void sea_light_vertex(Tracer *tracer, const Vertex *vertex, Vec3 u) {
+    const SeaLight *sea = tracer->scene->sea;
+    Path *path = vertex->path;
+    Vec3 position = vertex->receiver.position;
+    for (int sun = 0; sun < sea->sun_count; sun++) {
+        SeaSample sample = blurs_the_net(tracer, path) ? sea_sample_flat(sea, sun, position) : vertex->on_surface ? sea_sample(sea, sun, position, u[0], u[1]) : sample_in_water(sea, sun, position, &path->sampler.rng);
+        Shadow shadow = {
+            .ray = {position, sample.direction, .time = path->ray.time},
+            .radiance = vertex_eval(vertex, sample.direction).value,
+            .sum = vertex_layer(vertex, LAYER_CAUSTIC),
+            .medium = path->medium,
+        };
+        if (vertex->on_surface) {
+            shadow.ray = surface_ray(&vertex->surface, sample.direction);
+            shadow.medium = scene_medium_beyond(&vertex->surface, sample.direction, path->medium);
+        }
+        add_shadow(tracer, path, &sample, shadow);
+    }
 }
 
 // A low guess at the medium's extinction along the ray. It only steers the choice of points.
@@ -60,12 +70,16 @@ static float typical_extinction(const Medium *medium, const Ray *ray) {
     return maxf(vec3_smallest(point.sigma_a + point.sigma_s), 0.25f * nominal);
 }
 
-// Looks up the caustic pattern at many points, and works out shadow and true transmittance at one, chosen by weight
-// (resampled importance sampling). The points' density, 1 / (distance + scale)^2, has a tail that suits any medium.
-static Vec3 shafts_of_sun(Tracer *tracer, const Ray *ray, const Medium *medium, int sun, float u_pick, float u_offset) {
-    const SeaLight *sea = tracer->scene->sea;
-    Rng *rng = &tracer->sampler.rng;
-    float extinction = typical_extinction(medium, ray);
+typedef struct ShaftPoint {
+    float distance;
+    float weight; // the caustic pattern there, over the density of choosing it
+} ShaftPoint;
+
+// Looks up the caustic pattern at many points, and chooses one by its likely light (resampled importance sampling).
+// The points' density, 1 / (distance + scale)^2, has a tail that suits any medium.
+static ShaftPoint choose_point(const SeaLight *sea, int sun, Path *path, float u_pick, float u_offset) {
+    const Ray *ray = &path->ray;
+    float extinction = typical_extinction(path->medium, ray);
     float scale = 1 / extinction;
     float reach = 1 / (1 + scale / ray->length);
     SeaSample at_start = sea_sample_flat(sea, sun, ray->origin);
@@ -74,46 +88,44 @@ static Vec3 shafts_of_sun(Tracer *tracer, const Ray *ray, const Medium *medium, 
     float distances[SHAFT_POINTS];
     float fades[SHAFT_POINTS];
     for (int i = 0; i < SHAFT_POINTS; i += 4) {
-        Vec4 share =
-            vec3_min(((Vec4){0, 1, 2, 3} + ((float)i + u_offset)) * (reach / SHAFT_POINTS), vec3_splat(0.9999f));
+        Vec4 share = vec3_min(((Vec4){0, 1, 2, 3} + ((float)i + u_offset)) * (reach / SHAFT_POINTS), vec3_splat(0.9999f));
         Vec4 distance = scale * share / (1 - share);
         Vec4 way = distance + vec3_max(at_start.distance - climb * distance, vec3_splat(0));
-        Vec4 fade = vec3_exp(-extinction * (way - at_start.distance)) + 1e-4f * (1 - share) * (1 - share);
-        Vec4 weight = fade / ((1 - share) * (1 - share));
+        Vec4 fade = vec3_exp(-extinction * (way - at_start.distance)) / ((1 - share) * (1 - share)) + 1e-4f;
         memcpy(distances + i, &distance, sizeof distance);
-        memcpy(fades + i, &weight, sizeof weight);
+        memcpy(fades + i, &fade, sizeof fade);
     }
     float pattern[SHAFT_POINTS];
-    sea_pattern(sea, sun, ray, distances, SHAFT_POINTS, rng_vec4(rng), pattern);
+    sea_pattern(sea, sun, ray, distances, SHAFT_POINTS, rng_vec4(&path->sampler.rng), pattern);
+    float running[SHAFT_POINTS];
     float total = 0;
     for (int i = 0; i < SHAFT_POINTS; i++) {
         total += fades[i] * pattern[i];
+        running[i] = total;
     }
     int pick = 0;
-    for (float left = u_pick * total; pick < SHAFT_POINTS - 1 && (left -= fades[pick] * pattern[pick]) >= 0;) {
-        pick++;
+    for (int i = 0; i < SHAFT_POINTS - 1; i++) {
+        pick += running[i] <= u_pick * total;
     }
-
-    Ray to_point = *ray;
-    to_point.length = distances[pick];
-    Vec3 position = ray_at(ray, to_point.length);
-    SeaSample sample = sea_sample_flat(sea, sun, position);
-    Vec3 visibility = sea_visibility(tracer->scene, (Ray){position, sample.direction, 0, ray->time}, medium, &sample,
-                                     rng, &tracer->rays);
-    if (vec3_is_zero(visibility)) {
-        return visibility;
-    }
-    float inverse_pdf = reach * square(to_point.length + scale) / scale;
-    float weight = phase_eval(&medium->phase, vec3_dot(ray->direction, sample.direction)) * inverse_pdf * total /
-                   (SHAFT_POINTS * fades[pick]);
-    return sample.irradiance * visibility * medium_at(medium, position, ray->time).sigma_s *
-           medium_transmittance(medium, &to_point, rng) * weight;
+    float inverse_pdf = reach * square(distances[pick] + scale) / scale;
+    return (ShaftPoint){distances[pick], inverse_pdf * total / (SHAFT_POINTS * fades[pick])};
 }
 
-Vec3 sea_light_along_ray(Tracer *tracer, const Ray *ray, const Medium *medium, float u_pick, float u_offset) {
-    Vec3 radiance = vec3_splat(0);
-    for (int sun = 0; sun < tracer->scene->sea->sun_count; sun++) {
-        radiance += shafts_of_sun(tracer, ray, medium, sun, u_pick, u_offset);
+void sea_light_ray(Tracer *tracer, Path *path, float u_pick, float u_offset) {
+    const SeaLight *sea = tracer->scene->sea;
+    const Medium *medium = path->medium;
+    for (int sun = 0; sun < sea->sun_count; sun++) {
+        ShaftPoint point = choose_point(sea, sun, path, u_pick, u_offset);
+        Ray to_point = path->ray;
+        to_point.length = point.distance;
+        Vec3 position = ray_at(&to_point, point.distance);
+        SeaSample sample = sea_sample_flat(sea, sun, position);
+        Vec3 scattered = medium_at(medium, position, to_point.time).sigma_s * phase_eval(&medium->phase, vec3_dot(to_point.direction, sample.direction));
+        add_shadow(tracer, path, &sample, (Shadow){
+            .ray = {position, sample.direction, .time = to_point.time},
+            .radiance = scattered * medium_transmittance(medium, &to_point, &path->sampler.rng) * point.weight,
+            .sum = &path->sample->light[LAYER_INSCATTER],
+            .medium = medium,
+        });
     }
-    return radiance;
 }

@@ -4,28 +4,28 @@
 enum { MOST_STEPS = 4096 };
 static const float FAINT = 0.25f; // below this weight, walks are ended by chance
 
-bool subsurface_walk(Tracer *tracer, const Interior *interior, Vec3 direction, Surface *surface, Vec3 *throughput) {
+bool subsurface_walk(Tracer *tracer, Path *path, const Interior *interior, Surface *surface) {
     const Geometry *geometry = &tracer->scene->geometry;
     const Material *material = surface->part->material;
     Medium medium = {
         .phase = {.type = &phase_hg, .g = interior->g}, .sigma_a = interior->sigma_a, .sigma_s = interior->sigma_s};
-    Rng *rng = &tracer->sampler.rng;
-    Ray ray = surface_ray(surface, direction);
+    Rng *rng = &path->sampler.rng;
+    Ray ray = path->ray;
     Vec3 weight = vec3_splat(1);
     for (int step = 0; step < MOST_STEPS; step++) {
         // The distance comes first, because a short ray is much cheaper to trace than an endless one. If it hits, the
         // same number flies the shorter ray to its end.
         Vec4 u = rng_vec4(rng);
-        Flight flight = medium_fly(&medium, &ray, *throughput * weight, u[2], rng);
+        Flight flight = medium_fly(&medium, &ray, path->throughput * weight, u[2], rng);
         ray.length = flight.distance;
         Hit hit;
         tracer->rays++;
         if (geometry_intersect_solids(geometry, &ray, &hit)) {
             ray.length = hit.distance;
-            weight *= medium_fly(&medium, &ray, *throughput * weight, u[2], rng).weight;
+            weight *= medium_fly(&medium, &ray, path->throughput * weight, u[2], rng).weight;
             geometry_surface(geometry, &hit, ray.direction, ray.time, surface);
             if (surface->part->material == material) {
-                *throughput *= weight;
+                path->throughput *= weight;
                 return true;
             }
             ray = surface_ray(surface, ray.direction); // something else that reaches inside

@@ -48,6 +48,9 @@ typedef struct LightSample {
     const struct Medium *medium; // in which the light sets out
 } LightSample;
 
+// False if `lights_sample` has no light to choose.
+bool lights_may_reach(const LightSet *lights, const Receiver *receiver);
+
 // u[0] and u[1] choose the point, u[2] the light. False if it brings no light.
 bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, LightSample *sample);
 

@@ -135,6 +135,10 @@ static inline float total_weight(const LightSet *set, const Receiver *receiver) 
     return total;
 }
 
+bool lights_may_reach(const LightSet *lights, const Receiver *receiver) {
+    return total_weight(lights, receiver) > 0;
+}
+
 static inline bool sample_light(const Light *light, const Receiver *receiver, Vec2 u, LightSample *sample) {
     bool found = light->type->sample(light, receiver, u, sample);
     sample->medium = light->medium;

@@ -5,6 +5,8 @@
 #include "math/fresnel.h"
 #include "math/warp.h"
 
+static const float MESH_PER_TILE = 1.0f / 12; // half the longest ripple
+
 static Vec3 to_world_direction(const SeaLight *sea, Vec3 direction) {
     return transform_vector(&sea->part->to_object, direction) * (1 / sea->unit);
 }
@@ -57,6 +59,7 @@ const SeaLight *sea_light_create(const Part *ocean, Light *const *lights, size_t
     float eta = ocean->flipped ? 1 / ocean->material->eta : ocean->material->eta;
     SeaLight *sea = ARENA_NEW(arena, SeaLight);
     *sea = (SeaLight){.part = ocean, .unit = vec3_length(ocean->to_object.x)};
+        sea->mesh = ocean->field->tile * MESH_PER_TILE * sea->unit;
     sea->up = to_world_direction(sea, vec3(0, 1, 0));
     sea->brightest = sea->up;
     ARRAY(SeaSun) suns = {0};

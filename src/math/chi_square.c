@@ -56,7 +56,8 @@ static double expected_in(const SphereSampler *sampler, int cell, int observed, 
     double noise = sqrt(observed + 1.0);
     double tolerance = 0.02 * noise / sample_count;
     double whole = estimate(sampler, patch);
-    double expected = sample_count * integrate(sampler, patch, whole, tolerance, 0, 0);
+    bool is_polar = ring == 0 || ring == RINGS - 1; // where lobes about the axis have their peak
+    double expected = sample_count * integrate(sampler, patch, whole, tolerance, is_polar ? 4 : 0, 0);
     // A peak or an edge may have slipped between the points: look closely before blaming the sampler.
     if (fabs(expected - observed) > 2.5 * noise) {
         expected = sample_count * integrate(sampler, patch, whole, tolerance, 4, 0);

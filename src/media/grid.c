@@ -67,7 +67,7 @@ void grid_bound_blocks(Grid *grid, const float *densities, Arena *arena) {
 }
 
 Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells) {
-    if (!mask_all((cells >= 0) & (cells <= __builtin_convertvector(grid->size, Vec3)))) {
+    if (!grid_holds(grid, cells)) {
         return vec3_splat(0);
     }
     Vec3 below = vec3_floor(cells - 0.5f);

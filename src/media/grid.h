@@ -45,6 +45,10 @@ MUST_USE bool grid_field_from_param(const Grid *grid, Load *load, const Params *
 // From the density of each cell, as Stretch means it.
 void grid_bound_blocks(Grid *grid, const float *densities, Arena *arena);
 
+static inline bool grid_holds(const Grid *grid, Vec3 cells) {
+    return mask_all((cells >= 0) & (cells <= __builtin_convertvector(grid->size, Vec3)));
+}
+
 // Trilinear, fading to 0 half a cell outside the box as in pbrt. `cells` is a point mapped by `to_cells`.
 Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells);
 

@@ -13,7 +13,7 @@ typedef struct Medium {
     const struct MediumType *type;
     Phase phase;
     Vec3 sigma_a, sigma_s; // where the density is 1
-    Vec3 emission;         // the radiance of whatever absorbs
+    Vec3 emission;         // the radiance of whatever absorbs; zero only if nothing glows
     const void *data;      // the type's own; NULL if the density is 1 everywhere
 } Medium;
 

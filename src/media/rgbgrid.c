@@ -25,6 +25,7 @@ static bool prepare(Medium *medium, Load *load, const Params *params, const Tran
     }
     data->scale = params_float(params, "scale");
     data->emission_scale = params_float(params, "Lescale");
+    medium->emission = vec3_splat(data->emission.values ? data->emission_scale : 0);
     // The "density" is the largest channel's extinction. Other channels may be clear, so it has no lower bound.
     Arena *scratch = arena_create(load->arena);
     float *densities = ARENA_ARRAY(scratch, float, grid->cell_count);
@@ -46,6 +47,9 @@ static MediumPoint at(const Medium *medium, Vec3 position, float time) {
     const RgbGrid *data = medium->data;
     const Grid *grid = &data->grid;
     Vec3 cells = transform_point(&grid->to_cells, position);
+        if (!grid_holds(grid, cells)) {
+        return (MediumPoint){0};
+    }
     Vec3 sigma_a = (data->sigma_a.values ? grid_lookup(grid, data->sigma_a, cells) : vec3_splat(1)) * data->scale;
     Vec3 sigma_s = (data->sigma_s.values ? grid_lookup(grid, data->sigma_s, cells) : vec3_splat(1)) * data->scale;
     Vec3 emission =

@@ -11,6 +11,9 @@ typedef struct StyleLine {
     Params params;
 } StyleLine;
 
+// Where neighbouring pixels share their indirect light.
+typedef enum ShareScope { SHARE_NONE, SHARE_MEDIA, SHARE_ALL } ShareScope;
+
 typedef struct Settings {
     View view;
     int samples; // a pixel
@@ -21,6 +24,7 @@ typedef struct Settings {
     int photon_count;    // a pass; 0 to choose it from the scene
     float photon_radius; // in the first pass, in world units; 0 to follow the pixels' size
     bool photon_aim;     // whether a pilot aims the photons
+        ShareScope share;    // counts only with `photons`
     bool auto_exposure;  // the film's exposure is added to one measured from the picture
     ARRAY(StyleLine) style;
 } Settings;

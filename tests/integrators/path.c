@@ -24,7 +24,7 @@ Test(path, lossless_things_vanish_in_a_white_furnace) {
         "density\" \"position x 1 +\"\n"
         "MediumInterface \"m\" \"\" Material \"interface\"",
         "Material \"subsurface\" \"rgb sigma_a\" [0 0 0] \"rgb sigma_s\" [2 4 6]",
-        "Material \"diffusetransmission\" \"rgb reflectance\" [0.3 0.5 0.9] \"rgb transmittance\" [0.7 0.5 0.1]",
+        "Material \"diffusetransmission\" \"rgb reflectance\" [0.3 0.4 0.5] \"rgb transmittance\" [0.7 0.6 0.5]",
     };
     for (size_t i = 0; i < COUNT_OF(things); i++) {
         const char *text = TEXT("LookAt 0 0 -5  0 0 0  0 1 0 Camera \"perspective\" \"float fov\" 16\n" FILM(

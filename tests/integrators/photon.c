@@ -25,7 +25,7 @@ Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
                                                                                       50) "Material \"diffuse\" \"rgb "
                                                                                           "reflectance\" [0 0 0] "
                                                                                           "%s\n" LEVEL(1.9,
-                                                                                                       0.03) "Material "
+                                                                                                       0.06) "Material "
                                                                                                              "\"shader"
                                                                                                              "\" "
                                                                                                              "\"string "

@@ -116,7 +116,7 @@ static const char *mesh_of_waves(const HeightField *field, float reach) {
 Test(water, the_oceans_sunlight_agrees_with_photons_through_a_mesh) {
     enum { BLOCKS = 6 };
     const char *format =
-        "MakeNamedMedium \"sea\" \"string type\" \"homogeneous\" \"rgb sigma_a\" [0.3 0.2 0.1] \"rgb sigma_s\" [0.1 "
+        "MakeNamedMedium \"sea\" \"string type\" \"homogeneous\" \"rgb sigma_a\" [0.5 0.4 0.3] \"rgb sigma_s\" [0.1 "
         "0.1 0.1] \"float g\" 0.5\n"
         "MediumInterface \"\" \"sea\" LookAt -2 -1 0  0 -3 0  0 1 0 Camera \"perspective\" \"float fov\" 40\n" FILM(
             96) "Integrator \"photon\" \"integer maxdepth\" 4 WorldBegin MediumInterface \"\" \"\"\n"

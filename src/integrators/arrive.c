@@ -1,0 +1,168 @@
+// Takes a path along its ray, through any medium, to its next vertex.
+#include "integrators/photon_gather.h"
+#include "integrators/sharing.h"
+#include "lights/sea.h"
+
+static const float ROUGH_TEXTURE_BLUR = 6; // textures seen after a rough bounce are filtered this much wider than the cone
+static const float SUNWARD_SHARE = 0.3f;
+static const float FAINT_BRANCH = 0.05f;
+
+static void advance(Path *path, float distance) {
+    path->width += path->spread * distance;
+    path->blur += path->blur_spread * distance;
+    path->travelled += distance;
+}
+
+static ALWAYS_INLINE void set_receiver(const Scene *scene, Vertex *vertex, Vec3 position, Vec3 normal) {
+    vertex->is_rough = true;
+    vertex->receiver = (Receiver){position, normal, vertex->path->ray.time, .sheltered = scene->sea && sea_covers(scene->sea, position)};
+}
+
+// In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
+// about it (Buras and Mayer 2011).
+static bool stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex) {
+    const Scene *scene = tracer->scene;
+    advance(path, distance);
+    path->is_inscatter |= path->rough_count == 0;
+    vertex->path = path;
+    vertex->on_surface = false;
+    vertex->duty = (Duty){0};
+    vertex->has_caustics = path->rough_count == 0;
+    vertex->arrival = path->ray.direction;
+    set_receiver(scene, vertex, ray_at(&path->ray, distance), vec3_splat(0));
+    vertex->sun_share = vertex->receiver.sheltered && scene->sea->sun_count > 0 && path->medium->phase.g > 0.5f ? SUNWARD_SHARE : 0;
+    vertex->sunward = vertex->sun_share > 0 ? scene->sea->brightest : vertex->arrival;
+    return path->depth++ < scene->settings.max_depth;
+}
+
+static void add_shafts(Tracer *tracer, Path *path, Vec4 u) {
+    const Scene *scene = tracer->scene;
+    if (path->depth + 1 >= scene->settings.max_depth || vec3_is_zero(path->medium->sigma_s)) {
+        return;
+    }
+    if (scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))) {
+        sea_light_ray(tracer, path, u[1], u[2]);
+    }
+    if (tracer->photons || tracer->pilot) {
+        path->sample->light[LAYER_INSCATTER] += path->throughput * photon_gather_along_ray(tracer, path);
+    }
+}
+
+// A branch that borrows is only lit by its shadow ray, and so is made only as often as that is tried.
+static float borrowers_chance(const Tracer *tracer, const Path *path) {
+    const Scene *scene = tracer->scene;
+    Receiver start = {path->ray.origin, .sheltered = scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))};
+    return lights_may_reach(scene->lights, &start) ? tracer->hints.direct_chance[1] : 0;
+}
+
+static bool start_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u_distance, float u_keep, Path *branch, Vertex *vertex) {
+    Rng *rng = &path->sampler.rng;
+    Flight flight = medium_fly_to_scatter(path->medium, &path->ray, throughput, u_distance, rng);
+    path->sample->light[LAYER_INSCATTER] += throughput * flight.emitted;
+    throughput *= flight.weight;
+    float strength = vec3_largest(vec3_abs(throughput)) * path->roulette_scale;
+    if (!flight.scattered || u_keep * FAINT_BRANCH >= strength) {
+        return false;
+    }
+    *branch = *path;
+    branch->throughput = throughput * maxf(FAINT_BRANCH / strength, 1);
+    branch->roulette_scale /= clampf(strength, FAINT_BRANCH, 1);
+    branch->sampler.rng = rng_seeded(rng_bits(rng), 1);
+    return stop_in_medium(tracer, branch, flight.distance, vertex);
+}
+
+// Choosing between the medium and what lies behind it would show as noise, so both are followed: the medium by a
+// branch, and the rest by the path itself.
+bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex) {
+    Rng *rng = &path->sampler.rng;
+    Vec4 u = path_numbers(path);
+    add_shafts(tracer, path, u);
+    Vec3 transmittance = medium_transmittance(path->medium, &path->ray, rng);
+    Duty duty = tracer->sharing ? sharing_join_medium(tracer->sharing, path, transmittance, path_numbers(path)) : (Duty){0};
+    if (duty.light) {
+        u[0] = duty.numbers[3];
+        duty.numbers[3] = rng_float(rng);
+    }
+    float chance = duty.borrows ? borrowers_chance(tracer, path) : 1;
+    bool branches = u[3] < chance && start_branch(tracer, path, path->throughput / chance, u[0], u[3] / chance, branch, vertex);
+    vertex->duty = duty;
+    path->throughput *= transmittance;
+    return branches;
+}
+
+static ALWAYS_INLINE void finish_surface_vertex(const Scene *scene, Vertex *vertex) {
+    const Surface *surface = &vertex->surface;
+    const Bsdf *bsdf = &vertex->bsdf;
+    vertex->on_surface = true;
+    vertex->duty = (Duty){0};
+    vertex->has_caustics = false;
+    vertex->is_rough = false;
+    vertex->arrival = -surface->view;
+    if (bsdf->lobes & LOBE_ROUGH) {
+        Vec3 lit_side = bsdf->lobes & LOBE_TRANSMIT ? vec3_splat(0) : bsdf_normal_above(bsdf);
+        set_receiver(scene, vertex, surface->position, lit_side);
+    }
+}
+
+// Light comes out as from a white diffuse surface.
+void vertex_set_exit(const Scene *scene, Vertex *vertex) {
+    Surface *surface = &vertex->surface;
+    surface->view = vec3_facing(surface->normal, vec3_facing(surface->geom_normal, -surface->view));
+    bsdf_lambertian(surface->view, vec3_splat(1), &vertex->bsdf);
+    finish_surface_vertex(scene, vertex);
+}
+
+static void note_features(const Path *path, const Vertex *vertex) {
+    if (path->sample->depth == 0 && (vertex->bsdf.lobes & ~LOBE_TRANSMIT) != LOBE_SPECULAR) {
+        path->sample->albedo = bsdf_albedo(&vertex->bsdf);
+        path->sample->normal = bsdf_normal_above(&vertex->bsdf);
+        path->sample->depth = path->travelled;
+    }
+}
+
+static Arrival stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex) {
+    Surface *surface = &vertex->surface;
+    const Material *material = surface->part->material;
+    advance(path, path->ray.length);
+    surface->footprint = path->width * (path->rough_count > 0 ? ROUGH_TEXTURE_BLUR : 0.5f);
+    if (surface->part->emitter) {
+        emission_at_surface(tracer, path, surface);
+    }
+    if (material->is_interface) {
+        path->medium = scene_medium_beyond(surface, path->ray.direction, path->medium);
+        path->ray = surface_ray(surface, path->ray.direction);
+        return ++path->boundary_count < MOST_BOUNDARIES ? ARRIVAL_AT_BOUNDARY : ARRIVAL_ENDED;
+    }
+    if (path->depth++ >= tracer->scene->settings.max_depth) {
+        return ARRIVAL_ENDED;
+    }
+    material_bsdf(material, surface, rng_float(&path->sampler.rng), &vertex->bsdf);
+    vertex->path = path;
+    finish_surface_vertex(tracer->scene, vertex);
+    if (tracer->wants_features && path->rough_count == 0) {
+        note_features(path, vertex);
+    }
+        if (tracer->sharing && path->rough_count == 0 && vertex->is_rough && (path->medium || tracer->scene->settings.share == SHARE_ALL)) {
+        vertex->duty = sharing_join_surface(tracer->sharing, vertex, path_numbers(path));
+    }
+    return vertex->bsdf.lobes ? ARRIVAL_AT_VERTEX : ARRIVAL_ENDED;
+}
+
+Arrival path_arrive(Tracer *tracer, Path *path, Vertex *vertex) {
+    if (path->medium && path->rough_count > 0) {
+        Flight flight = medium_fly(path->medium, &path->ray, path->throughput, path_numbers(path)[0], &path->sampler.rng);
+        *path_layer(path, path->rough_count, LAYER_DIRECT) += path->throughput * flight.emitted;
+        path->throughput *= flight.weight;
+        if (flight.scattered) {
+            return stop_in_medium(tracer, path, flight.distance, vertex) ? ARRIVAL_AT_VERTEX : ARRIVAL_ENDED;
+        }
+    }
+    if (vec3_is_zero(path->throughput)) {
+        return ARRIVAL_ENDED;
+    }
+    if (path->ray.length == INFINITY) {
+        emission_at_infinity(tracer, path);
+        return ARRIVAL_ENDED;
+    }
+    return stop_at_surface(tracer, path, vertex);
+}

@@ -1,0 +1,86 @@
+// Chooses a path's way on from a vertex.
+#include "integrators/pilot.h"
+#include "integrators/tracer.h"
+#include "lights/sea.h"
+
+static const float ROUGH_SPREAD = 0.007f; // a rough bounce widens the ray's cone by this, over the root of its density
+
+static ALWAYS_INLINE void note_rough_bounce(Path *path, const Receiver *from, float pdf) {
+    path->rough_count++;
+    path->from = *from;
+    path->scatter_pdf = pdf;
+    path->specular_count = 0;
+    path->left_sea = false;
+    path->blur_spread = maxf(1 / sqrtf(maxf(pdf, 0.1f)), path->blur_spread);
+    path->spread = maxf(ROUGH_SPREAD * path->blur_spread, path->spread);
+}
+
+static void note_specular_bounce(Tracer *tracer, Path *path, const Surface *surface, const BsdfSample *sample) {
+    if (tracer->pilot && path->rough_count > 0) {
+        pilot_note_caster(tracer->pilot, path, surface->position);
+    }
+    const SeaLight *sea = tracer->scene->sea;
+    bool on_sea = sea && surface->part == sea->part;
+    path->from = (Receiver){path->ray.origin, .time = surface->time, .sheltered = sea && sea_covers(sea, path->ray.origin)};
+    path->left_sea = on_sea && (sample->lobes & LOBE_TRANSMIT) && !path->from.sheltered;
+    path->specular_count++;
+}
+
+// Russian roulette. The first bounce is always followed.
+static ALWAYS_INLINE bool survives(Path *path, float u) {
+    float chance = path->depth > 1 ? minf(vec3_largest(vec3_abs(path->throughput)) * path->roulette_scale, 1) : 1;
+    path->throughput *= 1 / chance;
+    return u < chance;
+}
+
+static bool bounce_in_medium(const Vertex *vertex, Vec4 u) {
+    Path *path = vertex->path;
+    Vec3 direction = phase_sample(&path->medium->phase, u[2] < vertex->sun_share ? vertex->sunward : vertex->arrival, u[0], u[1]);
+    BsdfValue scatter = vertex_eval(vertex, direction);
+    float weight = scatter.value[0] / scatter.pdf;
+    path->throughput *= weight;
+    path->roulette_scale /= maxf(weight, 0.05f); // a sunward path is faint, but will find much light
+    path->ray = (Ray){vertex->receiver.position, direction, INFINITY, path->ray.time};
+    note_rough_bounce(path, &vertex->receiver, scatter.pdf);
+    return survives(path, u[3]);
+}
+
+bool vertex_bounce(Tracer *tracer, Vertex *vertex) {
+    Path *path = vertex->path;
+    const Surface *surface = &vertex->surface;
+    const Duty *duty = &vertex->duty;
+    if (!vertex->on_surface) {
+        path->light = duty->light ? duty->light : path->light;
+        return !duty->borrows && bounce_in_medium(vertex, duty->light ? duty->numbers : path_numbers(path));
+    }
+    for (;;) { // twice if the path goes beneath the surface
+        Vec4 u = duty->light ? duty->numbers : path_numbers(path);
+        BsdfSample sample;
+        if (!bsdf_sample(&vertex->bsdf, u, TRANSPORT_CAMERA, &sample) ||
+            surface_is_crossed(surface, sample.direction) != ((sample.lobes & LOBE_TRANSMIT) != 0)) {
+            return false;
+        }
+        path->throughput *= sample.weight;
+        path->ray = surface_ray(surface, sample.direction);
+        if (sample.lobes & LOBE_SUBSURFACE) {
+            if (!subsurface_walk(tracer, path, vertex->bsdf.interior, &vertex->surface)) {
+                return false;
+            }
+            vertex_set_exit(tracer->scene, vertex);
+            vertices_light(tracer, &vertex, 1);
+            continue;
+        }
+        path->roulette_scale *= square(sample.eta);
+        path->medium = scene_medium_beyond(surface, sample.direction, path->medium);
+        if (sample.lobes & LOBE_SPECULAR) {
+            note_specular_bounce(tracer, path, surface, &sample);
+        } else {
+            note_rough_bounce(path, &vertex->receiver, sample.pdf);
+            if ((duty->borrows || duty->light) && vertex_is_broad(vertex, sample.pdf)) {
+                path->light = duty->light;
+                return !duty->borrows && survives(path, u[3]);
+            }
+        }
+        return survives(path, u[3]);
+    }
+}
