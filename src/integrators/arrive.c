@@ -3,7 +3,8 @@
 #include "integrators/sharing.h"
 #include "lights/sea.h"
 
-static const float ROUGH_TEXTURE_BLUR = 6; // textures seen after a rough bounce are filtered this much wider than the cone
+static const float ROUGH_TEXTURE_BLUR =
+    6; // textures seen after a rough bounce are filtered this much wider than the cone
 static const float SUNWARD_SHARE = 0.3f;
 static const float FAINT_BRANCH = 0.05f;
 
@@ -15,7 +16,8 @@ static void advance(Path *path, float distance) {
 
 static ALWAYS_INLINE void set_receiver(const Scene *scene, Vertex *vertex, Vec3 position, Vec3 normal) {
     vertex->is_rough = true;
-    vertex->receiver = (Receiver){position, normal, vertex->path->ray.time, .sheltered = scene->sea && sea_covers(scene->sea, position)};
+    vertex->receiver = (Receiver){position, normal, vertex->path->ray.time,
+                                  .sheltered = scene->sea && sea_covers(scene->sea, position)};
 }
 
 // In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
@@ -30,7 +32,8 @@ static bool stop_in_medium(const Tracer *tracer, Path *path, float distance, Ver
     vertex->has_caustics = path->rough_count == 0;
     vertex->arrival = path->ray.direction;
     set_receiver(scene, vertex, ray_at(&path->ray, distance), vec3_splat(0));
-    vertex->sun_share = vertex->receiver.sheltered && scene->sea->sun_count > 0 && path->medium->phase.g > 0.5f ? SUNWARD_SHARE : 0;
+    vertex->sun_share =
+        vertex->receiver.sheltered && scene->sea->sun_count > 0 && path->medium->phase.g > 0.5f ? SUNWARD_SHARE : 0;
     vertex->sunward = vertex->sun_share > 0 ? scene->sea->brightest : vertex->arrival;
     return path->depth++ < scene->settings.max_depth;
 }
@@ -44,18 +47,21 @@ static void add_shafts(Tracer *tracer, Path *path, Vec4 u) {
         sea_light_ray(tracer, path, u[1], u[2]);
     }
     if (tracer->photons || tracer->pilot) {
-        path->sample->light[LAYER_INSCATTER] += path->throughput * photon_gather_along_ray(tracer, path);
+        path->sample->light[LAYER_INSCATTER] += path->throughput * photon_gather_along_ray(tracer, path, u[1]);
     }
 }
 
 // A branch that borrows is only lit by its shadow ray, and so is made only as often as that is tried.
 static float borrowers_chance(const Tracer *tracer, const Path *path) {
     const Scene *scene = tracer->scene;
-    Receiver start = {path->ray.origin, .sheltered = scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))};
+    Receiver start = {path->ray.origin,
+                      .sheltered =
+                          scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))};
     return lights_may_reach(scene->lights, &start) ? tracer->hints.direct_chance[1] : 0;
 }
 
-static bool start_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u_distance, float u_keep, Path *branch, Vertex *vertex) {
+static bool start_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u_distance, float u_keep,
+                         Path *branch, Vertex *vertex) {
     Rng *rng = &path->sampler.rng;
     Flight flight = medium_fly_to_scatter(path->medium, &path->ray, throughput, u_distance, rng);
     path->sample->light[LAYER_INSCATTER] += throughput * flight.emitted;
@@ -78,13 +84,15 @@ bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex) {
     Vec4 u = path_numbers(path);
     add_shafts(tracer, path, u);
     Vec3 transmittance = medium_transmittance(path->medium, &path->ray, rng);
-    Duty duty = tracer->sharing ? sharing_join_medium(tracer->sharing, path, transmittance, path_numbers(path)) : (Duty){0};
+    Duty duty =
+        tracer->sharing ? sharing_join_medium(tracer->sharing, path, transmittance, path_numbers(path)) : (Duty){0};
     if (duty.light) {
         u[0] = duty.numbers[3];
         duty.numbers[3] = rng_float(rng);
     }
     float chance = duty.borrows ? borrowers_chance(tracer, path) : 1;
-    bool branches = u[3] < chance && start_branch(tracer, path, path->throughput / chance, u[0], u[3] / chance, branch, vertex);
+    bool branches =
+        u[3] < chance && start_branch(tracer, path, path->throughput / chance, u[0], u[3] / chance, branch, vertex);
     vertex->duty = duty;
     path->throughput *= transmittance;
     return branches;
@@ -142,7 +150,8 @@ static Arrival stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex)
     if (tracer->wants_features && path->rough_count == 0) {
         note_features(path, vertex);
     }
-        if (tracer->sharing && path->rough_count == 0 && vertex->is_rough && (path->medium || tracer->scene->settings.share == SHARE_ALL)) {
+    if (tracer->sharing && path->rough_count == 0 && vertex->is_rough &&
+        (path->medium || tracer->scene->settings.share == SHARE_ALL)) {
         vertex->duty = sharing_join_surface(tracer->sharing, vertex, path_numbers(path));
     }
     return vertex->bsdf.lobes ? ARRIVAL_AT_VERTEX : ARRIVAL_ENDED;
@@ -150,7 +159,8 @@ static Arrival stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex)
 
 Arrival path_arrive(Tracer *tracer, Path *path, Vertex *vertex) {
     if (path->medium && path->rough_count > 0) {
-        Flight flight = medium_fly(path->medium, &path->ray, path->throughput, path_numbers(path)[0], &path->sampler.rng);
+        Flight flight =
+            medium_fly(path->medium, &path->ray, path->throughput, path_numbers(path)[0], &path->sampler.rng);
         *path_layer(path, path->rough_count, LAYER_DIRECT) += path->throughput * flight.emitted;
         path->throughput *= flight.weight;
         if (flight.scattered) {

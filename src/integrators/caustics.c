@@ -4,10 +4,16 @@
 #include "integrators/photon_trace.h"
 
 // The side of a gather's cell in the first pass, in widths of the path's cone.
-static const float SURFACE_CELL = 2.5f, RAY_CELL = 3, MEDIUM_CELL = 4;
+static const float SURFACE_CELL = 2, RAY_CELL = 3, MEDIUM_CELL = 4;
 static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
 
-enum { FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 19, SURVEY_PHOTONS = 1 << 15 };
+enum {
+    FEWEST_PHOTONS = 1 << 12,
+    MOST_PHOTONS = 1 << 20,
+    SURVEY_PHOTONS = 1 << 15,
+    MOST_RAY_PIECES = 4,
+    STEPS_PER_PIECE = 40
+};
 static const uint32_t PHOTON_SEED = 0x70686f74U;
 
 struct Caustics {
@@ -27,17 +33,14 @@ static void make_room(Caustics *caustics, uint32_t photons, Arena *arena) {
                     caustics->scene->has_media ? (PHOTONS_PER_BEAM + 1) * PHOTON_CHUNK : 2, arena);
 }
 
-// A trial pass shows how much of the picture's light the photons carry, and so how many it wants.
-static float survey(const Caustics *caustics, const Film *film, Arena *scratch) {
+// A trial pass shows how much of the picture's light the photons carry, and what gathering them costs.
+static PhotonShare survey(const Caustics *caustics, const Film *film, Arena *scratch) {
     float pixels = (float)film->width * (float)film->height;
     Caustics trial = *caustics;
     trial.widening = 2 * sqrtf(maxf(pixels / SURVEY_PHOTONS, 1));
     make_room(&trial, SURVEY_PHOTONS, scratch);
     const PhotonMaps *maps = caustics_shoot(&trial, 0, &(TraceCounts){0});
-    PhotonShare share = pilot_photon_share(caustics->scene, film, maps, scratch);
-    
-    // Caustics that are a small part of the picture are bright where they fall, hence the root.
-    return pixels * maxf(share.first + 0.4f * safe_sqrt(share.all), 1.0f / 64);
+    return pilot_photon_share(caustics->scene, film, maps, scratch);
 }
 
 Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hints *hints) {
@@ -50,7 +53,8 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hi
     Importance importance;
     pilot_find_importance(scene, film, scratch, &importance, hints);
     Caustics *caustics = ARENA_NEW(arena, Caustics);
-    *caustics = (Caustics){.scene = scene,
+    *caustics = (Caustics){.maps.ray_pieces = 1,
+                           .scene = scene,
                            .casters = casters,
                            .aim = aim_uniform(arena),
                            .narrowest = importance.narrowest,
@@ -59,12 +63,19 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hi
         arena_destroy(scratch);
         return NULL;
     }
-    float wanted = survey(caustics, film, scratch);
+    PhotonShare share = survey(caustics, film, scratch);
+    // Caustics that are a small part of the picture are bright where they fall, hence the root.
+    float wanted =
+        (float)film->width * (float)film->height * maxf(7 * share.first + 0.4f * safe_sqrt(share.all), 1.0f / 64);
     uint32_t photons = (uint32_t)settings->photon_count;
     if (photons == 0) {
         photons = (uint32_t)clampf(wanted, FEWEST_PHOTONS, MOST_PHOTONS);
-        caustics->widening = sqrtf(maxf(wanted / MOST_PHOTONS, 1));
+        caustics->widening = powf(maxf(wanted / MOST_PHOTONS, 1), 0.25f);
     }
+    // Where photons fill the medium, a piece of a ray meets enough of them.
+    float steps = share.steps_per_beam * cbrtf((float)photons / SURVEY_PHOTONS);
+    caustics->maps.ray_pieces = (int)clampf(steps / STEPS_PER_PIECE, 1, MOST_RAY_PIECES);
+
     arena_destroy(scratch);
     make_room(caustics, photons, arena);
     return caustics;

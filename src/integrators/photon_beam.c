@@ -8,13 +8,14 @@ enum { MOST_IN_CELL = 8 };
 // Distances are in the world's units, positions in the map's.
 typedef struct Beam {
     Vec3 origin, direction, inverse;
-    float length;
+    float start, length;           // it gathers between these
     float side, side_per_distance; // of the cells that it wants
     int deepest;
     const PhotonMap *map;
     const Path *path;
     Rng *rng;
 
+    int steps;
     Vec3 sum;
     // Where the medium varies, one photon is kept by chance to stand for all (reservoir sampling).
     float total_weight, kept_distance;
@@ -27,7 +28,7 @@ typedef struct Span {
 static ALWAYS_INLINE Span cross_cell(const Beam *beam, Int4 corner, float side) {
     Vec3 to_low = (__builtin_convertvector(corner, Vec3) - beam->origin) * beam->inverse;
     Vec3 to_high = to_low + side * beam->inverse;
-    return (Span){maxf(vec3_largest(vec3_min(to_low, to_high)), 0),
+    return (Span){maxf(vec3_largest(vec3_min(to_low, to_high)), beam->start),
                   minf(vec3_smallest(vec3_max(to_low, to_high)), beam->length)};
 }
 
@@ -62,15 +63,18 @@ static void add_leaf(Beam *beam, const PhotonNode *node, int level) {
     across = vec3_abs(across);
     float per_volume = 1 / (square(side * map->cell) * side * map->cell);
     for (uint32_t i = node->first, end = node->first + node->count; i < end; i += 4) {
-        Vec4 enter = vec3_splat(0);
+        Vec4 enter = vec3_splat(beam->start);
         Vec4 leave = vec3_splat(beam->length);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            Vec4 near = __builtin_convertvector(photon_cells(map, axis, i) & -(1 << level), Vec4) * beam->inverse[axis] + to_near[axis];
+            Vec4 near =
+                __builtin_convertvector(photon_cells(map, axis, i) & -(1 << level), Vec4) * beam->inverse[axis] +
+                to_near[axis];
             enter = vec3_max(near, enter);
             leave = vec3_min(near + across[axis], leave);
         }
-        for (int crossed = mask_bits((enter < leave) & ((Int4){0, 1, 2, 3} < (int)(end - i))); crossed; crossed &= crossed - 1) {
+        for (int crossed = mask_bits((enter < leave) & ((Int4){0, 1, 2, 3} < (int)(end - i))); crossed;
+             crossed &= crossed - 1) {
             int lane = __builtin_ctz(crossed);
             add_photon(beam, &map->photons[i + lane], (Span){enter[lane], leave[lane]}, per_volume);
         }
@@ -104,11 +108,13 @@ static uint32_t crossed_octants(const Beam *beam, Vec3 center, Span span) {
 
 // No photon is spread beyond the octant that led to it, which is of level `widest`.
 static void visit(Beam *beam, const PhotonNode *node, int widest) {
+    beam->steps++;
     int own_level = node->corner[3];
     float side = (float)(1 << own_level);
     Vec3 center = __builtin_convertvector(node->corner, Vec3) + 0.5f * side;
     float distance = fabsf(vec3_dot(center - beam->origin, beam->direction)) * square(beam->map->cell);
-    int level = photon_map_level(beam->map, beam->side + beam->side_per_distance * minf(distance, beam->length));
+    int level =
+        photon_map_level(beam->map, beam->side + beam->side_per_distance * minf(distance, beam->path->ray.length));
     if (!node->octants || own_level <= level) {
         (own_level <= level ? add_cell : add_leaf)(beam, node, MIN(level, widest));
         return;
@@ -123,7 +129,14 @@ static void visit(Beam *beam, const PhotonNode *node, int widest) {
     }
 }
 
-Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path) {
+// The distance at which this share of a ray's light has been gathered, if photons are everywhere.
+static float distance_at_share(const Path *path, float share) {
+    float scale = 2 / vec3_mean(path->medium->sigma_a + path->medium->sigma_s);
+    float reached = share / (1 + scale / path->ray.length);
+    return share < 1 ? scale * reached / (1 - reached) : path->ray.length;
+}
+
+Vec3 photon_gather_along_ray(Tracer *tracer, Path *path, float u) {
     if (tracer->pilot) {
         pilot_note_ray(tracer->pilot, path);
         return vec3_splat(0);
@@ -132,13 +145,16 @@ Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path) {
     if (map->count == 0) {
         return vec3_splat(0);
     }
+    float pieces = (float)tracer->photons->ray_pieces;
+    float piece = floorf(u * pieces);
     CellSize size = tracer->photons->on_ray;
     Vec3 direction = frame_to_local(&map->axes, path->ray.direction);
     Beam beam = {
         .origin = photon_map_point(map, path->ray.origin),
         .direction = direction,
         .inverse = 1 / vec3_select(vec3_abs(direction) < 1e-6f, vec3_splat(1e-6f), direction),
-        .length = path->ray.length,
+        .start = distance_at_share(path, piece / pieces),
+        .length = distance_at_share(path, (piece + 1) / pieces),
         .side = (size.fixed + size.scale * path->width) / map->cell,
         .side_per_distance = size.scale * path->spread / map->cell,
         .deepest = tracer->scene->settings.max_depth - path->depth - 1,
@@ -147,6 +163,8 @@ Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path) {
         .rng = &path->sampler.rng,
     };
     visit(&beam, map->nodes, map->levels);
+    tracer->beams++;
+    tracer->beam_steps += beam.steps;
     Vec3 radiance = beam.sum * path->medium->sigma_s;
     if (beam.total_weight > 0) {
         Ray to_kept = path->ray;
@@ -154,5 +172,5 @@ Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path) {
         Vec3 sigma_s = medium_at(path->medium, ray_at(&to_kept, to_kept.length), to_kept.time).sigma_s;
         radiance = beam.sum * beam.total_weight * sigma_s * medium_transmittance(path->medium, &to_kept, beam.rng);
     }
-    return radiance;
+    return radiance * pieces;
 }

@@ -12,8 +12,10 @@ typedef struct CellSize {
 typedef struct PhotonMaps {
     PhotonMap surfaces, media;
     CellSize on_surface, on_ray, in_medium;
+    int ray_pieces; // a ray is cut into so many, and gathers along one
 } PhotonMaps;
 
 // With `tracer->pilot` set, these tell it where they would gather, and return 0.
 Vec3 photon_gather_at_vertex(const Tracer *tracer, const Vertex *vertex);
-Vec3 photon_gather_along_ray(const Tracer *tracer, Path *path); // in the path's medium, as far as its ray's length
+// In the path's medium, as far as its ray's length. `u` chooses the piece.
+Vec3 photon_gather_along_ray(Tracer *tracer, Path *path, float u);

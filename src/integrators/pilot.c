@@ -17,12 +17,15 @@ static void note(PhotonBin *bin, Rng *rng, Vec3 position, float width, float wei
     }
 }
 
-static float path_strength(const Path *path) { return vec3_mean(vec3_abs(path->throughput)); }
+static float path_strength(const Path *path) {
+    return vec3_mean(vec3_abs(path->throughput));
+}
 
 void pilot_note_vertex(Pilot *pilot, const Vertex *vertex) {
     Path *path = vertex->path;
     float weight = path->rough_count == 0 ? sqrtf(path_strength(path)) : LATER_VERTEX_WEIGHT * path_strength(path);
-    note(vertex->on_surface ? pilot->surfaces : pilot->media, &path->sampler.rng, vertex->receiver.position, path->width, weight);
+    note(vertex->on_surface ? pilot->surfaces : pilot->media, &path->sampler.rng, vertex->receiver.position,
+         path->width, weight);
 }
 
 void pilot_note_ray(Pilot *pilot, Path *path) {
@@ -30,7 +33,8 @@ void pilot_note_ray(Pilot *pilot, Path *path) {
     Flight flight = medium_fly_to_scatter(path->medium, &path->ray, path->throughput, rng_float(rng), rng);
     if (flight.scattered) {
         float weight = sqrtf(path_strength(path) * vec3_mean(vec3_abs(flight.weight)));
-        note(pilot->media, rng, ray_at(&path->ray, flight.distance), path->width + path->spread * flight.distance, weight);
+        note(pilot->media, rng, ray_at(&path->ray, flight.distance), path->width + path->spread * flight.distance,
+             weight);
     }
 }
 
@@ -40,7 +44,8 @@ void pilot_note_caster(Pilot *pilot, Path *path, Vec3 position) {
 
 // The pixels spread evenly over the film. Each batch is a pass of its own, so that small pictures repeat no path.
 // They are too many to follow through a medium that loses nothing, and so are cut short.
-static void trace_batch(Tracer tracer, const Film *film, const SamplePlan *first_pass, uint32_t batch, FilmSample *samples) {
+static void trace_batch(Tracer *tracer, const Film *film, const SamplePlan *first_pass, uint32_t batch,
+                        FilmSample *samples) {
     SamplePlan plan = *first_pass;
     sample_plan_set_pass(&plan, batch);
     Pixel pixels[BATCH_PATHS];
@@ -49,10 +54,11 @@ static void trace_batch(Tracer tracer, const Film *film, const SamplePlan *first
         pixels[i] = (Pixel){film->x0 + (int)(u[0] * (float)film->width), film->y0 + (int)(u[1] * (float)film->height)};
     }
     geometry_prepare_thread();
-    Scene shallow = *tracer.scene;
+    Scene shallow = *tracer->scene;
     shallow.settings.max_depth = MIN(shallow.settings.max_depth, PILOT_DEPTH);
-    tracer.scene = &shallow;
-    path_trace(&tracer, &plan, pixels, BATCH_PATHS, samples);
+    tracer->scene = &shallow;
+    path_trace(tracer, &plan, pixels, BATCH_PATHS, samples);
+    tracer->scene = NULL;
 }
 
 static const SamplePlan *make_plan(const Scene *scene, Arena *arena) {
@@ -101,7 +107,7 @@ void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, I
     for (uint32_t batch = 0; batch < BATCHES; batch++) {
         pilots[batch] = (Pilot){&maps[0]->bins[batch], &maps[1]->bins[batch], &maps[2]->bins[batch]};
         FilmSample samples[BATCH_PATHS];
-        trace_batch((Tracer){.scene = scene, .pilot = &pilots[batch], .hints = NO_HINTS}, film, plan, batch, samples);
+        trace_batch(&(Tracer){.scene = scene, .pilot = &pilots[batch], .hints = NO_HINTS}, film, plan, batch, samples);
     }
     hints->direct_chance[0] = direct_chance(pilots, 0);
     hints->direct_chance[1] = direct_chance(pilots, 1);
@@ -113,7 +119,9 @@ void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, I
     }
 }
 
-static float total_light(const FilmSample *sample) { return vec3_mean(sample->light[0] + sample->light[1] + sample->light[2] + sample->light[3]); }
+static float total_light(const FilmSample *sample) {
+    return vec3_mean(sample->light[0] + sample->light[1] + sample->light[2] + sample->light[3]);
+}
 
 // The same pixels are traced with the photons and with empty maps. Gathers draw random numbers, so the two differ by
 // noise as well, but that averages out.
@@ -124,8 +132,11 @@ PhotonShare pilot_photon_share(const Scene *scene, const Film *film, const Photo
     for (uint32_t batch = 0; batch < BATCHES; batch++) {
         FilmSample with[BATCH_PATHS];
         FilmSample without[BATCH_PATHS];
-        trace_batch((Tracer){.scene = scene, .photons = photons, .hints = NO_HINTS}, film, plan, batch, with);
-        trace_batch((Tracer){.scene = scene, .photons = &(PhotonMaps){0}, .hints = NO_HINTS}, film, plan, batch, without);
+        Tracer tracer = {.scene = scene, .photons = photons, .hints = NO_HINTS};
+        trace_batch(&tracer, film, plan, batch, with);
+        shares[batch].steps_per_beam = (float)tracer.beam_steps / maxf((float)tracer.beams, 1);
+        trace_batch(&(Tracer){.scene = scene, .photons = &(PhotonMaps){0}, .hints = NO_HINTS}, film, plan, batch,
+                    without);
         for (int i = 0; i < BATCH_PATHS; i++) {
             float larger = maxf(maxf(total_light(&with[i]), total_light(&without[i])), 1e-30f);
             shares[batch].first += vec3_mean(with[i].light[LAYER_CAUSTIC] - without[i].light[LAYER_CAUSTIC]) / larger;
@@ -135,6 +146,7 @@ PhotonShare pilot_photon_share(const Scene *scene, const Film *film, const Photo
     PhotonShare mean = {0};
     for (int i = 0; i < BATCHES; i++) {
         mean.first += shares[i].first / (BATCHES * BATCH_PATHS);
+        mean.steps_per_beam += shares[i].steps_per_beam / BATCHES;
         mean.all += shares[i].all / (BATCHES * BATCH_PATHS);
     }
     return mean;

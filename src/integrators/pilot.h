@@ -22,6 +22,7 @@ void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, I
 // The mean share of a pixel's light that comes from these photons: at its first rough vertex, and in all.
 typedef struct PhotonShare {
     float first, all;
+    float steps_per_beam; // through the map of photons in media
 } PhotonShare;
 
 PhotonShare pilot_photon_share(const Scene *scene, const Film *film, const PhotonMaps *photons, Arena *arena);

@@ -1,12 +1,12 @@
 // Sunlight under the ocean: at a path's vertices, and as shafts along the rays that the camera sees directly.
 // A shadow ray bends at the surface, and does not see the waves themselves.
 #include "integrators/sharing.h"
-#include "/tmp/lead/k.h"
 #include "lights/sea.h"
 
 enum { SHAFT_POINTS = 24 };
 
-Vec3 sea_visibility_in_air(const Scene *scene, Vec3 position, float time, const SeaSample *sample, Rng *rng, uint64_t *rays) {
+Vec3 sea_visibility_in_air(const Scene *scene, Vec3 position, float time, const SeaSample *sample, Rng *rng,
+                           uint64_t *rays) {
     const Part *ocean = scene->sea->part;
     const Medium *air = ocean->inside == ocean->outside ? NULL : ocean->flipped ? ocean->inside : ocean->outside;
     Ray ray = {position + sample->direction * sample->distance, sample->air_direction, INFINITY, time};
@@ -20,7 +20,8 @@ static void add_shadow(Tracer *tracer, Path *path, const SeaSample *sample, Shad
     shadow.ray.length = sample->distance;
     shadow.radiance *= path->throughput * sample->irradiance;
     if (!vec3_is_zero(shadow.radiance)) {
-        shadow.radiance *= sea_visibility_in_air(tracer->scene, shadow.ray.origin, shadow.ray.time, sample, &path->sampler.rng, &tracer->rays);
+        shadow.radiance *= sea_visibility_in_air(tracer->scene, shadow.ray.origin, shadow.ray.time, sample,
+                                                 &path->sampler.rng, &tracer->rays);
         shadows_add(tracer, shadow);
     }
 }
@@ -39,7 +40,7 @@ static bool blurs_the_net(const Tracer *tracer, const Path *path) {
     if (!tracer->sharing || path->rough_count == 0) {
         return false;
     }
-    return path->blur * tracer->sharing->plan->narrowing > K("F",0.5f) * tracer->scene->sea->mesh;
+    return path->blur * tracer->sharing->plan->narrowing > 0.5f * tracer->scene->sea->mesh;
 }
 
 void sea_light_vertex(Tracer *tracer, const Vertex *vertex, Vec3 u) {
@@ -47,7 +48,9 @@ void sea_light_vertex(Tracer *tracer, const Vertex *vertex, Vec3 u) {
     Path *path = vertex->path;
     Vec3 position = vertex->receiver.position;
     for (int sun = 0; sun < sea->sun_count; sun++) {
-        SeaSample sample = blurs_the_net(tracer, path) ? sea_sample_flat(sea, sun, position) : vertex->on_surface ? sea_sample(sea, sun, position, u[0], u[1]) : sample_in_water(sea, sun, position, &path->sampler.rng);
+        SeaSample sample = blurs_the_net(tracer, path) ? sea_sample_flat(sea, sun, position)
+                           : vertex->on_surface        ? sea_sample(sea, sun, position, u[0], u[1])
+                                                       : sample_in_water(sea, sun, position, &path->sampler.rng);
         Shadow shadow = {
             .ray = {position, sample.direction, .time = path->ray.time},
             .radiance = vertex_eval(vertex, sample.direction).value,
@@ -88,7 +91,8 @@ static ShaftPoint choose_point(const SeaLight *sea, int sun, Path *path, float u
     float distances[SHAFT_POINTS];
     float fades[SHAFT_POINTS];
     for (int i = 0; i < SHAFT_POINTS; i += 4) {
-        Vec4 share = vec3_min(((Vec4){0, 1, 2, 3} + ((float)i + u_offset)) * (reach / SHAFT_POINTS), vec3_splat(0.9999f));
+        Vec4 share =
+            vec3_min(((Vec4){0, 1, 2, 3} + ((float)i + u_offset)) * (reach / SHAFT_POINTS), vec3_splat(0.9999f));
         Vec4 distance = scale * share / (1 - share);
         Vec4 way = distance + vec3_max(at_start.distance - climb * distance, vec3_splat(0));
         Vec4 fade = vec3_exp(-extinction * (way - at_start.distance)) / ((1 - share) * (1 - share)) + 1e-4f;
@@ -120,12 +124,15 @@ void sea_light_ray(Tracer *tracer, Path *path, float u_pick, float u_offset) {
         to_point.length = point.distance;
         Vec3 position = ray_at(&to_point, point.distance);
         SeaSample sample = sea_sample_flat(sea, sun, position);
-        Vec3 scattered = medium_at(medium, position, to_point.time).sigma_s * phase_eval(&medium->phase, vec3_dot(to_point.direction, sample.direction));
-        add_shadow(tracer, path, &sample, (Shadow){
-            .ray = {position, sample.direction, .time = to_point.time},
-            .radiance = scattered * medium_transmittance(medium, &to_point, &path->sampler.rng) * point.weight,
-            .sum = &path->sample->light[LAYER_INSCATTER],
-            .medium = medium,
-        });
+        Vec3 scattered = medium_at(medium, position, to_point.time).sigma_s *
+                         phase_eval(&medium->phase, vec3_dot(to_point.direction, sample.direction));
+        add_shadow(
+            tracer, path, &sample,
+            (Shadow){
+                .ray = {position, sample.direction, .time = to_point.time},
+                .radiance = scattered * medium_transmittance(medium, &to_point, &path->sampler.rng) * point.weight,
+                .sum = &path->sample->light[LAYER_INSCATTER],
+                .medium = medium,
+            });
     }
 }

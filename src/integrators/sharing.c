@@ -1,25 +1,17 @@
 #include "integrators/sharing.h"
 
 #include "math/morton.h"
-#include "/tmp/lead/k.h"
 
 // The widths of the first pass's blocks, in pixels; but no wider than so many radians, or mean free paths.
-#define SURFACE_BLOCK K("SB",8)
-#define MEDIUM_BLOCK K("MB",16)
-#define WIDEST_SURFACE_ANGLE K("SA",0.025f)
-#define WIDEST_MEDIUM_ANGLE K("MA",0.06f)
-static const float WIDEST_DEPTH = 0.05f;
-static const float STEADY_PASSES = 32;
+static const float SURFACE_BLOCK = 12, MEDIUM_BLOCK = 16;
+static const float WIDEST_SURFACE_ANGLE = 0.025f, WIDEST_MEDIUM_ANGLE = 0.06f, WIDEST_DEPTH = 0.05f;
+static const float STEADY_PASSES = 32; // before the blocks shrink much
 
-// Steps of the keys: to a unit of a direction, and to a doubling of a distance.
-#define NORMAL_STEPS K("NS",1.5f)
-#define DIRECTION_STEPS K("DS",8)
-#define DEPTH_STEPS K("ZS",3)
-#define LENGTH_STEPS K("LS",1)
+// How alike the members of a share are: steps to a unit of a direction, and to a doubling of a distance.
+static const float NORMAL_STEPS = 1, DIRECTION_STEPS = 4, DEPTH_STEPS = 2, LENGTH_STEPS = 0.7f;
 
-#define PATHS_PER_TRACER_S ((int)K("TS",3))
-#define PATHS_PER_TRACER_M ((int)K("TM",4))
 static const float LEAST_MATTE = 0.25f; // share of a surface's reflectance
+enum { PATHS_PER_TRACER = 2 };
 
 void share_plan_init(SharePlan *plan) {
     *plan = (SharePlan){0};
@@ -28,8 +20,9 @@ void share_plan_init(SharePlan *plan) {
     }
 }
 
-// Each pixel counts as lying up to `reach` from where it is, which hides the blocks' edges. The pattern repeats with the
-// tiles, so every pixel is still in exactly one. The order is a Z curve, mirrored by chance, since it decides who traces.
+// Each pixel counts as lying up to `reach` from where it is, which hides the blocks' edges. The pattern repeats with
+// the tiles, so every pixel is still in exactly one. The order is a Z curve, mirrored by chance, since it decides who
+// traces.
 static void scatter_pixels(SharePlan *plan, float reach, Rng *rng) {
     enum { SPAN = 2 * TILE, MARGIN = TILE / 2 };
     bool is_taken[SPAN * SPAN] = {0};
@@ -46,7 +39,8 @@ static void scatter_pixels(SharePlan *plan, float reach, Rng *rng) {
     for (uint32_t i = 0; i < SPAN * SPAN; i++) {
         uint32_t code = i ^ shuffle;
         if (is_taken[code]) {
-            plan->offsets[count++] = (Pixel){(int)morton_decode2(code) - MARGIN, (int)morton_decode2(code >> 1) - MARGIN};
+            plan->offsets[count++] =
+                (Pixel){(int)morton_decode2(code) - MARGIN, (int)morton_decode2(code >> 1) - MARGIN};
         }
     }
 }
@@ -84,7 +78,10 @@ static uint32_t block_key(const SharePlan *plan, Pixel pixel, float width) {
 static uint64_t make_key(const SharePlan *plan, const Path *path, float width, Vec4 place) {
     Int4 steps = __builtin_convertvector(vec3_floor(place + plan->jitter), Int4) & 0xff;
     uint32_t cell = (uint32_t)steps[0] | (uint32_t)steps[1] << 8 | (uint32_t)steps[2] << 16 | (uint32_t)steps[3] << 24;
-    return (uint64_t)(block_key(plan, path->pixel, width) << 16 | (path->depth & 0xff) << 8 | (path->boundary_count & 0xff)) << 32 | cell;
+    return (uint64_t)(block_key(plan, path->pixel, width) << 16 | (path->depth & 0xff) << 8 |
+                      (path->boundary_count & 0xff))
+               << 32 |
+           cell;
 }
 
 static Share *find_share(Sharing *sharing, uint64_t key, const void *matter, Vec4 u) {
@@ -102,10 +99,10 @@ static Share *find_share(Sharing *sharing, uint64_t key, const void *matter, Vec
 }
 
 // A path traces in its turn, and also if those that have traced so far are too dark to speak for it.
-static Duty join(Sharing *sharing, const Path *path, Share *share, Vec3 strength, int paths_per_tracer) {
+static Duty join(Sharing *sharing, const Path *path, Share *share, Vec3 strength) {
     strength = vec3_max(strength, vec3_splat(1e-20f));
     sharing->claims[sharing->claim_count++] = (Claim){strength, share, path->sample};
-    if (share->members++ % paths_per_tracer != 0 && !mask_any(strength > 2 * share->strength)) {
+    if (share->members++ % PATHS_PER_TRACER != 0 && !mask_any(strength > 2 * share->strength)) {
         return (Duty){.borrows = true};
     }
     share->strength += strength;
@@ -128,7 +125,7 @@ Duty sharing_join_surface(Sharing *sharing, const Vertex *vertex, Vec4 u) {
     Vec4 place = bsdf_normal_above(&vertex->bsdf) * NORMAL_STEPS;
     place[3] = log2f(path->travelled + 1e-30f) * DEPTH_STEPS;
     uint64_t key = make_key(sharing->plan, path, minf(WIDEST_SURFACE_ANGLE / path->spread, SURFACE_BLOCK), place);
-    return join(sharing, path, find_share(sharing, key, vertex->surface.part->material, u), path->throughput * albedo, PATHS_PER_TRACER_S);
+    return join(sharing, path, find_share(sharing, key, vertex->surface.part->material, u), path->throughput * albedo);
 }
 
 Duty sharing_join_medium(Sharing *sharing, const Path *path, Vec3 transmittance, Vec4 u) {
@@ -137,11 +134,13 @@ Duty sharing_join_medium(Sharing *sharing, const Path *path, Vec3 transmittance,
         return (Duty){0};
     }
     Vec3 sigma_t = medium->sigma_a + medium->sigma_s;
-    float width = minf(minf(WIDEST_MEDIUM_ANGLE / path->spread, WIDEST_DEPTH / (path->width * vec3_largest(sigma_t))), MEDIUM_BLOCK);
+    float width = minf(minf(WIDEST_MEDIUM_ANGLE / path->spread, WIDEST_DEPTH / (path->width * vec3_largest(sigma_t))),
+                       MEDIUM_BLOCK);
     Vec4 place = path->depth > 0 ? path->ray.direction * DIRECTION_STEPS : vec3_splat(0);
     place[3] = log2f(1 / (path->ray.length + 1e-30f) + 0.5f * vec3_mean(sigma_t)) * LENGTH_STEPS;
     uint64_t key = make_key(sharing->plan, path, width, place);
-    return join(sharing, path, find_share(sharing, key, medium, u), path->throughput * vec3_max(1 - transmittance, vec3_splat(1e-6f)), PATHS_PER_TRACER_M);
+    return join(sharing, path, find_share(sharing, key, medium, u),
+                path->throughput * vec3_max(1 - transmittance, vec3_splat(1e-6f)));
 }
 
 void sharing_finish(const Sharing *sharing) {

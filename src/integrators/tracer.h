@@ -26,7 +26,7 @@ typedef struct Shadow {
 // What the pilot learned about the scene, for the path tracer to use.
 typedef struct Hints {
     float direct_chance[2]; // of trying a shadow ray outside and inside a medium; low where glass blocks nearly all
-    
+
 } Hints;
 
 #define NO_HINTS ((Hints){.direct_chance = {1, 1}})
@@ -36,11 +36,11 @@ typedef struct Tracer {
     const Scene *scene;
     const struct PhotonMaps *photons; // NULL if the path tracer finds all the caustics that it can
     struct Pilot *pilot;              // if set, is told where photons would be gathered
-        struct Sharing *sharing;          // NULL if every pixel traces all its own light
+    struct Sharing *sharing;          // NULL if every pixel traces all its own light
     Hints hints;
-        bool wants_features;
+    bool wants_features;
     bool splats; // samples spread evenly over their pixels, and the film filters them
-    uint64_t rays;
+    uint64_t rays, beams, beam_steps;
     Rng shadow_rng;
     int shadow_count;
     Shadow shadows[MOST_SHADOWS];
@@ -50,12 +50,12 @@ typedef struct Path {
     Ray ray;
     Vec3 throughput;
     Sampler sampler;
-        Pixel pixel;
+    Pixel pixel;
     FilmSample *sample;
     Vec3 *light; // the layers that it adds to: its sample's, or those of a share
     const Medium *medium;
-    float width, spread; // the ray's cone is `width + spread * distance` across
-        float blur, blur_spread; // the same for all the paths that could have been taken
+    float width, spread;     // the ray's cone is `width + spread * distance` across
+    float blur, blur_spread; // the same for all the paths that could have been taken
     float travelled;
     float roulette_scale; // undoes what should not count against survival, such as the squared index of water
     int depth;            // scattering events so far
@@ -81,19 +81,21 @@ typedef struct Duty {
 // A point where a path scatters. The path's `depth` counts it already, and its `rough_count` not yet.
 typedef struct Vertex {
     Path *path;
-    bool on_surface; // `surface` and `bsdf` are set; otherwise it is in the path's medium
-    bool is_rough;   // it can be lit, and `receiver` is set
+    bool on_surface;   // `surface` and `bsdf` are set; otherwise it is in the path's medium
+    bool is_rough;     // it can be lit, and `receiver` is set
     bool has_caustics; // they were found for the whole ray that led here
-    float sun_share; // in a medium, the share of directions that are drawn about `sunward`
+    float sun_share;   // in a medium, the share of directions that are drawn about `sunward`
     Vec3 sunward;
     Vec3 arrival; // the direction that the path arrived along
-        Duty duty;
+    Duty duty;
     Receiver receiver;
     Surface surface;
     Bsdf bsdf;
 } Vertex;
 
-static inline Vec4 path_numbers(Path *path) { return sampler_set(&path->sampler, path->next_set++); }
+static inline Vec4 path_numbers(Path *path) {
+    return sampler_set(&path->sampler, path->next_set++);
+}
 
 // How many shadow rays a path's rough vertex takes, counting vertices from 1.
 static inline int light_sample_count(const Scene *scene, int rough_count) {
@@ -111,7 +113,9 @@ static inline bool vertex_is_broad(const Vertex *vertex, float pdf) {
     return !vertex->on_surface || pdf < broadest_highlight;
 }
 
-static inline Vec3 *vertex_layer(const Vertex *vertex, LightLayer first) { return path_layer(vertex->path, vertex->path->rough_count + 1, first); }
+static inline Vec3 *vertex_layer(const Vertex *vertex, LightLayer first) {
+    return path_layer(vertex->path, vertex->path->rough_count + 1, first);
+}
 
 // The value and the path tracer's density of scattering toward `direction`.
 static inline BsdfValue vertex_eval(const Vertex *vertex, Vec3 direction) {
@@ -128,8 +132,6 @@ static inline BsdfValue vertex_eval(const Vertex *vertex, Vec3 direction) {
 }
 
 // path.c
-
-
 
 // Traces one sample of each pixel. Neighbours in the list should be neighbours in the picture.
 void path_trace(Tracer *tracer, const SamplePlan *plan, const Pixel *pixels, int count, FilmSample *samples);
@@ -176,7 +178,8 @@ static inline void shadows_add(Tracer *tracer, Shadow shadow) {
 struct SeaSample;
 
 // The share of sunlight that reaches the sea's surface on its way to `position`.
-Vec3 sea_visibility_in_air(const Scene *scene, Vec3 position, float time, const struct SeaSample *sample, Rng *rng, uint64_t *rays);
+Vec3 sea_visibility_in_air(const Scene *scene, Vec3 position, float time, const struct SeaSample *sample, Rng *rng,
+                           uint64_t *rays);
 void sea_light_vertex(Tracer *tracer, const Vertex *vertex, Vec3 u);
 void sea_light_ray(Tracer *tracer, Path *path, float u_pick, float u_offset); // the shafts
 

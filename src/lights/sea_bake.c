@@ -4,7 +4,7 @@
 
 #include <omp.h>
 
-enum { LATTICE = 1024, MOST_BAKERS = 8, WIDEST_BLUR = 24 };
+enum { LATTICE = 1024, MOST_BAKERS = 8, WIDEST_BLUR = 24, MOST_DIVISIONS = 3 };
 static const float REAL_SUN_RADIUS = 0.0035f; // under water; no sun is sharper than ours
 
 // A refracted ray. `crossing` is where it meets y = 0, in tiles; `tilt` and `flux` are as in SeaTexel.
@@ -92,27 +92,53 @@ static Vec3 spline_weights(float offset) {
 }
 
 // Quadratic splines hide the lattice, where bilinear weights would show it as moire.
-static void splat(const Bake *bake, float depth_tiles, int size, Vec3 *sums) {
+static ALWAYS_INLINE void splat_point(Vec3 at, Vec3 value, int size, Vec3 *sums) {
+    Vec3 nearest = vec3_floor(at + 0.5f);
+    Int4 cell = __builtin_convertvector(nearest, Int4);
+    Vec3 across = spline_weights(at[0] - nearest[0]);
+    Vec3 along = spline_weights(at[1] - nearest[1]);
+#pragma GCC unroll 3
+    for (int j = 0; j < 3; j++) {
+        Vec3 *row = sums + (size_t)((cell[1] + j - 1) & (size - 1)) * size;
+        row[(cell[0] - 1) & (size - 1)] += value * along[j] * across[0];
+        row[cell[0] & (size - 1)] += value * along[j] * across[1];
+        row[(cell[0] + 1) & (size - 1)] += value * along[j] * across[2];
+    }
+}
+
+// In tiles.
+static ALWAYS_INLINE Vec3 landing(const SunRay *ray, float depth_tiles) {
+    return vec3(ray->crossing.x - ray->tilt.x * depth_tiles, ray->crossing.y - ray->tilt.y * depth_tiles, 0);
+}
+
+// From where one ray lands to where its neighbour does, in texels.
+static ALWAYS_INLINE Vec3 gap_to(const SunRay *neighbour, Vec3 at, float depth_tiles, int size) {
+    Vec3 gap = landing(neighbour, depth_tiles) - at;
+    return neighbour->flux > 0 ? (gap - vec3_floor(gap + 0.5f)) * (float)size : vec3_splat(0);
+}
+
+// Where the waves spread the rays more than `widest_gap` texels apart, they would show as ribs. So each is divided.
+static void splat(const Bake *bake, float depth_tiles, int size, float widest_gap, Vec3 *sums) {
     int stride = size > SEA_COARSE_SIZE ? 1 : 2;
     float share = square((float)(size * stride) / LATTICE);
     memset(sums, 0, sizeof(Vec3) * size * size);
     for (int z = 0; z < LATTICE; z += stride) {
         for (int x = 0; x < LATTICE; x += stride) {
             const SunRay *ray = &bake->rays[z * LATTICE + x];
-            Vec3 at =
-                vec3(ray->crossing.x - ray->tilt.x * depth_tiles, ray->crossing.y - ray->tilt.y * depth_tiles, 0) *
-                (float)size;
-            Vec3 nearest = vec3_floor(at + 0.5f);
-            Int4 cell = __builtin_convertvector(nearest, Int4);
-            Vec3 across = spline_weights(at[0] - nearest[0]);
-            Vec3 along = spline_weights(at[1] - nearest[1]);
-            Vec3 value = vec3(1, ray->tilt.x, ray->tilt.y) * (ray->flux * share);
-#pragma GCC unroll 3
-            for (int j = 0; j < 3; j++) {
-                Vec3 *row = sums + (size_t)((cell[1] + j - 1) & (size - 1)) * size;
-                row[(cell[0] - 1) & (size - 1)] += value * along[j] * across[0];
-                row[cell[0] & (size - 1)] += value * along[j] * across[1];
-                row[(cell[0] + 1) & (size - 1)] += value * along[j] * across[2];
+            Vec3 at = landing(ray, depth_tiles);
+            Vec3 across = gap_to(&bake->rays[z * LATTICE + (x + stride) % LATTICE], at, depth_tiles, size);
+            Vec3 along = gap_to(&bake->rays[(z + stride) % LATTICE * LATTICE + x], at, depth_tiles, size);
+            int columns = MIN(1 + (int)(vec3_length(across) / widest_gap), MOST_DIVISIONS);
+            int rows = MIN(1 + (int)(vec3_length(along) / widest_gap), MOST_DIVISIONS);
+            Vec3 value = vec3(1, ray->tilt.x, ray->tilt.y) * (ray->flux * share / (float)(columns * rows));
+            Vec3 first = at * (float)size - 0.5f * (across + along);
+            across /= (float)columns;
+            along /= (float)rows;
+            for (int row = 0; row < rows; row++) {
+                for (int column = 0; column < columns; column++) {
+                    splat_point(first + across * ((float)column + 0.5f) + along * ((float)row + 0.5f), value, size,
+                                sums);
+                }
             }
         }
     }
@@ -163,9 +189,10 @@ static void store_coarse(const Vec3 *sums, int size, uint8_t *coarse) {
 
 static void bake_slice(const Bake *bake, int index, Vec3 *sums, Vec3 *spare) {
     const SeaSlice *slice = &bake->sun->slices[index];
-    splat(bake, slice_depth(bake->sun, index) / bake->field->tile, slice->size, sums);
+    float blur = slice_blur(bake->sun, bake->field, index) * (float)slice->size;
+    splat(bake, slice_depth(bake->sun, index) / bake->field->tile, slice->size, 2 * maxf(blur, 0.75f), sums);
     const float filters_variance = 0.25f + 1.0f / 6; // the splat and the bilinear look-up already blur this much
-    float sigma = safe_sqrt(square(slice_blur(bake->sun, bake->field, index) * (float)slice->size) - filters_variance);
+    float sigma = safe_sqrt(square(blur) - filters_variance);
     if (sigma > 0.4f) {
         blur_axis(sums, spare, slice->size, sigma, 1, 0);
         blur_axis(spare, sums, slice->size, sigma, 0, 1);
