@@ -49,5 +49,7 @@ bool lens_read(View *view, Load *load, const Params *params) {
     if (!(view->focal_length > 0 && isfinite(view->focal_length) && view->pupil_radius > 0)) {
         return diag_error(load->diag, place, "this lens forms no image");
     }
+    diag_warning(load->diag, place, "the realistic camera is drawn as a thin lens of %.3g mm, without distortion",
+                 view->focal_length);
     return true;
 }

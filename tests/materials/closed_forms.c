@@ -148,6 +148,17 @@ Test(materials, constants_need_no_detail_cutouts_or_light) {
     cr_assert(lace->needs_detail && lace->opacity != NO_NODE && lace->emission != NO_NODE);
 }
 
+// At 60 degrees, Fresnel's law gives 0.0892 into glass and 1 out of it.
+Test(materials, v3_plastic_has_its_sheen_on_the_front_only) {
+    const Material *plastic = make_material("plastic", "\"rgb Kd\" [0 0 0]");
+    Bsdf front;
+    Bsdf back;
+    shade_flat(plastic, direction_at(60), &front);
+    shade_flat(plastic, direction_at(120), &back);
+    float ratio = bsdf_eval(&back, direction_at(-120)).value[0] / bsdf_eval(&front, direction_at(-60)).value[0];
+    cr_assert_float_eq(ratio, 0.0892, 1e-3);
+}
+
 Test(materials, stand_ins_say_so) {
     make_material("measured", "\"string filename\" \"satin.bsdf\"");
     expect_message("material 'measured' is drawn as grey plastic");

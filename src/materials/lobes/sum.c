@@ -24,21 +24,27 @@ static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
     return count;
 }
 
-static float glossy_share(const Glass *glossy, float cosine) {
-    if (glossy->eta == 0) {
+static inline float glossy_eta(const Bsdf *bsdf) {
+    const LobeSum *sum = bsdf->data;
+    return sum->glossy_has_sides ? eta_beyond(bsdf, sum->glossy.eta) : sum->glossy.eta;
+}
+
+static float glossy_share(const Glass *glossy, float eta, float cosine) {
+    if (eta == 0) {
         return vec3_sum(glossy->reflect);
     }
     // A highlight holds little of the light, but lights are hard to find in it by any other means.
     // So its share is Fresnel's curve in outline: raised head-on, and soon rising where the index is below 1.
     float grazing = square(1 - cosine);
-    float fresnel = lerp(0.15f, 0.85f, glossy->eta < 1 ? minf(4 * grazing, 1) : square(grazing));
+    float fresnel = lerp(0.15f, 0.85f, eta < 1 ? minf(4 * grazing, 1) : square(grazing));
     return vec3_sum(vec3_lerp(glossy->transmit, glossy->reflect, fresnel));
 }
 
 static ALWAYS_INLINE Shares shares_of(const Bsdf *bsdf) {
     const LobeSum *sum = bsdf->data;
     float cosine = bsdf->view_above[2];
-    Shares shares = {vec3_sum(sum->diffuse), vec3_sum(sum->translucent), glossy_share(&sum->glossy, cosine), 0};
+    Shares shares = {vec3_sum(sum->diffuse), vec3_sum(sum->translucent),
+                     glossy_share(&sum->glossy, glossy_eta(bsdf), cosine), 0};
     shares.total = shares.diffuse + shares.translucent + shares.glossy;
     if (bsdf->lobes & LOBE_SPECULAR) {
         float fresnel = fresnel_dielectric(cosine, eta_beyond(bsdf, sum->clear_eta));
@@ -47,7 +53,7 @@ static ALWAYS_INLINE Shares shares_of(const Bsdf *bsdf) {
     return shares;
 }
 
-static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, Vec3 view, Vec3 direction) {
+static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, float eta, Vec3 view, Vec3 direction) {
     if (mask_any(glossy->transmit > 0)) {
         return glass_eval_rough(glossy, glossy->eta, view, direction);
     }
@@ -55,7 +61,7 @@ static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, Vec3 view, Vec3 
         return (BsdfValue){0};
     }
     FacetValue lobe = microfacet_reflection(&glossy->facets, view, direction);
-    float fresnel = glossy->eta > 0 ? fresnel_dielectric(lobe.cosine, glossy->eta) : 1;
+    float fresnel = eta > 0 ? fresnel_dielectric(lobe.cosine, eta) : 1;
     return (BsdfValue){glossy->reflect * (lobe.value * fresnel), lobe.pdf};
 }
 
@@ -65,7 +71,7 @@ static ALWAYS_INLINE BsdfValue eval_with(const Bsdf *bsdf, Shares shares, Vec3 d
     BsdfValue result = lambert_eval(is_above ? sum->diffuse : sum->translucent, fabsf(direction[2]));
     result.pdf *= is_above ? shares.diffuse : shares.translucent;
     if (shares.glossy > 0) {
-        BsdfValue glossy = eval_glossy(&sum->glossy, bsdf->view_above, direction);
+        BsdfValue glossy = eval_glossy(&sum->glossy, glossy_eta(bsdf), bsdf->view_above, direction);
         result.value += glossy.value;
         result.pdf += glossy.pdf * shares.glossy;
     }

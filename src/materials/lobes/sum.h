@@ -12,6 +12,7 @@ typedef struct LobeSum {
     Vec3 mirror;                        // reflected at all angles alike
     Vec3 clear_reflect, clear_transmit; // smooth glass
     float clear_eta;                    // its index, inside over outside
+    bool glossy_has_sides;              // for one that only reflects: from behind, its index is inverted
 } LobeSum;
 
 // `sum` is the storage, already filled in.

@@ -27,6 +27,7 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
     float eta = index_of(inputs[ETA]);
     *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[KD]),
+        .glossy_has_sides = true,
         .glossy = {.reflect = strength_of(inputs[KS]),
                    .facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
                    .eta = eta},
