@@ -11,7 +11,15 @@ from .sections import caustics, equal_error, growth, load, ranks, samples, threa
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-SECTIONS = {"samples": samples, "equal-error": equal_error, "caustics": caustics, "threads": threads, "ranks": ranks, "load": load, "growth": growth,}
+SECTIONS = {
+    "samples": samples,
+    "equal-error": equal_error,
+    "caustics": caustics,
+    "threads": threads,
+    "ranks": ranks,
+    "load": load,
+    "growth": growth,
+}
 
 
 def parse_arguments() -> argparse.Namespace:

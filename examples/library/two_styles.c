@@ -14,7 +14,8 @@ static bool print_progress(void *user, double share) {
 
 static void print_centre(const ShoalPicture *picture) {
     ShoalPixels pixels = shoal_picture_pixels(picture, SHOAL_LAYER_LINEAR);
-    const float *centre = pixels.values + ((size_t)pixels.height / 2 * pixels.width + pixels.width / 2) * pixels.channels;
+    const float *centre =
+        pixels.values + ((size_t)pixels.height / 2 * pixels.width + pixels.width / 2) * pixels.channels;
     printf("\nthe centre is %g %g %g\n", centre[0], centre[1], centre[2]);
 }
 

@@ -17,13 +17,8 @@ extern const Command command_merge;
 extern const Command command_reference;
 
 static const Command *const commands[] = {
-    &command_render,
-    &command_shade,
-    &command_stylize,
-    &command_compare,
-    &command_info,
-    &command_check_plugin,
-    &command_merge, &command_reference,
+    &command_render, &command_shade,        &command_stylize, &command_compare,
+    &command_info,   &command_check_plugin, &command_merge,   &command_reference,
 };
 
 static void print_overview(FILE *stream) {

@@ -13,7 +13,8 @@
 enum { MOST_FRAMES = 1 << 24 }; // a float tells their times apart
 
 static const Option output_options[] = {
-    {"--output", OPTION_TEXT, "FILE", "Write an .exr, .png or .jpg, or the lines as .svg; repeatable. By default, the scene's file name.",
+    {"--output", OPTION_TEXT, "FILE",
+     "Write an .exr, .png or .jpg, or the lines as .svg; repeatable. By default, the scene's file name.",
      .alias = "-o"},
     {"--layers", OPTION_FLAG, NULL, "Add light layers, albedo, normal and depth to an EXR."},
     {"--guides", OPTION_FLAG, NULL, "Keep the EXR unstyled, with all that `stylize` needs."},

@@ -12,7 +12,7 @@ typedef struct Session {
     TraceOptions options;
     const char **paths;
     size_t path_count;
-    bool layers, guides; // whether the user asked for them
+    bool layers, guides;  // whether the user asked for them
     double write_seconds; // 0 to write only at the end
     Display *display;     // or NULL
     Arena *arena;

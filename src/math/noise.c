@@ -154,7 +154,8 @@ NoiseRange noise_fbm_range(Bounds box, float octaves) {
     float frequency = 1;
     for (int octave = 0; octave < NOISE_MAX_OCTAVES && (float)octave < octaves; octave++) {
         Vec3 shift = (float)octave * vec3(OCTAVE_SHIFT_X, OCTAVE_SHIFT_Y, OCTAVE_SHIFT_Z);
-        NoiseRange range = octave_range(box.low * frequency + shift, box.high * frequency + shift, octave == 0 ? 1 : 0.5f);
+        NoiseRange range =
+            octave_range(box.low * frequency + shift, box.high * frequency + shift, octave == 0 ? 1 : 0.5f);
         float amplitude = saturate(octaves - (float)octave) / frequency;
         sum.low += amplitude * range.low;
         sum.high += amplitude * range.high;

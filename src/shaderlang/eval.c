@@ -20,12 +20,14 @@ static ALWAYS_INLINE Vec4 finish(const Instruction *self, Vec4 *slots, const Sur
 }
 
 // Only the operands that an operator reads are really loaded.
-#define OPERAND(index, chained) ((index) == (chained) && (index) != NO_OPERAND ? latest : *slot_at(slots, self->operands[index]))
+#define OPERAND(index, chained)                                                                                        \
+    ((index) == (chained) && (index) != NO_OPERAND ? latest : *slot_at(slots, self->operands[index]))
 #define HANDLER(name, chained)                                                                                         \
-    __attribute__((flatten)) static Vec4 run_##name##_##chained(const Instruction *self, Vec4 *slots,                  \
-                                                                const Surface *surface, const Vec3 *inputs, Vec4 latest) { \
-        Vec4 result = value_##name(&(Operands){OPERAND(0, chained), OPERAND(1, chained), OPERAND(2, chained), \
-                                               OPERAND(3, chained), OPERAND(4, chained), surface, inputs, self->data}); \
+    __attribute__((flatten)) static Vec4 run_##name##_##chained(                                                       \
+        const Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest) {               \
+        Vec4 result =                                                                                                  \
+            value_##name(&(Operands){OPERAND(0, chained), OPERAND(1, chained), OPERAND(2, chained),                    \
+                                     OPERAND(3, chained), OPERAND(4, chained), surface, inputs, self->data});          \
         return finish(self, slots, surface, inputs, result);                                                           \
     }
 #define X(name, ...) HANDLER(name, 0) HANDLER(name, 1) HANDLER(name, 2) HANDLER(name, 3)

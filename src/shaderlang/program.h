@@ -20,7 +20,8 @@ static inline size_t slot_index(Slot slot) {
 }
 
 struct Instruction;
-typedef Vec4 (*Handler)(const struct Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest);
+typedef Vec4 (*Handler)(const struct Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs,
+                        Vec4 latest);
 
 typedef struct Instruction {
     Handler run;

@@ -64,7 +64,8 @@ Test(film, gives_means_and_their_variance) {
     View view = view_of("perspective", "", SMALL);
     Film film = film_of(&view);
     film_add(&film, 9, 6,
-             &(FilmSample){.light = {[LAYER_CAUSTIC] = vec3_splat(3)}, vec3_splat(1), vec3(0, 1, 0), .depth = 8, .weight = 1});
+             &(FilmSample){
+                 .light = {[LAYER_CAUSTIC] = vec3_splat(3)}, vec3_splat(1), vec3(0, 1, 0), .depth = 8, .weight = 1});
     film_add(&film, 9, 6, &(FilmSample){.light = {[LAYER_DIRECT] = vec3_splat(1)}, .weight = 1});
     Picture picture = film_develop(&film, workspace.arena);
     expect_near(vec3_load(image_pixel(&picture.color, 9, 6)), vec3_splat(2), 0, "the mean");

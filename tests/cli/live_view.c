@@ -56,7 +56,7 @@ static Image read_create(Reader *packet) {
 
 static void read_update(Reader *packet, const Image *image) {
     expect_channels(packet);
-    int region[4]; // x, y, width, height
+    int region[4];      // x, y, width, height
     uint64_t layout[6]; // each channel's offset, then each one's stride
     for (int i = 0; i < 4; i++) {
         region[i] = reader_i32(packet);
@@ -78,8 +78,9 @@ Test(live_view, the_viewer_ends_with_the_finished_picture) {
     int port;
     int server = bind_loopback(&port);
     cr_assert_eq(listen(server, 1), 0);
-    pid_t process = program_start(arena_format(
-        workspace.arena, "\"$SHOAL\" render drop.pbrt --resolution 20x70 -o a.exr --display-server 127.0.0.1:%d", port));
+    pid_t process = program_start(
+        arena_format(workspace.arena,
+                     "\"$SHOAL\" render drop.pbrt --resolution 20x70 -o a.exr --display-server 127.0.0.1:%d", port));
     int connection = accept(server, NULL, NULL);
     Image seen = {0};
     for (Reader packet; receive_packet(connection, &packet);) {
@@ -106,6 +107,7 @@ Test(live_view, a_viewer_that_is_absent_or_stuck_does_not_stop_the_render) {
     // It never reads, and the pictures are larger than the connection's buffers.
     cr_assert_eq(listen(server, 1), 0);
     workspace_write("empty.pbrt", "WorldBegin\n");
-    expect_done(run_shoal("render empty.pbrt --resolution 800x600 --spp 2 -o b.jpg --display-server 127.0.0.1:%d", port));
+    expect_done(
+        run_shoal("render empty.pbrt --resolution 800x600 --spp 2 -o b.jpg --display-server 127.0.0.1:%d", port));
     cr_expect(workspace_has("a.png") && workspace_has("b.jpg"));
 }

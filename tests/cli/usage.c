@@ -3,8 +3,10 @@
 TestSuite(usage, .init = fixture_open, .fini = workspace_close);
 
 Test(usage, help_and_version_go_to_standard_output) {
-    const char *const cases[][2] = {{"--version", "shoal " SHOAL_VERSION}, {"--help", "merge"},
-                                    {"render --help", "--spp N"},          {"help info", "--json"},
+    const char *const cases[][2] = {{"--version", "shoal " SHOAL_VERSION},
+                                    {"--help", "merge"},
+                                    {"render --help", "--spp N"},
+                                    {"help info", "--json"},
                                     {"reference --type gaussian", "sigma"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run run = run_shoal("%s", cases[i][0]);

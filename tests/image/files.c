@@ -19,7 +19,7 @@ Test(image_files, every_format_gives_its_picture_back) {
     const struct {
         const char *name;
         float tolerance;
-    } formats[] = {{"a.exr", 0},      {"a.png", 0.01f}, {"B.PNG", 0.01f},  {"a.tga", 0.01f},
+    } formats[] = {{"a.exr", 0},     {"a.png", 0.01f}, {"B.PNG", 0.01f}, {"a.tga", 0.01f},
                    {"a.bmp", 0.01f}, {"a.jpg", 0.08f}, {"a.jpeg", 0.08f}};
     Image image = gradient(21, 13);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {

@@ -55,7 +55,8 @@ Test(mipmap, wraps) {
     float texels[] = {1, 2, 4, 8};
     MipMap map;
     mipmap_build(&map, &(RawImage){2, 2, 1, .floats = texels}, linear, workspace.arena);
-    static const float at_left_edge[] = {[MIP_REPEAT] = 1.5f, [MIP_CLAMP] = 1, [MIP_BLACK] = 0.5f, [MIP_OCTAHEDRAL] = 2.5f};
+    static const float at_left_edge[] = {
+        [MIP_REPEAT] = 1.5f, [MIP_CLAMP] = 1, [MIP_BLACK] = 0.5f, [MIP_OCTAHEDRAL] = 2.5f};
     for (MipWrap wrap = MIP_REPEAT; wrap <= MIP_OCTAHEDRAL; wrap++) {
         expect_near(sample(&map, wrap, 0, 0.75f, 0), vec3_splat(at_left_edge[wrap]), 1e-6f, "the edge");
         cr_expect(vec3_is_finite(sample(&map, wrap, -1e18f, 1e18f, 0.7f)));
@@ -85,7 +86,8 @@ Test(mipmap, the_filter_widens_smoothly) {
         float last = sample(&map, MIP_REPEAT, 0.31f, 0.62f, 0)[0];
         for (int step = 0; step < 10000; step++) {
             float length = 0.001f * powf(1.001f, (float)step);
-            float value = mipmap_sample(&sampler, vec3(0.31f, 0.62f, 0), vec3(length / (float)stretch, 0, 0), vec3(0, length, 0))[0];
+            float value = mipmap_sample(&sampler, vec3(0.31f, 0.62f, 0), vec3(length / (float)stretch, 0, 0),
+                                        vec3(0, length, 0))[0];
             worst = maxf(worst, fabsf(value - last));
             last = value;
         }

@@ -1,5 +1,5 @@
-#include "math/random.h"
 #include "render/denoise.h"
+#include "math/random.h"
 #include "support/near.h"
 #include "support/render.h"
 #include "support/workspace.h"

@@ -10,7 +10,8 @@ TestSuite(sums, .init = workspace_open, .fini = workspace_close);
 
 static Bytes kept_file(void) {
     Bytes bytes;
-    cr_assert(file_read(SHOAL_SOURCE_DIR "/tests/render/version-1.sums", workspace.arena, &workspace.diag, NO_PLACE, &bytes));
+    cr_assert(
+        file_read(SHOAL_SOURCE_DIR "/tests/render/version-1.sums", workspace.arena, &workspace.diag, NO_PLACE, &bytes));
     return bytes;
 }
 

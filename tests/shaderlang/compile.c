@@ -14,8 +14,9 @@ static int count_instructions(const Shader *shader, int op) {
 }
 
 Test(compile, constants_leave_no_code) {
-    static const char *const programs[] = {"1 2 3 vec normalize 0.3 noise *", "position noise 0 * 2 +", "3 0 position noise mix",
-                                           "1 2 < 5 position noise select", "time 2 time vec y"};
+    static const char *const programs[] = {"1 2 3 vec normalize 0.3 noise *", "position noise 0 * 2 +",
+                                           "3 0 position noise mix", "1 2 < 5 position noise select",
+                                           "time 2 time vec y"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         const Shader *shader = compile(programs[i]);
         cr_expect(shader->is_constant && count_instructions(shader, OP_END) == 0, "%s", programs[i]);

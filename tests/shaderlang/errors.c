@@ -57,7 +57,8 @@ Test(errors, each_says_what_is_wrong_and_where) {
 
 Test(errors, places_are_the_scene_files_own) {
     Params params = {0};
-    cr_assert(params_from_text("\"float a\" 1\n\"string b\" \"1\n   2 dto\" \"string c\" \"position\"", workspace.arena, &workspace.diag, &params));
+    cr_assert(params_from_text("\"float a\" 1\n\"string b\" \"1\n   2 dto\" \"string c\" \"position\"", workspace.arena,
+                               &workspace.diag, &params));
     Node node;
     cr_expect_not(graph_from_param(&workspace.load, &params, "b", PARAM_COLOR_TEXTURE, &node));
     expect_message(":3:6: error: unknown word 'dto'");

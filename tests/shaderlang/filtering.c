@@ -7,7 +7,7 @@ enum { SIDE = 64 };
 static void open_with_stripes(void) {
     fixture_open();
     for (int is_down = 0; is_down < 2; is_down++) {
-        RawImage image = {SIDE, SIDE, 1, .floats = ARENA_ARRAY(workspace.arena, float, SIDE * SIDE)};
+        RawImage image = {SIDE, SIDE, 1, .floats = ARENA_ARRAY(workspace.arena, float, SIDE *SIDE)};
         for (int i = 0; i < SIDE * SIDE; i++) {
             image.floats[i] = (float)((is_down ? i / SIDE + 1 : i) % 2);
         }

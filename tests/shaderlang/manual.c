@@ -31,7 +31,8 @@ Test(manual, commands_print_what_the_tutorial_shows) {
     for (const char *example; (example = next_example(&cursor, "\n$ shoal ")); count++) {
         int length = (int)strcspn(example, "\n");
         Run run = run_shoal("%.*s --quiet --spp 1 --resolution 16x16", length, example);
-        cr_expect_str_eq(arena_format(workspace.arena, "%s%s", run.out, run.err), example + length + 1, "%s%s%s", example, run.out, run.err);
+        cr_expect_str_eq(arena_format(workspace.arena, "%s%s", run.out, run.err), example + length + 1, "%s%s%s",
+                         example, run.out, run.err);
         cr_expect_eq(run.status, strstr(example, "error:") != NULL);
     }
     cr_expect_geq(count, 10);
@@ -57,11 +58,13 @@ Test(manual, the_reference_page_is_current) {
 Test(manual, the_gallery_renders_and_lends_its_words) {
     const char *gallery = SHOAL_SOURCE_DIR "/scenes/shaders/gallery.pbrt";
     expect_done(run_shoal("render '%s' --strict --spp 1 --resolution 64x36 -o gallery.exr", gallery));
-    cr_expect_str_eq(run_shoal("shade --scene '%s' --uv 0.01,0.01 'texture_s tiles gloss *'", gallery).out, "0.03 0.0288 0.026\n");
+    cr_expect_str_eq(run_shoal("shade --scene '%s' --uv 0.01,0.01 'texture_s tiles gloss *'", gallery).out,
+                     "0.03 0.0288 0.026\n");
 }
 
 Test(manual, the_ball_shows_the_program_with_y_up) {
-    expect_done(run_shoal("shade '1 0 0 vec  position y 0 step  0 0 1 vec  mix # \"quoted\"' -o ball.exr --resolution 32x32 --spp 4"));
+    expect_done(run_shoal(
+        "shade '1 0 0 vec  position y 0 step  0 0 1 vec  mix # \"quoted\"' -o ball.exr --resolution 32x32 --spp 4"));
     Image ball = workspace_image("ball.exr");
     Vec3 top = picture_mean_in(&ball, 0.4f, 0.2f, 0.6f, 0.4f);
     Vec3 bottom = picture_mean_in(&ball, 0.4f, 0.7f, 0.6f, 0.8f);

@@ -42,7 +42,8 @@ static void try_operator(Writer *writer, Op op) {
 static void write_step(Writer *writer, bool extreme) {
     static const char *const plain[] = {"0", "1", "2", "0.5", "-1", "0.37", "-2.6", "3.3", "1.7", "-0.21"};
     static const char *const extremes[] = {"0", "1e30", "-1e30", "1e-30", "-1e-44", "1e9", "-3", "1e18", "88", "1"};
-    static const Op favourites[] = {op_position, op_position, op_mix, op_multiply, op_add, op_select, op_smoothstep, op_time};
+    static const Op favourites[] = {op_position, op_position, op_mix,        op_multiply,
+                                    op_add,      op_select,   op_smoothstep, op_time};
     uint32_t pick = rng_bits(writer->rng);
     uint32_t kind = rng_bits(writer->rng) % 16;
     int depth = writer->depth;
@@ -75,9 +76,11 @@ static Vec3 random_vector(Rng *rng, float size) {
 }
 
 static Surface random_surface(Rng *rng, float size) {
-    Surface surface = {.uv = {rng_float(rng), rng_float(rng)}, .instance_random = rng_float(rng), .time = rng_float(rng)};
-    Vec3 *fields[] = {&surface.position, &surface.object_position, &surface.normal, &surface.geom_normal, &surface.view,
-                      &surface.color, &surface.dpdu, &surface.dpdv, &surface.object_dpdu, &surface.object_dpdv};
+    Surface surface = {
+        .uv = {rng_float(rng), rng_float(rng)}, .instance_random = rng_float(rng), .time = rng_float(rng)};
+    Vec3 *fields[] = {&surface.position,    &surface.object_position, &surface.normal, &surface.geom_normal,
+                      &surface.view,        &surface.color,           &surface.dpdu,   &surface.dpdv,
+                      &surface.object_dpdu, &surface.object_dpdv};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         *fields[i] = random_vector(rng, size);
     }
@@ -100,7 +103,8 @@ static double doubt_at(const char *program, const Surface *surface, Triple exact
 static void judge_miss(float miss, Vec3 value, const char *program, const Surface *surface, Rng *rng, int *excused) {
     if (!(miss <= 1e-4f * maxf(vec3_largest(vec3_abs(value)), 1))) {
         double doubt = doubt_at(program, surface, interpret(program, surface, NULL), rng);
-        cr_expect(miss <= 4 * doubt, "off by %g at %g %g %g: %s", miss, surface->position[0], surface->position[1], surface->position[2], program);
+        cr_expect(miss <= 4 * doubt, "off by %g at %g %g %g: %s", miss, surface->position[0], surface->position[1],
+                  surface->position[2], program);
         ++*excused;
     }
 }
@@ -137,7 +141,8 @@ Test(properties, each_value_lies_within_its_bound) {
             Vec3 point = box.low + rng_vec4(&rng) * (box.high - box.low);
             Surface surface = {.position = point, .object_position = point, .time = 0.7f};
             Vec3 value = shader_eval(shader, &surface);
-            judge_miss(vec3_largest(vec3_max(bound.low - value, value - bound.high)), value, program.text, &surface, &rng, &excused);
+            judge_miss(vec3_largest(vec3_max(bound.low - value, value - bound.high)), value, program.text, &surface,
+                       &rng, &excused);
         }
     }
     cr_expect_lt(excused, 3 * PROGRAMS * 4 * POINTS / 1000);

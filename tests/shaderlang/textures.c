@@ -19,7 +19,8 @@ Test(textures, every_type_works_with_its_defaults) {
     for (const TypeInfo *const *type = texture_registry.types; *type; type++) {
         for (int is_color = 0; is_color < 2 && !(*type)->params[0].required; is_color++) {
             Vec3 value = texture_value(is_color, (*type)->name, "", NULL, floor_at(0.3f, 0.6f, 0.01f));
-            cr_expect(vec3_largest(vec3_abs(value)) <= 2 && (is_color || mask_all(value == value[0])), "%s", (*type)->name);
+            cr_expect(vec3_largest(vec3_abs(value)) <= 2 && (is_color || mask_all(value == value[0])), "%s",
+                      (*type)->name);
         }
     }
     cr_expect_eq(workspace.diag.warnings, 1);
@@ -30,8 +31,10 @@ Test(textures, combinations) {
     define_texture("a", false, "constant", "\"float value\" 0.25", NULL);
     define_texture("a", true, "constant", "\"rgb value\" [1 2 3]", NULL);
     Surface at = floor_at(0, 0, 0);
-    expect_near(texture_value(true, "scale", "\"texture tex\" \"a\" \"texture scale\" \"a\"", NULL, at), vec3(0.25f, 0.5f, 0.75f), 0, "v4");
-    expect_near(texture_value(true, "scale", "\"texture tex1\" \"a\" \"texture tex2\" \"a\"", NULL, at), vec3(1, 4, 9), 0, "v3");
+    expect_near(texture_value(true, "scale", "\"texture tex\" \"a\" \"texture scale\" \"a\"", NULL, at),
+                vec3(0.25f, 0.5f, 0.75f), 0, "v4");
+    expect_near(texture_value(true, "scale", "\"texture tex1\" \"a\" \"texture tex2\" \"a\"", NULL, at), vec3(1, 4, 9),
+                0, "v3");
     expect_float("mix", "\"float tex1\" 4 \"float tex2\" 8 \"texture amount\" \"a\"", 0, 0, 5);
     expect_float("directionmix", "\"float tex1\" 10 \"float tex2\" 0 \"vector3 dir\" [0 -3 4]", 0, 0, 6);
     expect_float("bilerp", "\"float v00\" 0 \"float v01\" 4 \"float v10\" 8 \"float v11\" 0", 0.25f, 0.5f, 2.5f);
@@ -45,7 +48,8 @@ Test(textures, checkerboards) {
     expect_float("checkerboard", "\"float uscale\" 3", 0.5f, 0.5f, 0);
     expect_float("checkerboard", "\"float vdelta\" -1", 0.5f, 0.5f, 0);
     Transform raised = transform_translate(vec3(0, 0.5f, 0));
-    cr_expect_eq(texture_value(false, "checkerboard", "\"integer dimension\" 3", &raised, floor_at(0.5f, 0.5f, 0))[0], 0);
+    cr_expect_eq(texture_value(false, "checkerboard", "\"integer dimension\" 3", &raised, floor_at(0.5f, 0.5f, 0))[0],
+                 0);
 }
 
 Test(textures, mappings_use_the_transform) {
@@ -53,14 +57,17 @@ Test(textures, mappings_use_the_transform) {
     Transform shift = transform_translate(vec3(1, 2, 3));
     Transform to_world = transform_compose(&shift, &turn);
     Surface at = {.position = transform_point(&to_world, vec3(0, -0.3f, 0.3f))};
-    expect_near(texture_value(true, "uv", "\"string mapping\" \"spherical\"", &to_world, at), vec3(0.25f, 0.75f, 0), 1e-5f, "spherical");
-    expect_near(texture_value(true, "uv", "\"string mapping\" \"cylindrical\"", &to_world, at), vec3(0.25f, 0.3f, 0), 1e-5f, "cylindrical");
+    expect_near(texture_value(true, "uv", "\"string mapping\" \"spherical\"", &to_world, at), vec3(0.25f, 0.75f, 0),
+                1e-5f, "spherical");
+    expect_near(texture_value(true, "uv", "\"string mapping\" \"cylindrical\"", &to_world, at), vec3(0.25f, 0.3f, 0),
+                1e-5f, "cylindrical");
     const char *planar = "\"string mapping\" \"planar\" \"vector3 v1\" [0 0 2] \"float vdelta\" 0.5";
     expect_near(texture_value(true, "uv", planar, &to_world, at), vec3(0.6f, 0.2f, 0), 1e-5f, "planar");
 }
 
 Test(textures, dots_cover_their_share) {
-    const Shader *shader = compile_node(define_texture("t", false, "dots", "\"float inside\" 0 \"float outside\" 1", NULL));
+    const Shader *shader =
+        compile_node(define_texture("t", false, "dots", "\"float inside\" 0 \"float outside\" 1", NULL));
     const int side = 400;
     float sum = 0;
     for (int row = 0; row < side; row++) {
@@ -69,7 +76,8 @@ Test(textures, dots_cover_their_share) {
             sum += shader_eval(shader, &at)[0];
         }
     }
-    // At the middles of cells, Perlin's noise is exactly 0 about a sixth of the time, and positive for half of the rest.
+    // At the middles of cells, Perlin's noise is exactly 0 about a sixth of the time, and positive for half of the
+    // rest.
     cr_expect_float_eq(sum / (float)(side * side), 0.42f * PI * square(0.35f), 0.015f);
 }
 
@@ -79,7 +87,8 @@ Test(textures, noises) {
     float second = noise_reference(1.99f * point);
     expect_float("fbm", "\"integer octaves\" 2 \"float roughness\" 0.25", 0.3f, 0.6f, first + 0.25f * second);
     expect_float("wrinkled", "\"integer octaves\" 2", 0.3f, 0.6f, fabsf(first) + 0.5f * fabsf(second) + 0.25f * 0.2f);
-    expect_float("windy", "", 0.3f, 0.6f, fabsf(noise_reference_fbm(0.1f * point, 0.5f, 3, 0)) * noise_reference_fbm(point, 0.5f, 6, 0));
+    expect_float("windy", "", 0.3f, 0.6f,
+                 fabsf(noise_reference_fbm(0.1f * point, 0.5f, 3, 0)) * noise_reference_fbm(point, 0.5f, 6, 0));
     Surface at = {.position = {0, asinf(0.5f), 0}}; // halfway along the fifth curve
     Vec3 wanted = 1.5f * (vec3(0.6f, 0.59f, 0.58f) + 6 * vec3(0.58f, 0.58f, 0.6f) + vec3(0.2f, 0.2f, 0.33f)) / 8;
     expect_near(texture_value(true, "marble", "\"float variation\" 0", NULL, at), wanted, 1e-5f, "marble");
@@ -87,8 +96,8 @@ Test(textures, noises) {
 
 // Two by two, of BGRA bytes from the bottom row up.
 static void write_targa(const char *name, uint8_t alpha) {
-    const uint8_t file[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 32, 8,
-                            0, 0, 255, 255, 0, 255, 0, 255, 128, 128, 128, alpha, 0, 0, 0, 255};
+    const uint8_t file[] = {0, 0, 2, 0,   0,   0, 0,   0, 0,   0,   0,   0,   2,     0, 2, 0, 32,
+                            8, 0, 0, 255, 255, 0, 255, 0, 255, 128, 128, 128, alpha, 0, 0, 0, 255};
     workspace_write_bytes(name, file, sizeof file);
 }
 
@@ -123,7 +132,8 @@ Test(textures, imagemap) {
 Test(textures, one_file_is_one_node) {
     write_targa("a.tga", 255);
     const char *params = "\"string filename\" \"a.tga\"";
-    cr_expect_eq(define_texture("first", true, "imagemap", params, NULL), define_texture("second", true, "imagemap", params, NULL));
+    cr_expect_eq(define_texture("first", true, "imagemap", params, NULL),
+                 define_texture("second", true, "imagemap", params, NULL));
 }
 
 Test(textures, faults) {
@@ -134,7 +144,8 @@ Test(textures, faults) {
     cr_expect_not(define_texture("t", true, "mix", "\"texture tex1\" \"absent\"", NULL));
     expect_message("unknown texture 'absent'");
     workspace_write("bad.png", "not a picture");
-    cr_expect_not(define_texture("t", true, "imagemap", "\"string filename\" \"bad.png\" \"string encoding\" \"gamma\"", NULL));
+    cr_expect_not(
+        define_texture("t", true, "imagemap", "\"string filename\" \"bad.png\" \"string encoding\" \"gamma\"", NULL));
     expect_message("unknown encoding");
     cr_expect(define_texture("t", true, "imagemap", "\"string filename\" \"bad.png\"", NULL));
     cr_expect_not(texture_load_images(&workspace.load));

@@ -65,4 +65,6 @@ def run(settings: Settings) -> None:
         time = f"{seconds[0]:.2f} to {seconds[1]:.2f}", f"{seconds[1] / seconds[0]:.1f}"
         memory = f"{megabytes[0]:.0f} to {megabytes[1]:.0f}", f"{megabytes[1] / megabytes[0]:.1f}"
         rows.append([name, f"{usual:,} to {10 * usual:,}", *time, *memory])
-    print_table("From the command to the picture", ["Job", "Size", "Seconds", "Ratio", "Peak memory, MB", "Ratio"], rows)
+    print_table(
+        "From the command to the picture", ["Job", "Size", "Seconds", "Ratio", "Peak memory, MB", "Ratio"], rows
+    )

@@ -86,7 +86,7 @@ static bool read_ply(const char *path, Load *load, Place place, Model *model) {
 
 bool model_read(const char *path, Load *load, Place place, Model *model) {
     *model = (Model){.up = vec3(0, 1, 0), .front = vec3(0, 0, 1), .bounds = bounds_empty()};
-    bool is_ply = ply_recognise(file_read_start(path, load->arena));
+    bool is_ply = path_has_extension(path, ".ply") || ply_recognise(file_read_start(path, load->arena));
     if (!(is_ply ? read_ply(path, load, place, model) : model_import(path, load, place, model))) {
         return false;
     }
