@@ -24,6 +24,7 @@ foreach(folder ${folders})
 endforeach()
 
 add_dependencies(test_cli shoal)
+add_dependencies(test_npr shoal)
 add_dependencies(test_shaderlang shoal)
 
 # The system's own Python, because the system's packages install for that one.
@@ -35,3 +36,8 @@ if(NOT SHOAL_SANITIZE)
 endif()
 
 add_subdirectory(fuzz)
+
+# Needs `scripts/install-packages browser`; without that, ctest lists it as disabled.
+find_program(CHROMEDRIVER chromedriver)
+add_test(NAME browser COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+set_tests_properties(browser PROPERTIES ENVIRONMENT SHOAL=$<TARGET_FILE:shoal> DISABLED $<NOT:$<BOOL:${CHROMEDRIVER}>>)

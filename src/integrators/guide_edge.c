@@ -21,6 +21,7 @@ typedef struct Contrast {
     float size; // an edge may lie between the probes if this is above 1
     int stop;   // the first at which they differ
     float shrinking;
+    float depth; // of the nearer of two different things
 } Contrast;
 
 static bool is_same_object(const Stop *a, const Stop *b) {
@@ -64,7 +65,7 @@ static Contrast compare(const Probe *first, const Probe *second) {
         }
         bool same_way_on = a->transmitted == b->transmitted && (i + 1 < first->count) == (i + 1 < second->count);
         if (!is_same_object(a, b) || !same_way_on) {
-            return (Contrast){OTHER_THING * (PROBE_STOPS - i), i, shrinking};
+            return (Contrast){OTHER_THING * (PROBE_STOPS - i), i, shrinking, minf(a->depth, b->depth)};
         }
         float cosine = vec3_dot(a->normal, b->normal);
         if (is_low_polygon(a->part)) {
@@ -182,7 +183,8 @@ bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe 
         probe_trace(tracer, raster_between(first, second, along), false, &middles[i]);
         Contrast before = compare(ends[0], &middles[i]);
         Contrast after = compare(&middles[i], ends[1]);
-        bool is_before = before.size >= after.size;
+        // Of two outlines the nearer wins, or it would break up in front of a thicket.
+        bool is_before = before.size == after.size ? before.depth <= after.depth : before.size > after.size;
         contrast = is_before ? before : after;
         ends[is_before] = &middles[i];
         along += is_before ? -reach : reach;

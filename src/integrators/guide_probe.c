@@ -11,6 +11,9 @@ enum { MOST_INTERFACES = 64 };
 // A surface that is partly rough is looked through if it passes on this much when seen head-on.
 static const float MIRROR_SHARE = 0.5f;
 
+// In pixels. In a symmetric view, probes would run exactly along a mesh's edge, and some would slip through it.
+static const Vec2 NUDGE = {0.0031f, 0.0013f};
+
 // The transmission if there is one, else the reflection.
 static bool clear_lobe(const Material *material, const Surface *surface, BsdfSample *lobe, bool *is_also_rough) {
     Bsdf bsdf;
@@ -81,7 +84,7 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
 
 void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *probe) {
     const Scene *scene = tracer->scene;
-    Vec2 in_picture = {raster.x + tracer->window.x0, raster.y + tracer->window.y0};
+    Vec2 in_picture = {raster.x + tracer->window.x0 + NUDGE.x, raster.y + tracer->window.y0 + NUDGE.y};
     Walk walk = {
         .scene = scene,
         .camera = camera_ray(scene->camera, in_picture, (Vec2){0, 0}, 0.5f),

@@ -6,12 +6,31 @@
 enum { MOST_LAYERS = 24, MOST_WITNESSES = 20000 };
 
 static const float STRAY_SHARE = 0.01f; // of the models' pixels, at each side: far ones must not stretch the map
-static const float MARGIN = 0.25f;      // of the map's width, for what is hidden or out of the picture
+static const float MARGIN = 0.5f;       // of the map's width, for what is hidden or out of the picture
+
+// The axis nearest to the top of the picture; or, for a camera that looks steeply down, to the floor's normal.
+static Vec3 guess_up(const Guides *guides) {
+    const float floor_weight = 0.9f;
+    size_t area = (size_t)guides->width * guides->height;
+    size_t stride = area / MOST_WITNESSES | 1;
+    Vec3 normals = {0};
+    float count = 0;
+    for (size_t i = 0; i < area; i += stride) {
+        const GuidePoint *point = &guides->points[i];
+        if (strcmp(guides->materials[point->material].group, "wall") == 0) {
+            normals += point->normal;
+            count++;
+        }
+    }
+    Vec3 up = guides->camera.y + floor_weight * normals / maxf(count, 1);
+    Vec3 size = vec3_abs(up);
+    return vec3_normalize(vec3_select(size == vec3_largest(size), up, vec3_splat(0)));
+}
 
 // Nearly overhead, so that a shadow lies at its model's feet.
-static Vec3 light_travel(const Frame *camera) {
-    Vec3 size = vec3_abs(camera->y);
-    Vec3 up = vec3_normalize(vec3_select(size == vec3_largest(size), camera->y, vec3_splat(0)));
+static Vec3 light_travel(const Guides *guides) {
+    const Frame *camera = &guides->camera;
+    Vec3 up = guess_up(guides);
     return -vec3_normalize(up + 0.3f * camera->x + 0.15f * camera->z);
 }
 
@@ -85,7 +104,7 @@ static float typical_radius(float *radii, size_t count) {
 }
 
 void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch) {
-    Frame frame = frame_along(light_travel(&guides->camera), guides->camera.x);
+    Frame frame = frame_along(light_travel(guides), guides->camera.x);
     Bounds bounds = visible_models(guides, &frame, scratch);
     float width = vec3_largest(bounds.high - bounds.low);
     if (bounds_is_empty(bounds) || !(width > 0)) {

@@ -7,8 +7,9 @@
 static const float SAME_SURFACE_COSINE = 0.7f;
 static const float SAME_SURFACE_STEP = 4; // off the plane, in pixel widths
 
-// The key light is what this share of the surfaces get less than, leaving out those that are lost in haze.
-static const float KEY_SHARE = 0.7f, DEEP_HAZE = 0.1f;
+// The key light is what this share of the surfaces get less than, leaving out those that are lost in haze. Dark ones
+// count for less: what they send back is mostly gloss, which says little about the light on them.
+static const float KEY_SHARE = 0.7f, DEEP_HAZE = 0.1f, DARK_ALBEDO = 0.25f, LEAST_VOTE = 0.03f;
 
 static bool is_same_surface(const GuidePoint *a, const GuidePoint *b) {
     if (a->object != b->object || a->material == GUIDE_BACKGROUND) {
@@ -73,12 +74,17 @@ static void measure_surfaces(Canvas *canvas, Arena *arena) {
     float *depths = ARENA_ARRAY(arena, float, area / stride + 1);
     size_t tone_count = 0;
     size_t depth_count = 0;
+    float votes = 1 - LEAST_VOTE;
     canvas->key_light = 1;
     for (size_t i = 0; i < area; i += stride) {
         const GuidePoint *point = &canvas->guides->points[i];
         if (point->material != GUIDE_BACKGROUND && color_luminance(point->throughput) > DEEP_HAZE &&
             canvas_tone(canvas, i) > 0) {
+            votes += clampf(square(color_luminance(point->albedo) / DARK_ALBEDO), LEAST_VOTE, 1);
+        }
+        if (votes >= 1) {
             tones[tone_count++] = canvas_tone(canvas, i);
+            votes -= 1;
         }
         if (strcmp(canvas->guides->materials[point->material].group, "model") == 0) {
             depths[depth_count++] = point->depth;

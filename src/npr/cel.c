@@ -100,14 +100,18 @@ static Vec3 paint(const void *data, const Spot *spot) {
 }
 
 // The filter that took the noise out of the light leaves small ripples, which would fray the edge of a band.
-static void read_tones(const Canvas *canvas, float smoothing, float highest, float *tones) {
+// `tones` comes in holding the cosines toward the usual light.
+static void read_tones(const Stage *stage, const Canvas *canvas, float highest, float *tones) {
     const float range = 0.45f;
+    const float usual_cosine = 0.6f;
+    float form = params_float(&stage->params, "form");
     Raster roots = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&roots); i++) {
-        roots.pixels[i] = vec3(sqrtf(minf(canvas_tone(canvas, i), highest)), 0, 0);
+        float tone = canvas_tone(canvas, i) * (1 + form * (tones[i] - usual_cosine));
+        roots.pixels[i] = vec3(sqrtf(clampf(tone, 0, highest)), 0, 0);
     }
-    canvas_smooth(canvas, &roots, smoothing, range);
+    canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range);
     for (size_t i = 0; i < raster_area(&roots); i++) {
         tones[i] = square(roots.pixels[i][0]);
     }
@@ -145,7 +149,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     }
     if (!cel.has_light) {
         float top = bands->count > 1 ? maxf(bands->thresholds[bands->count - 2], 0) : 0;
-        read_tones(canvas, params_float(params, "smoothing"), 2 * top + cel.softness + 0.1f, inputs);
+        read_tones(stage, canvas, 2 * top + cel.softness + 0.1f, inputs);
     }
     shading_repaint(stage, canvas, (Painter){paint, &cel});
 }
@@ -162,6 +166,9 @@ const StageType stage_cel = {
              {"softness", PARAM_FLOAT, "0", "The range of input over which two bands blend.", .max = 100},
              {"smoothing", PARAM_FLOAT, "4", "Rounds the bands of traced light over about this many pixels.",
               .max = 64},
+             {"form", PARAM_FLOAT, "0",
+              "Mixes a light from the upper right into the traced one, so that shapes show under an even sky.",
+              .max = 4},
              {"ramp", PARAM_STRING, NULL,
               "A grey picture that gives the levels instead, from dark at the left or top to lit at the other end."},
              {"shade", PARAM_COLOR, "1 1 1", "A tint for the lowest level, which fades out toward the highest."},

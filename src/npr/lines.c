@@ -149,9 +149,13 @@ static void run(const Stage *stage, Canvas *canvas) {
     const Guides *guides = canvas->guides;
     Lines lines = read_lines(stage, canvas);
     StrokePoint *points = ARENA_ARRAY(canvas->scratch, StrokePoint, guides->edge_count);
+#pragma omp parallel for schedule(static, 4096)
+    for (size_t i = 0; i < guides->edge_count; i++) {
+        points[i] = ink_edge(&lines, &guides->edges[i]);
+    }
     size_t count = 0;
     for (size_t i = 0; i < guides->edge_count; i++) {
-        points[count] = ink_edge(&lines, &guides->edges[i]);
+        points[count] = points[i];
         count += points[count].width > 0;
     }
     Strokes strokes = strokes_chain(points, count, guides->width, guides->height, canvas->scratch);

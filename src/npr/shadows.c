@@ -65,9 +65,19 @@ static Raster map_outlines(const ShadowMap *map, Arena *arena) {
     return outlines;
 }
 
+// How much of the map nearby shows a model.
+static Raster map_bulk(const ShadowMap *map, float reach, Arena *arena) {
+    Raster bulk = raster_create(arena, map->side, map->side);
+    for (size_t i = 0; i < raster_area(&bulk); i++) {
+        bulk.pixels[i][0] = map->model[i] >= 0;
+    }
+    raster_blur(&bulk, reach, arena);
+    return bulk;
+}
+
 typedef struct Shadows {
     const ShadowMap *map;
-    Raster outlines, smooth;
+    Raster outlines, smooth, bulk;
     Mode mode;
     Vec3 offset;
     float growth; // in texels
@@ -89,12 +99,16 @@ static float shadow_at(const Shadows *shadows, const GuidePoint *point) {
         return 0;
     }
     float pixel = point->footprint / (map->texel * sqrtf(maxf(vec3_dot(point->normal, point->view), 0.05f)));
-    float grown = step_coverage(shadows->growth - outside, pixel, 0);
+    // A speck must not grow as much as a car does. A wide model has more than this bulk out to its penumbra's edge.
+    const float full_bulk = 0.1f;
+    float growth = shadows->growth;
+    growth *= shadows->bulk.pixels ? saturate(raster_sample(&shadows->bulk, x, y)[0] / full_bulk) : 1;
+    float grown = step_coverage(growth - outside, pixel, 0);
     switch (shadows->mode) {
     case MODE_PENUMBRA:
         return 0.5f * (grown + step_coverage(-outside, pixel, 0));
     case MODE_SOFT:
-        return smoothstep(fabsf(shadows->growth) + pixel, -fabsf(shadows->growth) - pixel, outside);
+        return smoothstep(fabsf(growth) + pixel, -fabsf(growth) - pixel, outside);
     default:
         return grown;
     }
@@ -114,6 +128,9 @@ static void run(const Stage *stage, Canvas *canvas) {
     if (shadows.mode != MODE_PLAIN) {
         shadows.offset = params_float(params, "offset") * vec3_normalize(-map->frame.x - map->frame.y);
         shadows.growth = (params_float(params, "scale") - 1) * map->radius / map->texel;
+    }
+    if (shadows.growth > 0) {
+        shadows.bulk = map_bulk(map, minf(shadows.growth, map->side), canvas->scratch);
     }
     bool *is_wall = ARENA_ARRAY(canvas->scratch, bool, guides->material_count);
     for (size_t i = 0; i < guides->material_count; i++) {

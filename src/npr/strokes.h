@@ -12,6 +12,7 @@ typedef struct StrokePoint {
     Vec2 at; // in pixels from the picture's top left corner
     float width, opacity;
     float depth;
+    float figure_length; // of all the lines that are joined to this point, in pixels
     LineKind kind;
     uint32_t link; // see GuideEdge
 } StrokePoint;
@@ -19,8 +20,7 @@ typedef struct StrokePoint {
 typedef struct Stroke {
     StrokePoint *points; // a closed stroke repeats its first at the end
     size_t count;
-    float figure_length; // of this and all the strokes that it touches, or that they do, in pixels
-    bool is_free[2];     // whether each end stops without meeting another stroke or the border
+    bool is_free[2]; // whether each end stops without meeting another stroke or the border
 } Stroke;
 
 // Empty when zeroed but for the arena.

@@ -41,11 +41,14 @@ static int cell_points(const Chainer *chainer, int32_t point, int side, int32_t 
     return count;
 }
 
+static float depths_apart(const StrokePoint *a, const StrokePoint *b) {
+    return fabsf(a->depth - b->depth) / maxf(a->depth + b->depth, 1e-20f);
+}
+
 static float unlikeness(const Chainer *chainer, int32_t first, int32_t second) {
     const StrokePoint *a = &chainer->points[first];
     const StrokePoint *b = &chainer->points[second];
-    float depths_apart = fabsf(a->depth - b->depth) / maxf(a->depth + b->depth, 1e-20f);
-    return (a->kind != b->kind) + 20 * depths_apart + 0.1f * distance_between(a->at, b->at);
+    return (a->kind != b->kind) + 20 * depths_apart(a, b) + 0.1f * distance_between(a->at, b->at);
 }
 
 static int32_t find_partner(const Chainer *chainer, int32_t point, int side) {
@@ -119,25 +122,34 @@ static int32_t find_root(int32_t *parents, int32_t point) {
     return point;
 }
 
-// A figure is all the points that are joined through shared cells. Union-find gathers them.
+// A figure is all the points that are joined through shared cells at about one distance: a speck in front of a thicket
+// is no part of it. Union-find gathers them.
 static void measure_figures(const Chainer *chainer, size_t count, Strokes *strokes, Arena *scratch) {
+    const float most_depths_apart = 0.1f;
     int32_t *parents = ARENA_ARRAY(scratch, int32_t, count);
     for (size_t i = 0; i < count; i++) {
         parents[i] = i;
     }
     for (size_t i = 0; i < 2 * count; i++) {
         int32_t cell[4];
-        if (cell_points(chainer, i / 2, i % 2, cell) > 1) {
-            parents[find_root(parents, i / 2)] = find_root(parents, cell[0]);
+        for (int k = cell_points(chainer, i / 2, i % 2, cell) - 1; k >= 0 && (size_t)cell[k] != i / 2; k--) {
+            if (depths_apart(&chainer->points[i / 2], &chainer->points[cell[k]]) < most_depths_apart) {
+                int32_t root = find_root(parents, cell[k]);
+                parents[find_root(parents, i / 2)] = root;
+            }
         }
     }
     float *lengths = ARENA_ARRAY(scratch, float, count);
     Stroke *end = strokes->list.items + strokes->list.count;
     for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
-        lengths[find_root(parents, chainer->on_link[stroke->points[0].link] - 1)] += stroke_length(stroke);
+        for (const StrokePoint *point = stroke->points + 1; point < stroke->points + stroke->count; point++) {
+            lengths[find_root(parents, chainer->on_link[point->link] - 1)] += distance_between(point[-1].at, point->at);
+        }
     }
     for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
-        stroke->figure_length = lengths[find_root(parents, chainer->on_link[stroke->points[0].link] - 1)];
+        for (StrokePoint *point = stroke->points; point < stroke->points + stroke->count; point++) {
+            point->figure_length = lengths[find_root(parents, chainer->on_link[point->link] - 1)];
+        }
     }
 }
 

@@ -13,7 +13,8 @@ static float area_within(float distance, float wide, float narrow) {
 }
 
 typedef struct Band {
-    Raster ink; // colour, with its opacity in the fourth lane
+    const Vec2 *spans; // for each stroke, the least and greatest y that its ink reaches
+    Raster ink;        // colour, with its opacity in the fourth lane
     int y0, y1;
     bool antialias;
 } Band;
@@ -53,7 +54,11 @@ static void draw_segment(const Band *band, const StrokePoint *a, const StrokePoi
 
 // Outlines go over the other lines, which may be paler.
 static void draw_band(const Strokes *strokes, const Band *band, bool is_outline, Raster *raster) {
-    for (const Stroke *stroke = strokes->list.items; stroke < strokes->list.items + strokes->list.count; stroke++) {
+    for (size_t i = 0; i < strokes->list.count; i++) {
+        if (band->spans[i].y < band->y0 || band->spans[i].x > band->y1) {
+            continue;
+        }
+        const Stroke *stroke = &strokes->list.items[i];
         for (const StrokePoint *point = stroke->points + 1; point < stroke->points + stroke->count; point++) {
             if ((point->kind == LINE_SILHOUETTE && point[-1].kind == LINE_SILHOUETTE) == is_outline) {
                 draw_segment(band, point - 1, point);
@@ -70,11 +75,28 @@ static void draw_band(const Strokes *strokes, const Band *band, bool is_outline,
     }
 }
 
+static const Vec2 *measure_spans(const Strokes *strokes, Arena *arena) {
+    Vec2 *spans = ARENA_ARRAY(arena, Vec2, strokes->list.count);
+#pragma omp parallel for
+    for (size_t i = 0; i < strokes->list.count; i++) {
+        const Stroke *stroke = &strokes->list.items[i];
+        Vec2 span = {INFINITY, -INFINITY};
+        float widest = 0;
+        for (const StrokePoint *point = stroke->points; point < stroke->points + stroke->count; point++) {
+            span = (Vec2){minf(span.x, point->at.y), maxf(span.y, point->at.y)};
+            widest = maxf(widest, point->width);
+        }
+        spans[i] = (Vec2){span.x - widest / 2 - 1, span.y + widest / 2 + 1};
+    }
+    return spans;
+}
+
 void strokes_draw(const Strokes *strokes, Raster *raster, bool antialias, Arena *scratch) {
     Raster ink = raster_create(scratch, raster->width, raster->height);
+    const Vec2 *spans = measure_spans(strokes, scratch);
 #pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < raster->height; y += BAND) {
-        Band band = {ink, y, MIN(y + BAND, raster->height), antialias};
+        Band band = {spans, ink, y, MIN(y + BAND, raster->height), antialias};
         draw_band(strokes, &band, false, raster);
         draw_band(strokes, &band, true, raster);
     }

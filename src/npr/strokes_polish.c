@@ -87,16 +87,17 @@ static void even_out(Stroke *stroke) {
 
 static void shape_width(Stroke *stroke, Polish polish, const Crowding *crowding) {
     float length = stroke_length(stroke);
-    float presence = polish.shortest > 0 ? smoothstep(polish.shortest / 2, polish.shortest, stroke->figure_length) : 1;
     float travelled = 0;
     for (size_t i = 0; i < stroke->count; i++) {
         StrokePoint *point = &stroke->points[i];
         travelled += i > 0 ? distance_between(point[-1].at, point->at) : 0;
         float to_end =
             minf(stroke->is_free[0] ? travelled : INFINITY, stroke->is_free[1] ? length - travelled : INFINITY);
+        float presence =
+            polish.shortest > 0 ? smoothstep(polish.shortest / 2, polish.shortest, point->figure_length) : 1;
         point->width *= presence * (polish.taper > 0 ? lerp(0.2f, 1, sqrtf(saturate(to_end / polish.taper))) : 1);
         if (polish.crowding > 0) {
-            float room = minf(room_at(crowding, point), MOST_STOUTNESS * stroke->figure_length / point->width);
+            float room = minf(room_at(crowding, point), MOST_STOUTNESS * point->figure_length / point->width);
             point->width *= lerp(1, room, polish.crowding);
         }
     }
