@@ -1,6 +1,6 @@
 #include "geometry/height_field.h"
 
-enum { MOST_STEPS = 400, REFINEMENTS = 8 };
+enum { MOST_STEPS = 400, REFINEMENTS = 16 };
 static const float LIKELY_RISE = 0.9f, LIKELY_SLOPE = 0.3f; // shares of the fastest closing rate
 
 typedef struct Cell {
@@ -54,6 +54,7 @@ typedef struct March {
     float leave, fallback;
     float step_per_clearance, least_step;
     int refinements; // so far
+    int last_end;
 } March;
 
 static ALWAYS_INLINE Probe probe_next(const HeightField *field, const March *march) {
@@ -83,9 +84,14 @@ static bool start_march(const HeightField *field, const FieldRay *ray, March *ma
     // hardly ever twice, so the crossing is still noticed. The least step keeps the march from stalling, and grows so
     // that rays along the horizon end.
     float run = sqrtf(square(ray->direction[0]) + square(ray->direction[2]));
-    *march = (March){.origin = ray->origin, .direction = ray->direction, .next = enter, .leave = leave, .fallback = fallback,
-        .step_per_clearance = 1 / (LIKELY_RISE * fabsf(ray->direction[1]) + LIKELY_SLOPE * field->steepest * run),
-        .least_step = 2 * field->tile / ((float)field->size * maxf(run, 1e-6f))};
+    *march = (March){.origin = ray->origin,
+                     .direction = ray->direction,
+                     .next = enter,
+                     .leave = leave,
+                     .fallback = fallback,
+                     .step_per_clearance =
+                         1 / (LIKELY_RISE * fabsf(ray->direction[1]) + LIKELY_SLOPE * field->steepest * run),
+                     .least_step = 2 * field->tile / ((float)field->size * maxf(run, 1e-6f))};
     march->ends[0] = probe_next(field, march);
     march->next = minf(enter + fabsf(march->ends[0].clearance) * march->step_per_clearance + march->least_step, leave);
     return true;
@@ -96,6 +102,8 @@ static ALWAYS_INLINE bool advance_march(const HeightField *field, March *march) 
     Probe probe = probe_next(field, march);
     int has_crossed = (probe.clearance > 0) != (march->ends[0].clearance > 0);
     march->ends[has_crossed] = probe;
+    march->ends[!has_crossed].clearance *= has_crossed == march->last_end ? 0.5f : 1; // the Illinois rule
+    march->last_end = has_crossed;
     int is_bracketed = has_crossed | (march->refinements > 0);
     march->refinements += is_bracketed;
     Probe before = march->ends[0];

@@ -20,7 +20,9 @@ typedef struct Blend {
     double carried; // as in this round, which averages out the trials' noise
 } Blend;
 
-static const Blend blends[] = {{0.05, 0.45, 0.05}, {0.05, 0.4, 0.05}, {0.05, 0.3, 0.1}, {0.04, 0.1, 0.2}, {0.02, 0.04, 0.4}, {0.02, 0.04, 0.5}};
+static const Blend blends[] = {{0.05, 0.45, 0.05}, {0.05, 0.4, 0.05}, {0.05, 0.3, 0.1},
+                               {0.04, 0.1, 0.2},   {0.02, 0.04, 0.2}, {0.02, 0.04, 0.2},
+                               {0.02, 0.04, 0.3},  {0.02, 0.04, 0.4}, {0.02, 0.04, 0.5}};
 
 static const double NEIGHBOUR_SHARE = 0.3; // a run scores at least this much of its neighbours' score
 static const uint32_t AIM_SEED = 0x61696d21U;
@@ -67,7 +69,8 @@ typedef struct Scores {
 
 static void score_run(PhotonTracer tracer, const Importance *importance, const Aim *aim, uint32_t run, Scores *scores) {
     Photon room[2][TRIAL_CAPACITY];
-    PhotonBin bins[2] = {{.photons = room[0], .capacity = TRIAL_CAPACITY}, {.photons = room[1], .capacity = TRIAL_CAPACITY}};
+    PhotonBin bins[2] = {{.photons = room[0], .capacity = TRIAL_CAPACITY},
+                         {.photons = room[1], .capacity = TRIAL_CAPACITY}};
     tracer.surfaces = &bins[0];
     tracer.media = &bins[1];
     double squares = 0;
@@ -91,7 +94,8 @@ static void score_run(PhotonTracer tracer, const Importance *importance, const A
     scores->seen[run] = seen;
 }
 
-// Running shares of the scores, each raised toward its neighbours'. If nothing scored they are even, and it returns false.
+// Running shares of the scores, each raised toward its neighbours'. If nothing scored they are even, and it returns
+// false.
 static bool running_shares(const double *scores, double *shares) {
     for (uint32_t i = 0; i < RUNS; i++) {
         double beside = fmax(i > 0 ? scores[i - 1] : 0, i + 1 < RUNS ? scores[i + 1] : 0);
@@ -131,7 +135,8 @@ bool aim_learn(const Scene *scene, const Casters *casters, const Importance *imp
 #pragma omp parallel for schedule(dynamic, 8)
         for (uint32_t run = 0; run < RUNS; run++) {
             geometry_prepare_thread();
-            score_run((PhotonTracer){.scene = scene, .casters = casters, .rng = rng_seeded(seed, run)}, importance, aim, run, scores);
+            score_run((PhotonTracer){.scene = scene, .casters = casters, .rng = rng_seeded(seed, run)}, importance, aim,
+                      run, scores);
         }
         any_landed |= refit(aim, scores, blends[round], arena);
     }

@@ -1,12 +1,10 @@
 // Takes a path along its ray, through any medium, to its next vertex.
-#include "integrators/photon_gather.h"
 #include "integrators/sharing.h"
 #include "lights/sea.h"
 
 static const float ROUGH_TEXTURE_BLUR =
     6; // textures seen after a rough bounce are filtered this much wider than the cone
 static const float SUNWARD_SHARE = 0.3f;
-static const float FAINT_BRANCH = 0.05f;
 
 static void advance(Path *path, float distance) {
     path->width += path->spread * distance;
@@ -22,7 +20,7 @@ static ALWAYS_INLINE void set_receiver(const Scene *scene, Vertex *vertex, Vec3 
 
 // In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
 // about it (Buras and Mayer 2011).
-static bool stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex) {
+bool path_stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex) {
     const Scene *scene = tracer->scene;
     advance(path, distance);
     path->is_inscatter |= path->rough_count == 0;
@@ -36,66 +34,6 @@ static bool stop_in_medium(const Tracer *tracer, Path *path, float distance, Ver
         vertex->receiver.sheltered && scene->sea->sun_count > 0 && path->medium->phase.g > 0.5f ? SUNWARD_SHARE : 0;
     vertex->sunward = vertex->sun_share > 0 ? scene->sea->brightest : vertex->arrival;
     return path->depth++ < scene->settings.max_depth;
-}
-
-static void add_shafts(Tracer *tracer, Path *path, Vec4 u) {
-    const Scene *scene = tracer->scene;
-    if (path->depth + 1 >= scene->settings.max_depth || vec3_is_zero(path->medium->sigma_s)) {
-        return;
-    }
-    if (scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))) {
-        sea_light_ray(tracer, path, u[1], u[2]);
-    }
-    if (tracer->photons || tracer->pilot) {
-        path->sample->light[LAYER_INSCATTER] += path->throughput * photon_gather_along_ray(tracer, path, u[1]);
-    }
-}
-
-// A branch that borrows is only lit by its shadow ray, and so is made only as often as that is tried.
-static float borrowers_chance(const Tracer *tracer, const Path *path) {
-    const Scene *scene = tracer->scene;
-    Receiver start = {path->ray.origin,
-                      .sheltered =
-                          scene->sea && sea_covers(scene->sea, ray_at(&path->ray, minf(0.5f * path->ray.length, 1)))};
-    return lights_may_reach(scene->lights, &start) ? tracer->hints.direct_chance[1] : 0;
-}
-
-static bool start_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u_distance, float u_keep,
-                         Path *branch, Vertex *vertex) {
-    Rng *rng = &path->sampler.rng;
-    Flight flight = medium_fly_to_scatter(path->medium, &path->ray, throughput, u_distance, rng);
-    path->sample->light[LAYER_INSCATTER] += throughput * flight.emitted;
-    throughput *= flight.weight;
-    float strength = vec3_largest(vec3_abs(throughput)) * path->roulette_scale;
-    if (!flight.scattered || u_keep * FAINT_BRANCH >= strength) {
-        return false;
-    }
-    *branch = *path;
-    branch->throughput = throughput * maxf(FAINT_BRANCH / strength, 1);
-    branch->roulette_scale /= clampf(strength, FAINT_BRANCH, 1);
-    branch->sampler.rng = rng_seeded(rng_bits(rng), 1);
-    return stop_in_medium(tracer, branch, flight.distance, vertex);
-}
-
-// Choosing between the medium and what lies behind it would show as noise, so both are followed: the medium by a
-// branch, and the rest by the path itself.
-bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex) {
-    Rng *rng = &path->sampler.rng;
-    Vec4 u = path_numbers(path);
-    add_shafts(tracer, path, u);
-    Vec3 transmittance = medium_transmittance(path->medium, &path->ray, rng);
-    Duty duty =
-        tracer->sharing ? sharing_join_medium(tracer->sharing, path, transmittance, path_numbers(path)) : (Duty){0};
-    if (duty.light) {
-        u[0] = duty.numbers[3];
-        duty.numbers[3] = rng_float(rng);
-    }
-    float chance = duty.borrows ? borrowers_chance(tracer, path) : 1;
-    bool branches =
-        u[3] < chance && start_branch(tracer, path, path->throughput / chance, u[0], u[3] / chance, branch, vertex);
-    vertex->duty = duty;
-    path->throughput *= transmittance;
-    return branches;
 }
 
 static ALWAYS_INLINE void finish_surface_vertex(const Scene *scene, Vertex *vertex) {
@@ -164,7 +102,7 @@ Arrival path_arrive(Tracer *tracer, Path *path, Vertex *vertex) {
         *path_layer(path, path->rough_count, LAYER_DIRECT) += path->throughput * flight.emitted;
         path->throughput *= flight.weight;
         if (flight.scattered) {
-            return stop_in_medium(tracer, path, flight.distance, vertex) ? ARRIVAL_AT_VERTEX : ARRIVAL_ENDED;
+            return path_stop_in_medium(tracer, path, flight.distance, vertex) ? ARRIVAL_AT_VERTEX : ARRIVAL_ENDED;
         }
     }
     if (vec3_is_zero(path->throughput)) {

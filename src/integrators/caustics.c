@@ -4,7 +4,7 @@
 #include "integrators/photon_trace.h"
 
 // The side of a gather's cell in the first pass, in widths of the path's cone.
-static const float SURFACE_CELL = 2, RAY_CELL = 3, MEDIUM_CELL = 4;
+static const float SURFACE_CELL = 2, RAY_CELL = 3, MEDIUM_CELL = 3.5f;
 static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
 
 enum {
@@ -81,9 +81,10 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hi
     return caustics;
 }
 
-// The kernel's area, or volume, shrinks as the cube root of the pass number, so bias and variance both go to 0.
+// The side falls with a power of the pass number at which bias and variance go to 0 equally fast. On surfaces and rays
+// the bias is blur, which goes as its square; in a medium it is the light lost at walls, which goes as the side itself.
 static CellSize cell_size(const Caustics *caustics, float cone_widths, uint32_t pass, int dimensions) {
-    float shrink = powf((float)pass + 1, -1.0f / (3 * (float)dimensions));
+    float shrink = powf((float)pass + 1, dimensions == 2 ? -1.0f / 6 : -1.0f / 5);
     float radius = caustics->scene->settings.photon_radius;
     if (radius > 0) {
         return (CellSize){.fixed = SIDE_PER_RADIUS * radius * cone_widths / SURFACE_CELL * shrink};

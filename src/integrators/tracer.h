@@ -143,12 +143,16 @@ typedef enum Arrival { ARRIVAL_ENDED, ARRIVAL_AT_VERTEX, ARRIVAL_AT_BOUNDARY } A
 // `vertex->surface` is that of the hit, if the ray has one, at the ray's length.
 Arrival path_arrive(Tracer *tracer, Path *path, Vertex *vertex);
 
-// For a ray in a medium that the camera sees directly; call it before `path_arrive`. True if `branch` is now a further
-// path, at `vertex`.
-bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex);
+// Makes `vertex` the point at this distance along the path's ray. False if the path may not scatter again.
+bool path_stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex);
 
 // Makes `vertex` the point where a walk beneath the surface came out, at `vertex->surface`.
 void vertex_set_exit(const Scene *scene, Vertex *vertex);
+
+// split.c: for a ray in a medium that the camera sees directly; call it before `path_arrive`. True if `branch` is now a
+// further path, at `vertex`.
+
+bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex);
 
 // bounce.c: chooses the way on from a vertex. False if the path ends.
 

@@ -59,7 +59,7 @@ const SeaLight *sea_light_create(const Part *ocean, Light *const *lights, size_t
     float eta = ocean->flipped ? 1 / ocean->material->eta : ocean->material->eta;
     SeaLight *sea = ARENA_NEW(arena, SeaLight);
     *sea = (SeaLight){.part = ocean, .unit = vec3_length(ocean->to_object.x)};
-        sea->mesh = ocean->field->tile * MESH_PER_TILE * sea->unit;
+    sea->mesh = ocean->field->tile * MESH_PER_TILE * sea->unit;
     sea->up = to_world_direction(sea, vec3(0, 1, 0));
     sea->brightest = sea->up;
     ARRAY(SeaSun) suns = {0};
@@ -117,10 +117,13 @@ static Vec3 slice_sums(const SeaSlice *slice, Vec3 within_tile) {
                      vec3_lerp(texel_sums(slice, x, z + 1), texel_sums(slice, x + 1, z + 1), part[0]), part[2]);
 }
 
+// The way through the water ends at the waves' own height, since under a crest more light is lost.
 static SeaSample sample_along(const SeaLight *sea, const SeaSun *sun, Vec3 point, Vec3 direction, float flux) {
+    Vec3 entry = point - direction * (point[1] / direction[1]);
+    float depth = height_field_height(sea->part->field, entry[0], entry[2]) - point[1];
     return (SeaSample){
         .direction = to_world_direction(sea, direction),
-        .distance = maxf(-point[1], 0) / direction[1] * sea->unit,
+        .distance = maxf(depth, 0) / direction[1] * sea->unit,
         .air_direction = to_world_direction(sea, sun->air_direction),
         .irradiance = sun->flux * (flux / direction[1]),
     };

@@ -3,7 +3,7 @@
 #include "math/random.h"
 
 enum { RINGS = 16, SECTORS = 16, CELLS = RINGS * SECTORS };
-enum { DEEPEST_SPLIT = 9, LEAST_EXPECTED = 10 };
+enum { DEEPEST_SPLIT = 9, LEAST_EXPECTED = 10, POLAR_STRIPS = 128 };
 
 // A patch of the sphere, in polar angle and azimuth.
 typedef struct Patch {
@@ -55,12 +55,16 @@ static double expected_in(const SphereSampler *sampler, int cell, int observed, 
     Patch patch = {ring * M_PI / RINGS, sector * 2 * M_PI / SECTORS, M_PI / RINGS, 2 * M_PI / SECTORS};
     double noise = sqrt(observed + 1.0);
     double tolerance = 0.02 * noise / sample_count;
-    double whole = estimate(sampler, patch);
-    bool is_polar = ring == 0 || ring == RINGS - 1; // where lobes about the axis have their peak
-    double expected = sample_count * integrate(sampler, patch, whole, tolerance, is_polar ? 4 : 0, 0);
+    int strips = ring == 0 || ring == RINGS - 1 ? POLAR_STRIPS : 1; // lobes about the axis have their peak there
+    double expected = 0;
+    for (int i = 0; i < strips; i++) {
+        Patch strip = {patch.polar + i * patch.polar_size / strips, patch.azimuth, patch.polar_size / strips,
+                       patch.azimuth_size};
+        expected += sample_count * integrate(sampler, strip, estimate(sampler, strip), tolerance, 0, 0);
+    }
     // A peak or an edge may have slipped between the points: look closely before blaming the sampler.
-    if (fabs(expected - observed) > 2.5 * noise) {
-        expected = sample_count * integrate(sampler, patch, whole, tolerance, 4, 0);
+    if (fabs(expected - observed) > 2.5 * noise && strips == 1) {
+        expected = sample_count * integrate(sampler, patch, estimate(sampler, patch), tolerance, 4, 0);
     }
     return expected;
 }

@@ -117,23 +117,55 @@ Flight medium_fly(const Medium *medium, const Ray *ray, Vec3 throughput, float u
                         : fly_uniform(medium, minf(ray->length, FARTHEST), throughput, u);
 }
 
+// Exponential distances, cut off at the ray's end.
+typedef struct Forced {
+    Vec3 rate, reach, chances;
+    float length;
+} Forced;
+
+// So that precision holds, no channel is taken as quite clear.
+static Forced forced_along(const Medium *medium, const Ray *ray, Vec3 throughput) {
+    float length = minf(ray->length, FARTHEST);
+    Vec3 rate = vec3_max(medium->sigma_a + medium->sigma_s, vec3_splat(0.01f / length));
+    Vec3 reach = 1 - vec3_exp(-rate * length);
+    return (Forced){rate, reach, channel_chances(throughput * medium->sigma_s * reach / rate), length};
+}
+
+static float forced_sample(const Forced *forced, float u) {
+    int channel = choose_channel(forced->chances, &u);
+    return minf(-logf(1 - u * forced->reach[channel]) / forced->rate[channel], forced->length);
+}
+
+static float forced_pdf(const Forced *forced, float distance) {
+    return vec3_dot(forced->chances, forced->rate * vec3_exp(-forced->rate * distance) / forced->reach);
+}
+
+static Flight scatter_at(const Medium *medium, float length, float distance, float pdf) {
+    return (Flight){.weight = medium->sigma_s * vec3_exp(-(medium->sigma_a + medium->sigma_s) * distance) / pdf,
+                    .emitted = uniform_emission(medium, length),
+                    .distance = distance,
+                    .scattered = pdf > 0 && !vec3_is_zero(medium->sigma_s)};
+}
+
 Flight medium_fly_to_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
     if (medium->data) {
         return fly_varying(medium, ray, throughput, u, rng);
     }
-    float length = minf(ray->length, FARTHEST);
-    Flight flight = {.emitted = uniform_emission(medium, length)};
-    if (vec3_is_zero(medium->sigma_s)) {
-        return flight;
-    }
-    // Exponential distances, cut off at the ray's end. So that precision holds, no channel is taken as quite clear.
-    Vec3 rate = vec3_max(medium->sigma_a + medium->sigma_s, vec3_splat(0.01f / length));
-    Vec3 reach = 1 - vec3_exp(-rate * length);
-    Vec3 chances = channel_chances(throughput * medium->sigma_s * reach / rate);
-    int channel = choose_channel(chances, &u);
-    flight.distance = minf(-logf(1 - u * reach[channel]) / rate[channel], length);
-    float pdf = vec3_dot(chances, rate * vec3_exp(-rate * flight.distance) / reach);
-    flight.weight = medium->sigma_s * vec3_exp(-(medium->sigma_a + medium->sigma_s) * flight.distance) / pdf;
-    flight.scattered = pdf > 0;
-    return flight;
+    Forced forced = forced_along(medium, ray, throughput);
+    float distance = forced_sample(&forced, u);
+    return scatter_at(medium, forced.length, distance, forced_pdf(&forced, distance));
+}
+
+// Steps of equal angle as seen from the lamp cancel its inverse square (Kulla and Fajardo 2012).
+Flight medium_fly_to_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, Vec3 lamp, float u) {
+    Forced forced = forced_along(medium, ray, throughput);
+    float nearest = vec3_dot(lamp - ray->origin, ray->direction);
+    float height = maxf(vec3_length(lamp - ray_at(ray, nearest)), 1e-5f * fabsf(nearest) + 1e-15f);
+    float first = atanf(-nearest / height);
+    float sweep = atanf((forced.length - nearest) / height) - first;
+    float share = sweep > 1e-2f ? 0.5f : 0; // a smaller angle is imprecise, and the lamp is then far from the ray
+    float distance = u < share ? clampf(nearest + height * tanf(first + sweep * u / share), 0, forced.length)
+                               : forced_sample(&forced, minf((u - share) / (1 - share), ONE_BELOW));
+    float lamp_pdf = share > 0 ? height / (sweep * (square(height) + square(distance - nearest))) : 0;
+    return scatter_at(medium, forced.length, distance, lerp(forced_pdf(&forced, distance), lamp_pdf, share));
 }

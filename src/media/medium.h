@@ -66,3 +66,6 @@ Flight medium_fly(const Medium *medium, const Ray *ray, Vec3 throughput, float u
 // The same for callers that reckon the ray's end themselves: only a flight that `scattered` means anything, and in a
 // uniform medium every flight does.
 Flight medium_fly_to_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
+
+// The same for a uniform medium, with half of the flights ending near a small lamp.
+Flight medium_fly_to_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, Vec3 lamp, float u);

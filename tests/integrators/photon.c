@@ -11,81 +11,65 @@ Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
         const char *light;
         float irradiance;
     } cases[] = {
-        {"LightSource \"point\" \"rgb I\" [16 16 16] \"point3 from\" [0 2 0]", 1},
-        {"LightSource \"spot\" \"rgb I\" [16 16 16] \"point3 from\" [0 2 0] \"point3 to\" [0 3 0]", 1},
-        {"AttributeBegin Translate 0 2 0 AreaLightSource \"diffuse\" \"rgb L\" [1600 1600 1600] Shape \"sphere\" "
-         "\"float radius\" 0.02 AttributeEnd",
+        {"LightSource 'point' 'rgb I' [16 16 16] 'point3 from' [0 2 0]", 1},
+        {"LightSource 'spot' 'rgb I' [16 16 16] 'point3 from' [0 2 0] 'point3 to' [0 3 0]", 1},
+        {"Translate 0 2 0 AreaLightSource 'diffuse' 'rgb L' [1600 1600 1600] Shape 'sphere' 'float radius' 0.02",
          PI * 0.04f},
-        {"AttributeBegin AreaLightSource \"diffuse\" \"rgb L\" [1e4 1e4 1e4]\n" LEVEL(2, 0.02) "AttributeEnd", 1},
+        {TEXT("AreaLightSource 'diffuse' 'rgb L' [1e4 1e4 1e4] %s", level(2, 0.02)), 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *text = TEXT(
-            "LookAt 0.3 1 0  0.3 0 0  0 0 1 Camera \"perspective\" \"float fov\" 5\n" FILM(
-                32) "Integrator \"photon\" \"integer maxdepth\" 2 WorldBegin\n" LEVEL(0,
-                                                                                      50) "Material \"diffuse\" \"rgb "
-                                                                                          "reflectance\" [0 0 0] "
-                                                                                          "%s\n" LEVEL(1.9,
-                                                                                                       0.06) "Material "
-                                                                                                             "\"shader"
-                                                                                                             "\" "
-                                                                                                             "\"string "
-                                                                                                             "Kr\" "
-                                                                                                             "\"1\""
-                                                                                                             "\n" LEVEL(3,
-                                                                                                                        50),
-            cases[i].light);
+        const char *text = TEXT("LookAt 0.3 1 0  0.3 0 0  0 0 1 Camera 'perspective' 'float fov' 5\n"
+                                "Integrator 'photon' 'integer maxdepth' 2 WorldBegin %s\n"
+                                "Material 'diffuse' 'rgb reflectance' [0 0 0] AttributeBegin %s AttributeEnd %s\n"
+                                "Material 'shader' 'string Kr' '1' %s",
+                                level(0, 50), cases[i].light, level(1.9, 0.06), level(3, 50));
         float cosine = 4 / hypotf(4, 0.3f);
         float falloff = cosine * cosine * cosine * (i == 3 ? cosine : 1);
-        expect_relative(mean_of(text, 128), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
+        expect_relative(mean_of(128, text), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
                         cases[i].light);
     }
 }
 
 // Most of the light on this floor comes through a slab of glass or off a mirror ball.
-static const char *glassy_room(const char *integrator, bool with_fog) {
-    return TEXT(
-        "MakeNamedMedium \"fog\" \"string type\" \"homogeneous\" \"rgb sigma_a\" [0.02 0.02 0.02] \"rgb sigma_s\" [0.1 "
-        "0.15 0.2] \"float g\" 0.4\n"
-        "MediumInterface \"\" \"%s\" LookAt 0 1.2 -3  0 0.3 0  0 1 0 Camera \"perspective\" \"float fov\" 35\n" FILM(
-            64) "Integrator \"%s\" \"integer maxdepth\" 6 WorldBegin\n"
-                "AttributeBegin Material \"dielectric\" Translate 0 2 0 Scale 1.6 0.2 1.6 Shape \"sphere\" "
-                "AttributeEnd\n"
-                "MediumInterface \"\" \"\"\n" LEVEL(
-                    0, 4) "MediumInterface \"\" \"%s\"\n"
-                          "AttributeBegin Material \"conductor\" Translate 2 0.8 0 Shape \"sphere\" \"float radius\" "
-                          "0.8 AttributeEnd\n"
-                          "AreaLightSource \"diffuse\" \"rgb L\" [20 20 20] ReverseOrientation\n" LEVEL(4, 0.5),
-        with_fog ? "fog" : "", integrator, with_fog ? "fog" : "");
+static const char *glassy_room(const char *integrator, const char *medium) {
+    return TEXT("%s MediumInterface '' '%s' LookAt 0 1.2 -3  0 0.3 0  0 1 0 Camera 'perspective' 'float fov' 35\n"
+                "Integrator '%s' 'integer maxdepth' 6 WorldBegin\n"
+                "AttributeBegin Material 'dielectric' Translate 0 2 0 Scale 1.6 0.2 1.6 Shape 'sphere' AttributeEnd\n"
+                "AttributeBegin MediumInterface '' '' %s AttributeEnd\n"
+                "AttributeBegin Material 'conductor' Translate 2 0.8 0 Shape 'sphere' 'float radius' 0.8 AttributeEnd\n"
+                "AreaLightSource 'diffuse' 'rgb L' [20 20 20] ReverseOrientation %s",
+                uniform_medium("fog", "0.02 0.02 0.02", "0.1 0.15 0.2", "'float g' 0.4"), medium, integrator,
+                level(0, 4), level(4, 0.5));
 }
 
 Test(photon, agrees_with_the_path_tracer_under_a_large_lamp) {
-    for (int with_fog = 0; with_fog < 2; with_fog++) {
-        Trace photons = render_text(workspace.arena, glassy_room("photon", with_fog), 256);
+    const char *const media[] = {"", "fog"};
+    for (size_t i = 0; i < COUNT_OF(media); i++) {
+        Trace photons = render_square(64, 256, glassy_room("photon", media[i]));
+        Trace paths = render_square(64, 1024, glassy_room("path", media[i]));
         cr_expect_gt(photons.counts.photons, 0);
-        expect_relative(picture_mean(&photons.picture.color), mean_of(glassy_room("path", with_fog), 1024), 0.01f,
-                        with_fog ? "in fog" : "in clear air");
+        expect_relative(picture_mean(&photons.picture.color), picture_mean(&paths.picture.color), 0.01f, media[i]);
     }
 }
 
 Test(photon, the_thread_count_changes_no_pixel) {
     const char *const integrators[] = {"photon", "path"};
     for (size_t i = 0; i < COUNT_OF(integrators); i++) {
-        Trace one = render_text_with(workspace.arena, glassy_room(integrators[i], true), (JobOptions){.threads = 1},
-                                     (TraceOptions){.samples = 4});
-        Trace three = render_text_with(workspace.arena, glassy_room(integrators[i], true), (JobOptions){.threads = 3},
-                                       (TraceOptions){.samples = 4});
+        const char *text = with_film(64, glassy_room(integrators[i], "fog"));
+        Trace one = render_text_with(workspace.arena, text, (JobOptions){.threads = 1}, (TraceOptions){.samples = 4});
+        Trace three = render_text_with(workspace.arena, text, (JobOptions){.threads = 3}, (TraceOptions){.samples = 4});
         cr_expect_eq(picture_difference(&one.picture.color, &three.picture.color), 0);
     }
 }
 
 Test(photon, none_are_shot_where_none_can_help) {
     const char *const worlds[] = {
-        "LightSource \"distant\" Shape \"sphere\"",
-        "LightSource \"infinite\" Shape \"sphere\" \"float radius\" 0.5 Material \"dielectric\" Shape \"sphere\"",
+        "LightSource 'distant' Shape 'sphere'",
+        "LightSource 'infinite' Shape 'sphere' 'float radius' 0.5 Material 'dielectric' Shape 'sphere'",
     };
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        const char *text = TEXT("Translate 0 0 3 Camera \"perspective\"\n" FILM(16) "WorldBegin %s", worlds[i]);
-        cr_expect_eq(render_text(workspace.arena, text, 1).counts.photons, 0, "%s", worlds[i]);
+        const char *text = TEXT("Translate 0 0 3 Camera 'perspective' WorldBegin %s", worlds[i]);
+        cr_expect_eq(render_square(16, 1, text).counts.photons, 0, "%s", worlds[i]);
     }
 }
 

@@ -1,24 +1,34 @@
-// Pieces of scene text that this folder's tests share.
+// Scene text for this folder's tests, in which ' stands for ".
 #pragma once
 
-#include "support/near.h"
 #include "support/render.h"
-#include "support/workspace.h"
-
-#define FILM(side)                                                                                                     \
-    "Film \"rgb\" \"integer xresolution\" " #side " \"integer yresolution\" " #side " PixelFilter \"box\"\n"
-
-// A level square that faces up.
-#define LEVEL(y, reach)                                                                                                \
-    "Shape \"trianglemesh\" \"integer indices\" [0 1 2 0 2 3] \"point3 P\" [-" #reach " " #y " -" #reach " -" #reach   \
-    " " #y " " #reach " " #reach " " #y " " #reach " " #reach " " #y " -" #reach "]\n"
-
-#define WATER_SURFACE(shape)                                                                                           \
-    "AttributeBegin MediumInterface \"sea\" \"\" Material \"dielectric\" \"float eta\" 1.33\n" shape "AttributeEnd\n"
+#include "support/scene_text.h"
 
 #define TEXT(...) arena_format(workspace.arena, __VA_ARGS__)
 
-static inline Vec3 mean_of(const char *text, int samples) {
-    Trace trace = render_text(workspace.arena, text, samples);
+// A level square that faces up.
+static inline const char *level(double y, double reach) {
+    return TEXT("AttributeBegin Translate 0 %g 0 Scale %g 1 %g Shape 'trianglemesh' 'integer indices' [0 1 2 0 2 3] "
+                "'point3 P' [-1 0 -1  -1 0 1  1 0 1  1 0 -1] AttributeEnd\n",
+                y, reach, reach);
+}
+
+static inline const char *uniform_medium(const char *name, const char *sigma_a, const char *sigma_s, const char *more) {
+    return TEXT("MakeNamedMedium '%s' 'string type' 'homogeneous' 'rgb sigma_a' [%s] 'rgb sigma_s' [%s] %s\n", name,
+                sigma_a, sigma_s, more);
+}
+
+// Adds a square film with a box filter.
+static inline const char *with_film(int side, const char *text) {
+    return with_double_quotes(
+        TEXT("Film 'rgb' 'integer xresolution' %d 'integer yresolution' %d PixelFilter 'box'\n%s", side, side, text));
+}
+
+static inline Trace render_square(int side, int samples, const char *text) {
+    return render_text(workspace.arena, with_film(side, text), samples);
+}
+
+static inline Vec3 mean_of(int samples, const char *text) {
+    Trace trace = render_square(32, samples, text);
     return picture_mean(&trace.picture.color);
 }
