@@ -60,7 +60,7 @@ TypeDesc type_to_library(BridgeType type) {
     return types[type];
 }
 
-BridgeType type_from_library(TypeDesc type) {
+BridgeType type_from_library(const TypeDesc &type) {
     if (type.is_floating_point()) {
         return type == TypeDesc::HALF ? BRIDGE_HALF : BRIDGE_FLOAT;
     }
@@ -70,8 +70,8 @@ BridgeType type_from_library(TypeDesc type) {
     return type.size() == 2 ? BRIDGE_SHORT : BRIDGE_UINT;
 }
 
-void convert_channel(const ImageSpec &spec, const void *from, TypeDesc from_type, size_t from_stride, void *to,
-                     TypeDesc to_type, size_t to_stride) {
+void convert_channel(const ImageSpec &spec, const void *from, const TypeDesc &from_type, size_t from_stride, void *to,
+                     const TypeDesc &to_type, size_t to_stride) {
     const auto from_step = static_cast<OIIO::stride_t>(from_stride);
     const auto to_step = static_cast<OIIO::stride_t>(to_stride);
     OIIO::convert_image(1, spec.width, spec.height, 1, from, from_type, from_step, from_step * spec.width,

@@ -62,6 +62,7 @@ bool image_decode_raw(const char *name, Bytes file, Arena *arena, Diag *diag, Ra
 }
 
 static Image make_linear(const RawImage *raw, Arena *arena) {
+    assert(raw->bytes || raw->floats);
     Image image = image_create(arena, raw->width, raw->height, 3);
     for (size_t pixel = 0; pixel < image_area(&image); pixel++) {
         for (int channel = 0; channel < 3; channel++) {

@@ -80,6 +80,7 @@ static int compare_claims(const void *a, const void *b) {
 }
 
 static bool join_ranges(Claims *claims, Arena *arena, Diag *diag, Trace *sum) {
+    assert(claims->items);
     qsort(claims->items, claims->count, sizeof(Claim), compare_claims);
     sum->ranges.count = 0;
     sum->passes = 0;
