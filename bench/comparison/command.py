@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, load, ranks, samples, threads
+from .sections import caustics, equal_error, growth, load, quake, ranks, samples, threads
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -18,6 +18,7 @@ SECTIONS = {
     "threads": threads,
     "ranks": ranks,
     "load": load,
+    "quake": quake,
     "growth": growth,
 }
 
@@ -31,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("section", choices=SECTIONS)
-    add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders")
+    add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders; in quake, maps")
     add("--shoal", type=Path, default=CHECKOUT / "build/shoal", help="the program (build/shoal)")
     add("--pbrt", type=Path, help="pbrt-v4's program")
     add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
@@ -40,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer (all cores)")
     add("--width", type=int, default=320, help="picture width, except in caustics (%(default)s)")
     add("--spp", type=int, default=32, help="samples a pixel in samples (%(default)s)")
-    add("--seconds", type=float, help="length of a timed render (18 in caustics, otherwise 3)")
+    add("--seconds", type=float, help="length of a timed render (18 in caustics, 120 in quake, otherwise 3)")
     add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
     add("--triangles", type=int, default=10_000_000, help="size of the larger scene in load (%(default)s)")
     return parser.parse_intermixed_args()
@@ -67,7 +68,7 @@ def main() -> int:
         threads=arguments.threads,
         width=arguments.width,
         spp=arguments.spp,
-        seconds=arguments.seconds or (18 if arguments.section == "caustics" else 3),
+        seconds=arguments.seconds or {"caustics": 18, "quake": 120}.get(arguments.section, 3),
         reference_seconds=arguments.reference_seconds,
         triangles=arguments.triangles,
     )

@@ -9,13 +9,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { READ_STEP_BYTES = 1 << 28, GZIP_BUFFER_BYTES = 1 << 17 };
+enum { READ_STEP_BYTES = 1 << 28, GZIP_BUFFER_BYTES = 1 << 17, PIECE_BYTES = 1 << 22 };
 
 typedef struct Reading {
     const char *path;
     Arena *arena;
     Diag *diag;
     Place place;
+    int descriptor;
     gzFile file; // zlib passes other files through unchanged
     size_t size_on_disk;
     Bytes bytes;
@@ -47,10 +48,28 @@ static bool check_ending(const Reading *reading) {
     }
 }
 
+// Most of the time goes to fresh pages, which threads can take side by side. Returns how far it got, where zlib goes
+// on.
+static size_t read_plain_start(const Reading *reading, uint8_t *buffer) {
+    size_t piece_count = reading->size_on_disk / PIECE_BYTES;
+    if (piece_count < 2 || !gzdirect(reading->file)) {
+        return 0;
+    }
+    bool is_whole = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : is_whole)
+    for (size_t i = 0; i < piece_count; i++) {
+        size_t offset = i * PIECE_BYTES;
+        is_whole = is_whole && pread(reading->descriptor, buffer + offset, PIECE_BYTES, (off_t)offset) == PIECE_BYTES;
+    }
+    size_t size = piece_count * PIECE_BYTES;
+    return is_whole && gzseek(reading->file, (z_off_t)size, SEEK_SET) >= 0 ? size : 0;
+}
+
 static bool read_to_end(void *data) {
     Reading *reading = data;
-    size_t size = 0, capacity = reading->size_on_disk + 1; // the spare byte finds the end, then holds the NUL
+    size_t capacity = reading->size_on_disk + 1; // the spare byte finds the end, then holds the NUL
     uint8_t *buffer = arena_alloc(reading->arena, 1, capacity);
+    size_t size = read_plain_start(reading, buffer);
     for (int got; (got = gzread(reading->file, buffer + size, (unsigned)MIN(capacity - size, READ_STEP_BYTES))) > 0;) {
         size += (size_t)got;
         if (size > LIMIT_FILE_BYTES) {
@@ -92,6 +111,7 @@ bool file_read(const char *path, Arena *arena, Diag *diag, Place place, Bytes *b
         close(descriptor);
         return false;
     }
+    reading.descriptor = descriptor;
     reading.file = gzdopen(descriptor, "rb");
     if (!reading.file) {
         close(descriptor);

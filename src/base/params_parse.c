@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/number_list.h"
 #include "base/params.h"
 #include "base/suggest.h"
 
@@ -135,10 +136,33 @@ static inline bool add_value(Parser *parser, const Token *token) {
     }
 }
 
+// A large mesh's numbers, from the first up to the closing bracket. Leaves any other list as it is.
+static void read_long_list(Parser *parser, Token first) {
+    ParamType type = parser->param.type;
+    if (first.kind != TOKEN_NUMBER || type == TYPE_BOOL || type == TYPE_STRING || type == TYPE_TEXTURE) {
+        return;
+    }
+    Tokens *tokens = parser->tokens;
+    const char *start = tokens->file->text + first.place.offset;
+    const char *end = memchr(start, ']', tokens->file->length - first.place.offset);
+    NumberList list;
+    if (!end || !number_list_parse(start, (size_t)(end - start), type == TYPE_INTEGER, parser->arena, &list)) {
+        return;
+    }
+    if (type == TYPE_INTEGER) {
+        parser->integers = (__typeof__(parser->integers)){list.numbers, list.count, list.count};
+    } else {
+        parser->floats = (__typeof__(parser->floats)){list.numbers, list.count, list.count};
+    }
+    *tokens = tokens_open(tokens->file, tokens->diag);
+    tokens->offset = (size_t)(end - tokens->file->text);
+}
+
 static bool read_list(Parser *parser, Token opening) {
     Tokens *tokens = parser->tokens;
     Token first = tokens_peek(tokens);
     parser->param.value_place = first.kind == TOKEN_CLOSE ? opening.place : first.place;
+    read_long_list(parser, first);
     for (;;) {
         Token token = tokens_next(tokens);
         if (token.kind == TOKEN_CLOSE) {

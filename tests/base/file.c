@@ -22,6 +22,19 @@ static const char *write_gzip(const char *name, const char *text) {
     return path;
 }
 
+Test(file, a_large_file_comes_whole) {
+    enum { WORDS = 2500001 };
+    uint32_t *words = ARENA_ARRAY(workspace.arena, uint32_t, WORDS);
+    for (uint32_t i = 0; i < WORDS; i++) {
+        words[i] = i;
+    }
+    const char *path = workspace_write_bytes("large", words, WORDS * sizeof *words);
+    Bytes bytes;
+    cr_assert(file_read(path, workspace.arena, &workspace.diag, NO_PLACE, &bytes));
+    cr_assert_eq(bytes.size, WORDS * sizeof *words);
+    cr_expect_eq(memcmp(bytes.data, words, bytes.size), 0);
+}
+
 Test(file, every_way_of_saving_reads_the_same) {
     cr_expect_str_eq(text_of(workspace_write("plain", "é 1")), "é 1");
     cr_expect_str_eq(text_of(workspace_write("marked", "\uFEFFé 1")), "é 1");

@@ -3,6 +3,7 @@
 #include "base/registry.h"
 #include "support/workspace.h"
 
+#include <stdio.h>
 #include <string.h>
 
 TestSuite(params, .init = workspace_open, .fini = workspace_close);
@@ -133,4 +134,42 @@ Test(params, a_registry_binds_own_and_shared_rows) {
     expect_message("shape 'ball' needs the parameter 'mass'");
     cr_expect_null(registry_bind(&registry, "bal", &params, workspace.arena, &workspace.diag));
     expect_message("unknown shape 'bal'; did you mean 'ball'?");
+}
+
+// The numbers 0 to LONG_LIST - 1, with `middle` half way.
+enum { LONG_LIST = 200000 };
+static const char *long_list(const char *declaration, const char *middle) {
+    static const char *const spaces[] = {" ", "\r\n", "\t  "};
+    char *text = ARENA_ARRAY(workspace.arena, char, (size_t)12 * LONG_LIST);
+    char *end = text + sprintf(text, "\"%s\" [", declaration);
+    for (int i = 0; i < LONG_LIST; i++) {
+        end += sprintf(end, "%s%s%d", spaces[i % 3], i == LONG_LIST / 2 ? middle : "", i);
+    }
+    sprintf(end, "] \"float radius\" 2");
+    return text;
+}
+
+Test(params, a_long_list_reads_as_a_short_one_does) {
+    const char *const harmless[] = {"", "+", "# a ] in a comment\n", "\u00A0"};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+        Params floats = parsed(long_list("float P", harmless[i]));
+        Params integers = parsed(long_list("integer P", harmless[i]));
+        const Param *as_floats = params_find(&floats, "P");
+        const Param *as_integers = params_find(&integers, "P");
+        cr_assert(as_floats->count == LONG_LIST && as_integers->count == LONG_LIST && params_find(&floats, "radius"));
+        int wrong = 0;
+        for (int j = 0; j < LONG_LIST; j++) {
+            wrong += as_floats->floats[j] != (float)j || as_integers->integers[j] != j;
+        }
+        cr_expect_eq(wrong, 0, "case %zu", i);
+    }
+    const char *const faults[][3] = {{"integer P", "0.", "a whole number"},
+                                     {"float P", "1e39 ", "below 3.4e38"},
+                                     {"float P", "1,", "has a comma"},
+                                     {"float P", "\x01", "a finite number"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        cr_expect_not(
+            params_from_text(long_list(faults[i][0], faults[i][1]), workspace.arena, &workspace.diag, &(Params){0}));
+        expect_message(faults[i][2]);
+    }
 }

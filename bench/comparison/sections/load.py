@@ -17,12 +17,14 @@ PICTURE_SIZE = 32
 
 def write_scenes(folder: Path, steps: int) -> dict[str, tuple[Path, Path]]:
     """For each form, the scene and the file that holds the mesh."""
+    as_text, as_ply, ply = folder / "text.pbrt", folder / "ply.pbrt", folder / "ring.ply"
+    forms = {"Scene text": (as_text, as_text), "Binary PLY": (as_ply, ply)}
+    if as_ply.exists():  # it is written last
+        return forms
     mesh = torus((0, 0, 0), 1, 0.4, steps)
     header = pbrt_header(Camera((0, 3, 4), (0, 0, 0), 35), PICTURE_SIZE, PICTURE_SIZE)
     opening = "\n".join([*header, 'LightSource "infinite"', ""])
-    as_text, as_ply, ply = folder / "text.pbrt", folder / "ply.pbrt", folder / "ring.ply"
     mesh.write_ply(ply)
-    as_ply.write_text(f'{opening}Shape "plymesh" "string filename" "{ply.name}"\n')
     with as_text.open("w") as stream:
         stream.write(f'{opening}Shape "trianglemesh" "point3 P" [\n')
         np.savetxt(stream, mesh.positions, fmt="%.7g")
@@ -31,7 +33,8 @@ def write_scenes(folder: Path, steps: int) -> dict[str, tuple[Path, Path]]:
         stream.write('] "integer indices" [\n')
         np.savetxt(stream, mesh.triangles, fmt="%d")
         stream.write("]\n")
-    return {"Scene text": (as_text, as_text), "Binary PLY": (as_ply, ply)}
+    as_ply.write_text(f'{opening}Shape "plymesh" "string filename" "{ply.name}"\n')
+    return forms
 
 
 def measure(settings: Settings, triangles: int) -> list[list[str]]:

@@ -82,14 +82,16 @@ static size_t copy_triangles(Faces *faces, const PlyElement *element, const PlyP
     size_t record_size = 1 + TRIANGLE_BYTES;
     size_t most = MIN(faces->capacity, reader_left(reader) / record_size);
     Reader ahead = *reader;
-    const uint8_t *record = reader_take(&ahead, most, record_size);
+    const uint8_t *records = reader_take(&ahead, most, record_size);
     uint32_t vertex_count = faces->mesh->vertex_count;
-    uint32_t *triangle = faces->mesh->indices;
-    size_t count = 0;
-    for (; count < most && record[0] == 3; count++, record += record_size, triangle += 3) {
-        memcpy(triangle, record + 1, TRIANGLE_BYTES);
-        if (triangle[0] >= vertex_count || triangle[1] >= vertex_count || triangle[2] >= vertex_count) {
-            break;
+    size_t count = most;
+#pragma omp parallel for reduction(min : count) if (most > PLY_PARALLEL_COUNT)
+    for (size_t i = 0; i < most; i++) {
+        const uint8_t *record = records + i * record_size;
+        uint32_t *triangle = memcpy(faces->mesh->indices + 3 * i, record + 1, TRIANGLE_BYTES);
+        if (record[0] != 3 || triangle[0] >= vertex_count || triangle[1] >= vertex_count ||
+            triangle[2] >= vertex_count) {
+            count = MIN(count, i);
         }
     }
     reader_take(reader, count, record_size);

@@ -4,6 +4,8 @@
 #include "base/reader.h"
 #include "geometry/mesh.h"
 
+enum { PLY_PARALLEL_COUNT = 1 << 16 }; // more vertices or faces than this are copied on all threads
+
 typedef enum PlyType { PLY_I8, PLY_U8, PLY_I16, PLY_U16, PLY_I32, PLY_U32, PLY_F32, PLY_F64, PLY_TYPES } PlyType;
 
 typedef struct PlyProperty {

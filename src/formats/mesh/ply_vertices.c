@@ -75,8 +75,10 @@ static size_t plain_record_size(const PlyFile *file, const PlyElement *element, 
 static void copy_records(PlyFile *file, const PlyElement *element, const Column *columns, size_t record_size) {
     enum { BLOCK = 512 }; // vertices that stay in the cache while their columns are copied
     const uint8_t *records = reader_take(&file->reader, element->count, record_size);
-    for (size_t start = 0; records && start < element->count; start += BLOCK) {
-        size_t end = MIN(start + BLOCK, element->count);
+    size_t count = records ? element->count : 0;
+#pragma omp parallel for if (count > PLY_PARALLEL_COUNT)
+    for (size_t start = 0; start < count; start += BLOCK) {
+        size_t end = MIN(start + BLOCK, count);
         const uint8_t *field = records;
         for (size_t i = 0; i < element->properties.count; i++) {
             Column column = columns[i];

@@ -1,6 +1,7 @@
 #include "formats/mesh/ply.h"
 #include "support/scene_text.h"
 
+#include <stdio.h>
 #include <zlib.h>
 
 TestSuite(ply, .init = workspace_open, .fini = workspace_close);
@@ -172,4 +173,30 @@ Test(ply, mistakes_are_named) {
         cr_expect(!parse_text(cases[i][0], &mesh));
         expect_message(cases[i][1]);
     }
+}
+
+Test(ply, a_quad_among_very_many_triangles_is_found) {
+    enum { COUNT = 100000, QUAD = 70000 };
+    char *text = ARENA_ARRAY(workspace.arena, char, (size_t)32 * COUNT);
+    char *end = text + sprintf(text,
+                               "ply\nformat binary_little_endian 1.0\nelement vertex %d\nproperty float x\n"
+                               "property float y\nproperty float z\nelement face %d\n"
+                               "property list uchar int vertex_indices\nend_header\n",
+                               COUNT, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        end = mempcpy(end, (float[]){(float)i, (float)(i % 2), 0}, 3 * sizeof(float));
+    }
+    for (int i = 0; i < COUNT; i++) {
+        size_t corners = i == QUAD ? 4 : 3;
+        *end++ = (char)corners;
+        end = mempcpy(end, (int32_t[]){0, 1, i, 2}, corners * sizeof(int32_t));
+    }
+    Mesh mesh;
+    cr_assert(parse((Bytes){(const uint8_t *)text, (size_t)(end - text)}, &mesh), "%s", workspace.messages);
+    cr_assert_eq(mesh.triangle_count, COUNT + 1);
+    int wrong = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        wrong += mesh.positions[3 * i] != (float)i || (i != QUAD && mesh.indices[3 * (i + (i > QUAD)) + 2] != i);
+    }
+    cr_expect_eq(wrong, 0);
 }
