@@ -24,6 +24,7 @@ static const Blend blends[] = {{0.05, 0.45, 0.05}, {0.05, 0.4, 0.05}, {0.05, 0.3
                                {0.04, 0.1, 0.2},   {0.02, 0.04, 0.2}, {0.02, 0.04, 0.2},
                                {0.02, 0.04, 0.3},  {0.02, 0.04, 0.4}, {0.02, 0.04, 0.5}};
 
+static const float MOST_BOOST = 20;
 static const double NEIGHBOUR_SHARE = 0.3; // a run scores at least this much of its neighbours' score
 static const uint32_t AIM_SEED = 0x61696d21U;
 
@@ -52,12 +53,17 @@ AimedPhoton aim_photon(const Aim *aim, uint32_t index, uint32_t count, float u, 
     return photon;
 }
 
-static double score_bin(const PhotonBin *bin, const PhotonMap *importance, int dimensions) {
+// Where gather points thin out, their cells grow no wider, and then the least variance wants photons in proportion to
+// the root of their density. Far from all of them the score falls with the density again, so that its sum is finite.
+static double score_bin(const PhotonBin *bin, const Importance *importance, int dimensions) {
+    const PhotonMap *map = dimensions == 2 ? &importance->surfaces : &importance->media;
+    float typical = importance->typical_density[dimensions - 2];
     double score = 0;
     for (uint32_t i = 0; i < bin->count; i++) {
         const Photon *photon = &bin->photons[i];
         float power = vec3_mean(vec3_abs(vec3_load(photon->power))) * photon_share(photon->sharpness, 0);
-        score += (double)power * photon_map_density(importance, vec3_load(photon->position), dimensions);
+        float density = photon_map_density(map, vec3_load(photon->position), dimensions);
+        score += (double)power * density * clampf(sqrtf(typical / (density + 1e-30f)), 1, MOST_BOOST);
     }
     return score;
 }
@@ -81,7 +87,7 @@ static void score_run(PhotonTracer tracer, const Importance *importance, const A
         photon_bin_clear(&bins[1]);
         AimedPhoton photon = aim_photon(aim, i, TRIALS, rng_float(&tracer.rng), &piece);
         photon_trace(&tracer, photon.place, photon.width);
-        double score = score_bin(&bins[0], &importance->surfaces, 2) + score_bin(&bins[1], &importance->media, 3);
+        double score = score_bin(&bins[0], importance, 2) + score_bin(&bins[1], importance, 3);
         squares += score < INFINITY ? score * score : 0;
         if (i % SEEN_STRIDE == 0) {
             Surface start;

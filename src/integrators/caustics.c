@@ -4,7 +4,7 @@
 #include "integrators/photon_trace.h"
 
 // The side of a gather's cell in the first pass, in widths of the path's cone.
-static const float SURFACE_CELL = 2, RAY_CELL = 3, MEDIUM_CELL = 3.5f;
+static const float SURFACE_CELL = 2, RAY_CELL = 3, LATER_SURFACE_CELL = 6, MEDIUM_CELL = 5;
 static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
 
 enum {
@@ -22,8 +22,8 @@ struct Caustics {
     const Casters *casters;
     Aim aim;
     uint32_t chunks;
-    float narrowest; // cone that gathers
-    float widening;  // of the cells, where there are fewer photons than the pixels call for
+    float narrowest, typical_width; // of the cones that gather
+    float widening;                 // of the cells, where there are fewer photons than the pixels call for
 };
 
 static void make_room(Caustics *caustics, uint32_t photons, Arena *arena) {
@@ -58,6 +58,7 @@ Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hi
                            .casters = casters,
                            .aim = aim_uniform(arena),
                            .narrowest = importance.narrowest,
+                           .typical_width = importance.typical_width,
                            .widening = 1};
     if (settings->photon_aim && !aim_learn(scene, casters, &importance, arena, &caustics->aim)) {
         arena_destroy(scratch);
@@ -126,6 +127,9 @@ const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts 
     maps->on_surface = cell_size(caustics, SURFACE_CELL, pass, 2);
     maps->on_ray = cell_size(caustics, RAY_CELL, pass, 2);
     maps->in_medium = cell_size(caustics, MEDIUM_CELL, pass, 3);
+    maps->in_medium.fixed +=
+        0.5f * maps->in_medium.scale * caustics->typical_width; // or those by the camera would be specks
+    maps->on_later_surface = cell_size(caustics, LATER_SURFACE_CELL, pass, 2);
     float finest = maps->on_surface.fixed + maps->on_surface.scale * caustics->narrowest;
     Vec4 placement[2] = {unit_from_bits4(sobol_point(pass, seed)), unit_from_bits4(sobol_point(pass, ~seed))};
     photon_map_build(&maps->surfaces, finest, placement);

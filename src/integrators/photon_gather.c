@@ -46,7 +46,10 @@ Vec3 photon_gather_at_vertex(const Tracer *tracer, const Vertex *vertex) {
     if (map->count == 0) {
         return vec3_splat(0);
     }
-    CellSize size = vertex->on_surface ? tracer->photons->on_surface : tracer->photons->in_medium;
+    const PhotonMaps *maps = tracer->photons;
+    CellSize size = !vertex->on_surface             ? maps->in_medium
+                    : vertex->path->rough_count > 0 ? maps->on_later_surface
+                                                    : maps->on_surface;
     int level = photon_map_level(map, (size.fixed + size.scale * vertex->path->width) / map->cell);
     PhotonRange range = photon_map_find(map, vertex->receiver.position, level);
     if (range.count == 0) {

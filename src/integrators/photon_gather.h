@@ -11,7 +11,7 @@ typedef struct CellSize {
 
 typedef struct PhotonMaps {
     PhotonMap surfaces, media;
-    CellSize on_surface, on_ray, in_medium;
+    CellSize on_surface, on_later_surface, on_ray, in_medium;
     int ray_pieces; // a ray is cut into so many, and gathers along one
 } PhotonMaps;
 

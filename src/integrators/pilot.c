@@ -71,7 +71,15 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-static float narrowest_cone(const Importance *importance, Arena *arena) {
+static float quantile(float *values, size_t count, float share) {
+    if (count == 0) {
+        return 0;
+    }
+    qsort(values, count, sizeof *values, compare_floats);
+    return values[(size_t)(share * (float)count)];
+}
+
+static void measure_cones(Importance *importance, Arena *arena) {
     ARRAY(float) widths = {0};
     for (uint32_t i = 0; i < 2 * BATCHES; i++) {
         const PhotonBin *bin = i < BATCHES ? &importance->surfaces.bins[i] : &importance->media.bins[i - BATCHES];
@@ -79,11 +87,20 @@ static float narrowest_cone(const Importance *importance, Arena *arena) {
             ARRAY_PUSH(arena, &widths, bin->photons[j].power[0]);
         }
     }
-    if (widths.count == 0) {
-        return 0;
+    importance->narrowest = quantile(widths.items, widths.count, NARROWEST_SHARE);
+    importance->typical_width = quantile(widths.items, widths.count, 0.5f);
+}
+
+static float typical_density(const PhotonMap *map, int dimensions, Arena *arena) {
+    enum { STRIDE = 16 };
+    ARRAY(float) densities = {0};
+    for (uint32_t i = 0; i < BATCHES; i++) {
+        for (uint32_t j = 0; j < map->bins[i].count; j += STRIDE) {
+            ARRAY_PUSH(arena, &densities,
+                       photon_map_density(map, vec3_load(map->bins[i].photons[j].position), dimensions));
+        }
     }
-    qsort(widths.items, widths.count, sizeof(float), compare_floats);
-    return widths.items[(size_t)(NARROWEST_SHARE * (float)widths.count)];
+    return quantile(densities.items, densities.count, 0.5f);
 }
 
 static float direct_chance(const Pilot *pilots, int in_medium) {
@@ -111,12 +128,14 @@ void pilot_find_importance(const Scene *scene, const Film *film, Arena *arena, I
     }
     hints->direct_chance[0] = direct_chance(pilots, 0);
     hints->direct_chance[1] = direct_chance(pilots, 1);
-    importance->narrowest = narrowest_cone(importance, arena);
+    measure_cones(importance, arena);
     Rng rng = rng_seeded(scene->settings.seed, PILOT_SEED);
     Vec4 placement[2] = {rng_vec4(&rng), rng_vec4(&rng)};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         photon_map_build(maps[i], importance->narrowest, placement);
     }
+    importance->typical_density[0] = typical_density(&importance->surfaces, 2, arena);
+    importance->typical_density[1] = typical_density(&importance->media, 3, arena);
 }
 
 static float total_light(const FilmSample *sample) {

@@ -6,8 +6,9 @@
 // Maps of gather points, stored as photons without power. Where they are dense, the picture wants photons dense.
 typedef struct Importance {
     PhotonMap surfaces, media;
-    PhotonMap casters; // the points of mirrors and glass that gather points see, and so may be lit from
-    float narrowest;   // of the cones that gather, leaving out the narrowest few
+    PhotonMap casters;              // the points of mirrors and glass that gather points see, and so may be lit from
+    float narrowest, typical_width; // of the cones that gather; the first leaves out the narrowest few
+    float typical_density[2];       // about a gather point, on surfaces and in media
 } Importance;
 
 // What one batch of the pilot's paths has found.
