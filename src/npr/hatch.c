@@ -32,29 +32,6 @@ typedef struct Locus {
     bool is_flat, is_level; // strokes lie in the picture, not on a form; and run level, as on water
 } Locus;
 
-static Vec3 rest_slope(const Canvas *canvas, size_t pixel, int axis) {
-    size_t before = canvas_neighbour(canvas, pixel, axis, -1);
-    size_t after = canvas_neighbour(canvas, pixel, axis, 1);
-    const Guides *guides = canvas->guides;
-    Vec3 change =
-        guides_rest_position(guides, &guides->points[after]) - guides_rest_position(guides, &guides->points[before]);
-    return before != pixel && after != pixel ? change / 2 : change;
-}
-
-// Leaves, and what waves reflect, are too broken to carry a stroke.
-static Raster measure_wholeness(const Canvas *canvas, float spacing) {
-    const float most_stretch = 4;
-    Raster wholeness = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
-#pragma omp parallel for
-    for (size_t i = 0; i < raster_area(&wholeness); i++) {
-        const GuidePoint *point = &canvas->guides->points[i];
-        bool is_stretched = point->via && vec3_length(rest_slope(canvas, i, 1)) > most_stretch * point->footprint;
-        wholeness.pixels[i][0] = !point->next && !is_stretched;
-    }
-    raster_blur(&wholeness, 0.7f * spacing, canvas->scratch);
-    return wholeness;
-}
-
 static Locus locate(const Hatch *hatch, int x, int y) {
     const float least_wholeness = 0.45f;
     const Canvas *canvas = hatch->canvas;
@@ -65,8 +42,8 @@ static Locus locate(const Hatch *hatch, int x, int y) {
         bool is_water = point && strcmp(canvas->guides->materials[point->via].group, "water") == 0;
         return (Locus){vec3(x, -y, 0) * unit, vec3(unit, 0, 0), vec3(0, -unit, 0), unit, true, is_water};
     }
-    return (Locus){guides_rest_position(canvas->guides, point), rest_slope(canvas, pixel, 0),
-                   rest_slope(canvas, pixel, 1), point->footprint, point->material == GUIDE_BACKGROUND};
+    return (Locus){guides_rest_position(canvas->guides, point), paper_rest_slope(canvas, pixel, 0),
+                   paper_rest_slope(canvas, pixel, 1), point->footprint, point->material == GUIDE_BACKGROUND};
 }
 
 // From 0 to 1, smooth along a stroke and unrelated between strokes.
@@ -161,7 +138,7 @@ static Hatch set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
     }
     if (mode == MODE_PEN) {
         hatch.wander = paper_make(stage, canvas, (PaperRecipe){vec3_splat(16), vec3_splat(1.2f)});
-        hatch.wholeness = hatch.is_carried ? measure_wholeness(canvas, hatch.spacing) : (Raster){0};
+        hatch.wholeness = hatch.is_carried ? paper_wholeness(canvas, 0.7f * hatch.spacing) : (Raster){0};
     }
     return hatch;
 }

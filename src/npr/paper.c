@@ -3,6 +3,7 @@
 // picture (dynamic solid textures: Benard, Bousseau and Thollot 2009).
 #include "npr/paper.h"
 
+#include "math/color.h"
 #include "math/random.h"
 
 typedef enum Anchor { ANCHOR_AUTO, ANCHOR_SCREEN, ANCHOR_SURFACE } Anchor;
@@ -100,19 +101,51 @@ static float paper_footprint(const GuidePoint *point) {
     return point->footprint / sqrtf(clampf(vec3_dot(point->normal, point->view), least_cosine, 1));
 }
 
-Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) {
-    const Paper *paper = prepare_paper(recipe, canvas->scratch);
-    bool is_carried = paper_is_on_surfaces(stage, canvas);
-    Raster sheet = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+Vec3 paper_rest_slope(const Canvas *canvas, size_t pixel, int axis) {
+    size_t before = canvas_neighbour(canvas, pixel, axis, -1);
+    size_t after = canvas_neighbour(canvas, pixel, axis, 1);
+    const Guides *guides = canvas->guides;
+    Vec3 change =
+        guides_rest_position(guides, &guides->points[after]) - guides_rest_position(guides, &guides->points[before]);
+    return before != pixel && after != pixel ? change / 2 : change;
+}
+
+Raster paper_wholeness(const Canvas *canvas, float sigma) {
+    const float most_stretch = 4;
+    const float deep_haze = 0.2f;
+    Raster wholeness = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&wholeness); i++) {
+        const GuidePoint *point = &canvas->guides->points[i];
+        bool is_broken = point->next ||
+                         (point->via && vec3_length(paper_rest_slope(canvas, i, 1)) > most_stretch * point->footprint);
+        // The background of an orthographic camera has no width to go by.
+        wholeness.pixels[i][0] =
+            is_broken || !(point->footprint > 0) ? 0 : saturate(color_luminance(point->throughput) / deep_haze);
+    }
+    raster_blur(&wholeness, sigma, canvas->scratch);
+    return wholeness;
+}
+
+Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) {
+    const float wholeness_sigma = 4;
+    const Paper *paper = prepare_paper(recipe, canvas->scratch);
+    Raster wholeness = paper_is_on_surfaces(stage, canvas) ? paper_wholeness(canvas, wholeness_sigma) : (Raster){0};
+    Raster sheet = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for schedule(static, 8)
     for (int y = 0; y < sheet.height; y++) {
         for (int x = 0; x < sheet.width; x++) {
-            const GuidePoint *point = is_carried ? &canvas->guides->points[(size_t)y * sheet.width + x] : NULL;
-            // The background of an orthographic camera has no width to go by.
-            raster_row(&sheet, y)[x] =
-                point && point->footprint > 0
-                    ? paper_at(paper, guides_rest_position(canvas->guides, point), paper_footprint(point))
-                    : paper_at(paper, vec3(x, y, 0), 1);
+            size_t pixel = (size_t)y * sheet.width + x;
+            const GuidePoint *point = wholeness.pixels ? &canvas->guides->points[pixel] : NULL;
+            float carried = point && point->footprint > 0 ? smoothstep(0.45f, 0.7f, wholeness.pixels[pixel][0]) : 0;
+            // The two are unrelated, so roots keep their sum as rough as either.
+            if (carried > 0) {
+                sheet.pixels[pixel] = sqrtf(carried) * paper_at(paper, guides_rest_position(canvas->guides, point),
+                                                                paper_footprint(point));
+            }
+            if (carried < 1) {
+                sheet.pixels[pixel] += sqrtf(1 - carried) * paper_at(paper, vec3(x, y, 0), 1);
+            }
         }
     }
     return sheet;

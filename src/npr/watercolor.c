@@ -8,6 +8,7 @@
 enum { GRAIN, PIGMENT, FLOW, WARP };
 
 typedef struct Wash {
+    const Canvas *carrier; // if the paper rides on its surfaces
     Raster paper, colors, spread;
     Vec3 paper_color;
     float scale, flow, pigment, grain, edges, wobble, blooms, bleed, dilution, whites, margin;
@@ -17,10 +18,20 @@ static Vec4 paper_slope(const Wash *wash, int x, int y, int dx, int dy) {
     return 0.5f * (raster_at(&wash->paper, x + dx, y + dy) - raster_at(&wash->paper, x - dx, y - dy));
 }
 
+// Carried paper jumps at an outline, and that is no slope for water to run down.
+static Vec4 slope_along(const Wash *wash, int x, int y, int axis) {
+    if (!wash->carrier) {
+        return paper_slope(wash, x, y, axis == 0, axis == 1);
+    }
+    size_t pixel = (size_t)y * wash->paper.width + x;
+    return 0.5f * (wash->paper.pixels[canvas_neighbour(wash->carrier, pixel, axis, 1)] -
+                   wash->paper.pixels[canvas_neighbour(wash->carrier, pixel, axis, -1)]);
+}
+
 // Water creeps along the paper's hollows; where the paper is wet, colours run into each other.
 static Vec3 lay_wash(const Wash *wash, int x, int y) {
-    Vec4 dx = paper_slope(wash, x, y, 1, 0);
-    Vec4 dy = paper_slope(wash, x, y, 0, 1);
+    Vec4 dx = slope_along(wash, x, y, 0);
+    Vec4 dy = slope_along(wash, x, y, 1);
     float reach = wash->wobble * wash->scale;
     float from_x = x + clampf(reach * (2.5f * dx[WARP] + 0.3f * dx[GRAIN]), -2 * wash->wobble, 2 * wash->wobble);
     float from_y = y + clampf(reach * (2.5f * dy[WARP] + 0.3f * dy[GRAIN]), -2 * wash->wobble, 2 * wash->wobble);
@@ -77,6 +88,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
     float scale = params_float(params, "scale");
     Wash wash = {
+        .carrier = paper_is_on_surfaces(stage, canvas) ? canvas : NULL,
         .paper = paper_make(stage, canvas, (PaperRecipe){scale * (Vec4){2.6f, 9, 110, 9}, {1.6f, 3, 4, 1.8f}}),
         .colors = raster_display(&canvas->raster, canvas->scratch),
         .paper_color = to_display(params_vec3(params, "paper")),

@@ -117,3 +117,15 @@ Test(animation, carried_paper_keeps_its_scale_at_any_distance) {
         cr_expect_float_eq(roughness(&image), first, 0.25f * first, "step %d: %g, not %g", i, roughness(&image), first);
     }
 }
+
+Test(animation, paper_stays_on_the_screen_where_the_surface_is_lost_in_haze) {
+    const char *style = "Stylize 'flat' 'float haze' 0 Stylize 'watercolor' 'string anchor'";
+    for (int is_hazy = 0; is_hazy < 2; is_hazy++) {
+        GuidedPicture wall = traced("MakeNamedMedium 'fog' 'string type' 'homogeneous' 'rgb sigma_s' [0 0 0] 'float "
+                                    "scale' %d MediumInterface '' 'fog' " FLAT_VIEW WALL,
+                                    is_hazy);
+        Image carried = styled(&wall, "%s 'surface' 'float wobble' 0", style);
+        Image fixed = styled(&wall, "%s 'screen' 'float wobble' 0", style);
+        cr_expect_eq(largest_difference(&carried, &fixed) == 0, is_hazy);
+    }
+}
