@@ -40,10 +40,6 @@ const Camera *camera_create(const View *view, float time, Arena *arena) {
     return camera;
 }
 
-Transform camera_pose(const Camera *camera) {
-    return camera->poses[0];
-}
-
 static Transform pose_at(const Camera *camera, float shutter) {
     float position = shutter * POSE_STEPS;
     int step = clampi((int)position, 0, POSE_STEPS - 1);

@@ -20,9 +20,6 @@ CameraRay camera_ray(const Camera *camera, Vec2 raster, Vec2 lens, float shutter
 // Where a point of the world appears, through the centre of the lens when the shutter opens. False if behind.
 bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster);
 
-// Camera to world when the shutter opens.
-Transform camera_pose(const Camera *camera);
-
 // Samples the pixel filter, so that each sample belongs to one pixel alone.
 typedef struct FilterSample {
     Vec2 offset;  // from the pixel's centre

@@ -100,32 +100,3 @@ void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_wo
     assert(object > 0 && object < builder->object_count);
     ARRAY_PUSH(builder->load->arena, &builder->instances, (InstanceRecord){object, *to_world, place});
 }
-
-static Bounds shape_bounds(const ShapeRecord *shape) {
-    if (shape->kind == PART_HEIGHT_FIELD) {
-        return bounds_empty();
-    }
-    Vec3 radius = vec3_splat(shape->radius);
-    Bounds own = shape->kind == PART_MESH ? mesh_bounds(shape->mesh) : (Bounds){-radius, radius};
-    return shape->is_placed ? own : transform_bounds(&shape->setup.to_world.still, own);
-}
-
-Bounds builder_bounds(Builder *builder) {
-    Arena *scratch = arena_create(builder->load->arena);
-    Bounds *objects = ARENA_ARRAY(scratch, Bounds, builder->object_count);
-    for (uint32_t i = 0; i < builder->object_count; i++) {
-        objects[i] = bounds_empty();
-    }
-    for (size_t i = 0; i < builder->shapes.count; i++) {
-        const ShapeRecord *shape = &builder->shapes.items[i];
-        objects[shape->object] = bounds_union(objects[shape->object], shape_bounds(shape));
-    }
-    Bounds world = objects[0];
-    for (size_t i = 0; i < builder->instances.count; i++) {
-        const InstanceRecord *instance = &builder->instances.items[i];
-        Transform to_world = motion_at(&instance->to_world, 0);
-        world = bounds_union(world, transform_bounds(&to_world, objects[instance->object]));
-    }
-    arena_destroy(scratch);
-    return world;
-}

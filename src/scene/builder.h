@@ -30,7 +30,7 @@ Load *builder_load(Builder *builder);
 Settings *builder_settings(Builder *builder);
 
 // The builder takes the mesh and changes its positions and normals, so add each one once. It does not look at it before
-// `builder_bounds` or `builder_freeze`: it may be filled in later, on any thread.
+// `builder_freeze`: it may be filled in later, on any thread.
 void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup);
 
 // Sets the positions and normals of `mesh`, a clone of the one that was added, for the frame at `time`.
@@ -46,9 +46,6 @@ uint32_t builder_begin_object(Builder *builder);
 void builder_end_object(Builder *builder);
 bool builder_is_in_object(const Builder *builder);
 void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place);
-
-// Of all shapes so far at time 0, before `deform` and without the ocean.
-Bounds builder_bounds(Builder *builder);
 
 // Loads the images and makes the scene at `time` seconds in `arena`; on failure, reports and returns NULL. It may be
 // called again for another frame, and then reads no file and keeps the meshes that do not move.

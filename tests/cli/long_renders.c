@@ -69,6 +69,11 @@ Test(long_renders, every_way_gives_the_same_picture_without) {
     expect_every_way_to_agree("--seed 7 --integrator path");
 }
 
+Test(long_renders, every_way_gives_the_same_picture_when_pixels_share_samples) {
+    workspace_write("drop.pbrt", DROP_SCENE_WITH("PixelFilter \"gaussian\" \"bool splat\" true"));
+    expect_every_way_to_agree("--seed 7");
+}
+
 Test(long_renders, a_hundred_kills_leave_a_checkpoint_that_loads) {
     const int longest_microseconds = 4000; // several saves
     Rng rng = rng_seeded(1, 0);
