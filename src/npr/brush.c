@@ -29,8 +29,8 @@ static void run(const Stage *stage, Canvas *canvas) {
     float relief = params_float(params, "relief");
     float variation = params_float(params, "variation");
     Raster *raster = &canvas->raster;
-    Raster noise =
-        paper_make(stage, canvas, (PaperRecipe){{size / 3, size, 1.5f * size, 4 * size}, {1.5f, 1.5f, 1.5f, 1.5f}});
+    Raster noise = paper_make(canvas, paper_wholeness(stage, canvas),
+                              (PaperRecipe){{size / 3, size, 1.5f * size, 4 * size}, {1.5f, 1.5f, 1.5f, 1.5f}});
 
     // Where the picture is blank, faint noise gives the brush a direction.
     Raster guide = raster_display(raster, canvas->scratch);

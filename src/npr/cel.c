@@ -112,6 +112,7 @@ static void read_tones(const Stage *stage, const Canvas *canvas, float highest, 
         roots.pixels[i] = vec3(sqrtf(clampf(tone, 0, highest)), 0, 0);
     }
     canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range);
+#pragma omp parallel for
     for (size_t i = 0; i < raster_area(&roots); i++) {
         tones[i] = square(roots.pixels[i][0]);
     }

@@ -137,8 +137,8 @@ static Hatch set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
         hatch.layers[i] = frame_along(across, vec3(cosf(angle), sinf(angle), 0));
     }
     if (mode == MODE_PEN) {
-        hatch.wander = paper_make(stage, canvas, (PaperRecipe){vec3_splat(16), vec3_splat(1.2f)});
-        hatch.wholeness = hatch.is_carried ? paper_wholeness(canvas, 0.7f * hatch.spacing) : (Raster){0};
+        hatch.wholeness = paper_wholeness(stage, canvas);
+        hatch.wander = paper_make(canvas, hatch.wholeness, (PaperRecipe){vec3_splat(16), vec3_splat(1.2f)});
     }
     return hatch;
 }

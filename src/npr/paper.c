@@ -110,7 +110,11 @@ Vec3 paper_rest_slope(const Canvas *canvas, size_t pixel, int axis) {
     return before != pixel && after != pixel ? change / 2 : change;
 }
 
-Raster paper_wholeness(const Canvas *canvas, float sigma) {
+Raster paper_wholeness(const Stage *stage, const Canvas *canvas) {
+    if (!paper_is_on_surfaces(stage, canvas)) {
+        return (Raster){0};
+    }
+    const float sigma = 3.5f;
     const float most_stretch = 4;
     const float deep_haze = 0.2f;
     Raster wholeness = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
@@ -127,10 +131,8 @@ Raster paper_wholeness(const Canvas *canvas, float sigma) {
     return wholeness;
 }
 
-Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) {
-    const float wholeness_sigma = 4;
+Raster paper_make(const Canvas *canvas, Raster wholeness, PaperRecipe recipe) {
     const Paper *paper = prepare_paper(recipe, canvas->scratch);
-    Raster wholeness = paper_is_on_surfaces(stage, canvas) ? paper_wholeness(canvas, wholeness_sigma) : (Raster){0};
     Raster sheet = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for schedule(static, 8)
     for (int y = 0; y < sheet.height; y++) {
@@ -139,7 +141,7 @@ Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe) 
             const GuidePoint *point = wholeness.pixels ? &canvas->guides->points[pixel] : NULL;
             float carried = point && point->footprint > 0 ? smoothstep(0.45f, 0.7f, wholeness.pixels[pixel][0]) : 0;
             // The two are unrelated, so roots keep their sum as rough as either.
-            if (carried > 0) {
+            if (point && carried > 0) {
                 sheet.pixels[pixel] = sqrtf(carried) * paper_at(paper, guides_rest_position(canvas->guides, point),
                                                                 paper_footprint(point));
             }

@@ -18,9 +18,10 @@ bool paper_is_on_surfaces(const Stage *stage, const Canvas *canvas);
 // How the place on a surface changes from a pixel to the next along `axis`, 0 or 1.
 Vec3 paper_rest_slope(const Canvas *canvas, size_t pixel, int axis);
 
-// In the first lane, the share of the pixels within about `sigma` whose surface can carry a texture. Leaves, what waves
+// In the first lane, the share of the pixels nearby whose surface can carry a texture. Leaves, what waves
 // reflect, and what is lost in haze cannot: there it stays on the screen.
-Raster paper_wholeness(const Canvas *canvas, float sigma);
+// Empty if the stage is fixed to the screen.
+Raster paper_wholeness(const Stage *stage, const Canvas *canvas);
 
 // Four unrelated noises, each with a mean of 0 and a standard deviation of about 1. Each has its features near its
 // `sizes`, in pixels, and falls off over `spreads` octaves to either side.
@@ -28,4 +29,4 @@ typedef struct PaperRecipe {
     Vec4 sizes, spreads;
 } PaperRecipe;
 
-Raster paper_make(const Stage *stage, const Canvas *canvas, PaperRecipe recipe);
+Raster paper_make(const Canvas *canvas, Raster wholeness, PaperRecipe recipe);

@@ -10,6 +10,7 @@ typedef struct Chainer {
     int columns, rows;       // of samples
     int32_t (*partners)[2];  // the next point on each side of a point, or why there is none
     bool *is_used;
+    bool (*is_crowded)[2]; // whether the cell on each side holds more than a pair
 } Chainer;
 
 Vec2 edge_position(const GuideEdge *edge, int width) {
@@ -54,8 +55,9 @@ static float unlikeness(const Chainer *chainer, int32_t first, int32_t second) {
 static int32_t find_partner(const Chainer *chainer, int32_t point, int side) {
     int32_t cell[4];
     int count = cell_points(chainer, point, side, cell);
-    if (count < 2) {
-        return count == 0 ? PICTURE_BORDER : FREE_END;
+    chainer->is_crowded[point][side] = count > 2;
+    if (count < 3) {
+        return count == 0 ? PICTURE_BORDER : count == 1 ? FREE_END : cell[cell[0] == point];
     }
     int best = 0;
     float least = INFINITY;
@@ -131,9 +133,11 @@ static void measure_figures(const Chainer *chainer, size_t count, Strokes *strok
         parents[i] = i;
     }
     for (size_t i = 0; i < 2 * count; i++) {
-        int32_t cell[4];
-        for (int k = cell_points(chainer, i / 2, i % 2, cell) - 1; k >= 0 && (size_t)cell[k] != i / 2; k--) {
-            if (depths_apart(&chainer->points[i / 2], &chainer->points[cell[k]]) < most_depths_apart) {
+        int32_t cell[4] = {chainer->partners[i / 2][i % 2]};
+        int cell_count = chainer->is_crowded[i / 2][i % 2] ? cell_points(chainer, i / 2, i % 2, cell) : 1;
+        for (int k = 0; k < cell_count; k++) {
+            if (cell[k] > (int32_t)(i / 2) &&
+                depths_apart(&chainer->points[i / 2], &chainer->points[cell[k]]) < most_depths_apart) {
                 int32_t root = find_root(parents, cell[k]);
                 parents[find_root(parents, i / 2)] = root;
             }
@@ -172,7 +176,8 @@ Strokes strokes_chain(const StrokePoint *points, size_t count, int width, int he
                        GUIDE_GRID * width,
                        GUIDE_GRID * height,
                        arena_alloc(scratch, count, sizeof(int32_t[2])),
-                       ARENA_ARRAY(scratch, bool, count)};
+                       ARENA_ARRAY(scratch, bool, count),
+                       arena_alloc(scratch, count, sizeof(bool[2]))};
 #pragma omp parallel for
     for (size_t i = 0; i < count; i++) {
         for (int side = 0; side < 2; side++) {

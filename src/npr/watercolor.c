@@ -89,7 +89,8 @@ static void run(const Stage *stage, Canvas *canvas) {
     float scale = params_float(params, "scale");
     Wash wash = {
         .carrier = paper_is_on_surfaces(stage, canvas) ? canvas : NULL,
-        .paper = paper_make(stage, canvas, (PaperRecipe){scale * (Vec4){2.6f, 9, 110, 9}, {1.6f, 3, 4, 1.8f}}),
+        .paper = paper_make(canvas, paper_wholeness(stage, canvas),
+                            (PaperRecipe){scale * (Vec4){2.6f, 9, 110, 9}, {1.6f, 3, 4, 1.8f}}),
         .colors = raster_display(&canvas->raster, canvas->scratch),
         .paper_color = to_display(params_vec3(params, "paper")),
         .scale = scale,
