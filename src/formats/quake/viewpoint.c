@@ -41,6 +41,20 @@ static float variety(const Probe *probe, const Viewpoint *viewpoint) {
     return log2f(1 + (float)count);
 }
 
+// Between 0 and 1: how far the middle of the picture is from being blocked by a wall close by.
+static float way_ahead(const Probe *probe, const Viewpoint *viewpoint) {
+    enum { MIDDLE_LOOKS = 16 };
+    const float far_enough = 600;
+    float sum = 0;
+    for (int i = 0; i < MIDDLE_LOOKS; i++) {
+        Vec2 u = lattice_point(i, MIDDLE_LOOKS, 0);
+        Vec3 direction = viewpoint_direction(viewpoint, (Vec2){lerp(0.35f, 0.65f, u.x), lerp(0.4f, 0.55f, u.y)});
+        ProbeHit hit;
+        sum += probe_cast(probe, viewpoint->eye, direction, far_enough, &hit) ? hit.distance / far_enough : 1;
+    }
+    return sum / MIDDLE_LOOKS;
+}
+
 // The mean logarithm of the distance to what is seen, in which sky and what is too far to make out count as near, and
 // the back of a wall as nothing. It is negative for a view from inside a wall, or of next to nothing.
 static float openness(const Probe *probe, const Viewpoint *viewpoint) {
@@ -85,7 +99,7 @@ static bool viewpoint_of(const Probe *probe, const Entity *entity, Viewpoint *vi
         viewpoint->eye[2] += level->is_quake3 ? QUAKE3_EYE : QUAKE_EYE;
         viewpoint->kind = "spawn";
         viewpoint->merit = openness(probe, viewpoint);
-        viewpoint->merit += viewpoint->merit > 0 ? variety(probe, viewpoint) : 0;
+        viewpoint->merit += viewpoint->merit > 0 ? variety(probe, viewpoint) + 2 * way_ahead(probe, viewpoint) : 0;
         return true;
     }
     return false;

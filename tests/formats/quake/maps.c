@@ -155,6 +155,14 @@ Test(quake_maps, cameras) {
     expect_message("the map has 2");
 }
 
+Test(quake_maps, a_spawn_point_behind_a_pillar_comes_second) {
+    const Wall pillar[] = {{"grey", {-40, -76, 0}, {0, 0, 128}, {0, 32, 0}}, {0}};
+    const char *spawns = WORLD "{ 'classname' 'info_player_deathmatch' 'origin' '-100 -60 24' }"
+                               "{ 'classname' 'info_player_deathmatch' 'origin' '-100 60 24' }";
+    const Scene *scene = load_map(make_bsp((Room){spawns, .extras = pillar, .baked = 99}), NULL);
+    expect_near(scene->settings.view.camera_to_world.still.origin, vec3(-100, 60, 46), 0, "the clear view");
+}
+
 Test(quake_maps, patches_and_shader_scripts) {
     workspace_write("game/scripts/a.shader", "textures/grate { { map textures/red.tga } }");
     workspace_write("game/scripts/B.shader",
