@@ -85,7 +85,7 @@ static Arrival stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex)
     material_bsdf(material, surface, rng_float(&path->sampler.rng), &vertex->bsdf);
     vertex->path = path;
     finish_surface_vertex(tracer->scene, vertex);
-    if (tracer->wants_features && path->rough_count == 0) {
+    if (path->notes_features && path->rough_count == 0) {
         note_features(path, vertex);
     }
     if (tracer->sharing && path->rough_count == 0 && vertex->is_rough &&
@@ -97,8 +97,7 @@ static Arrival stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex)
 
 Arrival path_arrive(Tracer *tracer, Path *path, Vertex *vertex) {
     if (path->medium && path->rough_count > 0) {
-        Flight flight =
-            medium_fly(path->medium, &path->ray, path->throughput, path_numbers(path)[0], &path->sampler.rng);
+        Flight flight = path_fly(tracer, path, path->throughput, path_numbers(path)[0]);
         *path_layer(path, path->rough_count, LAYER_DIRECT) += path->throughput * flight.emitted;
         path->throughput *= flight.weight;
         if (flight.scattered) {

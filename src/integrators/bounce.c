@@ -21,7 +21,8 @@ static void note_specular_bounce(Tracer *tracer, Path *path, const Surface *surf
     }
     const SeaLight *sea = tracer->scene->sea;
     bool on_sea = sea && surface->part == sea->part;
-    path->from = (Receiver){path->ray.origin, .time = surface->time, .sheltered = sea && sea_covers(sea, path->ray.origin)};
+    path->from =
+        (Receiver){path->ray.origin, .time = surface->time, .sheltered = sea && sea_covers(sea, path->ray.origin)};
     path->left_sea = on_sea && (sample->lobes & LOBE_TRANSMIT) && !path->from.sheltered;
     path->specular_count++;
 }
@@ -35,7 +36,8 @@ static ALWAYS_INLINE bool survives(Path *path, float u) {
 
 static bool bounce_in_medium(const Vertex *vertex, Vec4 u) {
     Path *path = vertex->path;
-    Vec3 direction = phase_sample(&path->medium->phase, u[2] < vertex->sun_share ? vertex->sunward : vertex->arrival, u[0], u[1]);
+    Vec3 direction =
+        phase_sample(&path->medium->phase, u[2] < vertex->sun_share ? vertex->sunward : vertex->arrival, u[0], u[1]);
     BsdfValue scatter = vertex_eval(vertex, direction);
     float weight = scatter.value[0] / scatter.pdf;
     path->throughput *= weight;
@@ -83,4 +85,30 @@ bool vertex_bounce(Tracer *tracer, Vertex *vertex) {
         }
         return survives(path, u[3]);
     }
+}
+
+bool vertex_forks(const Vertex *vertex) {
+    const Part *part = vertex->surface.part;
+    return vertex->on_surface && vertex->bsdf.lobes == (LOBE_SPECULAR | LOBE_TRANSMIT) &&
+           (part->inside != part->outside || part->kind == PART_HEIGHT_FIELD);
+}
+
+static bool follow_lobe(Tracer *tracer, Path *path, const Surface *surface, const BsdfSample *lobe) {
+    path->throughput *= lobe->weight / square(lobe->eta);
+    path->ray = surface_ray(surface, lobe->direction);
+    path->roulette_scale *= square(lobe->eta);
+    path->medium = scene_medium_beyond(surface, lobe->direction, path->medium);
+    note_specular_bounce(tracer, path, surface, lobe);
+    return surface_is_crossed(surface, lobe->direction) == ((lobe->lobes & LOBE_TRANSMIT) != 0);
+}
+
+bool vertex_fork(Tracer *tracer, const Vertex *vertex, Path *branch, bool *branch_goes_on) {
+    Path *path = vertex->path;
+    BsdfSample lobes[2];
+    int count = bsdf_specular(&vertex->bsdf, lobes);
+    *branch = *path;
+    branch->sampler.rng = rng_seeded(rng_bits(&path->sampler.rng), 3);
+    branch->notes_features = false;
+    *branch_goes_on = count == 2 && follow_lobe(tracer, branch, &vertex->surface, &lobes[0]);
+    return count > 0 && follow_lobe(tracer, path, &vertex->surface, &lobes[count - 1]);
 }

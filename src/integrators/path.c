@@ -4,7 +4,7 @@
 
 // A path branches only before its first rough vertex, and those that are past it go first. So no more than this many
 // are alive at once.
-enum { MOST_PATHS = 6 * GROUP };
+enum { MOST_PATHS = 8 * GROUP };
 
 typedef struct PathStack {
     Path *paths[MOST_PATHS];
@@ -17,8 +17,12 @@ typedef struct Wave {
     Vertex vertices[2 * GROUP]; // of the group's paths, then of their branches
 } Wave;
 
-static void push(PathStack *stack, Path *path) { stack->paths[stack->count++] = path; }
-static Path *pop(PathStack *stack) { return stack->paths[--stack->count]; }
+static void push(PathStack *stack, Path *path) {
+    stack->paths[stack->count++] = path;
+}
+static Path *pop(PathStack *stack) {
+    return stack->paths[--stack->count];
+}
 
 // Without a branch, because whether a path goes on is a matter of chance.
 static void put_back(Wave *wave, Path *path, bool goes_on) {
@@ -27,10 +31,11 @@ static void put_back(Wave *wave, Path *path, bool goes_on) {
 }
 
 static void start_path(const Tracer *tracer, const SamplePlan *plan, Pixel pixel, FilmSample *sample, Path *path) {
-        const Scene *scene = tracer->scene;
+    const Scene *scene = tracer->scene;
     path->sampler = sampler_start(plan, pixel.x, pixel.y);
     Vec4 u = sampler_set(&path->sampler, 0);
-    FilterSample filter = tracer->splats ? (FilterSample){{u[0] - 0.5f, u[1] - 0.5f}, 1} : camera_sample_filter(scene->camera, u[0], u[1]);
+    FilterSample filter = tracer->splats ? (FilterSample){{u[0] - 0.5f, u[1] - 0.5f}, 1}
+                                         : camera_sample_filter(scene->camera, u[0], u[1]);
     Vec2 raster = {(float)pixel.x + 0.5f + filter.offset.x, (float)pixel.y + 0.5f + filter.offset.y};
     CameraRay start = camera_ray(scene->camera, raster, warp_disk(u[2], u[3]), rng_float(&path->sampler.rng));
     // Member by member: zeroing the whole of either struct first would cost as much as the rest of this.
@@ -48,6 +53,7 @@ static void start_path(const Tracer *tracer, const SamplePlan *plan, Pixel pixel
     path->depth = path->rough_count = path->boundary_count = path->specular_count = 0;
     path->next_set = 1;
     path->is_inscatter = false;
+    path->notes_features = tracer->wants_features;
     for (int layer = 0; layer < LIGHT_LAYERS; layer++) {
         sample->light[layer] = vec3_splat(0);
     }
@@ -58,14 +64,14 @@ static void start_path(const Tracer *tracer, const SamplePlan *plan, Pixel pixel
 }
 
 // Sets each ray's length, and the surface of its vertex.
-static void find_surfaces(Tracer *tracer, Path *const *group, int count, bool coherent, Vertex *vertices) {
+static void find_surfaces(Tracer *tracer, Path *const *group, int count, bool from_camera, Vertex *vertices) {
     const Geometry *geometry = &tracer->scene->geometry;
     const Ray *rays[GROUP] = {0};
     Hit hits[GROUP];
     for (int i = 0; i < count; i++) {
         rays[i] = &group[i]->ray;
     }
-    geometry_intersect_many(geometry, rays, count, coherent, hits);
+    geometry_intersect_many(geometry, rays, count, from_camera, hits);
     tracer->rays += count;
     for (int i = 0; i < count; i++) {
         group[i]->ray.length = hits[i].distance;
@@ -92,8 +98,8 @@ static int split_paths(Tracer *tracer, Wave *wave, Path *const *group, int count
     return branch_count;
 }
 
-static void advance_group(Tracer *tracer, Wave *wave, Path *const *group, int count, bool coherent) {
-    find_surfaces(tracer, group, count, coherent, wave->vertices);
+static void advance_group(Tracer *tracer, Wave *wave, Path *const *group, int count, bool from_camera) {
+    find_surfaces(tracer, group, count, from_camera, wave->vertices);
     Vertex *reached[2 * GROUP];
     int reached_count = tracer->scene->has_media ? split_paths(tracer, wave, group, count, reached) : 0;
     for (int i = 0; i < count; i++) {
@@ -112,7 +118,14 @@ static void advance_group(Tracer *tracer, Wave *wave, Path *const *group, int co
     }
     vertices_light(tracer, rough, rough_count);
     for (int i = 0; i < reached_count; i++) {
-        put_back(wave, reached[i]->path, vertex_bounce(tracer, reached[i]));
+        if (from_camera && vertex_forks(reached[i])) {
+            Path *branch = pop(&wave->unused);
+            bool branch_goes_on;
+            put_back(wave, reached[i]->path, vertex_fork(tracer, reached[i], branch, &branch_goes_on));
+            put_back(wave, branch, branch_goes_on);
+        } else {
+            put_back(wave, reached[i]->path, vertex_bounce(tracer, reached[i]));
+        }
     }
     shadows_flush(tracer);
 }
@@ -146,7 +159,7 @@ void path_trace(Tracer *tracer, const SamplePlan *plan, const Pixel *pixels, int
             advance_waiting(tracer, &wave);
         }
     }
-        if (tracer->sharing) {
+    if (tracer->sharing) {
         sharing_finish(tracer->sharing);
     }
     // One sample that overflowed would spoil its pixel for good.

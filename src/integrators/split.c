@@ -4,7 +4,6 @@
 #include "lights/sea.h"
 
 static const float FAINT_BRANCH = 0.05f;
-static const float SMALL_LAMP_PDF = 10; // by solid angle
 
 static bool starts_under_sea(const Scene *scene, const Ray *ray) {
     return scene->sea && sea_covers(scene->sea, ray_at(ray, minf(0.5f * ray->length, 1)));
@@ -30,30 +29,10 @@ static float direct_chance(const Tracer *tracer, const Path *path) {
     return lights_may_reach(scene->lights, &start) ? tracer->hints.direct_chance[1] : 0;
 }
 
-// A first flight finds a lamp that matters to this ray, and a second favours its neighbourhood.
-static Flight fly_to_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u) {
-    const Scene *scene = tracer->scene;
-    Rng *rng = &path->sampler.rng;
-    if (!path->medium->data && tracer->hints.direct_chance[1] == 1 &&
-        lights_may_reach(scene->lights, &(Receiver){.sheltered = true})) {
-        Vec4 trial = rng_vec4(rng);
-        Receiver probe = {
-            ray_at(&path->ray, medium_fly_to_scatter(path->medium, &path->ray, throughput, trial[3], rng).distance),
-            .time = path->ray.time};
-        LightSample light;
-        if (lights_sample(scene->lights, &probe, trial, &light) && light.distance < INFINITY &&
-            (light.is_delta || light.pdf > SMALL_LAMP_PDF)) {
-            return medium_fly_to_lamp(path->medium, &path->ray, throughput,
-                                      probe.position + light.direction * light.distance, u);
-        }
-    }
-    return medium_fly_to_scatter(path->medium, &path->ray, throughput, u, rng);
-}
-
 static bool start_branch(const Tracer *tracer, Path *path, Vec3 throughput, float u_distance, float u_keep,
                          Path *branch, Vertex *vertex) {
     Rng *rng = &path->sampler.rng;
-    Flight flight = fly_to_branch(tracer, path, throughput, u_distance);
+    Flight flight = path_fly(tracer, path, throughput, u_distance);
     path->sample->light[LAYER_INSCATTER] += throughput * flight.emitted;
     throughput *= flight.weight;
     float strength = vec3_largest(vec3_abs(throughput)) * path->roulette_scale;

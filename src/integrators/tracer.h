@@ -39,6 +39,7 @@ typedef struct Tracer {
     struct Sharing *sharing;          // NULL if every pixel traces all its own light
     Hints hints;
     bool wants_features;
+
     bool splats; // samples spread evenly over their pixels, and the film filters them
     uint64_t rays, beams, beam_steps;
     Rng shadow_rng;
@@ -62,6 +63,7 @@ typedef struct Path {
     int rough_count;      // those among them that were not specular
     int boundary_count;   // of media, crossed
     unsigned next_set;    // of the sampler
+    bool notes_features;  // in its sample
     bool is_inscatter;    // its first rough vertex was in a medium
 
     // For weighing a light that the ray finds.
@@ -149,6 +151,10 @@ bool path_stop_in_medium(const Tracer *tracer, Path *path, float distance, Verte
 // Makes `vertex` the point where a walk beneath the surface came out, at `vertex->surface`.
 void vertex_set_exit(const Scene *scene, Vertex *vertex);
 
+// fly.c: as `medium_fly`, along the path's ray; as `medium_fly_to_scatter` until the path has scattered.
+
+Flight path_fly(const Tracer *tracer, Path *path, Vec3 throughput, float u);
+
 // split.c: for a ray in a medium that the camera sees directly; call it before `path_arrive`. True if `branch` is now a
 // further path, at `vertex`.
 
@@ -157,6 +163,11 @@ bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex);
 // bounce.c: chooses the way on from a vertex. False if the path ends.
 
 bool vertex_bounce(Tracer *tracer, Vertex *vertex);
+
+// Where the camera sees the surface of a liquid, its faint reflection would be speckle if left to chance. So the path
+// forks there: `branch` is reflected, and the path itself goes through.
+bool vertex_forks(const Vertex *vertex);
+bool vertex_fork(Tracer *tracer, const Vertex *vertex, Path *branch, bool *branch_goes_on);
 
 // direct.c: lights vertices, by shadow rays, the sea's sunlight and photons.
 

@@ -7,6 +7,7 @@
 #include "base/registry.h"
 #include "geometry/geometry.h"
 #include "materials/material.h"
+#include "media/medium.h"
 
 extern const Registry light_registry;   // LightSource
 extern const Registry emitter_registry; // AreaLightSource
@@ -53,6 +54,10 @@ bool lights_may_reach(const LightSet *lights, const Receiver *receiver);
 
 // u[0] and u[1] choose the point, u[2] the light. False if it brings no light.
 bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, LightSample *sample);
+
+// Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False if there are
+// none.
+bool lights_cross_beam(const LightSet *lights, const Ray *ray, float u, LampSpan *span);
 
 // The light that a ray found, and the density with which `lights_sample` gives the same from the ray's start.
 typedef struct LightHit {

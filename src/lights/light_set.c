@@ -4,6 +4,10 @@
 // samples with the tree as a whole, because nothing here knows how much of the sky a receiver can see.
 #include "base/limits.h"
 #include "lights/area.h"
+#include "lights/cone.h"
+
+enum { MOST_BEAMS = 16 };
+static const float NARROW_COSINE = 0.7f;
 
 typedef struct FarLight {
     const Light *light;
@@ -22,6 +26,8 @@ struct LightSet {
     uint32_t **part_starts;    // for each object, where each part's start within an instance; then their number
     FarLight *far;             // those that a ray can hit come first
     int far_count, visible_count;
+    Cone beams[MOST_BEAMS]; // of the first lamps that have a narrow one
+    int beam_count;
 };
 
 // Returns the number of area lights.
@@ -95,6 +101,12 @@ static void share_far_weights(LightSet *set) {
     }
 }
 
+static void note_beam(LightSet *set, const Glow *glow) {
+    if (glow->cos_cutoff > NARROW_COSINE && glow->intensity > 0 && set->beam_count < MOST_BEAMS) {
+        set->beams[set->beam_count++] = (Cone){glow->bounds.low, glow->axis, glow->cos_cutoff};
+    }
+}
+
 const LightSet *lights_build(Light *const *lights, size_t count, const Geometry *geometry, Arena *arena) {
     LightSet *set = ARENA_NEW(arena, LightSet);
     set->geometry = *geometry;
@@ -111,6 +123,7 @@ const LightSet *lights_build(Light *const *lights, size_t count, const Geometry 
         if (type->glow) {
             glows[set->lamp_count] = type->glow(light);
             glows[set->lamp_count].intensity *= light->importance;
+            note_beam(set, &glows[set->lamp_count]);
             set->lamps[set->lamp_count++] = light;
         } else {
             add_far_light(set, light);
@@ -180,6 +193,19 @@ bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, Lig
     }
     sample->pdf *= chance;
     return vec3_dot(sample->direction, receiver->normal) >= 0 && mask_any(sample->radiance > 0) && sample->pdf > 0;
+}
+
+bool lights_cross_beam(const LightSet *lights, const Ray *ray, float u, LampSpan *span) {
+    LampSpan spans[MOST_BEAMS];
+    int count = 0;
+    for (int i = 0; i < lights->beam_count; i++) {
+        spans[count].position = lights->beams[i].apex;
+        count += cone_clip(&lights->beams[i], ray, &spans[count].enter, &spans[count].leave);
+    }
+    if (count > 0) {
+        *span = spans[(int)(u * (float)count)];
+    }
+    return count > 0;
 }
 
 LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const Receiver *from) {

@@ -67,5 +67,12 @@ Flight medium_fly(const Medium *medium, const Ray *ray, Vec3 throughput, float u
 // uniform medium every flight does.
 Flight medium_fly_to_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
 
-// The same for a uniform medium, with half of the flights ending near a small lamp.
-Flight medium_fly_to_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, Vec3 lamp, float u);
+// A small lamp, and the stretch of a ray that it may shine on.
+typedef struct LampSpan {
+    Vec3 position;
+    float enter, leave;
+} LampSpan;
+
+// Either of the above, for a uniform medium, with half of the flights ending near the lamp.
+Flight medium_fly_by_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp, bool must_scatter,
+                          float u);

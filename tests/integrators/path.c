@@ -71,13 +71,17 @@ Test(path, light_is_put_in_the_layer_of_its_way) {
 Test(path, a_lamp_glows_in_thin_fog) {
     const float sigma = 1e-3f;
     const float h = 0.01f;
-    const char *text = TEXT("%s MediumInterface 'fog' LookAt 0 0 -1  0 0 0  0 1 0\n"
-                            "Camera 'orthographic' 'float screenwindow' [-1e-4 1e-4 -1e-4 1e-4]\n"
-                            "Integrator 'path' 'integer maxdepth' 1 WorldBegin MediumInterface 'fog'\n"
-                            "LightSource 'point' 'point3 from' [%g 0 0] 'rgb I' [1e3 1e3 1e3]\n"
-                            "Material 'diffuse' 'rgb reflectance' [0 0 0] Translate 0 0 1 Shape 'disk'",
-                            uniform_medium("fog", "0 0 0", "1e-3 1e-3 1e-3", ""), h);
-    expect_relative(mean_of(16, text), vec3_splat(1e3f * sigma / (4 * PI) * 2 * atanf(1 / h) / h), 0.01f, "glow");
+    const char *format = "%s MediumInterface 'fog' LookAt 0 0 -1  0 0 0  0 1 0\n"
+                         "Camera 'orthographic' 'float screenwindow' [-1e-4 1e-4 -1e-4 1e-4]\n"
+                         "Integrator 'path' 'integer maxdepth' 1 WorldBegin MediumInterface 'fog'\n"
+                         "LightSource %s 'point3 from' [%g 0 0] 'rgb I' [1e3 1e3 1e3]\n"
+                         "Material 'diffuse' 'rgb reflectance' [0 0 0] Translate 0 0 1 Shape 'disk'";
+    const char *fog = uniform_medium("fog", "0 0 0", "1e-3 1e-3 1e-3", "");
+    float per_radian = 1e3f * sigma / (4 * PI * h);
+    expect_relative(mean_of(16, TEXT(format, fog, "'point'", h)), vec3_splat(per_radian * 2 * atanf(1 / h)), 0.01f,
+                    "point");
+    const char *spot = "'spot' 'point3 to' [0 0 0] 'float coneangle' 9 'float conedeltaangle' 0";
+    expect_relative(mean_of(16, TEXT(format, fog, spot, h)), vec3_splat(per_radian * PI / 10), 0.01f, "spot");
 }
 
 // The edge of a glowing square, through a filter that is sampled and through one that splats.
