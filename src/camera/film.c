@@ -37,7 +37,7 @@ Film film_describe(const View *view) {
     const char *limit = params_given(params, "maxsampleluminance") ? "maxsampleluminance" : "maxcomponentvalue";
     float gain = color_luminance(transform_vector(&film.sensor, vec3_splat(1)));
     film.brightest = params_given(params, limit) && gain > 0 ? params_float(params, limit) / gain : INFINITY;
-        film.splats = view_splats(view);
+    film.splats = view_splats(view);
     return film;
 }
 

@@ -51,7 +51,9 @@ static const ParamSpec box_params[] = {RADII("0.5"), {0}};
 static const ParamSpec triangle_params[] = {RADII("2"), {0}};
 static const ParamSpec gaussian_params[] = {
     RADII("1.5"),
-    {"splat", PARAM_BOOL, "false", "Count each sample for all nine pixels that it reaches, which nearly halves the noise. For radii up to 1.5. `--denoise` and `--noise` need independent pixels, and turn it off."},
+    {"splat", PARAM_BOOL, "false",
+     "Count each sample for all nine pixels that it reaches, which nearly halves the noise. For radii up to 1.5. "
+     "`--denoise` and `--noise` need independent pixels, and turn it off."},
     {"sigma", PARAM_FLOAT, "0.5", "The standard deviation, in pixels.", SIZE_RANGE},
     {"alpha", PARAM_FLOAT, NULL, "pbrt-v3's way to give it: 1 / (2 sigma²).", .min = 1e-4f, .max = 1e5f},
     {0},
@@ -103,7 +105,7 @@ bool view_set_filter(View *view, Load *load, const char *type, Params *params) {
         view->filter_type = found;
         view->filter_params = *params;
     }
-        if (found && view_splats(view) && maxf(radius_along(params, 0), radius_along(params, 1)) > 1.5f) {
+    if (found && view_splats(view) && maxf(radius_along(params, 0), radius_along(params, 1)) > 1.5f) {
         return diag_error(load->diag, params_place(params, "splat"), "\"splat\" needs radii of at most 1.5 pixels");
     }
     return found != NULL;

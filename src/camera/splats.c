@@ -9,11 +9,13 @@ Splats splats_create(const Camera *camera, const Film *film, Arena *arena) {
     area.height = MIN(film->y0 + film->height + 1, film->full_height) - area.y0;
     int stride = film->wants_layers || film->wants_features ? ALL_CELLS : CELL_LIGHT + 1;
     // A border of cells without weight spares the loops a test.
-    return (Splats){area, camera, stride, ARENA_ARRAY(arena, Vec4, (size_t)(area.width + 2) * (area.height + 2) * stride)};
+    return (Splats){area, camera, stride,
+                    ARENA_ARRAY(arena, Vec4, (size_t)(area.width + 2) * (area.height + 2) * stride)};
 }
 
 static Vec4 *cells_at(const Splats *splats, int x, int y) {
-    return splats->cells + ((size_t)(y - splats->area.y0 + 1) * (splats->area.width + 2) + x - splats->area.x0 + 1) * splats->stride;
+    return splats->cells +
+           ((size_t)(y - splats->area.y0 + 1) * (splats->area.width + 2) + x - splats->area.x0 + 1) * splats->stride;
 }
 
 void splats_put(const Splats *splats, int x, int y, const FilmSample *sample) {

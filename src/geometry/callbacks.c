@@ -4,7 +4,8 @@
 #include "math/random.h"
 
 // A packet of n holds n of each member of the single form, in the same order. Embree's own accessors need C++.
-#define LANE(Single, packet, member, n, i) (((__typeof__(((Single *)NULL)->member) *)(packet))[offsetof(Single, member) / 4 * (n) + (i)])
+#define LANE(Single, packet, member, n, i)                                                                             \
+    (((__typeof__(((Single *)NULL)->member) *)(packet))[offsetof(Single, member) / 4 * (n) + (i)])
 #define RAY_LANE(packet, member, n, i) LANE(struct RTCRay, packet, member, n, i)
 #define HIT_LANE(packet, member, n, i) LANE(struct RTCHit, packet, member, n, i)
 
@@ -44,9 +45,12 @@ void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args) {
 }
 
 // The roots come from the ray's nearest approach, which keeps their precision far away (Haines et al. 2019).
-static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index, struct RTCRayN *rays, unsigned n, unsigned i, Hit *hit) {
-    Vec3 origin = transform_point(&part->to_shape, vec3(RAY_LANE(rays, org_x, n, i), RAY_LANE(rays, org_y, n, i), RAY_LANE(rays, org_z, n, i)));
-    Vec3 direction = transform_vector(&part->to_shape, vec3(RAY_LANE(rays, dir_x, n, i), RAY_LANE(rays, dir_y, n, i), RAY_LANE(rays, dir_z, n, i)));
+static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index, struct RTCRayN *rays, unsigned n,
+                       unsigned i, Hit *hit) {
+    Vec3 origin = transform_point(
+        &part->to_shape, vec3(RAY_LANE(rays, org_x, n, i), RAY_LANE(rays, org_y, n, i), RAY_LANE(rays, org_z, n, i)));
+    Vec3 direction = transform_vector(
+        &part->to_shape, vec3(RAY_LANE(rays, dir_x, n, i), RAY_LANE(rays, dir_y, n, i), RAY_LANE(rays, dir_z, n, i)));
     float inverse_speed2 = 1 / vec3_dot(direction, direction);
     float to_nearest = -vec3_dot(origin, direction) * inverse_speed2;
     Vec3 nearest = origin + direction * to_nearest;
@@ -91,7 +95,8 @@ void embree_intersect_sphere(const struct RTCIntersectFunctionNArguments *args) 
 void embree_occlude_sphere(const struct RTCOccludedFunctionNArguments *args) {
     for (unsigned i = 0; i < args->N; i++) {
         Hit hit;
-        if (args->valid[i] && hit_sphere((const Query *)args->context, args->geometryUserPtr, args->geomID, args->ray, args->N, i, &hit)) {
+        if (args->valid[i] && hit_sphere((const Query *)args->context, args->geometryUserPtr, args->geomID, args->ray,
+                                         args->N, i, &hit)) {
             RAY_LANE(args->ray, tfar, args->N, i) = -INFINITY;
         }
     }

@@ -22,5 +22,6 @@ typedef struct FieldRay {
     float length;
 } FieldRay;
 
-// For up to FIELD_RAYS rays, the least t in (0, `length`) at which `origin + t direction` crosses the surface, or INFINITY.
+// For up to FIELD_RAYS rays, the least t in (0, `length`) at which `origin + t direction` crosses the surface, or
+// INFINITY.
 void height_field_intersect(const HeightField *field, const FieldRay *rays, int count, float *distances);

@@ -14,7 +14,8 @@ static ALWAYS_INLINE void store_components(Vec4 a, Vec4 b, Vec4 c, Vec4 d, float
     Vec4 front_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
     Vec4 back_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
     Vec4 back_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    Vec4 rows[3] = {__builtin_shufflevector(front_ab, front_cd, 0, 1, 4, 5), __builtin_shufflevector(front_ab, front_cd, 2, 3, 6, 7),
+    Vec4 rows[3] = {__builtin_shufflevector(front_ab, front_cd, 0, 1, 4, 5),
+                    __builtin_shufflevector(front_ab, front_cd, 2, 3, 6, 7),
                     __builtin_shufflevector(back_ab, back_cd, 0, 1, 4, 5)};
     memcpy(x, &rows[0], sizeof(Vec4));
     memcpy(y, &rows[1], sizeof(Vec4));
@@ -33,8 +34,10 @@ static ALWAYS_INLINE void fill(Packet *packet, const Geometry *geometry, const R
             out->tfar[i + j] = four[j]->length;
             out->time[i + j] = embree_time(geometry, four[j]);
         }
-        store_components(four[0]->origin, four[1]->origin, four[2]->origin, four[3]->origin, out->org_x + i, out->org_y + i, out->org_z + i);
-        store_components(four[0]->direction, four[1]->direction, four[2]->direction, four[3]->direction, out->dir_x + i, out->dir_y + i, out->dir_z + i);
+        store_components(four[0]->origin, four[1]->origin, four[2]->origin, four[3]->origin, out->org_x + i,
+                         out->org_y + i, out->org_z + i);
+        store_components(four[0]->direction, four[1]->direction, four[2]->direction, four[3]->direction, out->dir_x + i,
+                         out->dir_y + i, out->dir_z + i);
     }
     for (unsigned i = 0; i < WIDTH; i++) {
         out->tnear[i] = 0;
@@ -93,7 +96,8 @@ static void occlude_packet(const Geometry *geometry, const Ray *const *rays, int
 // The triangles are about to be read. Asking for all of them now lets the waits for memory overlap.
 static void prefetch_triangles(const Geometry *geometry, const Hit *hits, int count) {
     for (int i = 0; i < count; i++) {
-        const Mesh *mesh = hits[i].distance < INFINITY ? geometry_part(geometry, hits[i].instance, hits[i].part)->mesh : NULL;
+        const Mesh *mesh =
+            hits[i].distance < INFINITY ? geometry_part(geometry, hits[i].instance, hits[i].part)->mesh : NULL;
         if (mesh && mesh->triangle_count > CACHED_TRIANGLES) {
             const uint32_t *index = mesh->indices + 3 * (size_t)hits[i].primitive;
             const float *normals = mesh->normals ? mesh->normals : mesh->positions;

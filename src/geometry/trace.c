@@ -11,7 +11,8 @@ void geometry_prepare_thread(void) {
 static ALWAYS_INLINE void convert_ray(const Geometry *geometry, const Ray *ray, struct RTCRay *out) {
     // Embree loads each of these with one instruction, which is quick only if it was stored with one.
     Vec4 origin_and_near = __builtin_shufflevector(ray->origin, vec3_splat(0), 0, 1, 2, 7);
-    Vec4 direction_and_time = __builtin_shufflevector(ray->direction, vec3_splat(embree_time(geometry, ray)), 0, 1, 2, 7);
+    Vec4 direction_and_time =
+        __builtin_shufflevector(ray->direction, vec3_splat(embree_time(geometry, ray)), 0, 1, 2, 7);
     memcpy(out, (Vec4[]){origin_and_near, direction_and_time}, 2 * sizeof(Vec4));
     out->tfar = ray->length;
     out->mask = ~0U;
@@ -76,13 +77,18 @@ void geometry_intersect_field(const Geometry *geometry, const Ray *const *rays, 
         float distances[FIELD_RAYS];
         for (int i = 0; i < size; i++) {
             const Ray *ray = rays[first + i];
-            local[i] = (FieldRay){transform_point(&part->to_shape, ray->origin), transform_vector(&part->to_shape, ray->direction), minf(hits[first + i].distance, ray->length)};
+            local[i] = (FieldRay){transform_point(&part->to_shape, ray->origin),
+                                  transform_vector(&part->to_shape, ray->direction),
+                                  minf(hits[first + i].distance, ray->length)};
         }
         height_field_intersect(part->field, local, size, distances);
         for (int i = 0; i < size; i++) {
             if (distances[i] < local[i].length) {
                 Vec3 point = local[i].origin + local[i].direction * distances[i];
-                hits[first + i] = (Hit){.distance = distances[i], .u = point[0], .v = point[2], .part = (uint32_t)(part - geometry->objects[0].parts)};
+                hits[first + i] = (Hit){.distance = distances[i],
+                                        .u = point[0],
+                                        .v = point[2],
+                                        .part = (uint32_t)(part - geometry->objects[0].parts)};
             }
         }
     }

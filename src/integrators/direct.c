@@ -13,14 +13,17 @@ static void add_shadow(Tracer *tracer, const Vertex *vertex, const LightSample *
     float pdf = light->pdf * (float)light_sample_count(tracer->scene, path->rough_count + 1);
     bool has_no_rival = light->is_delta || (vertex->duty.borrows && vertex_is_broad(vertex, scatter.pdf));
     float weight = (has_no_rival ? 1 : mis_weight(pdf, scatter.pdf)) / (pdf * chance);
-    shadows_add(tracer, (Shadow){
-        .ray = vertex->on_surface ? surface_ray_to(&vertex->surface, light->direction, light->distance)
-                                  : (Ray){vertex->receiver.position, light->direction, light->distance, vertex->receiver.time},
-        .radiance = path->throughput * scatter.value * light->radiance * weight,
-        .sum = vertex_layer(vertex, LAYER_DIRECT),
-        .medium = vertex->on_surface ? scene_medium_beyond(&vertex->surface, light->direction, path->medium) : path->medium,
-        .sees_ocean = true,
-    });
+    shadows_add(tracer,
+                (Shadow){
+                    .ray = vertex->on_surface ? surface_ray_to(&vertex->surface, light->direction, light->distance)
+                                              : (Ray){vertex->receiver.position, light->direction, light->distance,
+                                                      vertex->receiver.time},
+                    .radiance = path->throughput * scatter.value * light->radiance * weight,
+                    .sum = vertex_layer(vertex, LAYER_DIRECT),
+                    .medium = vertex->on_surface ? scene_medium_beyond(&vertex->surface, light->direction, path->medium)
+                                                 : path->medium,
+                    .sees_ocean = true,
+                });
 }
 
 static void add_caustics(Tracer *tracer, const Vertex *vertex, Vec4 u) {
@@ -35,12 +38,20 @@ static void add_caustics(Tracer *tracer, const Vertex *vertex, Vec4 u) {
     }
 }
 
+static float shadow_chance(const Tracer *tracer, const Vertex *vertex) {
+    if (vertex->on_surface) {
+        return tracer->hints.direct_chance[vertex->path->medium != NULL];
+    }
+    return vertex->duty.borrows ? 1 : tracer->hints.direct_chance[1]; // a borrower took its chance in `path_split`
+}
+
 // Sample `index` of each vertex that takes so many. The points step along Roberts' R2 sequence, and the choices of
 // light are stratified.
 static void sample_lights(Tracer *tracer, Vertex *const *vertices, const Vec4 *numbers, int count, int index) {
     const Scene *scene = tracer->scene;
     LightSample lights[2 * GROUP];
     float chances[2 * GROUP];
+    bool found[2 * GROUP];
     for (int i = 0; i < count; i++) {
         const Path *path = vertices[i]->path;
         int wanted = light_sample_count(scene, path->rough_count + 1);
@@ -50,12 +61,12 @@ static void sample_lights(Tracer *tracer, Vertex *const *vertices, const Vec4 *n
             u -= vec3_floor(u);
             u[2] = minf(((float)index + u[2]) / (float)wanted, ONE_BELOW);
         }
-        bool took_chance = vertices[i]->duty.borrows && !vertices[i]->on_surface; // see `path_split`
-        float chance = index >= wanted ? 0 : took_chance ? 1 : tracer->hints.direct_chance[path->medium != NULL];
-        chances[i] = u[3] < chance && lights_sample(scene->lights, &vertices[i]->receiver, u, &lights[i]) ? chance : 0;
+        chances[i] = shadow_chance(tracer, vertices[i]);
+        found[i] =
+            index < wanted && u[3] < chances[i] && lights_sample(scene->lights, &vertices[i]->receiver, u, &lights[i]);
     }
     for (int i = 0; i < count; i++) {
-        if (chances[i] > 0) {
+        if (found[i]) {
             add_shadow(tracer, vertices[i], &lights[i], chances[i]);
         }
     }

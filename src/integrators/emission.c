@@ -22,10 +22,13 @@ static void add_light(const Tracer *tracer, const Path *path, LightHit light) {
     bool is_caustic = path->rough_count > 0 && path->specular_count > 0;
     float share = 1;
     if (path->rough_count > 0) {
-        share = is_caustic ? share_after_specular(tracer, path, light) : mis_weight(path->scatter_pdf, light.pdf * (float)light_sample_count(tracer->scene, path->rough_count));
+        share = is_caustic ? share_after_specular(tracer, path, light)
+                           : mis_weight(path->scatter_pdf,
+                                        light.pdf * (float)light_sample_count(tracer->scene, path->rough_count));
     }
     Vec3 *sum = path_layer(path, path->rough_count, is_caustic ? LAYER_CAUSTIC : LAYER_DIRECT);
-    if (path->rough_count == 1 && !is_caustic) { // it is weighed against the pixel's own shadow ray, so it is not shared
+    if (path->rough_count == 1 &&
+        !is_caustic) { // it is weighed against the pixel's own shadow ray, so it is not shared
         sum = path->sample->light + (sum - path->light);
     }
     *sum += path->throughput * light.radiance * share;

@@ -91,11 +91,16 @@ void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCou
     {
         geometry_prepare_thread();
         Sharing sharing;
-        Tracer tracer = {.scene = integrator->scene, .photons = photons, .sharing = integrator->shares ? &sharing : NULL,
-                         .hints = integrator->hints, .wants_features = film->wants_features, .splats = film->splats};
+        Tracer tracer = {.scene = integrator->scene,
+                         .photons = photons,
+                         .sharing = integrator->shares ? &sharing : NULL,
+                         .hints = integrator->hints,
+                         .wants_features = film->wants_features,
+                         .splats = film->splats};
 #pragma omp for schedule(dynamic)
         for (int tile = 0; tile < tiles.width * tiles.height; tile++) {
-            samples += trace_tile(integrator, &tracer, film, (Pixel){tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE});
+            samples += trace_tile(integrator, &tracer, film,
+                                  (Pixel){tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE});
         }
         rays += tracer.rays;
         if (film->splats) {

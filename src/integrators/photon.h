@@ -44,5 +44,5 @@ static inline float photon_share(uint8_t sharpness, float scatter_pdf) {
     int32_t bits = (sharpness + SHARPNESS_BIAS) << SHARPNESS_SHIFT;
     float light_pdf;
     memcpy(&light_pdf, &bits, sizeof bits);
-    return sharpness == UINT8_MAX ? 1 : smoothstep(4, 40, light_pdf / maxf(scatter_pdf, diffuse_pdf));
+    return sharpness == UINT8_MAX ? 1 : smoothstep(2.5f, 10, light_pdf / maxf(scatter_pdf, diffuse_pdf));
 }

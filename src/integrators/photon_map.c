@@ -180,7 +180,8 @@ PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level) {
     }
     uint32_t inside = 0; // a bit for each of the leaf's photons; those in the cell lie together
     for (uint32_t i = 0; i < node->count; i += 4) {
-        Int4 differing = (photon_cells(map, 0, node->first + i) ^ cell[0]) | (photon_cells(map, 1, node->first + i) ^ cell[1]) |
+        Int4 differing = (photon_cells(map, 0, node->first + i) ^ cell[0]) |
+                         (photon_cells(map, 1, node->first + i) ^ cell[1]) |
                          (photon_cells(map, 2, node->first + i) ^ cell[2]);
         inside |= (uint32_t)mask_bits(differing >> level == 0) << i;
     }

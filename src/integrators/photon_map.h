@@ -73,7 +73,9 @@ static inline Int4 photon_cells(const PhotonMap *map, int axis, uint32_t first) 
     return cells;
 }
 
-static inline Int4 photon_cell(const Photon *photon) { return (Int4){photon->cell[0], photon->cell[1], photon->cell[2]}; }
+static inline Int4 photon_cell(const Photon *photon) {
+    return (Int4){photon->cell[0], photon->cell[1], photon->cell[2]};
+}
 
 typedef struct PhotonRange {
     const Photon *photons;

@@ -2,7 +2,8 @@
 #include "integrators/pilot.h"
 #include "integrators/tracer.h"
 
-static Vec3 through_boundaries(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng, uint64_t *rays) {
+static Vec3 through_boundaries(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng,
+                               uint64_t *rays) {
     Vec3 visibility = vec3_splat(1);
     for (int i = 0; i < MOST_BOUNDARIES; i++) {
         Hit hit;
@@ -38,7 +39,8 @@ Vec3 shadow_visibility(const Scene *scene, Ray ray, const Medium *medium, bool s
         return through_boundaries(scene, ray, medium, sees_ocean, rng, rays);
     }
     ++*rays;
-    return geometry_occluded_by_solids(&scene->geometry, &ray) ? vec3_splat(0) : through_open(scene, &ray, medium, sees_ocean, rng);
+    return geometry_occluded_by_solids(&scene->geometry, &ray) ? vec3_splat(0)
+                                                               : through_open(scene, &ray, medium, sees_ocean, rng);
 }
 
 void shadows_flush(Tracer *tracer) {
@@ -62,7 +64,8 @@ void shadows_flush(Tracer *tracer) {
         if (!is_plain && !blocked[i]) {
             visibility = through_open(scene, &shadow->ray, shadow->medium, shadow->sees_ocean, &tracer->shadow_rng);
         } else if (scene->has_interfaces) {
-            visibility = through_boundaries(scene, shadow->ray, shadow->medium, shadow->sees_ocean, &tracer->shadow_rng, &tracer->rays);
+            visibility = through_boundaries(scene, shadow->ray, shadow->medium, shadow->sees_ocean, &tracer->shadow_rng,
+                                            &tracer->rays);
         }
         *shadow->sum += shadow->radiance * visibility;
         if (tracer->pilot && shadow->sees_ocean) {

@@ -1,9 +1,9 @@
 // integrators/sharing.h: lets like pixels of a tile share the light that their paths find after scattering once
 // (path-space filtering: Keller, Dahm and Binder 2014). Private to this folder.
 //
-// That light is the noisiest in water, and changes slowly across the picture. Some of the pixels trace it, and each gets
-// the sum in proportion to its own reflectance, or to how much water it looks through. Light straight from a lamp, the
-// sun or a photon is never shared. The blocks shrink from pass to pass, so the picture converges.
+// That light is the noisiest in water, and changes slowly across the picture. Some of the pixels trace it, and each
+// gets the sum in proportion to its own reflectance, or to how much water it looks through. Light straight from a lamp,
+// the sun or a photon is never shared. The blocks shrink from pass to pass, so the picture converges.
 #pragma once
 
 #include "integrators/tracer.h"
@@ -29,15 +29,15 @@ typedef struct Claim {
 // The same for all tiles of a pass.
 typedef struct SharePlan {
     Bits4 points[TILE * TILE];
-        Pixel offsets[TILE * TILE]; // of a tile's pixels from its corner, in the order to trace them
+    Pixel offsets[TILE * TILE]; // of a tile's pixels from its corner, in the order to trace them
     Pixel places[TILE * TILE];  // where in its tile a pixel counts as lying, by its own x and y modulo TILE
     Vec4 jitter;
 
-        Pixel shift;      // of the tiles, left and up
+    Pixel shift; // of the tiles, left and up
 
-    float narrowing;  // of the blocks, 1 at first
-    float u_blocks;   // rounds their width
-    
+    float narrowing; // of the blocks, 1 at first
+    float u_blocks;  // rounds their width
+
 } SharePlan;
 
 typedef struct Sharing {

@@ -79,7 +79,7 @@ void area_create(const Geometry *geometry, uint32_t instance, uint32_t part_inde
     const Part *part = geometry_part(geometry, instance, part_index);
     const Emitter *emitter = part->emitter;
     uint32_t count = area_count(part);
-    int looks = (int)MAX(1024 / count, 13);
+    int looks = (int)MAX(1024 / MAX(count, 1), 13);
     for (uint32_t i = 0; i < count; i++) {
         lights[i] = (AreaLight){.radiance = emitter->radiance,
                                 .part = part,

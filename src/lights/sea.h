@@ -11,7 +11,7 @@ typedef struct SeaLight {
     const struct SeaSun *suns;
     int sun_count; // of those above the horizon
     float unit;    // the length in the world of one unit of the waves
-        float mesh;    // about how far apart the lines of the caustic net are, in the world
+    float mesh;    // about how far apart the lines of the caustic net are, in the world
     Vec3 up;
     Vec3 brightest; // toward the brightest sun, as seen through a flat sea
 } SeaLight;

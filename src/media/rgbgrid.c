@@ -47,7 +47,7 @@ static MediumPoint at(const Medium *medium, Vec3 position, float time) {
     const RgbGrid *data = medium->data;
     const Grid *grid = &data->grid;
     Vec3 cells = transform_point(&grid->to_cells, position);
-        if (!grid_holds(grid, cells)) {
+    if (!grid_holds(grid, cells)) {
         return (MediumPoint){0};
     }
     Vec3 sigma_a = (data->sigma_a.values ? grid_lookup(grid, data->sigma_a, cells) : vec3_splat(1)) * data->scale;

@@ -17,7 +17,7 @@ static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
                    .half_floats = params_bool(&view->film_params, "savefp16")};
     trace.film.wants_features = options->wants_features || trace.denoise;
     trace.film.wants_layers = options->wants_layers || trace.denoise;
-        trace.film.splats &= !trace.denoise && options->noise == 0;
+    trace.film.splats &= !trace.denoise && options->noise == 0;
     return trace;
 }
 

@@ -43,8 +43,12 @@ static const ParamSpec photon_params[] = {
      .kind = PARAM_BOOL,
      .fallback = "true",
      .doc = "Send photons where the picture needs them. If false, they cover all mirrors and glass."},
-    {.name = "share", .kind = PARAM_STRING, .fallback = "media", .choices = "none media all",
-     .doc = "Where like pixels share their indirect light, over blocks that shrink from pass to pass: nowhere, in water and fog, or on every matte surface too."},
+    {.name = "share",
+     .kind = PARAM_STRING,
+     .fallback = "media",
+     .choices = "none media all",
+     .doc = "Where like pixels share their indirect light, over blocks that shrink from pass to pass: nowhere, in "
+            "water and fog, or on every matte surface too."},
     {0},
 };
 
@@ -108,7 +112,8 @@ Settings settings_default(Load *load) {
                       .max_depth = 5,
                       .light_samples = 1,
                       .photons = true,
-                      .photon_aim = true, .share = SHARE_MEDIA};
+                      .photon_aim = true,
+                      .share = SHARE_MEDIA};
 }
 
 bool settings_set_integrator(Settings *settings, Load *load, const char *type, Params *params) {

@@ -50,7 +50,7 @@ Test(shading, cel_takes_levels_from_numbers_or_a_grey_picture) {
 Test(shading, cel_bands_have_no_speckle_on_a_noisy_trace) {
     GuidedPicture wall =
         traced(FLAT_VIEW "LightSource 'infinite' " WALL "Texture 'slats' 'float' 'shader' 'string program' 'position x "
-                                                        "997 * sin 0 >' Material 'diffuse' 'rgb reflectance' [0 0 0]\n"
+                         "997 * sin 0 >' Material 'diffuse' 'rgb reflectance' [0 0 0]\n"
                          "Shape 'trianglemesh' 'integer indices' [0 1 2] 'point3 P' [-99 -99 -1  99 -99 -1  0 99 -1] "
                          "'texture alpha' 'slats'");
     Image image = styled(&wall, "Stylize 'cel' 'float thresholds' [0.7 1.3] 'float levels' [0 1 2]");

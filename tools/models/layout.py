@@ -70,7 +70,7 @@ def reef() -> list[str]:
             place = (x, 0, z) + radius * (1.25 - share) * vectors(np.cos(bearing), 0, np.sin(bearing))
             size = radius * share * random.uniform(0.75, 1.1, 3)
             lines.append(_instance(f"rock-{seed}", place, size, float(yaw)))
-            surface = place + (shapes[seed] * size) @ rotation((0, 1, 0), float(yaw)).T
+            surface = floats(place + (shapes[seed] * size) @ rotation((0, 1, 0), float(yaw)).T)
             lines += _growths(random, surface[surface[:, 1] > 0.05], int(13 * radius * share**1.5))
     return lines
 

@@ -73,7 +73,7 @@ Paint sky_from_box(Assets *assets, const char *prefix) {
         Node color = bitmap_node(assets, picture, (TextureOptions){.uv = uv, .clamp = true});
         sky.node = sky.node ? GRAPH_APPLY(graph, "mix", sky.node, GRAPH_APPLY(graph, ">", ahead, best), color) : color;
         best = GRAPH_APPLY(graph, "max", best, ahead);
-        sky.mean += picture->mean / (float)COUNT_OF(BOX_SIDES);
+        sky.mean += picture->mean / 6;
     }
     return sky;
 }
