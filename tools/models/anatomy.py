@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .maths import Floats, dot, floats, length, mix, resample, smoothstep, spline, unit, vectors
-from .mesh import Mesh, full_turn, join, loft, sphere
+from .mesh import Mesh, full_turn, join, loft, sheet, sphere
 
 OTHER_SIDE = np.diag([1.0, 1.0, -1.0])
+FIN_LATITUDE = 0.6  # Fins have the colour of the back.
+WEB_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Fin:
     curl: float = 0  # Further droop, in degrees for each unit of span.
     pitch: float = 0  # How far the fin sinks for each unit of x.
     fillet: float = 1  # The radius of the blend at the root, as a share of the thickness.
+    web: float = 0.2  # The share of each chord that is too thin to have two sides.
     rings: int = 64
 
 
@@ -100,35 +103,47 @@ def _blend_into(body: Body, fin: Mesh, radius: Floats) -> tuple[Mesh, Floats]:
     return replace(flared, normals=normals), share
 
 
-def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
-    """An aerofoil lofted through the fin's chords; both of them, if it is paired."""
+def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floats]:
+    """Points at shares of each chord and of its thickness, and how near the fin's tip they are."""
     lead_x, lead_span, trail_x, trail_span, thickness = resample(fin.chords, fin.rings).T[..., None]
-    angle = full_turn(sides)[None, :]
-    chord = (1 - np.cos(angle)) / 2
-    profile = 1.3 * np.sqrt(chord) * (1 - chord) + 0.04 * np.abs(np.sin(angle))
-    half = np.maximum(thickness, 0.02) * profile
     x, span = mix(lead_x, trail_x, chord), mix(lead_span, trail_span, chord)
-    offset = half * np.sign(np.sin(angle))
+    offset = np.maximum(thickness, 0.02) * floats(profile)
     droop = np.radians(fin.droop_degrees + fin.curl * span)
     y = fin.root[0] - span * np.sin(droop) + offset * np.cos(droop) - fin.pitch * (x - lead_x[0])
     z = fin.root[1] + span * np.cos(droop) + offset * np.sin(droop)
+    return vectors(x, y, z), np.abs(span / np.where(span > 0, span.max(), min(span.min(), -1e-6))).ravel()
 
-    radius = fin.fillet * thickness.max() * mix(1, 0.15, smoothstep(0.4, 0.9, chord))
-    radius = np.minimum(radius, 0.25 * body.section(x)[3]).ravel()
-    mesh, share = _blend_into(body, loft(vectors(x, y, z)), radius)
 
-    body_latitude = body.polar(mesh.points)[1]
-    two_toned = 0.8 * np.tanh(3 * np.sin(angle) + 1) + 0 * x
-    own_latitude = two_toned.ravel() if fin.paired else np.full(x.size, 0.6)
-    on_fin = smoothstep(0.95, 0.1, share)
-    thin = np.maximum(smoothstep(0.25, 0.95, chord) * smoothstep(0.3, 0.02, half), 0).ravel()
-    reach = np.abs(span) / np.where(span > 0, span.max(), max(-span.min(), 1e-6))
-    mesh = replace(
-        mesh,
-        uv=vectors(mesh.points[:, 0] / 100, mix(body_latitude, own_latitude, on_fin)),
-        masks=vectors(thin * on_fin, reach.ravel() * on_fin, 0),
-    )
+def _with_twin(mesh: Mesh, fin: Fin) -> Mesh:
     return join([mesh, mesh.transformed(OTHER_SIDE)]) if fin.paired else mesh
+
+
+def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
+    """An aerofoil lofted through the fin's chords, as far as its web; both of them, if it is paired."""
+    angle = full_turn(sides)[None, :]
+    chord = (1 - np.cos(angle)) / 2
+    profile = 1.45 * np.sqrt(chord) * (1 - chord) ** 1.3 * np.sign(np.sin(angle))
+    grid, reach = _fin_grid(fin, chord * (1 - fin.web), profile)
+
+    radius = fin.fillet * max(row[4] for row in fin.chords) * mix(1, 0.15, smoothstep(0.4, 0.9, chord))
+    radius = np.minimum(radius, 0.25 * body.section(grid[..., 0])[3]).ravel()
+    mesh, share = _blend_into(body, loft(grid), radius)
+
+    two_toned = np.broadcast_to(0.8 * np.tanh(3 * np.sin(angle) + 1), grid.shape[:2]).ravel()
+    on_fin = smoothstep(0.95, 0.1, share)
+    latitude = mix(body.polar(mesh.points)[1], two_toned if fin.paired else FIN_LATITUDE, on_fin)
+    mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, latitude), masks=vectors(0, reach * on_fin, 0))
+    return _with_twin(mesh, fin)
+
+
+def grow_web(fin: Fin) -> Mesh:
+    """The rear of a fin. It is a single sheet, so that a translucent material lets the sun through."""
+    across = np.linspace(0, 1, WEB_COLUMNS)[None, :]
+    grid, reach = _fin_grid(fin, mix(1 - fin.web, 1, across), 0)
+    thin = np.broadcast_to(across, grid.shape[:2]).ravel()
+    mesh = sheet(grid).smoothed()
+    mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, FIN_LATITUDE), masks=vectors(thin, reach, 0))
+    return _with_twin(mesh, fin)
 
 
 def eyes(centre: Floats, gaze: Floats, radius: float, bulge: float) -> Mesh:

@@ -17,9 +17,9 @@ UP = floats([0, 1, 0])
 def coral_head(seed: int, lobes: int, lobe_radius: float) -> Mesh:
     """A boulder of star coral: the smooth outer envelope of many lobes."""
     random = np.random.default_rng(seed)
-    ball = sphere(44)
+    ball = sphere(64)
     ball = ball.keeping(ball.points[ball.triangles, 1].max(axis=1) > -0.5)
-    sharpness = 70
+    sharpness = 38
     envelope = np.full(len(ball.points), np.exp(sharpness * 0.3))
     for _ in range(lobes):
         centre = unit(random.normal(size=3) + 0.6 * UP) * random.uniform(0.27, 0.42)
@@ -27,7 +27,7 @@ def coral_head(seed: int, lobes: int, lobe_radius: float) -> Mesh:
         chord = (lobe_radius * random.uniform(0.7, 1.3)) ** 2 - centre @ centre + along**2
         reach = along + np.sqrt(np.maximum(chord, 0)) + 6 * np.minimum(chord, 0)
         envelope += np.exp(sharpness * reach)
-    radius = np.log(envelope) / sharpness + 0.01 * fbm(ball.points * 7, seed, 2)
+    radius = np.log(envelope) / sharpness + 0.035 * fbm(ball.points * 3, seed, 4)
     hollow = smoothstep(np.quantile(radius, 0.6), radius.min(), radius)
     points = ball.points * radius[:, None]
     return replace(ball, points=points, masks=vectors(hollow, 0, 0)).smoothed()
@@ -90,7 +90,7 @@ def tube_sponge(seed: int) -> Mesh:
 
 def models() -> dict[str, Mesh]:
     return {
-        "coral-head-1": coral_head(1, lobes=45, lobe_radius=0.15),
+        "coral-head-1": coral_head(1, lobes=16, lobe_radius=0.2),
         "coral-head-2": coral_head(2, lobes=130, lobe_radius=0.085),
         "sea-rod-1": sea_rod(1, radius=0.013, forks=46),
         "sea-rod-2": sea_rod(2, radius=0.007, forks=110),

@@ -3,9 +3,11 @@
 Their second mask is 1 on the fins' tips, so it tells fin from body. A shader draws the eye.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from .anatomy import Body, Fin, grow_fin, swim
+from .anatomy import Body, Fin, grow_fin, grow_web, swim
 from .maths import floats, vectors
 from .mesh import Mesh, join
 
@@ -25,6 +27,7 @@ OUTLINE = floats(
     ]
 )
 STROKES = (0.1, 0.45, 0.7)
+WEB = 0.8  # Behind its leading spine, a fin is a membrane.
 
 
 def _fins(depth: float, fork: float) -> list[Fin]:
@@ -49,8 +52,9 @@ def straight_fish(depth: float, fork: float, sides: int) -> Mesh:
     """`depth` stretches the snapper upward; `fork` is the x of the notch in the tail."""
     body = Body(OUTLINE * vectors(1, depth, depth, depth, 1), 1.7, 1.8)
     stations = np.linspace(0.1, np.sqrt(84), sides + 8) ** 2
-    fins = [grow_fin(body, fin, sides=sides // 2) for fin in _fins(depth, fork)]
-    return join([body.skin(stations, sides), *fins])
+    fins = [replace(fin, web=WEB) for fin in _fins(depth, fork)]
+    spines = [grow_fin(body, fin, sides=sides // 4) for fin in fins]
+    return join([body.skin(stations, sides), *spines, *map(grow_web, fins)])
 
 
 def models() -> dict[str, Mesh]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .anatomy import Body, Fin, eyes, grow_fin, swim
+from .anatomy import Body, Fin, eyes, grow_fin, grow_web, swim
 from .maths import Floats, bell, floats, length, smoothstep, vectors
 from .mesh import Mesh, join
 
@@ -48,17 +48,17 @@ PECTORAL = Fin(
         (20.4, -0.6, 27.2, -0.4, 1.4),
         (21.5, 0.8, 30.2, 1.3, 1.3),
         (22.5, 2.7, 30.3, 2.9, 1.15),
-        (24.0, 5.4, 30.0, 5.2, 0.9),
-        (26.2, 8.8, 30.8, 8.4, 0.65),
-        (29.0, 12.2, 32.3, 11.8, 0.45),
-        (31.9, 14.9, 33.8, 14.4, 0.25),
-        (34.2, 16.2, 34.6, 15.9, 0.06),
+        (23.8, 5.4, 30.5, 5.0, 0.9),
+        (25.7, 8.6, 31.0, 8.0, 0.65),
+        (28.2, 11.7, 32.2, 11.0, 0.45),
+        (31.0, 14.2, 33.5, 13.5, 0.25),
+        (33.6, 15.4, 34.2, 15.0, 0.06),
     ],
     root=(-3.3, 5.4),
     paired=True,
-    droop_degrees=22,
-    curl=0.35,
-    pitch=0.1,
+    droop_degrees=24,
+    curl=0.4,
+    pitch=-0.07,
     fillet=0.55,
 )
 FIRST_DORSAL = Fin(
@@ -139,18 +139,18 @@ FINS = (PECTORAL, FIRST_DORSAL, PELVIC, SECOND_DORSAL, ANAL, TAIL)
 
 # The x, middle y and height of each slit.
 GILL_SLITS = (
-    (17.6, -0.9, 3.5),
-    (18.9, -0.9, 3.8),
-    (20.15, -0.8, 3.7),
-    (21.3, -0.7, 3.3),
-    (22.3, -0.7, 2.6),
+    (16.9, -1.1, 3.9),
+    (18.35, -1.05, 4.3),
+    (19.75, -0.9, 4.2),
+    (21.05, -0.7, 3.6),
+    (22.15, -0.6, 2.8),
 )
 EYE_X = 7.3
 EYE_ANGLE = 0.2
-EYE_RADIUS = 0.62
+EYE_RADIUS = 0.58
 MOUTH_FRONT_X = 6.8
 MOUTH_CORNER_X = 11.8
-MOUTH_HALF_WIDTH = 4.95
+MOUTH_HALF_WIDTH = 4.55
 
 Relief = tuple[Floats, Floats]  # Height above the smooth body, and how deep in a crease.
 
@@ -161,11 +161,11 @@ def _gills(points: Floats) -> Relief:
     height, crease = np.zeros_like(x), np.zeros_like(x)
     for slit_x, middle, size in GILL_SLITS:
         rise = (y - middle) / (size / 2)
-        behind = x - (slit_x - 0.22 * rise**2 - 0.16 * rise)
+        behind = x - (slit_x - 0.3 * rise**2 + 0.12 * rise**3 - 0.2 * rise)
         opening = smoothstep(1.15, 0.55, np.abs(rise))
-        flap = np.where(behind < 0, 0.11 * bell(behind, 0.6), -0.14 * bell(behind, 0.45))
+        flap = np.where(behind < 0, 0.17 * bell(behind, 0.7), -0.22 * bell(behind, 0.55))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        crease += opening * bell(behind - 0.09, 0.13)
+        crease += opening * (0.8 * bell(behind - 0.1, 0.15) + 0.3 * bell(behind - 0.35, 0.3))
     return height, crease
 
 
@@ -174,11 +174,11 @@ def _mouth(points: Floats) -> Relief:
     x, y, z = points.T
     across = np.abs(z) / MOUTH_HALF_WIDTH
     reach = MOUTH_CORNER_X - MOUTH_FRONT_X
-    slope = 2.6 * reach * across**1.6 / MOUTH_HALF_WIDTH
-    behind = (x - MOUTH_FRONT_X - reach * across**2.6) / np.hypot(1, slope)
+    slope = 5 * reach * across**4 / MOUTH_HALF_WIDTH
+    behind = (x - MOUTH_FRONT_X - reach * (0.25 * across**2 + 0.75 * across**6)) / np.hypot(1, slope)
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 1.0, MOUTH_CORNER_X - 0.4, x)
-    gap = bell(behind, 0.28) * extent
-    lips = 0.1 * bell(behind + 0.5, 0.5) - 0.12 * bell(behind - 0.4, 0.7)
+    gap = bell(behind, 0.2 + 0.2 * smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.5, x)) * extent
+    lips = 0.16 * bell(behind + 0.6, 0.6) - 0.22 * bell(behind - 0.5, 0.9)
     return lips * extent - 0.42 * gap, gap
 
 
@@ -197,7 +197,7 @@ def _eye_sockets(points: Floats) -> Relief:
     one_side = vectors(points[:, 0], points[:, 1], np.abs(points[:, 2]))
     reach = length(one_side - _eye_centre()) / EYE_RADIUS
     lid = 0.1 * bell(reach - 1.15, 0.35) + 0.1 * bell(reach, 2.6)
-    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.55 * smoothstep(1.15, 0.9, reach)
+    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.3 * smoothstep(1.1, 0.9, reach)
 
 
 def _muscles(points: Floats) -> Relief:
@@ -217,8 +217,8 @@ def _carved_body() -> Mesh:
         [
             np.linspace(0.04, np.sqrt(2.5), 24, endpoint=False) ** 2,
             np.arange(2.5, 13, 0.09),
-            np.arange(13.05, 16.6, 0.25),
-            np.arange(16.7, 23, 0.055),
+            np.arange(13.05, 15.9, 0.25),
+            np.arange(15.95, 23, 0.055),
             np.arange(23.1, 91, 0.45),
         ]
     )
@@ -237,7 +237,7 @@ def models() -> dict[str, Mesh]:
     centre = _eye_centre()
     gaze = BODY.distance(centre)[1]
     parts = {
-        "shark": straight_shark(),
+        "shark": join([straight_shark(), *map(grow_web, FINS)]),
         "shark-eyes": eyes(centre - 0.12 * gaze, gaze, EYE_RADIUS, bulge=0.5),
     }
     return {name: swim(part, LENGTH_METRES, STROKE_PHASE, STROKE_SWEEP) for name, part in parts.items()}
