@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .pictures import Array, read_attribute, read_rgb
@@ -70,15 +70,16 @@ class Shoal(Renderer):
     program: Path
     time_limit: float | None = None  # replaces the job's sample count
     name: str = "Shoal"
+    options: tuple[str, ...] = ()
 
     def command(self, job: Job, output: Path) -> list[str]:
         stop = ["--time", str(self.time_limit)] if self.time_limit else ["--spp", str(job.spp)]
         files = [str(job.scene), "-o", str(output), "--stats", str(output.with_suffix(".json"))]
         sampling = ["--threads", str(job.threads), "--seed", str(job.seed), *stop]
-        return [str(self.program), "render", *files, *sampling, "--quiet"]
+        return [str(self.program), "render", *files, *sampling, *self.options, "--quiet"]
 
     def render_for(self, job: Job, seconds: float) -> Result:
-        return Shoal(self.program, seconds).render(job)
+        return replace(self, time_limit=seconds).render(job)
 
 
 @dataclass

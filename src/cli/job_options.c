@@ -32,6 +32,8 @@ const Option trace_options[] = {
     {"--max-depth", OPTION_INTEGER, "N", "The most scattering events along a path.", .max = LIMIT_PATH_DEPTH},
     {"--integrator", OPTION_TEXT, "NAME", "\"photon\", with caustic photons, or \"path\", without.",
      .choices = "photon path volpath sppm bdpt mlt"},
+    {"--share", OPTION_TEXT, "none|media|all",
+     "Where like pixels pool their indirect light: less noise, and a blur that shrinks.", .choices = "none media all"},
     {"--seed", OPTION_INTEGER, "N", "The same seed and --spp give the same pixels.", .max = UINT32_MAX},
     {"--denoise", OPTION_FLAG, NULL, "Denoise, with Open Image Denoise if it is installed."},
     {"--no-denoise", OPTION_FLAG, NULL, "Do not, even if the scene asks for it."},
@@ -69,6 +71,11 @@ JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
+    const char *share = arguments_text(arguments, "--share");
+    if (share) {
+        options.has_share = true;
+        options.share = strcmp(share, "all") == 0 ? SHARE_ALL : strcmp(share, "media") == 0 ? SHARE_MEDIA : SHARE_NONE;
+    }
     const Argument *resolution = arguments_find(arguments, "--resolution");
     if (resolution) {
         options.width = (int)resolution->numbers[0];

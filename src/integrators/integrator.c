@@ -28,10 +28,10 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     }
     sample_plan_init(&integrator->plan, settings->seed);
     share_plan_init(&integrator->share_plan);
+    Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
+    integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;
+    integrator->shares = settings->share == SHARE_ALL || (settings->share == SHARE_MEDIA && scene->has_media);
     if (settings->photons) {
-        Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
-        integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;
-        integrator->shares = settings->share == SHARE_ALL || (settings->share == SHARE_MEDIA && scene->has_media);
         integrator->caustics = caustics_create(scene, film, arena, &integrator->hints);
     }
     return integrator;

@@ -51,6 +51,11 @@ static inline Vec4 running_sums(Vec4 weights) {
 }
 
 float tree_sample(const LightTree *tree, const Receiver *receiver, float u, uint32_t *light) {
+    if (tree->first_chance > 0) {
+        int lane = u >= tree->first_chance;
+        *light = (uint32_t)~tree->nodes[0].child[lane];
+        return fabsf((float)lane - tree->first_chance);
+    }
     int32_t next = tree->count == 1 ? tree->nodes[0].child[0] : 0;
     Query query = query_for(receiver);
     float chance = 1;
@@ -77,6 +82,9 @@ float tree_chance(const LightTree *tree, const Receiver *receiver, uint32_t ligh
     uint32_t slot = tree->slots[light];
     if (slot == TREE_ABSENT || tree->count == 1) {
         return slot == TREE_ABSENT ? 0 : 1;
+    }
+    if (tree->first_chance > 0) {
+        return fabsf((float)slot - tree->first_chance);
     }
     Query query = query_for(receiver);
     float chance = 1;

@@ -43,6 +43,7 @@ typedef struct LightTree {
     const TreeNode *nodes;
     const uint32_t *slots; // of each light, as `parent_slot`; TREE_ABSENT if it is never chosen
     uint32_t count;        // of the lights that may be chosen
+    float first_chance;    // if they are the two halves of one panel, which need no weighing; else 0
 } LightTree;
 
 #define TREE_ABSENT UINT32_MAX

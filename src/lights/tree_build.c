@@ -201,6 +201,15 @@ static int32_t build_node(TreeBuilder *builder, Group group, uint32_t parent_slo
     return (int32_t)number;
 }
 
+// The commonest lamp is a quadrilateral, whose two triangles light any receiver about alike.
+static bool is_one_panel(const Glow *a, const Glow *b) {
+    const float slack = 1e-3f;
+    float size = minf(bounds_radius(a->bounds), bounds_radius(b->bounds));
+    return a->is_flat && b->is_flat && vec3_dot(a->axis, b->axis) > 1 - slack &&
+           fabsf(vec3_dot(a->anchor - b->anchor, a->axis)) < slack * size &&
+           vec3_length(bounds_center(a->bounds) - bounds_center(b->bounds)) < 0.5f * size;
+}
+
 LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena) {
     TreeBuilder builder = {.glows = glows, .slots = ARENA_ARRAY(arena, uint32_t, count), .arena = arena};
     Group all = {.lights = ARENA_ARRAY(arena, uint32_t, count)};
@@ -213,5 +222,10 @@ LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena) {
     if (all.count > 0) {
         build_node(&builder, all, TREE_ABSENT, 0);
     }
-    return (LightTree){builder.nodes.items, builder.slots, all.count};
+    LightTree tree = {builder.nodes.items, builder.slots, all.count};
+    if (all.count == 2 && is_one_panel(&glows[all.lights[0]], &glows[all.lights[1]])) {
+        Vec4 intensity = tree.nodes[0].intensity;
+        tree.first_chance = intensity[0] / (intensity[0] + intensity[1]);
+    }
+    return tree;
 }

@@ -40,6 +40,9 @@ static bool override_settings(const JobOptions *options, Job *job) {
     if (options->has_max_depth) {
         settings->max_depth = options->max_depth;
     }
+    if (options->has_share) {
+        settings->share = options->share;
+    }
     if (options->has_seed) {
         settings->seed = options->seed;
     }
@@ -122,6 +125,7 @@ static const char *describe_input_options(const InputOptions *input, Arena *aren
 }
 
 const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, Arena *arena) {
+    static const char *const scopes[] = {[SHARE_NONE] = "none", [SHARE_MEDIA] = "media", [SHARE_ALL] = "all"};
     const Settings *settings = &scene->settings;
     const View *view = &settings->view;
     PixelRect part = view_cropped(view);
@@ -129,9 +133,9 @@ const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, A
                         "Shoal version=" SHOAL_VERSION "\n%s"
                         "checksum of the scene and of the meshes and textures that it uses=%08x\n"
                         "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n--max-depth=%d\n--integrator=%s\n"
-                        "--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n",
+                        "--share=%s\n--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n",
                         describe_input_options(&job->options.input, arena), job->load->fingerprint, view->width,
                         view->height, part.x0, part.y0, part.x0 + part.width, part.y0 + part.height, settings->seed,
-                        settings->max_depth, settings->photons ? "photon" : "path", is_adaptive ? "on" : "off",
-                        scene->time, view->shutter_close - view->shutter_open);
+                        settings->max_depth, settings->photons ? "photon" : "path", scopes[settings->share],
+                        is_adaptive ? "on" : "off", scene->time, view->shutter_close - view->shutter_open);
 }

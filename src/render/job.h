@@ -12,10 +12,11 @@ typedef struct JobOptions {
     int threads; // for loading and for all later work on this thread; 0 leaves OpenMP's choice
     int width, height;
     const char *integrator;
-    bool has_crop, has_max_depth, has_seed;
+    bool has_crop, has_max_depth, has_seed, has_share;
     float crop[4]; // x0, y0, x1, y1: shares of the picture, or pixels if any is over 1
     int max_depth;
     uint32_t seed;
+    ShareScope share;
     bool is_animation;      // a shutter that the scene does not set is then an instant, not a second
     bool wants_fingerprint; // for checkpoints and partial renders
     // If set, this fills the builder in place of the file at `path`, which then only names the job.

@@ -127,6 +127,9 @@ bool settings_set_integrator(Settings *settings, Load *load, const char *type, P
         diag_warning(load->diag, params ? params->place : NO_PLACE,
                      "integrator '%s' is rendered as 'path', with all indirect light", type);
     }
+    if (settings->photons != found->photons) {
+        settings->share = found->photons ? SHARE_MEDIA : SHARE_NONE;
+    }
     settings->photons = found->photons;
     if (params) {
         settings->max_depth = params_int(params, "maxdepth");

@@ -24,8 +24,8 @@ typedef struct Settings {
     int photon_count;    // a pass; 0 to choose it from the scene
     float photon_radius; // in the first pass, in world units; 0 to follow the pixels' size
     bool photon_aim;     // whether a pilot aims the photons
-    ShareScope share;    // counts only with `photons`
-    bool auto_exposure;  // the film's exposure is added to one measured from the picture
+    ShareScope share;
+    bool auto_exposure; // the film's exposure is added to one measured from the picture
     ARRAY(StyleLine) style;
 } Settings;
 

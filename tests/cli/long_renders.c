@@ -94,11 +94,15 @@ Test(long_renders, a_checkpoint_of_another_render_is_refused_and_kept) {
     workspace_write("t.pfm", "Pf\n1 1\n-1.0\n111?");
     expect_done(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums"));
     Bytes saved = workspace_read("c.sums");
-    const char *const cases[][2] = {
-        {"--seed 3", "--seed is 0, not 3"}, {"--resolution 12x8", "--resolution is 24x16, not 12x8"},
-        {"--max-depth 1", "--max-depth"},   {"--integrator path", "--integrator is photon, not path"},
-        {"--crop 0,0,0.5,1", "--crop"},     {"--noise 0.1", "--noise"},
-        {"--passes 2:9", "start at 0"},     {"--denoise", "layers"}};
+    const char *const cases[][2] = {{"--seed 3", "--seed is 0, not 3"},
+                                    {"--resolution 12x8", "--resolution is 24x16, not 12x8"},
+                                    {"--max-depth 1", "--max-depth"},
+                                    {"--integrator path", "--integrator is photon, not path"},
+                                    {"--crop 0,0,0.5,1", "--crop"},
+                                    {"--noise 0.1", "--noise"},
+                                    {"--share all", "--share is media, not all"},
+                                    {"--passes 2:9", "start at 0"},
+                                    {"--denoise", "layers"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums %s", cases[i][0]), 1, cases[i][1]);
     }

@@ -54,6 +54,20 @@ Test(sharing, lessens_the_noise_of_indirect_light) {
     cr_expect_lt(noise_between_seeds("media"), 0.5f * noise_between_seeds("none"));
 }
 
+Test(sharing, the_path_tracer_shares_only_when_told_to) {
+    const char *text = with_film(SIDE, foggy_floor("all"));
+    const JobOptions options[] = {{.integrator = "path"},
+                                  {.integrator = "path", .has_share = true, .share = SHARE_NONE},
+                                  {.integrator = "path", .has_share = true, .share = SHARE_ALL}};
+    Trace traces[COUNT_OF(options)];
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        traces[i] = render_text_with(workspace.arena, text, options[i], (TraceOptions){.samples = 32});
+    }
+    cr_expect_eq(picture_difference(&traces[0].picture.color, &traces[1].picture.color), 0);
+    cr_expect_lt(traces[2].counts.rays, traces[0].counts.rays);
+    expect_relative(picture_mean(&traces[2].picture.color), picture_mean(&traces[0].picture.color), 0.01f, "mean");
+}
+
 // Ragged tiles must still cover each pixel once.
 Test(sharing, samples_every_pixel_once_a_pass) {
     Trace trace = render_square(37, 20, foggy_floor("all"));

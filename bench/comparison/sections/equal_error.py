@@ -1,5 +1,6 @@
 """Time to equal error on a Cornell box and a glossy scene under a sky map, beside every peer."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,14 +33,17 @@ def seconds_to_reach(curve: Curve, error: float) -> float:
 
 def run(settings: Settings) -> None:
     renderers = [*settings.pbrt_readers(), *settings.python_peers]
+    sharing = replace(settings.shoal, name="Shoal, --share all", options=("--share", "all"))
     curves_by_scene, rows = {}, []
     for description in (cornell_box(), glossy_rings()):
         scene = write_scene(description, settings.work, settings.width)
         references = {each.name: converged_picture(each, scene, settings) for each in renderers}
         curves = {each.name: error_curve(each, scene, references[each.name], settings) for each in renderers}
-        curves_by_scene[scene.stem] = curves
         # The middle of the final errors, so that the least is extrapolated.
         target = float(np.median([curve[-1][1] for curve in curves.values()]))
+        references[sharing.name] = references[settings.shoal.name]  # unshared, so that the blur counts as error
+        curves[sharing.name] = error_curve(sharing, scene, references[sharing.name], settings)
+        curves_by_scene[scene.stem] = curves
         own_seconds = seconds_to_reach(curves[settings.shoal.name], target)
         for name, curve in curves.items():
             seconds = seconds_to_reach(curve, target)

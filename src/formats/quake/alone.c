@@ -128,6 +128,7 @@ static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *b
     settings->max_depth = MAP_DEPTH;
     settings->light_samples = MAP_LIGHT_SAMPLES;
     settings->photons = false;
+    settings->share = SHARE_NONE;
     Params *film = ARENA_NEW(load->arena, Params);
     params_set_float(film, load->arena, "exposure", -log2f(ambient));
     params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
