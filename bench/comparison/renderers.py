@@ -1,6 +1,7 @@
 """Runs each renderer on a job and returns its picture and its own account of the time."""
 
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -48,15 +49,19 @@ class Renderer(ABC):
             total_seconds, peak_bytes = self.measure(self.command(job, output), output.with_suffix(".log"))
             return Result(read_rgb(output), self.render_seconds(output), total_seconds, peak_bytes)
 
+    def nearest_spp(self, wanted: float) -> int:
+        return max(1, round(wanted))
+
     def render_for(self, job: Job, seconds: float) -> Result:
         """Renders for about `seconds`, with a sample count found by trial."""
         spp = 1
         while (trial := self.render(Job(job.scene, job.threads, spp, job.seed))).render_seconds < seconds / 32:
             spp *= 4
-        spp = max(1, round(spp * seconds / trial.render_seconds))
+        spp = self.nearest_spp(spp * seconds / trial.render_seconds)
         return self.render(Job(job.scene, job.threads, spp, job.seed))
 
     def measure(self, command: list[str], log: Path) -> tuple[float, int]:
+        Path("/proc/self/clear_refs").write_text("5")  # forgets our own peak memory, which a child would inherit
         start = time.perf_counter()
         with log.open("w") as stream, subprocess.Popen(command, stdout=stream, stderr=stream) as process:
             _, status, usage = os.wait4(process.pid, 0)
@@ -93,6 +98,9 @@ class Pbrt(Renderer):
 
     def render_seconds(self, output: Path) -> float:
         return read_attribute(output, "renderTimeSeconds")
+
+    def nearest_spp(self, wanted: float) -> int:
+        return 1 << max(0, round(math.log2(wanted)))  # its Sobol sampler is at its best on these
 
 
 @dataclass

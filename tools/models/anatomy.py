@@ -139,7 +139,8 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
 def grow_web(fin: Fin) -> Mesh:
     """The rear of a fin. It is a single sheet, so that a translucent material lets the sun through."""
     across = np.linspace(0, 1, WEB_COLUMNS)[None, :]
-    grid, reach = _fin_grid(fin, mix(1 - fin.web, 1, across), 0)
+    nicks = np.random.default_rng(fin.rings).random((fin.rings, 1)) ** 8
+    grid, reach = _fin_grid(fin, mix(1 - fin.web, 1 - 0.04 * nicks, across), 0)
     thin = np.broadcast_to(across, grid.shape[:2]).ravel()
     mesh = sheet(grid).smoothed()
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, FIN_LATITUDE), masks=vectors(thin, reach, 0))

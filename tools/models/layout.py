@@ -37,6 +37,7 @@ GROWTHS = (
 GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170))
 SHOAL_PATH = ((9, 2.2, 6), (5.5, 2.4, 3.6), (2.8, 2.8, 3.4), (0.3, 3.0, 5.5), (-3, 3.0, 9))
 SHOAL_SIZE = 320
+GRIT_DRIFTS = 30
 
 
 def _instance(name: str, place: ArrayLike, size: ArrayLike, yaw: float, pitch: float = 0) -> str:
@@ -83,6 +84,11 @@ def rubble() -> list[str]:
         for _ in range(110):
             place = (x, 0, z) + random.normal(size=3) * (radius, 0, radius)
             size = random.lognormal(np.log(0.016), 0.6) * random.uniform(0.6, 1.3, 3)
+            lines.append(_instance("rubble", place, size, random.uniform(0, 360)))
+    for _ in range(GRIT_DRIFTS):
+        middle = random.normal(size=3) * (1.1, 0, 0.6) + (0.3, 0.004, -0.6)
+        for place in middle + random.normal(size=(25, 3)) * (0.12, 0, 0.07):
+            size = random.lognormal(np.log(0.007), 0.45) * random.uniform(0.6, 1.3, 3)
             lines.append(_instance("rubble", place, size, random.uniform(0, 360)))
     return lines
 

@@ -179,7 +179,8 @@ def _mouth(points: Floats) -> Relief:
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 1.0, MOUTH_CORNER_X - 0.4, x)
     gap = bell(behind, 0.2 + 0.2 * smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.5, x)) * extent
     lips = 0.16 * bell(behind + 0.6, 0.6) - 0.22 * bell(behind - 0.5, 0.9)
-    return lips * extent - 0.42 * gap, gap
+    fold = bell(x - MOUTH_CORNER_X - 0.35 + 0.5 * (y + 2.6), 0.14) * bell(y + 2.7, 0.45)
+    return lips * extent - 0.55 * gap - 0.1 * fold, 1.3 * gap + 0.5 * fold
 
 
 def _nostrils(points: Floats) -> Relief:
@@ -196,8 +197,9 @@ def _eye_centre() -> Floats:
 def _eye_sockets(points: Floats) -> Relief:
     one_side = vectors(points[:, 0], points[:, 1], np.abs(points[:, 2]))
     reach = length(one_side - _eye_centre()) / EYE_RADIUS
-    lid = 0.1 * bell(reach - 1.15, 0.35) + 0.1 * bell(reach, 2.6)
-    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.3 * smoothstep(1.1, 0.9, reach)
+    brow = smoothstep(-0.2, 0.5, points[:, 1] - _eye_centre()[1])
+    lid = 0.16 * brow * bell(reach - 1.2, 0.7) + 0.1 * bell(reach, 2.6)
+    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.45 * bell(reach - 0.9, 0.6)
 
 
 def _muscles(points: Floats) -> Relief:

@@ -44,10 +44,10 @@ def with_words(count: int) -> str:
 
 
 JOBS: dict[str, tuple[Callable[[int], str], int]] = {
-    "Pixels": (with_pixels, 921_600),
     "Lights": (with_lights, 10_000),
     "Instances": (with_instances, 100_000),
     "Words of a program": (with_words, 200),
+    "Pixels": (with_pixels, 921_600),  # last, because reading its picture swells this process and so its children
 }
 
 
