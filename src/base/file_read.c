@@ -31,7 +31,8 @@ static bool refuse_size(const Reading *reading) {
                       reading->path, (int)(LIMIT_FILE_BYTES >> 30));
 }
 
-static bool check_ending(const Reading *reading) {
+// To be asked after every read: from zlib 1.3.2 on, the next read forgets that the data was cut short.
+static bool check_last_read(const Reading *reading) {
     int status;
     gzerror(reading->file, &status);
     switch (status) {
@@ -70,7 +71,11 @@ static bool read_to_end(void *data) {
     size_t capacity = reading->size_on_disk + 1; // the spare byte finds the end, then holds the NUL
     uint8_t *buffer = arena_alloc(reading->arena, 1, capacity);
     size_t size = read_plain_start(reading, buffer);
-    for (int got; (got = gzread(reading->file, buffer + size, (unsigned)MIN(capacity - size, READ_STEP_BYTES))) > 0;) {
+    for (int got = 1; got > 0;) {
+        got = gzread(reading->file, buffer + size, (unsigned)MIN(capacity - size, READ_STEP_BYTES));
+        if (!check_last_read(reading)) {
+            return false;
+        }
         size += (size_t)got;
         if (size > LIMIT_FILE_BYTES) {
             return refuse_size(reading);
@@ -85,7 +90,7 @@ static bool read_to_end(void *data) {
     }
     buffer[size] = 0;
     reading->bytes = (Bytes){buffer, size};
-    return check_ending(reading);
+    return true;
 }
 
 static bool check_file(Reading *reading, int descriptor) {
