@@ -1,8 +1,12 @@
 # The bridge to OpenImageIO is a module of its own, loaded on first use: Debian's build of the library brings in some
 # 260 others, which `--help` and most tests should not wait for.
 pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO)
+# By its whole path, since releases of OpenImageIO differ in where they look for a font's name.
+find_file(SHOAL_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share /usr/local/share
+    PATH_SUFFIXES fonts fonts/truetype/dejavu fonts/truetype fonts/dejavu fonts/dejavu-sans-fonts fonts/TTF)
 add_library(shoal_image MODULE src/image/bridge.cpp)
 target_include_directories(shoal_image PRIVATE src)
+target_compile_definitions(shoal_image PRIVATE SHOAL_FONT="${SHOAL_FONT}")
 target_link_libraries(shoal_image PRIVATE PkgConfig::OPENIMAGEIO)
 set_target_properties(shoal_image PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                                              INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)

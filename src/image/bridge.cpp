@@ -278,9 +278,9 @@ void *encode_file(const char *name, const BridgePart *parts, int count, size_t *
 bool draw_text(float *rgb, int width, int height, const BridgeText *text, BridgeError *error) {
     return guarded(error, [&] {
         OIIO::ImageBuf picture(ImageSpec(width, height, 3, TypeDesc::FLOAT), rgb);
-        require(OIIO::ImageBufAlgo::render_text(picture, text->x, text->y, text->text, text->size,
-                                                "truetype/dejavu/DejaVuSans.ttf", text->color),
-                picture);
+        require(
+            OIIO::ImageBufAlgo::render_text(picture, text->x, text->y, text->text, text->size, SHOAL_FONT, text->color),
+            picture);
     });
 }
 
