@@ -144,13 +144,14 @@ static void measure_figures(const Chainer *chainer, size_t count, Strokes *strok
         }
     }
     float *lengths = ARENA_ARRAY(scratch, float, count);
-    Stroke *end = strokes->list.items + strokes->list.count;
-    for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
+    for (size_t i = 0; i < strokes->list.count; i++) {
+        const Stroke *stroke = &strokes->list.items[i];
         for (const StrokePoint *point = stroke->points + 1; point < stroke->points + stroke->count; point++) {
             lengths[find_root(parents, chainer->on_link[point->link] - 1)] += distance_between(point[-1].at, point->at);
         }
     }
-    for (Stroke *stroke = strokes->list.items; stroke < end; stroke++) {
+    for (size_t i = 0; i < strokes->list.count; i++) {
+        const Stroke *stroke = &strokes->list.items[i];
         for (StrokePoint *point = stroke->points; point < stroke->points + stroke->count; point++) {
             point->figure_length = lengths[find_root(parents, chainer->on_link[point->link] - 1)];
         }

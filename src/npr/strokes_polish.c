@@ -27,7 +27,8 @@ static float prominence(const Raster *all, const StrokePoint *point) {
 // Given that for `all` lines, it counts only the prominent ones.
 static Raster measure_crowding(const Strokes *strokes, const Raster *all, int width, int height) {
     Raster crowd = raster_create(strokes->arena, width / CROWD_CELL + 2, height / CROWD_CELL + 2);
-    for (const Stroke *stroke = strokes->list.items; stroke < strokes->list.items + strokes->list.count; stroke++) {
+    for (size_t index = 0; index < strokes->list.count; index++) {
+        const Stroke *stroke = &strokes->list.items[index];
         for (const StrokePoint *point = stroke->points + 1; point < stroke->points + stroke->count; point++) {
             float length = distance_between(point[-1].at, point->at) * point->opacity / (CROWD_CELL * CROWD_CELL);
             length *= all ? safe_sqrt(prominence(all, point)) : 1;

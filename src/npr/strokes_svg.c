@@ -48,7 +48,8 @@ static void put_path(Text *svg, const Stroke *stroke, size_t first, size_t last)
 
 static void put_kind(Text *svg, const Strokes *strokes, LineKind kind) {
     text_format(svg, "<g id=\"%s\">\n", KIND_NAMES[kind]);
-    for (const Stroke *stroke = strokes->list.items; stroke < strokes->list.items + strokes->list.count; stroke++) {
+    for (size_t index = 0; index < strokes->list.count; index++) {
+        const Stroke *stroke = &strokes->list.items[index];
         for (size_t first = 0; first + 1 < stroke->count;) {
             size_t last = first + 1;
             while (last + 1 < stroke->count && is_alike(&stroke->points[first], &stroke->points[last])) {
