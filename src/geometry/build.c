@@ -105,6 +105,19 @@ static const Part *find_field(const Object *world) {
     return NULL;
 }
 
+float instance_reach(const Instance *instance) {
+    const Transform *steps = instance->steps ? instance->steps : &instance->to_world;
+    int last = instance->steps ? MOTION_STEPS - 1 : 0;
+    float reach = EMBREE_REACH;
+    for (int i = 0; i <= last; i++) {
+        float gain = transform_blend_inverse_gain(&steps[i], &steps[MIN(i + 1, last)]);
+        float offset = maxf(vec3_length(steps[i].origin), vec3_length(steps[MIN(i + 1, last)].origin));
+        float own = 0.5f * EMBREE_REACH / gain - offset;
+        reach = own > 0 ? minf(reach, own) : 0;
+    }
+    return reach;
+}
+
 bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
     RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d", omp_get_max_threads()));
     if (!device) {
@@ -115,7 +128,9 @@ bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
     RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, geometry->object_count);
     uint32_t world_parts = geometry->objects[0].part_count;
     scenes[0] = object_scene(device, &geometry->objects[0], arena);
+    float reach = EMBREE_REACH;
     for (uint32_t i = 1; i < geometry->instance_count; i++) {
+        reach = minf(reach, instance_reach(&geometry->instances[i]));
         uint32_t object = geometry->instances[i].object;
         if (!scenes[object]) {
             scenes[object] = object_scene(device, &geometry->objects[object], arena);
@@ -133,7 +148,7 @@ bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
         return diag_error(diag, NO_PLACE, "Embree cannot build the scene (error %d)", error);
     }
     geometry->accelerator = ARENA_NEW(arena, Accelerator);
-    *geometry->accelerator = (Accelerator){.world = scenes[0], .world_parts = world_parts};
+    *geometry->accelerator = (Accelerator){.world = scenes[0], .world_parts = world_parts, .reach = reach};
     geometry->bounds = scene_bounds(scenes[0]);
     geometry->field_part = find_field(&geometry->objects[0]);
     return true;

@@ -15,6 +15,7 @@ typedef struct RTCIntersectContext EmbreeContext;
 typedef struct Accelerator {
     RTCScene world;
     uint32_t world_parts;
+    float reach; // the least of any instance
 } Accelerator;
 
 // Embree hands this back to the callbacks.
@@ -34,9 +35,12 @@ static inline void embree_begin_query(Query *query, const Geometry *geometry, co
     query->rays = rays;
 }
 
-// False for a ray that Embree must not see: it takes no coordinate beyond about 1.8e18.
-static inline bool embree_takes(const Ray *ray) {
-    return mask_all(vec3_abs(ray->origin) + vec3_abs(ray->direction) < 1e18f) && ray->length > 0;
+// Embree aborts on a coordinate beyond about 1.8e18, in the world or in an instance's own space.
+#define EMBREE_REACH 1e18f
+
+// False for a ray that Embree must not see.
+static inline bool embree_takes(const Geometry *geometry, const Ray *ray) {
+    return mask_all(vec3_abs(ray->origin) + vec3_abs(ray->direction) < geometry->accelerator->reach) && ray->length > 0;
 }
 
 // The time as a share of the exposure.

@@ -41,6 +41,10 @@ typedef struct Instance {
 
 enum { MOTION_STEPS = 9 };
 
+// How far from the world's origin a ray may start and still be traced in the instance's own space. Rays that start
+// beyond the reach of any instance meet nothing. Not positive if the instance is flat at some time of the exposure.
+float instance_reach(const Instance *instance);
+
 // Where a ray met a surface.
 typedef struct Hit {
     float distance;

@@ -22,7 +22,8 @@ static ALWAYS_INLINE void store_components(Vec4 a, Vec4 b, Vec4 c, Vec4 d, float
     memcpy(z, &rows[2], sizeof(Vec4));
 }
 
-// Spare lanes repeat the last ray, and are not valid.
+// Spare lanes repeat the last ray, and are not valid. Without AVX-512, Embree 3 ignores the mask of valid lanes and
+// skips only rays that end before they start, so lanes are marked both ways.
 static ALWAYS_INLINE void fill(Packet *packet, const Geometry *geometry, const Ray *const *rays, int count) {
     struct RTCRay16 *out = &packet->lanes.ray;
     for (int i = 0; i < WIDTH; i += 4) {
@@ -30,8 +31,8 @@ static ALWAYS_INLINE void fill(Packet *packet, const Geometry *geometry, const R
 #pragma GCC unroll 4
         for (int j = 0; j < 4; j++) {
             four[j] = rays[MIN(i + j, count - 1)];
-            packet->valid[i + j] = i + j < count && embree_takes(four[j]) ? -1 : 0;
-            out->tfar[i + j] = four[j]->length;
+            packet->valid[i + j] = i + j < count && embree_takes(geometry, four[j]) ? -1 : 0;
+            out->tfar[i + j] = packet->valid[i + j] ? four[j]->length : -1;
             out->time[i + j] = embree_time(geometry, four[j]);
         }
         store_components(four[0]->origin, four[1]->origin, four[2]->origin, four[3]->origin, out->org_x + i,

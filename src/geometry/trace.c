@@ -23,7 +23,7 @@ static ALWAYS_INLINE void convert_ray(const Geometry *geometry, const Ray *ray, 
 bool geometry_intersect_solids(const Geometry *geometry, const Ray *ray, Hit *hit) {
     Query query;
     struct RTCRayHit found;
-    if (!embree_takes(ray)) {
+    if (!embree_takes(geometry, ray)) {
         return false;
     }
     embree_begin_query(&query, geometry, &ray);
@@ -53,7 +53,7 @@ bool geometry_intersect_solids(const Geometry *geometry, const Ray *ray, Hit *hi
 bool geometry_occluded_by_solids(const Geometry *geometry, const Ray *ray) {
     Query query;
     struct RTCRay shadow;
-    if (!embree_takes(ray)) {
+    if (!embree_takes(geometry, ray)) {
         return false;
     }
     embree_begin_query(&query, geometry, &ray);

@@ -62,6 +62,35 @@ bool transform_invert(const Transform *transform, Transform *inverse) {
     return sound;
 }
 
+static float volume(Vec3 x, Vec3 y, Vec3 z) {
+    return vec3_dot(x, vec3_cross(y, z));
+}
+
+static float longer(Vec3 a, Vec3 b) {
+    return maxf(vec3_length(a), vec3_length(b));
+}
+
+// A row of the inverse is the cross product of two axes, over the determinant. The determinant is a cubic in the
+// blend's weight, and so lies among its four Bernstein coefficients.
+float transform_blend_inverse_gain(const Transform *a, const Transform *b) {
+    const float coefficients[] = {
+        volume(a->x, a->y, a->z),
+        (volume(b->x, a->y, a->z) + volume(a->x, b->y, a->z) + volume(a->x, a->y, b->z)) / 3,
+        (volume(a->x, b->y, b->z) + volume(b->x, a->y, b->z) + volume(b->x, b->y, a->z)) / 3,
+        volume(b->x, b->y, b->z),
+    };
+    float least = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(coefficients); i++) {
+        float size = coefficients[0] < 0 ? -coefficients[i] : coefficients[i];
+        if (!isfinite(size) || size <= 0) {
+            return INFINITY;
+        }
+        least = minf(least, size);
+    }
+    float x = longer(a->x, b->x), y = longer(a->y, b->y), z = longer(a->z, b->z);
+    return maxf(x * y, maxf(y * z, z * x)) / least;
+}
+
 bool transform_equal(const Transform *a, const Transform *b) {
     return mask_all((a->x == b->x) & (a->y == b->y) & (a->z == b->z) & (a->origin == b->origin));
 }

@@ -25,6 +25,10 @@ bool transform_invert(const Transform *transform, Transform *inverse);
 // Entry by entry, which suits only transforms that differ little.
 Transform transform_blend(const Transform *a, const Transform *b, float t);
 
+// The most that the inverse of any blend of the two can lengthen a vector's components. Infinite if a blend may be
+// singular.
+float transform_blend_inverse_gain(const Transform *a, const Transform *b);
+
 float transform_determinant(const Transform *transform);
 bool transform_equal(const Transform *a, const Transform *b);
 Bounds transform_bounds(const Transform *transform, Bounds bounds);

@@ -23,6 +23,22 @@ static const Transform *motion_steps(const Motion *motion, const Geometry *geome
     return moves ? arena_copy(arena, steps, sizeof steps) : NULL;
 }
 
+// False if the instance must be left out. One with too little reach would hide the whole scene from most rays.
+static bool fit_instance(Instance *instance, Diag *diag, Place place) {
+    const float least_reach = 1e8f;
+    Instance still = {.to_world = instance->to_world};
+    if (!transform_invert(&instance->to_world, &instance->to_object) || instance_reach(&still) < least_reach) {
+        diag_warning(diag, place, "this instance's transform flattens it, so it is left out");
+        return false;
+    }
+    if (instance->steps && instance_reach(instance) < least_reach) {
+        diag_warning(diag, place,
+                     "this flattens or spins too fast while the shutter is open, so it gets no motion blur");
+        instance->steps = NULL;
+    }
+    return true;
+}
+
 static void place_instances(const Builder *builder, Geometry *geometry, Arena *arena) {
     Instance *instances = ARENA_ARRAY(arena, Instance, builder->instances.count + 1);
     uint32_t count = 0;
@@ -35,12 +51,9 @@ static void place_instances(const Builder *builder, Geometry *geometry, Arena *a
             .object = record->object,
             .steps = motion_steps(&record->to_world, geometry, arena),
         };
-        if (transform_invert(&instance.to_world, &instance.to_object)) {
+        if (fit_instance(&instance, builder->load->diag, record->place)) {
             instances[count++] = instance;
             any_moves |= instance.steps != NULL;
-        } else {
-            diag_warning(builder->load->diag, record->place,
-                         "this instance's transform flattens it, so it is left out");
         }
     }
     geometry->instances = instances;

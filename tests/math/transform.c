@@ -12,6 +12,23 @@ Test(transform, inverse_undoes_a_mirrored_shear) {
     cr_expect(!transform_invert(&flat, &inverse));
 }
 
+Test(transform, the_inverse_gain_bounds_every_blend) {
+    Transform a = transform_scale(vec3(2, 0.01f, -3));
+    Transform turn = transform_rotate(100, vec3(1, 2, 3));
+    Transform b = transform_compose(&turn, &a);
+    cr_expect_float_eq(transform_blend_inverse_gain(&a, &a), 100, 1e-3f);
+    float gain = transform_blend_inverse_gain(&a, &b);
+    cr_assert(isfinite(gain));
+    for (int i = 0; i <= 20; i++) {
+        Transform between = transform_blend(&a, &b, (float)i / 20), inverse;
+        cr_assert(transform_invert(&between, &inverse));
+        Vec3 rows2 = inverse.x * inverse.x + inverse.y * inverse.y + inverse.z * inverse.z;
+        cr_expect(mask_all(rows2 <= gain * gain));
+    }
+    Transform half_turned = transform_scale(vec3(-2, -0.01f, -3));
+    cr_expect(isinf(transform_blend_inverse_gain(&a, &half_turned)));
+}
+
 Test(transform, motion_turns_at_a_steady_rate) {
     const float angles[] = {90, 170, 179.9f};
     for (size_t i = 0; i < COUNT_OF(angles); i++) {

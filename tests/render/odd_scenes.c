@@ -53,6 +53,10 @@ Test(odd_scenes, end_in_a_finite_picture_or_a_message) {
         LIT "Rotate 30 0 0 0 " GLASS_BALL WALL,
         LIT "ObjectBegin 'a' " GLASS_BALL "ObjectEnd Scale 1 0 1 ObjectInstance 'a'",
         LIT "ObjectBegin 'a' " GLASS_BALL "ObjectEnd Translate 3e38 0 0 ObjectInstance 'a'",
+        LIT "ObjectBegin 'a' " WALL "ObjectEnd Scale 1 1 1e-20 ObjectInstance 'a'",
+        "Translate 0 0 1e12 Camera 'orthographic' " LIT "ObjectBegin 'a' " WALL
+        "ObjectEnd Scale 1 1 1e-8 ObjectInstance 'a'",
+        LIT "Keyframe 0 Keyframe 0.1 Scale 1 1 0 Keyframe All " WALL,
         LIT "ObjectBegin 'a' ObjectEnd ObjectInstance 'a'",
         LIT "Keyframe 0 Keyframe 1 Scale -1 0 1 Keyframe All " GLASS_BALL,
         "LookAt 0 0 0  0 0 0  0 1 0 Camera 'perspective' " LIT GLASS_BALL,
