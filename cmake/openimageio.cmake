@@ -7,6 +7,8 @@ find_file(SHOAL_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share /usr/local/share
 add_library(shoal_image MODULE src/image/bridge.cpp)
 target_include_directories(shoal_image PRIVATE src)
 target_compile_definitions(shoal_image PRIVATE SHOAL_FONT="${SHOAL_FONT}")
+# A C program has no run-time support for this one check, and could not load the module.
+target_compile_options(shoal_image PRIVATE $<$<BOOL:${SHOAL_SANITIZE}>:-fno-sanitize=vptr>)
 target_link_libraries(shoal_image PRIVATE PkgConfig::OPENIMAGEIO)
 set_target_properties(shoal_image PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                                              INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)

@@ -10,7 +10,7 @@ set_target_properties(test_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)
 add_test(NAME fuzz COMMAND test_fuzz --jobs 1)
 
 if(SHOAL_FUZZ)
-    add_custom_target(fuzzers)
+    add_custom_target(fuzzers DEPENDS test_fuzz)
     file(GLOB readers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/corpus corpus/*)
     foreach(reader ${readers})
         add_executable(fuzz_${reader} libfuzzer.c)
