@@ -1,14 +1,14 @@
 // Each round shoots stratified trial photons and scores each by its power times the density of gather points where it
 // lands. That density falls off gently away from them, so even a miss shows the way, and each round can close in by a
-// factor of a thousand in area. Runs of trial photons become the next round's pieces.
+// factor of a thousand in area. The ends of runs of trial photons divide the pieces further.
 #include "integrators/aim.h"
 
 #include "integrators/photon_trace.h"
 
 enum {
     TRIALS = 1 << 15,
-    RUN = 16,            // trial photons in a run
-    RUNS = TRIALS / RUN, // each becomes a piece
+    RUN = 64, // trial photons in a run; fewer give noisy scores, which starve parts of a focus
+    RUNS = TRIALS / RUN,
     TRIAL_CAPACITY = 64,
     SEEN_STRIDE = 4,
 };
@@ -21,10 +21,10 @@ typedef struct Blend {
 } Blend;
 
 static const Blend blends[] = {{0.05, 0.45, 0.05}, {0.05, 0.4, 0.05}, {0.05, 0.3, 0.1},
-                               {0.04, 0.1, 0.2},   {0.02, 0.04, 0.2}, {0.02, 0.04, 0.2},
-                               {0.02, 0.04, 0.3},  {0.02, 0.04, 0.4}, {0.02, 0.04, 0.5}};
+                               {0.04, 0.1, 0.4},   {0.02, 0.04, 0.5}, {0.02, 0.04, 0.5},
+                               {0.02, 0.04, 0.6},  {0.02, 0.04, 0.7}, {0.02, 0.04, 0.75}};
 
-static const float MOST_BOOST = 20;
+static const float MOST_BOOST = 200;
 static const double NEIGHBOUR_SHARE = 0.3; // a run scores at least this much of its neighbours' score
 static const uint32_t AIM_SEED = 0x61696d21U;
 
@@ -114,20 +114,39 @@ static bool running_shares(const double *scores, double *shares) {
     return total > 0;
 }
 
+// Running shares by run, at any share of the trial photons.
+static double between_runs(const double *shares, double carried) {
+    uint32_t run = MIN((uint32_t)(carried * RUNS), RUNS - 1);
+    return shares[run] + (shares[run + 1] - shares[run]) * (carried * RUNS - run);
+}
+
+// Scales each run's photons as a whole, and keeps the pieces inside it. A run at the edge of a focus holds a sliver of
+// that and a wide stretch beside it: made even, it would light the sliver with rare, very bright photons.
 // False if no photon landed.
 static bool refit(Aim *aim, const Scores *scores, Blend blend, Arena *arena) {
-    Aim next = {ARENA_ARRAY(arena, double, RUNS + 1), ARENA_ARRAY(arena, double, RUNS + 1), RUNS};
+    const double least_piece = 1e-9;
     double seen[RUNS + 1] = {0};
+    double landed[RUNS + 1] = {0};
     running_shares(scores->seen, seen);
-    bool any_landed = running_shares(scores->landed, next.shares);
+    bool any_landed = running_shares(scores->landed, landed);
+    Aim next = {ARENA_ARRAY(arena, double, aim->count + RUNS + 1), ARENA_ARRAY(arena, double, aim->count + RUNS + 1),
+                1};
     uint32_t piece = 0;
-    for (uint32_t i = 1; i < RUNS; i++) {
-        double carried = (double)i / RUNS;
-        next.places[i] = aim_at_share(aim, carried, &piece).place;
-        next.shares[i] = (1 - blend.even - blend.seen - blend.carried) * next.shares[i] + blend.even * next.places[i] +
-                         blend.seen * seen[i] + blend.carried * carried;
+    double last = 0;
+    for (uint32_t run = 1, old = 1; run < RUNS || old < aim->count;) {
+        bool run_ends_first = old == aim->count || (run < RUNS && (double)run / RUNS < aim->shares[old]);
+        double carried = run_ends_first ? (double)run++ / RUNS : aim->shares[old++];
+        if (carried - last < least_piece || 1 - carried < least_piece) {
+            continue;
+        }
+        last = carried;
+        double place = aim_at_share(aim, carried, &piece).place;
+        next.places[next.count] = place;
+        next.shares[next.count++] = (1 - blend.even - blend.seen - blend.carried) * between_runs(landed, carried) +
+                                    blend.even * place + blend.seen * between_runs(seen, carried) +
+                                    blend.carried * carried;
     }
-    next.places[RUNS] = 1;
+    next.places[next.count] = next.shares[next.count] = 1;
     *aim = next;
     return any_landed;
 }

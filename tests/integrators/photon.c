@@ -25,7 +25,7 @@ Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
                                 level(0, 50), cases[i].light, level(1.9, 0.06), level(3, 50));
         float cosine = 4 / hypotf(4, 0.3f);
         float falloff = cosine * cosine * cosine * (i == 3 ? cosine : 1);
-        expect_relative(mean_of(128, text), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
+        expect_relative(mean_of(512, text), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
                         cases[i].light);
     }
 }
