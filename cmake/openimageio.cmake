@@ -1,6 +1,6 @@
 # The bridge to OpenImageIO is a module of its own, loaded on first use: Debian's build of the library brings in some
 # 260 others, which `--help` and most tests should not wait for.
-pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO)
+pkg_check_modules(OPENIMAGEIO REQUIRED IMPORTED_TARGET OpenImageIO OpenEXR>=3.1)
 # By its whole path, since releases of OpenImageIO differ in where they look for a font's name.
 find_file(SHOAL_FONT DejaVuSans.ttf REQUIRED PATHS /usr/share /usr/local/share
     PATH_SUFFIXES fonts fonts/truetype/dejavu fonts/truetype fonts/dejavu fonts/dejavu-sans-fonts fonts/TTF)

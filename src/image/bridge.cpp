@@ -5,6 +5,7 @@
 #include <OpenImageIO/imagebuf.h>
 #include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/imageio.h>
+#include <openexr.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -78,11 +79,38 @@ void convert_channel(const ImageSpec &spec, const void *from, const TypeDesc &fr
                         OIIO::AutoStride, to, to_type, to_step, to_step * spec.width, OIIO::AutoStride);
 }
 
+// OpenImageIO aborts on some damaged EXR headers, and allocates whatever size others claim. OpenEXR's core library
+// checks them properly.
+void check_exr_headers(OIIO::Filesystem::IOMemReader &source) {
+    uint32_t magic = 0;
+    if (source.pread(&magic, sizeof magic, 0) != sizeof magic || memcmp(&magic, "v/1\1", sizeof magic) != 0) {
+        return;
+    }
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = &source;
+    setup.error_handler_fn = [](exr_const_context_t, exr_result_t, const char *) {};
+    setup.size_fn = [](exr_const_context_t, void *data) {
+        return static_cast<int64_t>(static_cast<OIIO::Filesystem::IOMemReader *>(data)->size());
+    };
+    setup.read_fn = [](exr_const_context_t, void *data, void *to, uint64_t size, uint64_t offset,
+                       exr_stream_error_func_ptr_t) {
+        auto *from = static_cast<OIIO::Filesystem::IOMemReader *>(data);
+        return static_cast<int64_t>(offset < from->size() ? from->pread(to, size, static_cast<int64_t>(offset)) : 0);
+    };
+    exr_context_t context = nullptr;
+    const exr_result_t result = exr_start_read(&context, "memory", &setup);
+    exr_finish(&context);
+    if (result != EXR_ERR_SUCCESS) {
+        throw std::runtime_error("its EXR header is damaged or cut short");
+    }
+}
+
 BridgeReader *open_reader(const char *name, const void *bytes, size_t size, BridgeError *error) {
     std::unique_ptr<BridgeReader> reader;
     const bool opened = guarded(error, [&] {
         reader = std::make_unique<BridgeReader>();
         reader->source = std::make_unique<OIIO::Filesystem::IOMemReader>(const_cast<void *>(bytes), size);
+        check_exr_headers(*reader->source);
         ImageSpec wishes;
         wishes.attribute("oiio:UnassociatedAlpha", 1);
         // Given a file's name, some readers look for it on disk. Given a format's, they go straight to the bytes.
