@@ -43,8 +43,12 @@ Transform transform_compose(const Transform *second, const Transform *first) {
                        transform_vector(second, first->z), transform_point(second, first->origin)};
 }
 
+static float volume(Vec3 x, Vec3 y, Vec3 z) {
+    return vec3_dot(x, vec3_cross(y, z));
+}
+
 float transform_determinant(const Transform *transform) {
-    return vec3_dot(transform->x, vec3_cross(transform->y, transform->z));
+    return volume(transform->x, transform->y, transform->z);
 }
 
 static Transform transposed(Vec3 a, Vec3 b, Vec3 c) {
@@ -60,10 +64,6 @@ bool transform_invert(const Transform *transform, Transform *inverse) {
     bool sound = scale != 0 && vec3_is_finite(result.x + result.y + result.z + result.origin);
     *inverse = sound ? result : transform_identity();
     return sound;
-}
-
-static float volume(Vec3 x, Vec3 y, Vec3 z) {
-    return vec3_dot(x, vec3_cross(y, z));
 }
 
 static float longer(Vec3 a, Vec3 b) {
