@@ -30,6 +30,16 @@ Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
     }
 }
 
+Test(photon, find_one_square_metre_under_a_wide_sea) {
+    const char *text = TEXT("LookAt 7 -1 3  7 -2 3  0 0 1 Camera 'perspective' 'float fov' 53\n"
+                            "Integrator 'photon' 'integer maxdepth' 2 WorldBegin\n"
+                            "LightSource 'distant' 'point3 from' [0 1 0] 'point3 to' [0 0 0] 'rgb L' [1 1 1]\n"
+                            "%s Material 'dielectric' 'float eta' 1.33 %s",
+                            level(-2, 200), level(0, 200));
+    float transmitted = 1 - square(0.33f / 2.33f);
+    expect_relative(mean_of(128, text), vec3_splat(0.5f * INV_PI * transmitted), 0.015f, "the floor");
+}
+
 // Most of the light on this floor comes through a slab of glass or off a mirror ball.
 static const char *glassy_room(const char *integrator, const char *medium) {
     return TEXT("%s MediumInterface '' '%s' LookAt 0 1.2 -3  0 0.3 0  0 1 0 Camera 'perspective' 'float fov' 35\n"
