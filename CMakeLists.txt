@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Shoal VERSION 0.1.0 DESCRIPTION "Offline renderer for caustics, water and stylised pictures" LANGUAGES C CXX)
+project(Shoal VERSION 0.2.0 DESCRIPTION "Offline renderer for caustics, water and stylised pictures" LANGUAGES C CXX)
 
 option(SHOAL_TESTS "Build the tests" ON)
 option(SHOAL_LTO "Optimise across files when linking" ON)

@@ -10,7 +10,8 @@ add_library(shoal_library SHARED ../src/render/api.c)
 target_link_libraries(shoal_library PRIVATE shoal_core)
 target_include_directories(shoal_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(shoal_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(shoal_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+                                          LINKER:-z,nodelete) # its threads may still be ending after a call
 set_target_properties(shoal_library PROPERTIES OUTPUT_NAME shoal EXPORT_NAME shoal VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -20,14 +20,14 @@ extern "C" {
 typedef struct ShoalScene ShoalScene;
 typedef struct ShoalPicture ShoalPicture;
 
-// Such as "0.1.0".
+// Such as "0.2.0".
 SHOAL_API const char *shoal_version(void);
 
 typedef enum ShoalSeverity { SHOAL_NOTE, SHOAL_WARNING, SHOAL_ERROR } ShoalSeverity;
 
 typedef struct ShoalLoadOptions {
     size_t size;
-    // Gets the messages about this scene and its pictures, from any thread but one at a time. It must not call Shoal.
+    // Gets the messages about this scene and its pictures, on the calling thread. It must not call Shoal.
     // Without it, warnings and errors go to standard error.
     void (*on_message)(void *user, ShoalSeverity severity, const char *message);
     void *user;
@@ -36,6 +36,7 @@ typedef struct ShoalLoadOptions {
     const char *integrator;            // "photon" or "path"; NULL for the scene's own
     const char *const *games;          // Quake folders and archives, ending with NULL; later ones win
     const char *const *plugin_folders; // of material plugins, ending with NULL
+    const char *const *allow;          // further folders that the scene and its styles may read, ending with NULL
 } ShoalLoadOptions;
 
 // Loads a scene file, a Quake map or model, or a mesh file.
@@ -91,7 +92,8 @@ SHOAL_API ShoalPixels shoal_picture_pixels(const ShoalPicture *picture, ShoalLay
 // How many samples a pixel it has, at most.
 SHOAL_API int shoal_picture_samples(const ShoalPicture *picture);
 
-// Writes an .exr, .png or .jpg, and replaces `path` in one step. An EXR keeps any layers and guides.
+// Writes an .exr, .png or .jpg, and replaces `path` in one step. An EXR keeps any layers and guides. It refuses to
+// replace a file that the scene or the style has read.
 SHOAL_API bool shoal_picture_write(const ShoalPicture *picture, const char *path);
 
 SHOAL_API void shoal_picture_free(ShoalPicture *picture); // may be NULL

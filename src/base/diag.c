@@ -172,6 +172,14 @@ __attribute__((format(printf, 4, 0))) static void report(Diag *diag, Severity se
     pthread_mutex_unlock(&report_lock);
 }
 
+static void say_nothing(void *user, Severity severity, const char *message) {
+    (void)user, (void)severity, (void)message;
+}
+
+Diag diag_silent(void) {
+    return (Diag){.sink = say_nothing};
+}
+
 bool diag_error(Diag *diag, Place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -41,6 +41,9 @@ static inline Diag diag_lenient(Diag *diag) {
     return (Diag){.lenient_for = diag, .quiet = true};
 }
 
+// For work whose failure is an answer, and needs no words.
+Diag diag_silent(void);
+
 // Always returns false, so that a caller can `return diag_error(...)`.
 bool diag_error(Diag *diag, Place place, const char *format, ...) PRINTF_LIKE(3);
 void diag_warning(Diag *diag, Place place, const char *format, ...) PRINTF_LIKE(3);

@@ -52,32 +52,11 @@ static bool find_loosely(char *path, char *name) {
     }
 }
 
-static const char *find_in(const char *folder, const char *name, bool loosely, Arena *arena) {
-    bool joins = folder && *folder && strcmp(folder, ".") != 0 && name[0] != '/';
-    const char *separator = joins && folder[strlen(folder) - 1] != '/' ? "/" : "";
-    char path[PATH_MAX];
-    int length = snprintf(path, sizeof path, "%s%s%s", joins ? folder : "", separator, name);
-    if (length < 0 || length >= PATH_MAX - 1) {
-        return NULL;
-    }
-    bool found = loosely ? find_loosely(path, path + length - strlen(name)) : exists(path);
-    return found ? arena_string(arena, path, (size_t)length) : NULL;
-}
-
 const char *file_find(const char *folder, const char *name, Arena *arena) {
-    if (!*name) {
-        return NULL;
-    }
-    // The scene's own folder wins even with a loose spelling, so that the working folder does not change the picture.
-    const char *folders[] = {folder, NULL};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        const char *path = find_in(folders[i], name, false, arena);
-        path = path ? path : find_in(folders[i], name, true, arena);
-        if (path) {
-            return path;
-        }
-    }
-    return NULL;
+    char *path = (char *)path_join(folder, name, arena);
+    size_t length = strlen(path);
+    bool found = *name && length < PATH_MAX - 1 && (exists(path) || find_loosely(path, path + length - strlen(name)));
+    return found ? path : NULL;
 }
 
 // The program or shared library that this code is part of.
@@ -106,14 +85,4 @@ const char *file_find_bundled(const char *name, Arena *arena) {
         }
     }
     return NULL;
-}
-
-const char *path_folder(const char *path, Arena *arena) {
-    const char *slash = strrchr(path, '/');
-    return slash ? arena_string(arena, path, slash == path ? 1 : (size_t)(slash - path)) : ".";
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    size_t length = strlen(path), wanted = strlen(extension);
-    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
 }

@@ -186,3 +186,12 @@ Place source_from_text(const char *name, const char *text, Arena *arena) {
     *file = (SourceFile){arena_string(arena, name, strlen(name)), arena_string(arena, text, length), length};
     return (Place){.file = file, .length = length};
 }
+
+int descriptor_above_standard(int descriptor) {
+    if (descriptor < 0 || descriptor > STDERR_FILENO) {
+        return descriptor;
+    }
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return moved;
+}

@@ -4,5 +4,5 @@
 #include "base/diag.h"
 
 // The address of `symbol` in a module that comes with Shoal, which stays loaded. On failure, reports and returns NULL.
-// Cheap after the first call, and safe from any thread.
+// Safe from any thread, and under a lock: it never leaves for a memory guard.
 MUST_USE const void *module_load(const char *file_name, const char *symbol, Diag *diag);

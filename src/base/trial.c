@@ -1,5 +1,7 @@
 #include "base/trial.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,9 +14,13 @@ enum { CLOCK_ALLOWANCE = 30 };
 
 static _Noreturn void run_child(void (*work)(const void *), const void *data, unsigned seconds, int verdict) {
     const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM};
+    sigset_t others;
+    sigfillset(&others);
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         signal(fatal_signals[i], SIG_DFL);
+        sigdelset(&others, fatal_signals[i]);
     }
+    sigprocmask(SIG_SETMASK, &others, NULL);
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -30,7 +36,8 @@ bool trial_survives(void (*work)(const void *), const void *data, unsigned secon
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) {
         return true;
     }
-    pid_t child = fork();
+    ends[1] = descriptor_above_standard(ends[1]); // the child closes those
+    pid_t child = ends[1] < 0 ? -1 : fork();
     if (child == 0) {
         run_child(work, data, seconds, ends[1]);
     }

@@ -161,6 +161,11 @@ static Picture picture_create(const Film *film, Arena *arena) {
     return picture;
 }
 
+size_t picture_bytes(const Film *film) {
+    size_t channels = 6 + (film->wants_features ? 8 : 0) + (film->wants_layers ? 4 * LIGHT_LAYERS : 0);
+    return (size_t)film->width * film->height * channels * sizeof(float);
+}
+
 Picture film_develop(const Film *film, Arena *arena) {
     Picture picture = picture_create(film, arena);
 #pragma omp parallel for

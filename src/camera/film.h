@@ -26,7 +26,7 @@ typedef struct Film {
     int x0, y0, width, height; // the cropped part of the picture, in pixels
     int full_width, full_height;
     bool wants_features, wants_layers;
-    bool splats;           // samples count for their neighbours too; see splats.h. Never with `active`
+    bool splats;           // samples count for their neighbours too; see pass_buffer.h. Never with `active`
     float brightest;       // a sample is scaled down until no channel is over this; INFINITY to leave it alone
     Transform sensor;      // see `view_sensor`
     const uint8_t *active; // for each pixel of the part, whether it takes more samples; NULL if all do
@@ -58,6 +58,7 @@ typedef struct Picture {
 } Picture;
 
 Picture film_develop(const Film *film, Arena *arena);
+size_t picture_bytes(const Film *film); // that it allocates
 
 // One pixel's `color` and `variance`.
 Vec3 film_color(const Film *film, int x, int y);

@@ -41,7 +41,8 @@ static void print_type(const TypeInfo *type) {
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     const char *path = arguments->operands.items[0];
-    Load load = {.arena = arena, .diag = diag, .graph = graph_create(arena), .folder = "."};
+    Load load = *load_create(arena, diag);
+    load.graph = graph_create(arena);
     if (!plugins_load_only(&load, path)) {
         return EXIT_FAILED;
     }

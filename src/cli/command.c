@@ -114,7 +114,7 @@ static bool check_operands(const Command *command, const Arguments *arguments, D
 
 bool arguments_parse(const Command *command, int count, char *const *words, Arena *arena, Diag *diag,
                      Arguments *arguments) {
-    *arguments = (Arguments){0};
+    *arguments = (Arguments){command};
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         const char *word = words[i];

@@ -27,6 +27,7 @@ typedef struct Option {
     double min, max;     // of each number, if they differ
     const char *choices; // for text: the valid words, separated by spaces
     const char *alias;   // "-o"
+    bool is_local;       // may differ between ranks that share a render
 } Option;
 
 typedef struct Argument {
@@ -37,6 +38,7 @@ typedef struct Argument {
 
 // A command line that has passed its command's tables.
 typedef struct Arguments {
+    const struct Command *command;
     ARRAY(const char *) operands;
     ARRAY(Argument) options;
     bool wants_help;
@@ -47,7 +49,8 @@ typedef struct Command {
     const char *operand; // exactly one "INPUT"; at most one "[PROGRAM]"; one or more "PART..."; NULL for none
     const char *doc;
     const Option *const *options; // a list of tables that ends with NULL
-    // Runs under a memory guard. The arena lasts to the end. `diag` already follows `--quiet` and `--strict`.
+    // Runs under a memory guard. The arena lasts to the end. `--quiet`, `--strict` and `--threads` are already in
+    // force.
     ExitStatus (*run)(const Arguments *arguments, Arena *arena, Diag *diag);
 } Command;
 

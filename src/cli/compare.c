@@ -3,8 +3,9 @@
 #include "cli/style_options.h"
 #include "npr/comparison.h"
 
-#include <omp.h>
 #include <strings.h>
+
+enum { EXHIBIT_BYTES_A_PIXEL = 36 }; // its picture, and its part of the sheet or page
 
 static const Option compare_options[] = {
     {"--output", OPTION_TEXT, "FILE", "Write an .html page, or a .png or .jpg sheet; repeatable.", .alias = "-o"},
@@ -26,13 +27,14 @@ typedef struct Entries {
     bool is_default; // then those that a plain picture cannot take are left out
 } Entries;
 
-static const char *file_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-static bool is_page(const char *path) {
-    return path_has_extension(path, ".html") || path_has_extension(path, ".htm");
-}
+// What one run of the command has so far.
+typedef struct Comparing {
+    const Arguments *arguments;
+    Destinations destinations;
+    Entries entries;
+    GuidedPicture guided;
+    Trace trace; // zeroed if the input is a picture
+} Comparing;
 
 static bool read_entries(const Arguments *arguments, Load *load, Entries *entries) {
     Arena *arena = load->arena;
@@ -45,7 +47,7 @@ static bool read_entries(const Arguments *arguments, Load *load, Entries *entrie
         if (!*name || strcasecmp(name, "none") == 0 || strcasecmp(name, "photoreal") == 0) {
             continue;
         }
-        Entry entry = {file_name(name)};
+        Entry entry = {path_last_name(name)};
         if (!style_read(&entry.style, name, load)) {
             return false;
         }
@@ -78,15 +80,19 @@ static bool adjust_entries(const Arguments *arguments, Load *load, Entries *entr
     return true;
 }
 
-static bool load_picture(const Arguments *arguments, Arena *arena, Diag *diag, Entries *entries,
-                         GuidedPicture *guided) {
-    omp_set_num_threads((int)arguments_number(arguments, "--threads", omp_get_max_threads()));
-    Load *load = styling_empty_load(arena, diag);
-    return read_entries(arguments, load, entries) && adjust_entries(arguments, load, entries) &&
-           guided_read(arguments->operands.items[0], arena, diag, guided);
+static bool load_picture(Comparing *comparing, Arena *arena, Diag *diag) {
+    const Arguments *arguments = comparing->arguments;
+    Load *load = style_load_from(arguments, arena, diag);
+    const char *input = load_find_input(load, arguments->operands.items[0]);
+    return input && read_entries(arguments, load, &comparing->entries) &&
+           adjust_entries(arguments, load, &comparing->entries) &&
+           destinations_spare(&comparing->destinations, load->inputs) &&
+           guided_read(input, arena, diag, &comparing->guided);
 }
 
-static bool trace_input(const Arguments *arguments, Arena *arena, Diag *diag, Entries *entries, GuidedPicture *guided) {
+static bool trace_input(Comparing *comparing, Arena *arena, Diag *diag) {
+    const Arguments *arguments = comparing->arguments;
+    Entries *entries = &comparing->entries;
     JobOptions job_options = job_options_from(arguments, arena);
     TraceOptions options = trace_options_from(arguments);
     Job job;
@@ -102,9 +108,11 @@ static bool trace_input(const Arguments *arguments, Arena *arena, Diag *diag, En
         ARRAY_PUSH(arena, &entries->list, (Entry){"the scene's style", own.style});
     }
     options.wants_layers = true;
-    Trace trace;
-    return trace_with_progress(&job, &options, arena, &trace) &&
-           styling_trace_guides(&trace, false, arena, diag, guided);
+    Styling heaviest = {.style.stages.count = 1, .needs_guides = true};
+    options.output_bytes = styling_memory(&heaviest, false) + entries->list.count * EXHIBIT_BYTES_A_PIXEL;
+    return destinations_spare(&comparing->destinations, job.load->inputs) &&
+           trace_with_progress(&job, &options, arena, &comparing->trace) &&
+           styling_trace_guides(&comparing->trace, false, arena, diag, &comparing->guided);
 }
 
 static bool style_all(const Entries *entries, const GuidedPicture *guided, Arena *arena, Diag *diag,
@@ -122,16 +130,15 @@ static bool style_all(const Entries *entries, const GuidedPicture *guided, Arena
     return true;
 }
 
-static bool write_comparison(const Arguments *arguments, const Comparison *comparison, const char *path, Arena *arena,
+static bool write_comparison(const Comparing *comparing, const Comparison *comparison, const char *path, Arena *arena,
                              Diag *diag) {
-    if (is_page(path)) {
-        Bytes page;
-        return comparison_page(comparison, arena, diag, &page) && file_replace_bytes(path, page, diag);
-    }
-    SheetLayout layout = {(int)arguments_number(arguments, "--columns", 0),
-                          (int)arguments_number(arguments, "--tile-width", 0)};
-    Image sheet;
-    return comparison_sheet(comparison, layout, arena, diag, &sheet) && image_write(path, &sheet, diag);
+    SheetLayout layout = {(int)arguments_number(comparing->arguments, "--columns", 0),
+                          (int)arguments_number(comparing->arguments, "--tile-width", 0)};
+    Output output = {0};
+    Mark mark = {!comparing->trace.was_stopped, .samples = comparing->trace.passes};
+    return (output_is_page(path) ? comparison_page(comparison, arena, diag, &output.page)
+                                 : comparison_sheet(comparison, layout, arena, diag, &output.shown)) &&
+           deliver_to_all(&comparing->destinations, &output, mark, &path, 1);
 }
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
@@ -141,22 +148,23 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         return usage_error(diag, "say where the comparison goes, with -o FILE.html or -o FILE.png");
     }
     const char *input = arguments->operands.items[0];
+    Comparing comparing = {arguments, {arena, diag}};
     for (size_t i = 0; i < path_count; i++) {
-        bool is_writable =
-            is_page(paths[i]) ? file_check_writable(paths[i], diag) : image_check_writable(paths[i], diag);
-        if (!is_writable || !check_is_not_input(paths[i], input, diag)) {
+        if (!(output_is_page(paths[i]) || image_check_format(paths[i], 1, 1, diag)) ||
+            !destinations_claim(&comparing.destinations, paths[i], "-o")) {
             return EXIT_FAILED;
         }
     }
-    Entries entries = {0};
-    GuidedPicture guided;
-    Comparison comparison = {file_name(input)};
-    bool ok = (image_can_encode(input) ? load_picture : trace_input)(arguments, arena, diag, &entries, &guided) &&
-              style_all(&entries, &guided, arena, diag, &comparison);
-    for (size_t i = 0; ok && i < path_count; i++) {
-        ok = write_comparison(arguments, &comparison, paths[i], arena, diag);
+    Comparison comparison = {path_last_name(input)};
+    if (!(image_can_encode(input) ? load_picture : trace_input)(&comparing, arena, diag) ||
+        !style_all(&comparing.entries, &comparing.guided, arena, diag, &comparison)) {
+        return exit_status(false, comparing.trace.was_stopped);
     }
-    return ok ? EXIT_DONE : EXIT_FAILED;
+    bool all_written = true;
+    for (size_t i = 0; i < path_count; i++) {
+        all_written &= write_comparison(&comparing, &comparison, paths[i], arena, diag);
+    }
+    return all_written ? exit_status(true, comparing.trace.was_stopped) : EXIT_FAILED;
 }
 
 const Command command_compare = {

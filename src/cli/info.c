@@ -65,6 +65,13 @@ static void describe_input(cJSON *report, const InputInfo *info) {
     }
 }
 
+static void describe_files(cJSON *report, const Inputs *inputs) {
+    cJSON *files = cJSON_AddArrayToObject(report, "files");
+    for (size_t i = 0; i < inputs->files.entries.count; i++) {
+        cJSON_AddItemToArray(files, cJSON_CreateString(inputs->files.entries.items[i].name));
+    }
+}
+
 // Names come from strangers' files, so none of their control characters reaches the terminal.
 static void print_name(const char *name) {
     for (const char *c = name; *c; c++) {
@@ -118,6 +125,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         describe_scene(report, scene, &job.info);
     }
     describe_input(report, &job.info);
+    describe_files(report, job.load->inputs);
     if (arguments_has(arguments, "--json")) {
         print_json(report, true);
     } else {

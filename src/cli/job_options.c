@@ -2,6 +2,9 @@
 
 #include "base/limits.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
+
+#include <signal.h>
 
 enum { MOST_THREADS = 1024 };
 
@@ -9,8 +12,9 @@ const Option input_options[] = {
     {"--dialect", OPTION_TEXT, "v3|v4", "Read a scene as this version of pbrt's, instead of guessing.",
      .choices = "v3 v4"},
     {"--strict", OPTION_FLAG, NULL, "Treat warnings as errors."},
-    {"--plugins", OPTION_TEXT, "FOLDER", "Load the material plugins in this folder; repeatable."},
-    {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win."},
+    {"--plugins", OPTION_TEXT, "FOLDER", "Load the material plugins in this folder; repeatable.", .is_local = true},
+    {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win.",
+     .is_local = true},
     {"--camera", OPTION_TEXT, "CAMERA", "In a Quake map: a camera's number, or \"X Y Z PITCH YAW [ROLL]\"."},
     {"--pose", OPTION_TEXT, "POSE", "Of a Quake model: a frame's number or name, an animation's name, or frames A:B."},
     {"--skin", OPTION_INTEGER, "N", "Of a Quake model: which skin.", .max = INT32_MAX},
@@ -41,9 +45,11 @@ const Option trace_options[] = {
 };
 
 const Option general_options[] = {
+    {"--allow", OPTION_TEXT, "FOLDER", "Let the input read in this folder too, or this one file; repeatable.",
+     .is_local = true},
     {"--threads", OPTION_INTEGER, "N", "How many threads to use; by default, one a processor.", .min = 1,
-     .max = MOST_THREADS},
-    {"--quiet", OPTION_FLAG, NULL, "Print only warnings and errors.", .alias = "-q"},
+     .max = MOST_THREADS, .is_local = true},
+    {"--quiet", OPTION_FLAG, NULL, "Print only warnings and errors.", .alias = "-q", .is_local = true},
     {0},
 };
 
@@ -64,13 +70,13 @@ static InputOptions input_options_from(const Arguments *arguments, Arena *arena)
 JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
     JobOptions options = {.path = arguments->operands.items[0],
                           .input = input_options_from(arguments, arena),
-                          .threads = (int)arguments_number(arguments, "--threads", 0),
                           .integrator = arguments_text(arguments, "--integrator"),
                           .has_max_depth = arguments_has(arguments, "--max-depth"),
                           .max_depth = (int)arguments_number(arguments, "--max-depth", 0),
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
+    options.allowed = arguments_all(arguments, "--allow", arena, &options.allowed_count);
     const char *share = arguments_text(arguments, "--share");
     if (share) {
         options.has_share = true;
@@ -106,6 +112,16 @@ TraceOptions trace_options_from(const Arguments *arguments) {
 }
 
 bool trace_with_progress(Job *job, const TraceOptions *options, Arena *arena, Trace *trace) {
-    const Scene *scene = job_freeze(job, 0, arena);
-    return scene && progress_trace(scene, options, "", arena, job->load->diag, trace);
+    Diag *diag = job->load->diag;
+    const Scene *scene = image_prepare_library(diag) ? job_freeze(job, 0, arena) : NULL;
+    if (!scene || !progress_trace(scene, options, "", arena, diag, trace) || trace->passes == 0) {
+        return false;
+    }
+    trace_develop(trace, arena, diag);
+    return true;
+}
+
+ExitStatus exit_status(bool succeeded, bool was_stopped) {
+    int number = signals_stopped_by() ? signals_stopped_by() : SIGTERM; // the signal may have gone to another rank
+    return was_stopped ? EXIT_SIGNALLED + number : succeeded ? EXIT_DONE : EXIT_FAILED;
 }

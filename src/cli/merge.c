@@ -3,8 +3,6 @@
 #include "cli/style_options.h"
 #include "render/partial.h"
 
-#include <omp.h>
-
 static const Option merge_options[] = {
     {"--output", OPTION_TEXT, "FILE", "Write an .exr, .png or .jpg; repeatable.", .alias = "-o"},
     {"--partial", OPTION_FLAG, NULL, "Keep the sums in the EXR, so that it can be merged again."},
@@ -34,7 +32,8 @@ static void note_gaps(const Trace *trace, Diag *diag) {
 }
 
 // Guides do not depend on the passes, so any one part's serve for all.
-static bool make_output(const Arguments *arguments, const Merged *merged, Arena *arena, Diag *diag, Output *output) {
+static bool make_output(const Arguments *arguments, const Merged *merged, Load *load, Output *output) {
+    Arena *arena = load->arena;
     const ExrFile *extras = &merged->extras;
     bool layers = extras->parts.count == 0 || exr_floats(extras->parts.items[0], "direct.R");
     bool is_partial = arguments_has(arguments, "--partial");
@@ -42,7 +41,7 @@ static bool make_output(const Arguments *arguments, const Merged *merged, Arena 
     request.guides = merged->wants_guides;
     request.is_partial = is_partial;
     *output = output_create(&merged->trace, layers, arena);
-    if (!styling_apply_stored(&request, &merged->trace, extras, arguments->operands.items[0], arena, diag, output)) {
+    if (!styling_apply_stored(&request, &merged->trace, extras, arguments->operands.items[0], load, output)) {
         return false;
     }
     if (is_partial) {
@@ -57,32 +56,31 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     if (path_count == 0) {
         return usage_error(diag, "say where the picture goes: -o FILE");
     }
-    for (size_t i = 0; i < path_count; i++) {
-        if (!output_check_writable(paths[i], diag)) {
+    Load *load = style_load_from(arguments, arena, diag);
+    const char **parts = ARENA_ARRAY(arena, const char *, arguments->operands.count);
+    for (size_t i = 0; i < arguments->operands.count; i++) {
+        parts[i] = load_find_input(load, arguments->operands.items[i]);
+        if (!parts[i]) {
             return EXIT_FAILED;
         }
-        for (size_t part = 0; part < arguments->operands.count; part++) {
-            if (!check_is_not_input(paths[i], arguments->operands.items[part], diag)) {
-                return EXIT_FAILED;
-            }
-        }
     }
-    omp_set_num_threads((int)arguments_number(arguments, "--threads", omp_get_max_threads()));
+    load->folder = path_folder(parts[0], arena);
+    Destinations destinations = {arena, diag, load->inputs};
     Merged merged;
-    if (!partial_merge(arguments->operands.items, arguments->operands.count, arena, diag, &merged) ||
+    if (!claim_pictures(paths, path_count, &destinations) ||
+        !partial_merge(parts, arguments->operands.count, arena, diag, &merged) ||
         !choose_denoising(arguments, &merged.trace, diag)) {
         return EXIT_FAILED;
     }
     note_gaps(&merged.trace, diag);
     trace_develop(&merged.trace, arena, diag);
     Output output;
-    if (!make_output(arguments, &merged, arena, diag, &output)) {
+    Mark mark = {.is_finished = true, .samples = merged.trace.passes};
+    if (!make_output(arguments, &merged, load, &output) || !destinations_spare(&destinations, load->inputs) ||
+        !deliver_to_all(&destinations, &output, mark, paths, path_count)) {
         return EXIT_FAILED;
     }
     for (size_t i = 0; i < path_count; i++) {
-        if (!output_write(&output, paths[i], diag)) {
-            return EXIT_FAILED;
-        }
         diag_note(diag, NO_PLACE, "wrote %s: %u samples a pixel", paths[i], merged.trace.passes);
     }
     return EXIT_DONE;

@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
-#include <signal.h>
+#include "cli/signals.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -53,28 +54,9 @@ static void draw_bar(ProgressBar *bar, const Progress *progress) {
     print_time_left(bar, progress);
 }
 
-// A signal handler has nowhere else to write.
-static volatile sig_atomic_t received; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
-
-static void note_signal(int number) {
-    received = number;
-}
-
-static void catch_interrupts(void) {
-    if (received) {
-        return;
-    }
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART | SA_RESETHAND}, NULL);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
-}
-
-int interrupt_received(void) {
-    return received;
-}
-
 static bool note_progress(void *bar, const Progress *progress) {
     draw_bar(bar, progress);
-    return !received;
+    return true;
 }
 
 bool progress_trace(const Scene *scene, const TraceOptions *options, const char *label, Arena *arena, Diag *diag,
@@ -86,11 +68,14 @@ bool progress_trace(const Scene *scene, const TraceOptions *options, const char 
     TraceOptions watched = *options;
     watched.on_progress = note_progress;
     watched.user = &bar;
-    catch_interrupts();
-    bool traced = trace_scene(scene, &watched, arena, diag, trace);
+    watched.requests = signals_catch_stop();
+    bool traced = trace_film(scene, &watched, arena, diag, trace);
     if (bar.is_shown) {
         fputs(CLEAR_LINE, stderr);
         diag->sink = NULL;
+    }
+    if (traced && trace->was_stopped && trace->passes == 0) {
+        diag_note(diag, NO_PLACE, "interrupted before the first pass was done, so there is no picture");
     }
     return traced;
 }

@@ -1,10 +1,11 @@
 // shoal render
+#include "base/threads.h"
 #include "cli/job_options.h"
-#include "cli/progress.h"
-#include "cli/session.h"
+#include "cli/ranks.h"
+#include "cli/signals.h"
 #include "cli/style_options.h"
 
-#include <signal.h>
+#include <cJSON.h>
 #include <sys/resource.h>
 
 #define CHECKPOINT_SECONDS 60
@@ -26,12 +27,14 @@ static const Option long_render_options[] = {
     {"--checkpoint", OPTION_TEXT, "FILE", "Save progress there, and resume from it if it exists."},
     {"--checkpoint-every", OPTION_NUMBER, "SECONDS", "How often to save; 60 by default.", .min = 1e-6, .max = 1e9},
     {"--write-every", OPTION_NUMBER, "SECONDS", "Refresh the output files this often.", .min = 1e-6, .max = 1e9},
-    {"--display-server", OPTION_TEXT, "HOST:PORT", "Stream the picture to the tev viewer."},
+    {"--display-server", OPTION_TEXT, "HOST:PORT", "Stream the picture to the tev viewer.", .is_local = true},
     {"--passes", OPTION_INTEGER, "A:B", "Trace samples A up to, not including, B into an EXR for `merge`.",
      .max = INT32_MAX},
     {"--frames", OPTION_INTEGER, "A:B", "Render frames A to B into numbered files, skipping finished ones.",
      .max = MOST_FRAMES},
     {"--fps", OPTION_NUMBER, "RATE", "Frames a second; 24 by default.", .min = 1e-3, .max = 1e6},
+    {"--overwrite", OPTION_FLAG, NULL, "With --frames, replace the frames of another render."},
+    {"--no-mpi", OPTION_FLAG, NULL, "Render alone, even under a launcher such as mpirun."},
     {0},
 };
 
@@ -70,92 +73,125 @@ static const char *find_misuse(const Arguments *arguments, Arena *arena) {
     if (arguments_has(arguments, "--fps") && !frames) {
         return "--fps needs --frames A:B";
     }
+    if (arguments_has(arguments, "--overwrite") && !frames) {
+        return "--overwrite needs --frames A:B; a single picture replaces the file that -o names";
+    }
     return NULL;
 }
 
-static bool check_distinct(const Arguments *arguments, const char *path, Diag *diag) {
-    const char *checkpoint = arguments_text(arguments, "--checkpoint");
-    if (checkpoint && strcmp(path, checkpoint) == 0) {
-        return diag_error(diag, NO_PLACE, "cannot write '%s': it is the checkpoint", path);
-    }
-    return check_is_not_input(path, arguments->operands.items[0], diag);
-}
-
-static bool check_destinations(const Session *session, const Arguments *arguments) {
-    if (!cluster_is_leader(session->options.cluster)) {
-        return true;
-    }
-    for (size_t i = 0; i < session->path_count; i++) {
-        if (!output_check_writable(session->paths[i], session->diag) ||
-            !check_distinct(arguments, session->paths[i], session->diag)) {
-            return false;
-        }
-    }
-    const char *stats = arguments_text(arguments, "--stats");
-    return !stats || (file_check_writable(stats, session->diag) && check_distinct(arguments, stats, session->diag));
-}
-
-static void read_options(const Arguments *arguments, Cluster *cluster, Session *session) {
-    session->paths = arguments_all(arguments, "--output", session->arena, &session->path_count);
+static void read_options(const Arguments *arguments, Session *session) {
+    Arena *arena = session->arena;
+    session->paths = arguments_all(arguments, "--output", arena, &session->path_count);
+    session->is_named = session->path_count > 0;
     session->layers = arguments_has(arguments, "--layers");
     session->guides = arguments_has(arguments, "--guides");
     session->write_seconds = arguments_number(arguments, "--write-every", 0);
+    session->checkpoint_seconds = arguments_number(arguments, "--checkpoint-every", CHECKPOINT_SECONDS);
     session->options = trace_options_from(arguments);
-    session->options.cluster = cluster;
     session->options.checkpoint = arguments_text(arguments, "--checkpoint");
-    session->options.checkpoint_seconds = arguments_number(arguments, "--checkpoint-every", CHECKPOINT_SECONDS);
     const Argument *passes = arguments_find(arguments, "--passes");
     if (passes) {
         session->options.share = (PassRange){(uint32_t)passes->numbers[0], (uint32_t)passes->numbers[1]};
     }
+    const Argument *range = arguments_find(arguments, "--frames");
+    if (range) {
+        Frames frames = {(int)range->numbers[0], (int)range->numbers[1],
+                         arguments_number(arguments, "--fps", FRAMES_A_SECOND),
+                         arguments_has(arguments, "--overwrite")};
+        session->frames = arena_copy(arena, &frames, sizeof frames);
+    }
+}
+
+// What can be told before the wait for the scene.
+static bool claim_named_files(const Arguments *arguments, Session *session) {
+    Destinations *destinations = &session->destinations;
+    const char *stats = arguments_text(arguments, "--stats");
+    const char *checkpoint = session->frames ? NULL : session->options.checkpoint;
+    return claim_pictures(session->paths, session->frames ? 0 : session->path_count, destinations) &&
+           (!checkpoint || destinations_claim(destinations, checkpoint, "--checkpoint")) &&
+           (!stats || destinations_claim(destinations, stats, "--stats"));
 }
 
 static bool load(const Arguments *arguments, Session *session) {
     TraceOptions *options = &session->options;
     JobOptions job = job_options_from(arguments, session->arena);
-    job.threads = job.threads ? job.threads : cluster_threads(options->cluster);
-    job.is_animation = arguments_has(arguments, "--frames");
-    job.wants_fingerprint = options->checkpoint || options->cluster || options->share.end > 0;
-    if (!check_destinations(session, arguments) || !job_load(&job, session->arena, session->diag, &session->job)) {
+    job.is_animation = session->frames != NULL;
+    job.wants_fingerprint = options->checkpoint || options->cluster || options->share.end > 0 || session->frames;
+    if (!job_load(&job, session->arena, session->diag, &session->job)) {
         return false;
     }
-    const View *view = &session->job.settings->view;
-    if (session->path_count == 0) {
-        session->paths[session->path_count++] = output_default_path(view, job.path, session->arena, session->diag);
-        if (!check_destinations(session, arguments)) {
-            return false;
-        }
-    }
-    session->layers |= strcmp(view->film_type->name, "gbuffer") == 0;
+    session->layers |= strcmp(session->job.settings->view.film_type->name, "gbuffer") == 0;
     options->wants_layers = options->wants_features = session->layers;
     StyleRequest request = style_request_from(arguments, session->arena);
     return styling_prepare(&session->styling, &request, &session->job, options) && session->diag->errors == 0;
 }
 
+// A rank that is dealt whole frames writes them itself, so every rank needs their names.
+static bool name_the_picture(Session *session, bool writes) {
+    const char *wished =
+        destinations_wished_by(&session->job.settings->view, session->job.options.path, session->arena, session->diag);
+    session->paths[session->path_count++] = session->frames ? frames_choose_pattern(session, wished)
+                                            : writes        ? destinations_choose(&session->destinations, wished)
+                                                            : wished;
+    return session->paths[0] != NULL;
+}
+
+// Now that all that is read is known.
+static bool settle_files(Session *session) {
+    bool writes = cluster_is_leader(session->options.cluster);
+    if (!destinations_spare(&session->destinations, session->job.load->inputs) ||
+        (!session->is_named && !name_the_picture(session, writes))) {
+        return false;
+    }
+    PixelRect part = view_cropped(&session->job.settings->view);
+    for (size_t i = 0; i < session->path_count; i++) {
+        if (!output_check_format(session->paths[i], part.width, part.height, session->diag)) {
+            return false;
+        }
+    }
+    return session->diag->errors == 0 &&
+           (!writes || ((!session->frames || frames_check(session)) && image_prepare_library(session->diag)));
+}
+
+static void delete_json(void *json) {
+    cJSON_Delete(json);
+}
+
 static bool write_stats(const char *path, const Session *session) {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    const char *noise = session->options.noise > 0 ? arena_format(session->arena, "%.6g", session->noise) : "null";
-    const char *json = arena_format(
-        session->arena,
-        "{\"samples\": %.0f, \"samples_per_pixel\": %u, \"rays\": %.0f, \"photons\": %.0f, \"noise\": %s, "
-        "\"load_seconds\": %.6f, \"render_seconds\": %.6f, \"peak_bytes\": %ld}\n",
-        session->totals[TOTAL_SAMPLES], session->passes, session->totals[TOTAL_RAYS], session->totals[TOTAL_PHOTONS],
-        noise, session->job.load_seconds, session->trace_seconds, usage.ru_maxrss * 1024);
-    return file_replace_bytes(path, (Bytes){(const uint8_t *)json, strlen(json)}, session->diag);
+    const InputFact figures[] = {{"samples", session->totals[TOTAL_SAMPLES]},
+                                 {"samples_per_pixel", session->passes},
+                                 {"rays", session->totals[TOTAL_RAYS]},
+                                 {"photons", session->totals[TOTAL_PHOTONS]},
+                                 {"noise", session->options.noise > 0 ? session->noise : NAN}, // NaN is written as null
+                                 {"load_seconds", session->job.load_seconds},
+                                 {"render_seconds", session->trace_seconds},
+                                 {"peak_bytes", (double)usage.ru_maxrss * 1024}};
+    cJSON *json = cJSON_CreateObject();
+    arena_defer(session->arena, delete_json, json);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        cJSON_AddNumberToObject(json, figures[i].name, figures[i].value);
+    }
+    char text[1024];
+    if (!cJSON_PrintPreallocated(json, text, sizeof text, false)) {
+        memory_exhausted();
+    }
+    const Bytes pieces[] = {{(const uint8_t *)text, strlen(text)}, {(const uint8_t *)"\n", 1}};
+    return destinations_write(&session->destinations, path, pieces, COUNT_OF(pieces), session->diag);
 }
 
+// A picture that could not be written does not cost the figures. Ranks that failed cannot be waited for, though.
 static bool render(const Arguments *arguments, Session *session) {
-    const Argument *frames = arguments_find(arguments, "--frames");
-    Shot still = {0, "", session->paths, session->paths, session->options.checkpoint};
-    if (!(frames ? session_animate(session, (int)frames->numbers[0], (int)frames->numbers[1],
-                                   arguments_number(arguments, "--fps", FRAMES_A_SECOND))
-                 : session_render(session, &still))) {
+    Cluster *cluster = session->options.cluster;
+    Shot still = {0, "", session->paths, session->path_count, session->options.checkpoint, &session->destinations};
+    bool succeeded = session->frames ? session_animate(session) : session_render(session, &still);
+    if (!succeeded && (cluster || session->passes == 0)) {
         return false;
     }
-    cluster_gather(session->options.cluster, session->totals, TOTALS);
+    cluster_gather(cluster, session->totals, TOTALS);
     const char *stats = arguments_text(arguments, "--stats");
-    return !stats || !cluster_is_leader(session->options.cluster) || write_stats(stats, session);
+    return (!stats || !cluster_is_leader(cluster) || write_stats(stats, session)) && succeeded;
 }
 
 // Every rank reads the same scene, so the leader's warnings speak for all.
@@ -165,32 +201,49 @@ static void print_for_follower(void *cluster, Severity severity, const char *mes
     }
 }
 
+// The launched ranks share the render if their commands agree. Otherwise each has its own.
+static bool prepare(const Arguments *arguments, Cluster *launched, Session *session) {
+    Diag *diag = session->diag;
+    bool is_shared = ranks_have_one_command(launched, arguments, session->arena);
+    session->options.cluster = is_shared ? launched : NULL;
+    if (!is_shared && cluster_is_leader(launched)) {
+        diag_note(diag, NO_PLACE, "the ranks' commands differ, so each renders its own");
+    }
+    if (!arguments_has(arguments, "--threads")) {
+        threads_use(cluster_threads(launched), diag);
+    }
+    bool is_leader = cluster_is_leader(session->options.cluster);
+    if (!is_leader) {
+        diag->sink = print_for_follower;
+        diag->user = launched;
+    }
+    return (!is_leader || claim_named_files(arguments, session)) && load(arguments, session) && settle_files(session) &&
+           (!launched || (is_shared ? ranks_check_same_scene : ranks_check_apart)(launched, session));
+}
+
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     const char *misuse = find_misuse(arguments, arena);
     if (misuse) {
         return usage_error(diag, "%s", misuse);
     }
-    Cluster *cluster;
-    if (!cluster_join(arena, diag, &cluster)) {
-        return EXIT_FAILED;
-    }
-    Session session = {.arena = arena, .diag = diag};
+    signals_catch_save();
+    Session session = {.arena = arena, .diag = diag, .destinations = {arena, diag}};
     const char *viewer = arguments_text(arguments, "--display-server");
-    if (!cluster_is_leader(cluster)) {
-        diag->sink = print_for_follower;
-        diag->user = cluster;
-    } else if (viewer && !(session.display = display_open(viewer, diag))) {
-        cluster_leave(cluster, false);
+    if (viewer && !(session.display = display_open(viewer, diag))) {
         return EXIT_USAGE;
     }
-    read_options(arguments, cluster, &session);
-    bool succeeded = load(arguments, &session) && render(arguments, &session);
-    display_close(session.display);
-    cluster_leave(cluster, succeeded);
-    if (!succeeded) {
-        return EXIT_FAILED;
+    read_options(arguments, &session);
+    Cluster *launched = NULL;
+    bool succeeded = (arguments_has(arguments, "--no-mpi") || cluster_join(arena, diag, &launched)) &&
+                     prepare(arguments, launched, &session);
+    if (succeeded && !session.options.cluster) {
+        cluster_leave(launched, true);
+        launched = NULL;
     }
-    return session.was_stopped ? EXIT_SIGNALLED + (interrupt_received() ? interrupt_received() : SIGTERM) : EXIT_DONE;
+    succeeded = succeeded && render(arguments, &session);
+    display_close(session.display);
+    cluster_leave(launched, succeeded);
+    return exit_status(succeeded, succeeded && session.was_stopped);
 }
 
 const Command command_render = {"render", "INPUT", "Render a scene file, a Quake map or model, or a mesh file.",

@@ -1,91 +1,55 @@
-// Renders one picture, and keeps its files and its live view up to date.
+// Traces one picture, and keeps its files and its live view up to date meanwhile.
 #include "cli/session.h"
 
+#include "base/file_replace.h"
 #include "cli/progress.h"
-#include "render/partial.h"
+
+#include <unistd.h>
 
 #define DISPLAY_SECONDS 0.5
 
 typedef struct Watching {
     Session *session;
     const Shot *shot;
+    uint32_t saved_passes; // of this run, that are in the checkpoint
 } Watching;
 
-static bool is_partial(const Session *session) {
-    return session->options.share.end > 0;
+static void save_so_far(void *data, const Trace *so_far) {
+    Watching *watching = data;
+    if (shot_save_checkpoint(watching->session, watching->shot, so_far)) {
+        watching->saved_passes = so_far->new_passes;
+    }
 }
 
-static bool make_output(const Session *session, const Trace *trace, Arena *arena, Diag *diag, Output *output) {
-    *output = output_create(trace, session->layers, arena);
-    if (!styling_apply(&session->styling, trace, arena, diag, output)) {
-        return false;
-    }
-    if (is_partial(session)) {
-        partial_embed(output, trace, session->guides, arena);
-    }
+static void write_so_far(void *data, const Trace *so_far) {
+    const Watching *watching = data;
+    shot_refresh(watching->session, watching->shot, so_far);
+}
+
+typedef struct Showing {
+    const Session *session;
+    Trace trace;
+    Arena *arena;
+} Showing;
+
+static bool show(void *data) {
+    Showing *showing = data;
+    const Session *session = showing->session;
+    Trace *trace = &showing->trace;
+    showing->arena = arena_create(NULL);
+    trace->denoise = false;
+    trace_develop(trace, showing->arena, session->diag);
+    Image shown = look_apply(&trace->look, &trace->picture.color, showing->arena);
+    display_show(session->display, path_last_name(session->paths[0]), &shown);
     return true;
 }
 
-static const char *display_name(const Session *session) {
-    const char *slash = strrchr(session->paths[0], '/');
-    return slash ? slash + 1 : session->paths[0];
-}
-
 static void show_so_far(void *data, const Trace *so_far) {
-    const Session *session = ((Watching *)data)->session;
-    Arena *scratch = arena_create(session->arena);
-    Trace trace = *so_far;
-    trace.denoise = false;
-    trace_develop(&trace, scratch, session->diag);
-    Image shown = look_apply(&trace.look, &trace.picture.color, scratch);
-    display_show(session->display, display_name(session), &shown);
-    arena_destroy(scratch);
-}
-
-// Trouble here is only a warning, since there are more chances to come.
-static void write_so_far(void *data, const Trace *so_far) {
-    const Watching *watching = data;
-    const Session *session = watching->session;
-    Diag lenient = diag_lenient(session->diag);
-    Arena *scratch = arena_create(session->arena);
-    Trace trace = *so_far;
-    trace_develop(&trace, scratch, &lenient);
-    Output output;
-    bool written = make_output(session, &trace, scratch, &lenient, &output);
-    for (size_t i = 0; written && i < session->path_count; i++) {
-        written = output_write(&output, watching->shot->unfinished[i], &lenient);
-    }
-    arena_destroy(scratch);
-}
-
-static void report_written(const Session *session, const Trace *trace, const char *path, Arena *arena) {
-    const char *samples = arena_format(arena, "%u sample%s a pixel", trace->passes, trace->passes == 1 ? "" : "s");
-    if (session->options.noise > 0) {
-        samples = arena_format(arena, "noise %.3g with up to %s", trace->noise, samples);
-    }
-    diag_note(session->diag, NO_PLACE, "%swrote %s: %s, %.1f s of tracing", trace->was_stopped ? "interrupted; " : "",
-              path, samples, trace->seconds);
-}
-
-// One file that cannot be written does not cost the others.
-static bool write_finished(const Session *session, const Shot *shot, const Trace *trace, Arena *arena) {
-    Output output;
-    if (!make_output(session, trace, arena, session->diag, &output)) {
-        return false;
-    }
-    if (session->display) {
-        display_show(session->display, display_name(session), &output.shown);
-    }
-    bool all_written = true;
-    for (size_t i = 0; i < session->path_count; i++) {
-        const char *path = trace->was_stopped ? shot->unfinished[i] : shot->paths[i];
-        if (output_write(&output, path, session->diag)) {
-            report_written(session, trace, path, arena);
-        } else {
-            all_written = false;
-        }
-    }
-    return all_written;
+    Showing showing = {((Watching *)data)->session, *so_far};
+    Diag lenient = diag_lenient(showing.session->diag);
+    bool was_shown = memory_guard(&lenient, "updating the live view", show, &showing);
+    (void)was_shown;
+    arena_destroy(showing.arena);
 }
 
 static void add_to_totals(Session *session, const Trace *trace) {
@@ -98,31 +62,46 @@ static void add_to_totals(Session *session, const Trace *trace) {
     session->was_stopped = trace->was_stopped;
 }
 
+static TraceOptions options_for(Watching *watching, Arena *arena) {
+    const Session *session = watching->session;
+    TraceOptions options = session->options;
+    options.checkpoint = watching->shot->checkpoint;
+    options.identity = job_identity(&session->job, watching->shot->time, options.noise > 0, arena);
+    options.output_bytes = styling_memory(&session->styling, session->layers);
+    if (options.checkpoint) {
+        options.watchers[0] = (Watcher){save_so_far, watching, session->checkpoint_seconds};
+    }
+    options.watchers[1] = (Watcher){write_so_far, watching, session->write_seconds};
+    if (session->display) {
+        options.watchers[2] = (Watcher){show_so_far, watching, DISPLAY_SECONDS, .is_thrifty = true};
+    }
+    return options;
+}
+
 static bool render_in(Session *session, const Shot *shot, Arena *arena) {
-    const Scene *scene = job_freeze(&session->job, shot->time, arena);
-    if (!scene) {
+    bool is_leader = cluster_is_leader(session->options.cluster);
+    if (is_leader && shot->checkpoint && !file_lock(shot->checkpoint, arena, session->diag)) {
         return false;
     }
+    const Scene *scene = job_freeze(&session->job, shot->time, arena);
     Watching watching = {session, shot};
-    TraceOptions options = session->options;
-    options.checkpoint = shot->checkpoint;
-    options.identity = job_identity(&session->job, scene, options.noise > 0, arena);
-    if (session->write_seconds > 0) {
-        options.watchers[0] = (Watcher){write_so_far, &watching, session->write_seconds};
-    }
-    if (session->display) {
-        options.watchers[1] = (Watcher){show_so_far, &watching, DISPLAY_SECONDS, .is_thrifty = true};
-    }
+    TraceOptions options = options_for(&watching, arena);
     int earlier_errors = session->diag->errors;
     Trace trace;
-    if (!progress_trace(scene, &options, shot->label, arena, session->diag, &trace)) {
+    if (!scene || !progress_trace(scene, &options, shot->label, arena, session->diag, &trace)) {
         return false;
     }
     add_to_totals(session, &trace);
-    if (!cluster_is_leader(options.cluster)) {
+    if (!is_leader || trace.passes == 0) {
         return true;
     }
-    return write_finished(session, shot, &trace, arena) && session->diag->errors == earlier_errors;
+    if (!shot_finish(session, shot, &trace, watching.saved_passes == trace.new_passes)) {
+        return false;
+    }
+    if (session->frames && shot->checkpoint && !trace.was_stopped) {
+        unlink(shot->checkpoint);
+    }
+    return session->diag->errors == earlier_errors;
 }
 
 bool session_render(Session *session, const Shot *shot) {

@@ -1,7 +1,7 @@
 // shoal shade
 #include "base/limits.h"
 #include "cli/job_options.h"
-#include "render/output.h"
+#include "render/deliver.h"
 #include "shaderlang/describe.h"
 #include "shaderlang/shader.h"
 #include "shaderlang/texture.h"
@@ -97,14 +97,19 @@ static bool print_value(Load *load, const Request *request) {
     return true;
 }
 
-static bool render_ball(Job *job, const Arguments *arguments, Arena *arena) {
+static ExitStatus render_ball(Job *job, const Arguments *arguments, const char *path, Arena *arena) {
+    Diag *diag = job->load->diag;
+    const View *view = &job->settings->view;
+    Destinations destinations = {arena, diag, job->load->inputs};
     TraceOptions options = trace_options_from(arguments);
-    Trace trace;
-    if (!trace_with_progress(job, &options, arena, &trace)) {
-        return false;
+    Trace trace = {0};
+    if (!image_check_format(path, view->width, view->height, diag) || !destinations_claim(&destinations, path, "-o") ||
+        !trace_with_progress(job, &options, arena, &trace)) {
+        return exit_status(false, trace.was_stopped);
     }
     Output output = output_create(&trace, false, arena);
-    return output_write(&output, arguments_text(arguments, "--output"), job->load->diag);
+    Mark mark = {!trace.was_stopped, .samples = trace.passes};
+    return deliver_to_all(&destinations, &output, mark, &path, 1) ? exit_status(true, trace.was_stopped) : EXIT_FAILED;
 }
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
@@ -121,7 +126,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     options.describe = read_program;
     options.user = &request;
     Job job;
-    if ((path && !image_check_writable(path, diag)) || !job_load(&options, arena, diag, &job)) {
+    if (!job_load(&options, arena, diag, &job)) {
         return EXIT_FAILED;
     }
     bool done = true;
@@ -130,7 +135,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     } else if (!path) {
         done = print_value(job.load, &request);
     }
-    return done && (!path || render_ball(&job, arguments, arena)) ? EXIT_DONE : EXIT_FAILED;
+    return path ? render_ball(&job, arguments, path, arena) : exit_status(done, false);
 }
 
 const Command command_shade = {"shade", "[PROGRAM]",

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <sys/stat.h>
-
 const Option style_options[] = {
     {"--style", OPTION_TEXT, "NAME_OR_FILE", "Replace the scene's style; \"none\" is photoreal."},
     {"--set", OPTION_TEXT, "STAGE.PARAMETER=VALUE", "Adjust the style; repeatable."},
@@ -32,11 +30,18 @@ const char *style_preset_list(Arena *arena) {
     return list.chars;
 }
 
-bool check_is_not_input(const char *output, const char *input, Diag *diag) {
-    struct stat written;
-    struct stat read;
-    bool is_same = stat(output, &written) == 0 && stat(input, &read) == 0 && written.st_dev == read.st_dev &&
-                   written.st_ino == read.st_ino;
-    return !is_same ||
-           diag_error(diag, PLACE_FILE(output), "this is the input, which would be lost; choose another name");
+Load *style_load_from(const Arguments *arguments, Arena *arena, Diag *diag) {
+    size_t count;
+    const char **allowed = arguments_all(arguments, "--allow", arena, &count);
+    return styling_load_create(allowed, count, arena, diag);
+}
+
+bool claim_pictures(const char *const *paths, size_t count, Destinations *destinations) {
+    for (size_t i = 0; i < count; i++) {
+        if (!output_check_format(paths[i], 1, 1, destinations->diag) ||
+            !destinations_claim(destinations, paths[i], "-o")) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -1,7 +1,8 @@
-// cli/style_options.h: the options that choose a style.
+// cli/style_options.h: the options that choose a style, and the files that it goes to.
 #pragma once
 
 #include "cli/command.h"
+#include "render/deliver.h"
 #include "render/styling.h"
 
 extern const Option style_options[];
@@ -11,5 +12,8 @@ StyleRequest style_request_from(const Arguments *arguments, Arena *arena);
 // The presets' names, parted by commas.
 const char *style_preset_list(Arena *arena);
 
-// Reports and returns false if writing `output` would replace `input`.
-MUST_USE bool check_is_not_input(const char *output, const char *input, Diag *diag);
+// For a command that styles a picture, and loads no scene.
+Load *style_load_from(const Arguments *arguments, Arena *arena, Diag *diag);
+
+// Claims the files of `-o`, each of which must name a format. On failure, reports and returns false.
+MUST_USE bool claim_pictures(const char *const *paths, size_t count, Destinations *destinations);

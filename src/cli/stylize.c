@@ -2,8 +2,6 @@
 #include "cli/job_options.h"
 #include "cli/style_options.h"
 
-#include <omp.h>
-
 static const Option output_options[] = {
     {"--output", OPTION_TEXT, "FILE", "Write a .png, .jpg or .exr, or the lines as .svg; repeatable.", .alias = "-o"},
     {0},
@@ -15,13 +13,13 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     if (path_count == 0) {
         return usage_error(diag, "say where the picture goes, with -o FILE");
     }
-    const char *input = arguments->operands.items[0];
-    for (size_t i = 0; i < path_count; i++) {
-        if (!output_check_writable(paths[i], diag) || !check_is_not_input(paths[i], input, diag)) {
-            return EXIT_FAILED;
-        }
+    Load *load = style_load_from(arguments, arena, diag);
+    const char *input = load_find_input(load, arguments->operands.items[0]);
+    Destinations destinations = {arena, diag, load->inputs};
+    if (!input || !claim_pictures(paths, path_count, &destinations)) {
+        return EXIT_FAILED;
     }
-    omp_set_num_threads((int)arguments_number(arguments, "--threads", omp_get_max_threads()));
+    load->folder = path_folder(input, arena);
     StyleRequest request = style_request_from(arguments, arena);
     GuidedPicture guided;
     if (!guided_read(input, arena, diag, &guided)) {
@@ -35,11 +33,10 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     trace.film.height = guided.color.height;
     Output output = output_create(&trace, false, arena);
     Styling styling;
-    bool ok = styling_prepare_saved(&styling, &request, &guided, arena, diag) &&
-              styling_finish(&styling, &guided, input, arena, diag, &output);
-    for (size_t i = 0; ok && i < path_count; i++) {
-        ok = output_write(&output, paths[i], diag);
-    }
+    bool ok = styling_prepare_saved(&styling, &request, &guided, load) &&
+              destinations_spare(&destinations, load->inputs) &&
+              styling_finish(&styling, &guided, input, arena, diag, &output) &&
+              deliver_to_all(&destinations, &output, (Mark){.is_finished = true}, paths, path_count);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 

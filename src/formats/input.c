@@ -19,8 +19,7 @@ static const char *first_word(Bytes start, Arena *arena) {
 // What is neither goes to the scene reader, whose messages point at what is wrong.
 static bool load_scene_or_model(const char *name, const InputOptions *options, Builder *builder, InputInfo *info) {
     Load *load = builder_load(builder);
-    load->folder = "";
-    const char *path = load_find(load, name, NO_PLACE);
+    const char *path = load_find_input(load, name);
     if (!path) {
         return false;
     }
@@ -34,6 +33,7 @@ static bool load_scene_or_model(const char *name, const InputOptions *options, B
 }
 
 bool input_load(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
+    quake_grant_games(path, options, builder_load(builder));
     if (quake_recognise(path, options, builder_load(builder)->arena)) {
         return quake_load_alone(path, options, builder, info);
     }
@@ -44,7 +44,6 @@ bool input_load_text(const char *name, const char *text, const InputOptions *opt
                      InputInfo *info) {
     Load *load = builder_load(builder);
     const SourceFile *source = source_from_text(name, text, load->arena).file;
-    load_note_input(load, (Bytes){(const uint8_t *)source->text, source->length});
-    load->folder = load->folder ? load->folder : ".";
+    inputs_check_bytes(load->inputs, name, (Bytes){(const uint8_t *)source->text, source->length});
     return pbrt_load_source(source, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0});
 }

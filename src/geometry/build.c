@@ -118,10 +118,22 @@ float instance_reach(const Instance *instance) {
     return reach;
 }
 
+// Our own threads do the building, so Embree makes none: it would abort if it could not, and they would outlast the
+// call.
+static void commit_scene(RTCScene scene) {
+#pragma omp parallel
+    rtcJoinCommitScene(scene);
+}
+
 bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
-    RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d", omp_get_max_threads()));
+    int threads = omp_get_max_threads();
+    RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d,user_threads=%d", threads, threads));
     if (!device) {
-        return diag_error(diag, NO_PLACE, "Embree cannot start (error %d)", rtcGetDeviceError(NULL));
+        enum RTCError error = rtcGetDeviceError(NULL);
+        if (error == RTC_ERROR_OUT_OF_MEMORY) {
+            memory_exhausted();
+        }
+        return diag_error(diag, NO_PLACE, "Embree cannot start (error %d)", error);
     }
     arena_defer(arena, release_device, device);
 
@@ -134,11 +146,11 @@ bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
         uint32_t object = geometry->instances[i].object;
         if (!scenes[object]) {
             scenes[object] = object_scene(device, &geometry->objects[object], arena);
-            rtcCommitScene(scenes[object]);
+            commit_scene(scenes[object]);
         }
         attach(scenes[0], instance_shape(device, &geometry->instances[i], scenes[object]), world_parts + i - 1);
     }
-    rtcCommitScene(scenes[0]);
+    commit_scene(scenes[0]);
 
     enum RTCError error = rtcGetDeviceError(device);
     if (error == RTC_ERROR_OUT_OF_MEMORY) {

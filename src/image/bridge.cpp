@@ -1,6 +1,7 @@
 // The one C++ file: OpenImageIO behind the table of image/bridge.h.
 #include "image/bridge.h"
 
+#include <ImfThreading.h>
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imagebuf.h>
 #include <OpenImageIO/imagebufalgo.h>
@@ -10,7 +11,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <deque>
+#include <fcntl.h>
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -18,7 +21,43 @@
 using OIIO::ImageSpec;
 using OIIO::TypeDesc;
 
+// OpenEXR has one pool of threads for the whole process, which OpenImageIO sizes by an attribute. Both are ours only
+// while one of these lives. So a host program keeps its own setting, and a forked child waits for no thread that it
+// lacks.
+class ExrThreads {
+  public:
+    explicit ExrThreads(int threads) {
+        const std::lock_guard<std::mutex> locked(lock);
+        if (users == 0) {
+            hosts_count = Imf::globalThreadCount();
+            hosts_attribute = OIIO::get_int_attribute("exr_threads");
+            Imf::setGlobalThreadCount(threads > 1 ? threads : 0);
+            OIIO::attribute("exr_threads", threads > 1 ? threads : -1);
+        }
+        users++;
+    }
+    ~ExrThreads() {
+        const std::lock_guard<std::mutex> locked(lock);
+        if (--users == 0) {
+            OIIO::attribute("exr_threads", hosts_attribute);
+            try {
+                Imf::setGlobalThreadCount(hosts_count);
+            } catch (...) { // the pool then has fewer threads, and works all the same
+            }
+        }
+    }
+    ExrThreads(const ExrThreads &) = delete;
+    ExrThreads &operator=(const ExrThreads &) = delete;
+
+  private:
+    static inline std::mutex lock;
+    static inline int users, hosts_count, hosts_attribute;
+};
+
 struct BridgeReader {
+    explicit BridgeReader(int count) : threads(count) {
+    }
+    ExrThreads threads;
     std::unique_ptr<OIIO::Filesystem::IOMemReader> source;
     std::unique_ptr<OIIO::ImageInput> input;
     // What the last description points into.
@@ -105,28 +144,52 @@ void check_exr_headers(OIIO::Filesystem::IOMemReader &source) {
     }
 }
 
-BridgeReader *open_reader(const char *name, const void *bytes, size_t size, BridgeError *error) {
+// Null if the bytes are not of this format. Given a file's name, `create` would look for it on disk.
+std::unique_ptr<OIIO::ImageInput> open_as(const std::string &format, const char *name,
+                                          OIIO::Filesystem::IOProxy *source) {
+    std::unique_ptr<OIIO::ImageInput> input = OIIO::ImageInput::create(format);
+    ImageSpec wishes;
+    wishes.attribute("oiio:UnassociatedAlpha", 1);
+    ImageSpec found;
+    source->seek(0);
+    if (input) {
+        input->threads(1); // its own pool is as large as the machine, and lasts as long as the process
+        input->set_ioproxy(source);
+    }
+    if (!input || !input->open(name, found, wishes)) {
+        (void)OIIO::geterror();
+        (void)(input ? input->geterror() : "");
+        input.reset();
+    }
+    return input;
+}
+
+// The extension's own format comes first. A "movie" may be a playlist, which FFmpeg would follow to any file or host.
+std::vector<std::string> formats_to_try(const char *name) {
+    const std::string extension = OIIO::Strutil::lower(OIIO::Filesystem::extension(name, false));
+    std::vector<std::string> formats;
+    for (const auto &[format, extensions] : OIIO::get_extension_map()) {
+        const bool is_likely = std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
+        if (format != "ffmpeg" && format != "null" && format != "socket" && format != "term") {
+            formats.insert(is_likely ? formats.begin() : formats.end(), format);
+        }
+    }
+    return formats;
+}
+
+BridgeReader *open_reader(const char *name, const void *bytes, size_t size, int threads, BridgeError *error) {
     std::unique_ptr<BridgeReader> reader;
     const bool opened = guarded(error, [&] {
-        reader = std::make_unique<BridgeReader>();
+        reader = std::make_unique<BridgeReader>(threads);
         reader->source = std::make_unique<OIIO::Filesystem::IOMemReader>(const_cast<void *>(bytes), size);
         check_exr_headers(*reader->source);
-        ImageSpec wishes;
-        wishes.attribute("oiio:UnassociatedAlpha", 1);
-        // Given a file's name, some readers look for it on disk. Given a format's, they go straight to the bytes.
-        reader->input = OIIO::ImageInput::create(OIIO::Filesystem::extension(name, false));
-        ImageSpec found;
-        if (!reader->input || !reader->input->set_ioproxy(reader->source.get()) ||
-            !reader->input->open(name, found, wishes)) {
-            (void)OIIO::geterror();
-            (void)(reader->input ? reader->input->geterror() : "");
-            reader->input.reset();
-            reader->source->seek(0);
-            reader->input = OIIO::ImageInput::open(name, &wishes, reader->source.get()); // tries every format
+        for (const std::string &format : formats_to_try(name)) {
+            reader->input = open_as(format, name, reader->source.get());
+            if (reader->input) {
+                return;
+            }
         }
-        if (!reader->input) {
-            throw std::runtime_error(OIIO::geterror());
-        }
+        throw std::runtime_error("it is damaged, or in no format that OpenImageIO reads");
     });
     return opened ? reader.release() : nullptr;
 }
@@ -262,26 +325,36 @@ void write_pixels(OIIO::ImageOutput &output, const ImageSpec &spec, const Bridge
 
 // OpenImageIO 2.4 writes a file of several parts to its name, whatever proxy it is given; so it gets one in memory.
 struct MemoryFile {
-    const int descriptor = memfd_create("shoal", MFD_CLOEXEC);
+    const int first = memfd_create("shoal", MFD_CLOEXEC);
+    const int descriptor = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); // never a closed standard stream's number
     const std::string path = "/proc/self/fd/" + std::to_string(descriptor);
+    MemoryFile() {
+        close(first);
+    }
     ~MemoryFile() {
         close(descriptor);
     }
 };
 
-void *encode_file(const char *name, const BridgePart *parts, int count, size_t *size, BridgeError *error) {
+void *encode_file(const char *name, const BridgePart *parts, int count, const char *comment, int threads, size_t *size,
+                  BridgeError *error) {
     void *file = nullptr;
     guarded(error, [&] {
+        const ExrThreads pool(threads);
         OIIO::Filesystem::IOVecOutput sink;
         const MemoryFile several;
         const std::unique_ptr<OIIO::ImageOutput> output = OIIO::ImageOutput::create(name, count == 1 ? &sink : nullptr);
         if (!output) {
             throw std::runtime_error(OIIO::geterror());
         }
+        output->threads(1);
         std::vector<ImageSpec> specs;
         specs.reserve(count);
         for (int i = 0; i < count; i++) {
             specs.push_back(spec_of_part(parts[i], output->format_name()));
+        }
+        if (comment) {
+            specs[0].attribute(strcmp(output->format_name(), "png") == 0 ? "Comment" : "ImageDescription", comment);
         }
         require(count == 1 ? output->open(name, specs[0]) : output->open(several.path, count, specs.data()), *output);
         for (int i = 0; i < count; i++) {
@@ -306,9 +379,10 @@ void *encode_file(const char *name, const BridgePart *parts, int count, size_t *
 bool draw_text(float *rgb, int width, int height, const BridgeText *text, BridgeError *error) {
     return guarded(error, [&] {
         OIIO::ImageBuf picture(ImageSpec(width, height, 3, TypeDesc::FLOAT), rgb);
-        require(
-            OIIO::ImageBufAlgo::render_text(picture, text->x, text->y, text->text, text->size, SHOAL_FONT, text->color),
-            picture);
+        require(OIIO::ImageBufAlgo::render_text(picture, text->x, text->y, text->text, text->size, SHOAL_FONT,
+                                                text->color, OIIO::ImageBufAlgo::TextAlignX::Left,
+                                                OIIO::ImageBufAlgo::TextAlignY::Baseline, 0, {}, 1),
+                picture);
     });
 }
 

@@ -1,7 +1,8 @@
 // image/bridge.h: the C face of the module that calls OpenImageIO. Private to this folder.
 //
 // Files pass in and out as bytes. No exception leaves the module, and it never calls an arena, whose way of failing
-// would skip destructors. Safe from any thread, each with its own readers.
+// would skip destructors. Safe from any thread, each with its own readers. `threads` is how many OpenEXR may
+// use; they end with the reader or the call.
 #pragma once
 
 #include <stdbool.h>
@@ -47,14 +48,15 @@ typedef struct BridgeReader BridgeReader;
 
 typedef struct ImageBridge {
     // NULL on failure. `bytes` must outlive the reader.
-    BridgeReader *(*open)(const char *name, const void *bytes, size_t size, BridgeError *error);
+    BridgeReader *(*open)(const char *name, const void *bytes, size_t size, int threads, BridgeError *error);
     // Moves to a part and describes it, until the next move. False if there is no such part.
     bool (*seek)(BridgeReader *reader, int index, BridgePart *part);
     // Fills each of the part's first `count` channels that has `values`.
     bool (*read)(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error);
     void (*close)(void *reader);
     // A file in the format of the name's extension, from malloc; NULL on failure.
-    void *(*encode)(const char *name, const BridgePart *parts, int count, size_t *size, BridgeError *error);
+    void *(*encode)(const char *name, const BridgePart *parts, int count, const char *comment, int threads,
+                    size_t *size, BridgeError *error);
     bool (*draw_text)(float *rgb, int width, int height, const BridgeText *text, BridgeError *error);
 } ImageBridge;
 
@@ -75,6 +77,6 @@ typedef struct BridgeFile {
 
 MUST_USE bool bridge_open(const char *name, Bytes bytes, Arena *arena, Diag *diag, Place place, BridgeFile *file);
 MUST_USE bool bridge_read(const BridgeFile *file, const BridgeChannel *channels, int count);
-MUST_USE bool bridge_encode(const char *name, const BridgePart *parts, int count, Arena *arena, Diag *diag,
-                            Bytes *file);
+MUST_USE bool bridge_encode(const char *name, const BridgePart *parts, int count, const char *comment, Arena *arena,
+                            Diag *diag, Bytes *file);
 #endif

@@ -45,8 +45,9 @@ void exr_set_numbers(ExrPart *part, Arena *arena, const char *name, const double
 void exr_add_image(ExrPart *part, Arena *arena, const char *layer, const char *letters, ExrType type,
                    const Image *image);
 
-// Replaces `path` in one step.
-MUST_USE bool exr_write(const char *path, const ExrFile *file, Diag *diag);
+// The bytes of the file. `name` ends in .exr, and is for messages. `comment` may be NULL.
+MUST_USE bool exr_encode(const char *name, const ExrFile *file, const char *comment, Arena *arena, Diag *diag,
+                         Bytes *bytes);
 
 MUST_USE bool exr_read(const char *path, Arena *arena, Diag *diag, ExrFile *file);
 

@@ -43,17 +43,12 @@ static BridgePart bridge_part(const ExrFile *file, const ExrPart *part, Arena *a
                         .attribute_count = (int)part->attributes.count};
 }
 
-bool exr_write(const char *path, const ExrFile *file, Diag *diag) {
-    Arena *scratch = arena_create(NULL);
-    BridgePart *parts = ARENA_ARRAY(scratch, BridgePart, file->parts.count);
+bool exr_encode(const char *name, const ExrFile *file, const char *comment, Arena *arena, Diag *diag, Bytes *bytes) {
+    BridgePart *parts = ARENA_ARRAY(arena, BridgePart, file->parts.count);
     for (size_t i = 0; i < file->parts.count; i++) {
-        parts[i] = bridge_part(file, file->parts.items[i], scratch);
+        parts[i] = bridge_part(file, file->parts.items[i], arena);
     }
-    Bytes bytes;
-    bool succeeded = bridge_encode(path, parts, (int)file->parts.count, scratch, diag, &bytes) &&
-                     file_replace_bytes(path, bytes, diag);
-    arena_destroy(scratch);
-    return succeeded;
+    return bridge_encode(name, parts, (int)file->parts.count, comment, arena, diag, bytes);
 }
 
 static const char *copy_text(const char *text, Arena *arena) {

@@ -43,15 +43,16 @@ MUST_USE bool image_decode_raw(const char *name, Bytes file, Arena *arena, Diag 
 // Reads any picture as linear RGB.
 MUST_USE bool image_read(const char *path, Arena *arena, Diag *diag, Place place, Image *image);
 
-// Writes linear RGB in the format of the extension, encoding 8-bit formats as sRGB, and replaces `path` in one step.
-MUST_USE bool image_write(const char *path, const Image *image, Diag *diag);
+// Whether `image_encode` knows the extension. The second also asks if the format can be so large, and reports why not.
+bool image_can_encode(const char *name);
+MUST_USE bool image_check_format(const char *name, int width, int height, Diag *diag);
 
-// Whether `image_write` knows the extension. The second also asks if it may write there, and reports why not.
-bool image_can_encode(const char *path);
-MUST_USE bool image_check_writable(const char *path, Diag *diag);
+// Linear RGB as a file in the format of the name's extension; 8-bit formats are sRGB. `comment` may be NULL.
+MUST_USE bool image_encode(const char *name, const Image *image, const char *comment, Arena *arena, Diag *diag,
+                           Bytes *file);
 
-// The bytes of the file that `image_write` would make under `name`, such as "a.png" or "a.jpg".
-MUST_USE bool image_encode(const char *name, const Image *image, Arena *arena, Diag *diag, Bytes *file);
+// Loads OpenImageIO now, for work that must not find it missing at the end.
+MUST_USE bool image_prepare_library(Diag *diag);
 
 // Draws UTF-8 text on an RGB picture, in DejaVu Sans `size` pixels high. Its baseline starts at `x`, `y`.
 MUST_USE bool image_draw_text(Image *image, int x, int y, const char *text, int size, Vec3 color, Diag *diag);

@@ -1,4 +1,4 @@
-// Writes ordinary pictures.
+// Encodes ordinary pictures.
 #include "image/bridge.h"
 #include "image/image.h"
 #include "math/color.h"
@@ -14,18 +14,27 @@ static bool is_display_format(const char *path) {
     return false;
 }
 
-bool image_can_encode(const char *path) {
-    return path_has_extension(path, ".exr") || is_display_format(path);
+bool image_can_encode(const char *name) {
+    return path_has_extension(name, ".exr") || is_display_format(name);
 }
 
-static bool check_format(const char *path, Diag *diag) {
-    return image_can_encode(path) ||
-           diag_error(diag, NO_PLACE, "cannot write '%s': a picture's name must end in .exr, .png, .jpg, .tga or .bmp",
-                      path);
+static int longest_side(const char *name) {
+    enum { JPEG_SIDE = 65500, TGA_SIDE = 65535 }; // libjpeg's limit, and a field of 16 bits
+    if (path_has_extension(name, ".jpg") || path_has_extension(name, ".jpeg")) {
+        return JPEG_SIDE;
+    }
+    return path_has_extension(name, ".tga") ? TGA_SIDE : INT32_MAX;
 }
 
-bool image_check_writable(const char *path, Diag *diag) {
-    return check_format(path, diag) && file_check_writable(path, diag);
+bool image_check_format(const char *name, int width, int height, Diag *diag) {
+    if (!image_can_encode(name)) {
+        return diag_error(diag, NO_PLACE,
+                          "cannot write '%s': a picture's name must end in .exr, .png, .jpg, .tga or .bmp", name);
+    }
+    return MAX(width, height) <= longest_side(name) ||
+           diag_error(diag, NO_PLACE,
+                      "cannot write '%s': this format holds at most %d pixels a side, not %d x %d; use .png or .exr",
+                      name, longest_side(name), width, height);
 }
 
 static uint8_t *encode_srgb(const Image *image, Arena *arena) {
@@ -38,8 +47,8 @@ static uint8_t *encode_srgb(const Image *image, Arena *arena) {
     return bytes;
 }
 
-bool image_encode(const char *name, const Image *image, Arena *arena, Diag *diag, Bytes *file) {
-    if (!check_format(name, diag)) {
+bool image_encode(const char *name, const Image *image, const char *comment, Arena *arena, Diag *diag, Bytes *file) {
+    if (!image_check_format(name, image->width, image->height, diag)) {
         return false;
     }
     bool is_display = is_display_format(name);
@@ -58,13 +67,5 @@ bool image_encode(const char *name, const Image *image, Arena *arena, Diag *diag
                        .full_height = image->height,
                        .channels = channels,
                        .channel_count = 3};
-    return bridge_encode(name, &part, 1, arena, diag, file);
-}
-
-bool image_write(const char *path, const Image *image, Diag *diag) {
-    Arena *scratch = arena_create(NULL);
-    Bytes file;
-    bool succeeded = image_encode(path, image, scratch, diag, &file) && file_replace_bytes(path, file, diag);
-    arena_destroy(scratch);
-    return succeeded;
+    return bridge_encode(name, &part, 1, comment, arena, diag, file);
 }

@@ -39,7 +39,7 @@ static PhotonShare survey(const Caustics *caustics, const Film *film, Arena *scr
     Caustics trial = *caustics;
     trial.widening = 2 * sqrtf(maxf(pixels / SURVEY_PHOTONS, 1));
     make_room(&trial, SURVEY_PHOTONS, scratch);
-    const PhotonMaps *maps = caustics_shoot(&trial, 0, &(TraceCounts){0});
+    const PhotonMaps *maps = caustics_shoot(&trial, 0, (Halt){0}, &(TraceCounts){0});
     return pilot_photon_share(caustics->scene, film, maps, scratch);
 }
 
@@ -112,13 +112,16 @@ static uint64_t shoot_chunk(Caustics *caustics, uint32_t seed, uint32_t chunk) {
     return tracer.rays;
 }
 
-const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts *counts) {
+const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, Halt halt, TraceCounts *counts) {
     uint32_t seed = caustics->scene->settings.seed ^ PHOTON_SEED;
     uint64_t rays = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : rays)
     for (uint32_t chunk = 0; chunk < caustics->chunks; chunk++) {
         geometry_prepare_thread();
-        rays += shoot_chunk(caustics, hash_pair(seed, pass), chunk);
+        rays += halt_is_due(halt) ? 0 : shoot_chunk(caustics, hash_pair(seed, pass), chunk);
+    }
+    if (halt_is_due(halt)) {
+        return NULL;
     }
     counts->rays += rays;
     counts->photons += (uint64_t)caustics->chunks * PHOTON_CHUNK;

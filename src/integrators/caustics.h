@@ -10,4 +10,5 @@ typedef struct Caustics Caustics;
 MUST_USE Caustics *caustics_create(const Scene *scene, const Film *film, Arena *arena, Hints *hints);
 
 // The maps of one pass, valid until the next call. Runs on OpenMP's threads and allocates nothing.
-const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, TraceCounts *counts);
+// NULL if it is halted.
+const PhotonMaps *caustics_shoot(Caustics *caustics, uint32_t pass, Halt halt, TraceCounts *counts);

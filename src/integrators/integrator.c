@@ -1,6 +1,6 @@
 #include "integrators/integrator.h"
 
-#include "camera/splats.h"
+#include "camera/pass_buffer.h"
 #include "integrators/caustics.h"
 #include "integrators/sharing.h"
 
@@ -10,9 +10,8 @@ struct Integrator {
     const Scene *scene;
     Caustics *caustics; // NULL if no photons are needed
     Hints hints;
-    Splats splats;  // if the film wants them
-    PixelRect area; // that is sampled
-    float spread;   // of the rays in the middle of the picture
+    PassBuffer buffer;
+    float spread; // of the rays in the middle of the picture
     bool shares;
 };
 
@@ -21,11 +20,7 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     Integrator *integrator = ARENA_NEW(arena, Integrator);
     integrator->scene = scene;
     integrator->hints = NO_HINTS;
-    integrator->area = (PixelRect){film->x0, film->y0, film->width, film->height};
-    if (film->splats) {
-        integrator->splats = splats_create(scene->camera, film, arena);
-        integrator->area = integrator->splats.area;
-    }
+    integrator->buffer = pass_buffer_create(scene->camera, film, arena);
     sample_plan_init(&integrator->plan, settings->seed);
     share_plan_init(&integrator->share_plan);
     Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
@@ -44,32 +39,28 @@ static bool is_wanted(PixelRect area, const uint8_t *active, Pixel pixel) {
 }
 
 // `corner` is in the whole picture, and may lie outside it.
-static int trace_tile(const Integrator *integrator, Tracer *tracer, Film *film, Pixel corner) {
+static int trace_tile(const Integrator *integrator, Tracer *tracer, const Film *film, Pixel corner) {
     Pixel pixels[TILE * TILE];
     FilmSample samples[TILE * TILE];
     int count = 0;
     for (int i = 0; i < TILE * TILE; i++) {
         Pixel offset = integrator->share_plan.offsets[i];
         pixels[count] = (Pixel){corner.x + offset.x, corner.y + offset.y};
-        count += is_wanted(integrator->area, film->active, pixels[count]);
+        count += is_wanted(integrator->buffer.area, film->active, pixels[count]);
     }
     if (tracer->sharing) {
         sharing_begin(tracer->sharing, &integrator->share_plan);
     }
     path_trace(tracer, &integrator->plan, pixels, count, samples);
     for (int i = 0; i < count; i++) {
-        if (film->splats) {
-            splats_put(&integrator->splats, pixels[i].x, pixels[i].y, &samples[i]);
-        } else {
-            film_add(film, pixels[i].x - film->x0, pixels[i].y - film->y0, &samples[i]);
-        }
+        pass_buffer_put(&integrator->buffer, pixels[i].x, pixels[i].y, &samples[i]);
     }
     return count;
 }
 
 // The first corner, and the numbers of columns and rows, of the tiles that reach into the area.
 static PixelRect tiles_over(const Integrator *integrator) {
-    PixelRect area = integrator->area;
+    PixelRect area = integrator->buffer.area;
     Pixel shift = integrator->share_plan.shift;
     int margin = integrator->shares ? RAGGED : 0;
     int left = area.x0 - margin - (area.x0 - margin + shift.x + TILE) % TILE;
@@ -78,16 +69,21 @@ static PixelRect tiles_over(const Integrator *integrator) {
                        (area.y0 + area.height + margin - top + TILE - 1) / TILE};
 }
 
-void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCounts *counts) {
+bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *film, TraceCounts *counts) {
     sample_plan_set_pass(&integrator->plan, pass);
     if (integrator->shares) {
         share_plan_set_pass(&integrator->share_plan, integrator->plan.seed, pass, integrator->spread);
     }
-    const PhotonMaps *photons = integrator->caustics ? caustics_shoot(integrator->caustics, pass, counts) : NULL;
+    TraceCounts shot = {0};
+    const PhotonMaps *photons = integrator->caustics ? caustics_shoot(integrator->caustics, pass, halt, &shot) : NULL;
+    bool is_whole = photons || !integrator->caustics;
+    if (!is_whole) {
+        return false;
+    }
     PixelRect tiles = tiles_over(integrator);
     uint64_t samples = 0;
     uint64_t rays = 0;
-#pragma omp parallel reduction(+ : samples, rays)
+#pragma omp parallel reduction(+ : samples, rays) reduction(&& : is_whole)
     {
         geometry_prepare_thread();
         Sharing sharing;
@@ -99,17 +95,17 @@ void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCou
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)
         for (int tile = 0; tile < tiles.width * tiles.height; tile++) {
-            samples += trace_tile(integrator, &tracer, film,
-                                  (Pixel){tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE});
+            is_whole = is_whole && !halt_is_due(halt);
+            Pixel corner = {tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE};
+            samples += is_whole ? trace_tile(integrator, &tracer, film, corner) : 0;
         }
         rays += tracer.rays;
-        if (film->splats) {
-#pragma omp for schedule(dynamic, 8)
-            for (int row = 0; row < film->height; row++) {
-                splats_add_row(&integrator->splats, film, row);
-            }
-        }
     }
-    counts->samples += samples;
-    counts->rays += rays;
+    if (is_whole) {
+        pass_buffer_add(&integrator->buffer, film);
+        counts->samples += samples;
+        counts->rays += rays + shot.rays;
+        counts->photons += shot.photons;
+    }
+    return is_whole;
 }

@@ -3,6 +3,7 @@
 // A pass depends only on the scene, the seed and its number: not on other passes, nor on the number of threads.
 #pragma once
 
+#include "base/halt.h"
 #include "camera/film.h"
 #include "scene/scene.h"
 
@@ -16,5 +17,6 @@ typedef struct TraceCounts {
 // It lives in `arena`, and allocates nothing afterwards.
 MUST_USE Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena);
 
-// Adds one pass to the film, and its work to `counts`, on OpenMP's threads.
-void integrator_pass(Integrator *integrator, uint32_t pass, Film *film, TraceCounts *counts);
+// Adds one pass to the film, and its work to `counts`, on OpenMP's threads. If it is halted, it changes neither and
+// returns false.
+MUST_USE bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *film, TraceCounts *counts);

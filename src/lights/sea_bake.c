@@ -223,8 +223,10 @@ void sea_bake(SeaSun *sun, const HeightField *field, float eta, Arena *arena) {
     int bakers = MIN(omp_get_max_threads(), MOST_BAKERS);
     size_t area = (size_t)LATTICE * LATTICE;
     Vec3 *buffers = ARENA_ARRAY(scratch, Vec3, 2 * area * bakers);
-#pragma omp parallel for schedule(dynamic) num_threads(bakers)
-    for (int i = 0; i < SEA_SLICES; i++) {
+    int taken = 0;
+    // The other threads stand by: a smaller team would make OpenMP end them, and start them again unchecked.
+#pragma omp parallel
+    for (int i; omp_get_thread_num() < bakers && (i = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED)) < SEA_SLICES;) {
         Vec3 *mine = buffers + 2 * area * omp_get_thread_num();
         bake_slice(&bake, i, mine, mine + area);
     }

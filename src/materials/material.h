@@ -20,6 +20,7 @@ typedef struct Material {
     float eta;         // its index of refraction where that is one number, else 0
     Node emission;     // radiance that it gives off on both sides, or NO_NODE
     Node opacity;      // the chance that a ray stops at it, or NO_NODE for always
+    int mix_depth;     // of mixes within mixes; 0 for any other material
     const struct MaterialProgram *program; // private to this folder
 } Material;
 
@@ -28,6 +29,9 @@ MUST_USE Material *material_create(Load *load, const char *type, Params *params)
 
 // `second` where `amount` is 1 and `first` where it is 0, by chance.
 MUST_USE Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place);
+
+// Reports that mixes are nested past the limit, and returns false.
+bool material_refuse_nesting(Diag *diag, Place place);
 
 // Runs the material's shade trees, bump and normal map. `u` is uniform, and chooses within a mix.
 void material_bsdf(const Material *material, const Surface *surface, float u, Bsdf *bsdf);

@@ -1,4 +1,5 @@
 // A mix is one of two materials at each hit, by chance, so it costs no more to shade than they do.
+#include "base/limits.h"
 #include "materials/program.h"
 
 static const MaterialType mix_type = {.info = {.name = "mix"}};
@@ -27,12 +28,22 @@ static Node chance_of_second(Graph *graph, const Material *second, Node amount, 
     return GRAPH_APPLY(graph, "/", stopped, opacity);
 }
 
+bool material_refuse_nesting(Diag *diag, Place place) {
+    return diag_error(diag, place, "mixed materials are nested more than %d deep", LIMIT_NESTING);
+}
+
 Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place) {
     Graph *graph = load->graph;
+    int depth = MAX(first->mix_depth, second->mix_depth) + 1;
+    if (depth > LIMIT_NESTING) {
+        material_refuse_nesting(load->diag, place);
+        return NULL;
+    }
     Material *mix = ARENA_NEW(load->arena, Material);
     Vec3 constant;
     if (graph_constant(graph, amount, &constant) && (constant[0] <= 0 || constant[0] >= 1)) {
         *mix = constant[0] <= 0 ? *first : *second;
+        mix->mix_depth = depth;
         return mix;
     }
     amount =
@@ -47,6 +58,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
         .eta = first->eta == second->eta ? first->eta : 0,
         .emission = blend(graph, first->emission, amount, second->emission, 0),
         .opacity = blend(graph, opacity_of(graph, first), amount, opacity_of(graph, second), 1),
+        .mix_depth = depth,
         .program = program,
     };
     program->choices[0] = first;

@@ -61,12 +61,9 @@ static bool open_library(Loader *loader, const char *path) {
     }
     ARRAY_PUSH(load->arena, &loader->opened, (Opened){library, path, type});
 
-    // A checkpoint must not be resumed with a changed plugin.
-    Bytes code = {0};
-    if (load->wants_fingerprint && !file_read(path, load->arena, load->diag, NO_PLACE, &code)) {
-        return false;
-    }
-    load_note_input(load, code);
+    const char *real = path_resolve(path, load->arena);
+    inputs_add_file(load->inputs, real ? real : path);
+    inputs_check_file(load->inputs, arena_format(load->arena, "the plugin %s", type->info.name), path);
     return true;
 }
 

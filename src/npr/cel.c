@@ -47,12 +47,22 @@ static bool read_ramp(const Stage *stage, Load *load, Bands *bands) {
     return true;
 }
 
+// So that the style, as it is saved with a trace, needs no file.
+static void replace_ramp(Stage *stage, const Bands *bands, Arena *arena) {
+    params_remove(&stage->params, "ramp");
+    params_set_floats(&stage->params, arena, "thresholds", TYPE_FLOAT, bands->thresholds, bands->count - 1);
+    params_set_floats(&stage->params, arena, "levels", TYPE_FLOAT, bands->levels, bands->count);
+}
+
 static bool prepare(Stage *stage, Load *load) {
     const Params *params = &stage->params;
     Bands *bands = ARENA_NEW(load->arena, Bands);
     stage->prepared = bands;
     if (params_given(params, "ramp")) {
-        return read_ramp(stage, load, bands);
+        if (!read_ramp(stage, load, bands)) {
+            return false;
+        }
+        replace_ramp(stage, bands, load->arena);
     }
     const Param *thresholds = params_find(params, "thresholds");
     const Param *levels = params_find(params, "levels");

@@ -17,7 +17,7 @@ static void put_escaped(Text *html, const char *text) {
 
 static bool put_exhibit(Text *html, const Exhibit *exhibit, Arena *arena, Diag *diag) {
     Bytes png;
-    if (!image_encode("exhibit.png", &exhibit->image, arena, diag, &png)) {
+    if (!image_encode("exhibit.png", &exhibit->image, NULL, arena, diag, &png)) {
         return false;
     }
     size_t room = (png.size + 2) / 3 * 4 + 1;

@@ -57,7 +57,9 @@ static bool prepare(Stage *stage, Load *load) {
     Place place = graph_program_place(load, program);
     Node node = graph_parse_with(load, place, PIXEL_INPUTS);
     stage->prepared = node == NO_NODE ? NULL : shader_compile(load, &node, 1, place);
-    stage->needs_guides |= reads_guides(program->strings[0], load->arena);
+    const char *whole = graph_with_definitions(load, place);
+    stage->needs_guides |= reads_guides(whole, load->arena);
+    params_set_string(&stage->params, load->arena, "program", whole);
     return stage->prepared != NULL;
 }
 

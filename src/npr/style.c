@@ -89,7 +89,8 @@ bool style_read(Style *style, const char *name_or_path, Load *load) {
     if (strcasecmp(name_or_path, "none") == 0) {
         return true;
     }
-    const char *path = find_style(name_or_path, load);
+    const char *found = find_style(name_or_path, load);
+    const char *path = found ? load_find_input(load, found) : NULL;
     const SourceFile *file = path ? file_read_text(path, load->arena, load->diag, NO_PLACE) : NULL;
     return file && style_parse(style, file, path_folder(path, load->arena), load);
 }

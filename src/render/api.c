@@ -1,10 +1,9 @@
 // The public library, shoal/shoal.h.
 #include "shoal/shoal.h"
 
+#include "base/threads.h"
+#include "render/deliver.h"
 #include "render/styling.h"
-
-#include <fenv.h>
-#include <omp.h>
 
 // What a scene and its pictures keep of the load options.
 typedef struct Host {
@@ -16,7 +15,7 @@ typedef struct Host {
 struct ShoalScene {
     Arena *arena;
     Host host;
-    Diag diag;
+    Diag diag; // goes through the call that is running
     Job job;
     Styling styling;
     uint32_t own_seed;
@@ -25,7 +24,10 @@ struct ShoalScene {
 struct ShoalPicture {
     Arena *arena;
     Host host;
-    int samples;
+    Mark mark;
+    const Inputs *inputs; // that went into it
+    const char *const *allowed;
+    size_t allowed_count;
     GuidedPicture guided; // for a styled picture, only its colour
     Picture layers;
     Output output;
@@ -34,6 +36,8 @@ struct ShoalPicture {
 // One call into the library. Its result is the first thing in `arena`, which goes if the call fails.
 typedef struct Call {
     Host host;
+    bool (*work)(struct Call *call);
+    Visit *visit;
     Diag diag;
     Arena *arena;
     void *subject;
@@ -42,32 +46,40 @@ typedef struct Call {
     void *result;
 } Call;
 
-static void pass_message(void *data, Severity severity, const char *message) {
+typedef struct Message {
+    const Host *host;
+    Severity severity;
+    const char *text;
+} Message;
+
+static void give_message(void *data) {
     static const ShoalSeverity severities[] = {
         [SEVERITY_NOTE] = SHOAL_NOTE, [SEVERITY_WARNING] = SHOAL_WARNING, [SEVERITY_ERROR] = SHOAL_ERROR};
-    const Host *host = data;
-    host->on_message(host->user, severities[severity], message);
+    const Message *message = data;
+    message->host->on_message(message->host->user, severities[message->severity], message->text);
 }
 
-static Diag diag_for(Host *host) {
-    return host->on_message ? (Diag){.sink = pass_message, .user = host} : (Diag){.quiet = true};
+static void pass_message(void *data, Severity severity, const char *text) {
+    const Call *call = data;
+    threads_call_back(call->visit, give_message, &(Message){&call->host, severity, text});
 }
 
-// Leaves the caller's thread as it was: tracing changes how it rounds tiny numbers.
-static bool run(Call *call, const char *doing, bool (*work)(void *)) {
-    fenv_t floating_point;
-    fegetenv(&floating_point);
-    fesetenv(FE_DFL_ENV);
-    int threads = omp_get_max_threads();
-    omp_set_num_threads(call->host.threads > 0 ? call->host.threads : threads);
-    call->diag = diag_for(&call->host);
-    bool succeeded = memory_guard(&call->diag, doing, work, call);
-    if (!succeeded && call->arena) {
+static bool do_work(void *data) {
+    Call *call = data;
+    return call->work(call);
+}
+
+static bool run(Call *call, const char *doing, bool (*work)(Call *)) {
+    Visit visit = {call->host.threads, doing, &call->diag, do_work, call};
+    call->work = work;
+    call->visit = &visit;
+    call->diag = call->host.on_message ? (Diag){.sink = pass_message, .user = call} : (Diag){.quiet = true};
+    bool succeeded = threads_run(&visit);
+    call->visit = NULL;
+    if (!succeeded) {
         arena_destroy(call->arena);
         call->result = NULL;
     }
-    omp_set_num_threads(threads);
-    fesetenv(&floating_point);
     return succeeded;
 }
 
@@ -87,29 +99,29 @@ static const char *const *copy_list(const char *const *list, Arena *arena, size_
         ARRAY_PUSH(arena, &copy, arena_string(arena, *list, strlen(*list)));
     }
     *count = copy.count;
-    return copy.items;
+    ARRAY_PUSH(arena, &copy, NULL);
+    return copy.items; // ends with NULL too
 }
 
 const char *shoal_version(void) {
     return SHOAL_VERSION;
 }
 
-static bool load(void *data) {
-    Call *call = data;
+static bool load(Call *call) {
     const ShoalLoadOptions *options = call->options;
     if (!options || !call->text) {
         return diag_error(&call->diag, NO_PLACE, "shoal_scene_load needs a path, and options with their size set");
     }
     Arena *arena = call->arena = arena_create(NULL);
     ShoalScene *scene = call->result = ARENA_NEW(arena, ShoalScene);
-    *scene = (ShoalScene){.arena = arena, .host = call->host, .diag = diag_for(&call->host)};
-    scene->diag.user = &scene->host;
+    *scene = (ShoalScene){.arena = arena, .host = call->host, .diag = call->diag};
     JobOptions job = {.path = arena_string(arena, call->text, strlen(call->text)),
                       .width = options->width,
                       .height = options->height,
                       .integrator = options->integrator};
     job.input.games = copy_list(options->games, arena, &job.input.game_count);
     job.plugin_folders = copy_list(options->plugin_folders, arena, &job.plugin_folder_count);
+    job.allowed = copy_list(options->allow, arena, &job.allowed_count);
     if (!job_load(&job, arena, &scene->diag, &scene->job)) {
         return false;
     }
@@ -131,16 +143,30 @@ void shoal_scene_free(ShoalScene *scene) {
     }
 }
 
-static ShoalPicture *start_picture(Call *call) {
+static ShoalPicture *start_picture(Call *call, const char *const *allowed) {
     call->arena = arena_create(NULL);
     ShoalPicture *picture = call->result = ARENA_NEW(call->arena, ShoalPicture);
     *picture = (ShoalPicture){.arena = call->arena, .host = call->host};
+    picture->allowed = copy_list(allowed, call->arena, &picture->allowed_count);
     return picture;
 }
 
+typedef struct Report {
+    const ShoalRenderOptions *options;
+    double done;
+    bool goes_on;
+} Report;
+
+static void give_progress(void *data) {
+    Report *report = data;
+    report->goes_on = report->options->on_progress(report->options->user, report->done);
+}
+
 static bool pass_progress(void *data, const Progress *progress) {
-    const ShoalRenderOptions *options = data;
-    return options->on_progress(options->user, progress->share);
+    const Call *call = data;
+    Report report = {call->options, progress->share};
+    threads_call_back(call->visit, give_progress, &report);
+    return report.goes_on;
 }
 
 // The picture outlives the scene, so it keeps no pointer into it.
@@ -161,8 +187,10 @@ static bool keep_guides(const ShoalScene *scene, const Trace *trace, Diag *diag,
     return true;
 }
 
-static bool trace_frozen(const ShoalScene *scene, const Scene *frozen, const ShoalRenderOptions *options, Diag *diag,
-                         ShoalPicture *picture) {
+static bool trace_frozen(Call *call, const Scene *frozen, ShoalPicture *picture) {
+    const ShoalScene *scene = call->subject;
+    const ShoalRenderOptions *options = call->options;
+    Diag *diag = &call->diag;
     bool guides = options->guides || scene->styling.needs_guides;
     TraceOptions limits = {.samples = options->samples,
                            .seconds = options->seconds,
@@ -170,13 +198,15 @@ static bool trace_frozen(const ShoalScene *scene, const Scene *frozen, const Sho
                            .wants_layers = options->layers || guides,
                            .wants_features = options->layers,
                            .denoise = options->denoise ? DENOISE_ALWAYS : DENOISE_IF_SCENE_ASKS,
+                           .output_bytes = styling_memory(&(Styling){.needs_guides = guides}, false),
                            .on_progress = options->on_progress ? pass_progress : NULL,
-                           .user = (void *)options};
+                           .user = call};
     Trace trace;
     if (!trace_scene(frozen, &limits, picture->arena, diag, &trace)) {
         return false;
     }
-    picture->samples = (int)trace.passes;
+    picture->mark = (Mark){!trace.was_stopped, .samples = trace.passes};
+    picture->inputs = inputs_copy_files(scene->job.load->inputs, picture->arena);
     picture->layers = trace.picture;
     picture->output = output_create(&trace, options->layers, picture->arena);
     picture->guided = (GuidedPicture){.color = trace.picture.color, .look = trace.look, .time = frozen->time};
@@ -186,20 +216,20 @@ static bool trace_frozen(const ShoalScene *scene, const Scene *frozen, const Sho
     return !guides || keep_guides(scene, &trace, diag, picture);
 }
 
-static bool render(void *data) {
-    Call *call = data;
+static bool render(Call *call) {
     ShoalScene *scene = call->subject;
     const ShoalRenderOptions *options = call->options;
     if (!scene || !options || !isfinite(options->time)) {
         return diag_error(&call->diag, NO_PLACE,
                           "shoal_render needs a scene, and options with their size set and a finite time");
     }
-    ShoalPicture *picture = start_picture(call);
+    ShoalPicture *picture = start_picture(call, scene->job.options.allowed);
+    scene->diag.user = call;
     scene->job.settings->seed = options->seed ? options->seed : scene->own_seed;
     scene->job.options.is_animation = options->is_frame;
     Arena *scratch = arena_create(picture->arena);
     const Scene *frozen = job_freeze(&scene->job, (float)options->time, scratch);
-    bool traced = frozen && trace_frozen(scene, frozen, options, &call->diag, picture);
+    bool traced = frozen && trace_frozen(call, frozen, picture);
     arena_destroy(scratch);
     return traced;
 }
@@ -212,23 +242,25 @@ ShoalPicture *shoal_render(ShoalScene *scene, const ShoalRenderOptions *options)
     return call.result;
 }
 
-static bool stylize(void *data) {
-    Call *call = data;
+static bool stylize(Call *call) {
     const ShoalPicture *source = call->subject;
     if (!source) {
         return diag_error(&call->diag, NO_PLACE, "shoal_stylize needs a picture");
     }
-    ShoalPicture *picture = start_picture(call);
+    ShoalPicture *picture = start_picture(call, source->allowed);
     Arena *scratch = arena_create(picture->arena);
     StyleRequest request = {.style = call->text};
     request.settings = copy_list(call->options, scratch, &request.setting_count);
+    Load *load = styling_load_create(source->allowed, source->allowed_count, scratch, &call->diag);
+    load->inputs = inputs_copy_files(source->inputs, scratch);
     Styling styling;
     Image styled;
-    if (!styling_prepare_saved(&styling, &request, &source->guided, scratch, &call->diag) ||
+    if (!styling_prepare_saved(&styling, &request, &source->guided, load) ||
         !style_apply(&styling.style, &source->guided, "the picture", scratch, &call->diag, &styled, NULL)) {
         return false;
     }
-    picture->samples = source->samples;
+    picture->mark = source->mark;
+    picture->inputs = inputs_copy_files(load->inputs, picture->arena);
     picture->guided = (GuidedPicture){.color = image_copy(&styled, picture->arena), .look = look_neutral()};
     picture->output.shown = picture->guided.color;
     arena_destroy(scratch);
@@ -261,19 +293,22 @@ ShoalPixels shoal_picture_pixels(const ShoalPicture *picture, ShoalLayer layer) 
 }
 
 int shoal_picture_samples(const ShoalPicture *picture) {
-    return picture ? picture->samples : 0;
+    return picture ? (int)picture->mark.samples : 0;
 }
 
-static bool write_picture(void *data) {
-    Call *call = data;
+static bool write_picture(Call *call) {
     const ShoalPicture *picture = call->subject;
     if (!picture || !call->text) {
         return diag_error(&call->diag, NO_PLACE, "shoal_picture_write needs a picture and a path");
     }
-    if (picture->output.exr.parts.count == 0) {
-        return image_write(call->text, &picture->output.shown, &call->diag);
-    }
-    return output_write(&picture->output, call->text, &call->diag);
+    call->arena = arena_create(NULL);
+    Destinations destinations = {call->arena, &call->diag, picture->inputs};
+    bool is_written = destinations_claim(&destinations, call->text, "the picture") &&
+                      deliver_output(&destinations, &picture->output, picture->mark, call->text, ROUTE_ONLY_THERE,
+                                     &call->diag) == DELIVERY_DONE;
+    arena_destroy(call->arena);
+    call->arena = NULL;
+    return is_written;
 }
 
 bool shoal_picture_write(const ShoalPicture *picture, const char *path) {

@@ -1,18 +1,12 @@
 #include "render/checkpoint.h"
 
+#include "render/identity.h"
 #include "render/sums.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-bool checkpoint_save(const char *path, const Trace *trace, Diag *diag) {
-    Arena *scratch = arena_create(NULL);
-    bool saved = file_replace_bytes(path, sums_encode(trace, scratch), diag);
-    arena_destroy(scratch);
-    return saved;
-}
-
-static const char *reason_to_refuse(const Trace *saved, const Trace *wanted, Arena *arena) {
+static const char *reason_to_refuse(const Trace *saved, const Trace *wanted, PassRange passes, Arena *arena) {
     const char *difference = identity_difference(saved->identity, wanted->identity, arena);
     if (difference) {
         return difference;
@@ -20,9 +14,9 @@ static const char *reason_to_refuse(const Trace *saved, const Trace *wanted, Are
     if (saved->film.width != wanted->film.width || saved->film.height != wanted->film.height) {
         return "its picture has another size";
     }
-    if (saved->ranges.count != 1 || saved->ranges.items[0].first != wanted->ranges.items[0].first) {
-        return arena_format(arena, "its passes start at %u, not %u", saved->ranges.items[0].first,
-                            wanted->ranges.items[0].first);
+    uint32_t lowest = saved->ranges.items[0].first; // later than the first, if a rank dropped that
+    if (lowest < passes.first || lowest >= passes.end) {
+        return arena_format(arena, "its passes start at %u, not %u", lowest, passes.first);
     }
     if (saved->film.wants_layers < wanted->film.wants_layers ||
         saved->film.wants_features < wanted->film.wants_features) {
@@ -32,10 +26,7 @@ static const char *reason_to_refuse(const Trace *saved, const Trace *wanted, Are
     return NULL;
 }
 
-bool checkpoint_resume(const char *path, Arena *arena, Diag *diag, Trace *trace) {
-    if (!file_check_writable(path, diag) || !sums_check_size(&trace->film, diag)) {
-        return false;
-    }
+bool checkpoint_resume(const char *path, PassRange wanted, Arena *arena, Diag *diag, Trace *trace) {
     if (access(path, F_OK) != 0 && errno == ENOENT) {
         return true;
     }
@@ -47,7 +38,14 @@ bool checkpoint_resume(const char *path, Arena *arena, Diag *diag, Trace *trace)
     if (!was_read) {
         return false;
     }
-    const char *reason = reason_to_refuse(&saved, trace, arena);
+    if (!identity_is_of_this_release(saved.identity)) {
+        return diag_error(
+            diag, PLACE_FILE(path),
+            "another version of Shoal made this checkpoint, and this one would trace other paths, so it "
+            "cannot go on. `shoal merge %s -o picture.exr` gives its picture; name another to start afresh",
+            path_for_shell(path, arena));
+    }
+    const char *reason = reason_to_refuse(&saved, trace, wanted, arena);
     if (reason) {
         return diag_error(diag, PLACE_FILE(path),
                           "this checkpoint is of another render: %s. Remove it, or name another, to start afresh",
@@ -57,7 +55,7 @@ bool checkpoint_resume(const char *path, Arena *arena, Diag *diag, Trace *trace)
     trace->film.wants_layers = saved.film.wants_layers;
     trace->film.active = saved.film.active;
     trace->film.sums = saved.film.sums;
-    trace->ranges.items[0] = saved.ranges.items[0];
+    trace->ranges = saved.ranges;
     trace->passes = saved.passes;
     diag_note(diag, NO_PLACE, "resuming from '%s', which has %u samples a pixel", path, saved.passes);
     return true;

@@ -23,59 +23,47 @@ struct Cluster {
     pthread_t server;
 };
 
-uint32_t dealer_next(const Dealer *dealer) {
-    return __atomic_load_n(&dealer->next, __ATOMIC_SEQ_CST);
-}
-
-void dealer_close(Dealer *dealer) {
-    __atomic_store_n(&dealer->is_closed, true, __ATOMIC_SEQ_CST);
-}
-
-void dealer_stop(Dealer *dealer) {
-    __atomic_store_n(&dealer->was_stopped, true, __ATOMIC_SEQ_CST);
-    dealer_close(dealer);
-}
-
-bool dealer_was_stopped(const Dealer *dealer) {
-    return __atomic_load_n(&dealer->was_stopped, __ATOMIC_SEQ_CST);
-}
-
-static int64_t deal(Dealer *dealer) {
-    uint32_t number = dealer_next(dealer);
-    while (number < dealer->end && !__atomic_load_n(&dealer->is_closed, __ATOMIC_SEQ_CST)) {
-        if (__atomic_compare_exchange_n(&dealer->next, &number, number + 1, false, __ATOMIC_SEQ_CST,
-                                        __ATOMIC_SEQ_CST)) {
-            return number;
+// -1 if none of the variables is set.
+static long first_number(const char *const *names) {
+    for (; *names; names++) {
+        const char *text = getenv(*names);
+        if (text) {
+            return strtol(text, NULL, 10);
         }
     }
-    return NO_NUMBER;
+    return -1;
 }
 
-// Open MPI's launcher, MPICH's and Slurm's PMI, and Slurm's PMIx, which does not tell the size.
-static bool was_launched_with_others(void) {
-    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        const char *size = getenv(sizes[i]);
-        if (size) {
-            return strcmp(size, "1") != 0;
-        }
-    }
-    return getenv("PMIX_RANK") != NULL;
+// What the launcher says: Open MPI's, MPICH's, and Slurm's PMI or PMIx. The last does not itself tell the size.
+static MpiPlace launched_place(void) {
+    long rank = first_number((const char *[]){"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", NULL});
+    const char *slurms = getenv("PMIX_RANK") ? "SLURM_STEP_NUM_TASKS" : NULL;
+    long size = first_number((const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", slurms, NULL});
+    return (MpiPlace){(int)rank, (int)size};
 }
 
 bool cluster_join(Arena *arena, Diag *diag, Cluster **cluster) {
     *cluster = NULL;
-    if (!was_launched_with_others()) {
+    MpiPlace launched = launched_place();
+    if (launched.size == 1 || (launched.size < 0 && !getenv("PMIX_RANK"))) {
         return true;
     }
     const MpiBridge *mpi = module_load("shoal_mpi.so", "shoal_mpi_bridge", diag);
     if (!mpi) {
-        return diag_error(diag, NO_PLACE, "to run under MPI, install libopenmpi-dev and build Shoal again");
+        return diag_error(diag, NO_PLACE,
+                          "to share a render under MPI, install libopenmpi-dev and build Shoal again; or add --no-mpi");
     }
     Cluster *joined = ARENA_NEW(arena, Cluster);
     joined->mpi = mpi;
     if (!mpi->start(&joined->place)) {
         return diag_error(diag, NO_PLACE, "this MPI library does not allow threads");
+    }
+    if (joined->place.size <= launched.rank || (launched.size > 0 && joined->place.size != launched.size)) {
+        mpi->finish(true);
+        return diag_error(diag, NO_PLACE,
+                          "MPI finds %d of the processes that were launched, so each would render everything: start "
+                          "them with the mpirun of the MPI that Shoal was built with, or add --no-mpi",
+                          joined->place.size);
     }
     *cluster = joined;
     return true;
@@ -107,7 +95,7 @@ int cluster_threads(const Cluster *cluster) {
     return MAX(MIN(share, omp_get_num_procs()), 1);
 }
 
-// A request says whether its rank was told to stop. Each rank asks until it has been refused once.
+// A request carries its rank's closure. Each rank asks until it has been refused once.
 static void *serve(void *data) {
     Cluster *cluster = data;
     for (int asking = cluster->place.size - 1; asking > 0;) {
@@ -116,12 +104,11 @@ static void *serve(void *data) {
             usleep(NAP_MICROSECONDS);
             continue;
         }
-        if (cluster->mpi->receive(rank)) {
-            dealer_stop(cluster->dealer);
-        }
-        int64_t number = deal(cluster->dealer);
-        cluster->mpi->send(rank, number);
-        asking -= number == NO_NUMBER;
+        dealer_close(cluster->dealer, (Closure)cluster->mpi->receive(rank));
+        uint32_t number;
+        bool is_dealt = dealer_deal(cluster->dealer, &number);
+        cluster->mpi->send(rank, is_dealt ? (int64_t)number : NO_NUMBER);
+        asking -= !is_dealt;
     }
     return NULL;
 }
@@ -136,13 +123,11 @@ void cluster_start_dealing(Cluster *cluster, Dealer *dealer) {
 }
 
 bool cluster_take(Cluster *cluster, Dealer *dealer, uint32_t *number) {
-    int64_t dealt;
     if (cluster_is_leader(cluster)) {
-        dealt = deal(dealer);
-    } else {
-        cluster->mpi->send(0, dealer_was_stopped(dealer));
-        dealt = cluster->mpi->receive(0);
+        return dealer_deal(dealer, number);
     }
+    cluster->mpi->send(0, dealer->closure);
+    int64_t dealt = cluster->mpi->receive(0);
     *number = (uint32_t)dealt;
     return dealt != NO_NUMBER;
 }
@@ -165,12 +150,26 @@ void cluster_gather(Cluster *cluster, double *values, size_t count) {
 void cluster_broadcast(Cluster *cluster, void *bytes, size_t size) {
     if (cluster) {
         assert(size <= INT32_MAX);
-        cluster->mpi->broadcast(bytes, (int)size);
+        cluster->mpi->broadcast(0, bytes, (int)size);
     }
 }
 
 bool cluster_agrees(Cluster *cluster, const char *text) {
     uint64_t leaders = hash_text(text);
     cluster_broadcast(cluster, &leaders, sizeof leaders);
-    return leaders == hash_text(text);
+    double dissenters = leaders != hash_text(text);
+    cluster_gather(cluster, &dissenters, 1);
+    cluster_broadcast(cluster, &dissenters, sizeof dissenters);
+    return dissenters == 0;
+}
+
+const char *cluster_tell(Cluster *cluster, int teller, const char *text, Arena *arena) {
+    if (!cluster) {
+        return text;
+    }
+    int length = (int)strlen(text);
+    cluster->mpi->broadcast(teller, &length, sizeof length);
+    char *told = teller == cluster_rank(cluster) ? (char *)text : arena_alloc(arena, (size_t)length + 1, 1);
+    cluster->mpi->broadcast(teller, told, length);
+    return told;
 }

@@ -4,23 +4,12 @@
 // called by every rank, in the same order.
 #pragma once
 
-#include "base/arena.h"
+#include "render/dealer.h"
 
 typedef struct Cluster Cluster;
 
-// Hands out numbers, of passes or of frames, in order and each once. Set `next` and `end`; then use only the functions,
-// which are safe from any thread.
-typedef struct Dealer {
-    uint32_t next, end;
-    bool is_closed, was_stopped;
-} Dealer;
-
-uint32_t dealer_next(const Dealer *dealer);
-void dealer_close(Dealer *dealer); // deals no more
-void dealer_stop(Dealer *dealer);  // the same, at the user's wish; from any rank
-bool dealer_was_stopped(const Dealer *dealer);
-
 // All. Unless a launcher such as mpirun started several processes, this gives NULL and MPI is not even loaded.
+// It is an error if MPI then finds another number of them than the launcher started.
 MUST_USE bool cluster_join(Arena *arena, Diag *diag, Cluster **cluster);
 
 // All, if `succeeded`. Otherwise it ends every rank, since the others may be waiting for this one.
@@ -34,7 +23,8 @@ bool cluster_is_leader(const Cluster *cluster);
 int cluster_threads(const Cluster *cluster);
 
 // All. Between the first and the last, each rank takes numbers from the leader's dealer until it gets none, so faster
-// ranks take more. The leader answers on a thread of its own, also while it works.
+// ranks take more. The leader answers on a thread of its own, also while it works. A rank that closes its own dealer
+// closes the leader's with its next request.
 void cluster_start_dealing(Cluster *cluster, Dealer *dealer);
 bool cluster_take(Cluster *cluster, Dealer *dealer, uint32_t *number);
 void cluster_finish_dealing(Cluster *cluster);
@@ -45,5 +35,8 @@ void cluster_gather(Cluster *cluster, double *values, size_t count);
 // All. Copies the leader's bytes to the others.
 void cluster_broadcast(Cluster *cluster, void *bytes, size_t size);
 
-// All. Whether this rank's text is the leader's.
+// All. Whether every rank has the same text.
 MUST_USE bool cluster_agrees(Cluster *cluster, const char *text);
+
+// All. The text that the rank `teller` gives.
+MUST_USE const char *cluster_tell(Cluster *cluster, int teller, const char *text, Arena *arena);

@@ -3,6 +3,8 @@
 
 #include "camera/film.h"
 
+enum { DENOISE_BYTES_A_PIXEL = 240 }; // the built-in filter's planes with their border, and its result
+
 // With Open Image Denoise where it is installed, else with the built-in filter; a note says which.
 Image denoise_picture(const Picture *picture, Arena *arena, Diag *diag);
 

@@ -2,9 +2,8 @@
 
 #include "base/clock.h"
 #include "materials/plugin.h"
+#include "render/identity.h"
 #include "scene/scene.h"
-
-#include <omp.h>
 
 static void override_crop(const float crop[4], View *view) {
     if (crop[2] > 1 || crop[3] > 1) {
@@ -69,14 +68,15 @@ static bool load_input(void *data) {
 
 bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
     double start = clock_seconds();
-    if (options->threads > 0) {
-        omp_set_num_threads(options->threads);
+    *job = (Job){.options = *options, .load = load_create(arena, diag)};
+    for (size_t i = 0; i < options->allowed_count; i++) {
+        scope_grant(job->load->scope, options->allowed[i]);
     }
-    *job = (Job){.options = *options, .load = ARENA_NEW(arena, Load)};
-    *job->load = (Load){.arena = arena, .diag = diag, .folder = ".", .wants_fingerprint = options->wants_fingerprint};
+    job->load->inputs->wants_checksums = options->wants_fingerprint;
     int earlier_errors = diag->errors;
     bool loaded =
         memory_guard(diag, arena_format(arena, "loading '%s'", options->path), load_input, &(Loading){options, job});
+    job->files = identity_of_files(job->load->inputs, arena); // a style's files come later, and change no sum
     job->load_seconds = clock_seconds() - start;
     return loaded && diag->errors == earlier_errors;
 }
@@ -94,6 +94,10 @@ static bool freeze(void *data) {
     return freezing->scene != NULL;
 }
 
+static bool shutter_is_instant(const Job *job) {
+    return job->options.is_animation && !params_given(&job->settings->view.camera_params, "shutterclose");
+}
+
 const Scene *job_freeze(Job *job, float time, Arena *arena) {
     Diag *diag = job->load->diag;
     if (job->info.is_listing) {
@@ -106,7 +110,7 @@ const Scene *job_freeze(Job *job, float time, Arena *arena) {
     int earlier_errors = diag->errors;
     View *view = &job->settings->view;
     float own_shutter_close = view->shutter_close;
-    if (job->options.is_animation && !params_given(&view->camera_params, "shutterclose")) {
+    if (shutter_is_instant(job)) {
         view->shutter_close = view->shutter_open;
     }
     Freezing freezing = {job, time, arena, NULL};
@@ -124,18 +128,17 @@ static const char *describe_input_options(const InputOptions *input, Arena *aren
                         input->turntable_period);
 }
 
-const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, Arena *arena) {
+const char *job_identity(const Job *job, float time, bool is_adaptive, Arena *arena) {
     static const char *const scopes[] = {[SHARE_NONE] = "none", [SHARE_MEDIA] = "media", [SHARE_ALL] = "all"};
-    const Settings *settings = &scene->settings;
+    const Settings *settings = job->settings;
     const View *view = &settings->view;
     PixelRect part = view_cropped(view);
     return arena_format(arena,
                         "Shoal version=" SHOAL_VERSION "\n%s"
-                        "checksum of the scene and of the meshes and textures that it uses=%08x\n"
                         "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n--max-depth=%d\n--integrator=%s\n"
-                        "--share=%s\n--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n",
-                        describe_input_options(&job->options.input, arena), job->load->fingerprint, view->width,
-                        view->height, part.x0, part.y0, part.x0 + part.width, part.y0 + part.height, settings->seed,
-                        settings->max_depth, settings->photons ? "photon" : "path", scopes[settings->share],
-                        is_adaptive ? "on" : "off", scene->time, view->shutter_close - view->shutter_open);
+                        "--share=%s\n--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n%s",
+                        describe_input_options(&job->options.input, arena), view->width, view->height, part.x0, part.y0,
+                        part.x0 + part.width, part.y0 + part.height, settings->seed, settings->max_depth,
+                        settings->photons ? "photon" : "path", scopes[settings->share], is_adaptive ? "on" : "off",
+                        time, shutter_is_instant(job) ? 0 : view->shutter_close - view->shutter_open, job->files);
 }

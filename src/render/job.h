@@ -9,7 +9,8 @@ typedef struct JobOptions {
     InputOptions input;
     const char *const *plugin_folders;
     size_t plugin_folder_count;
-    int threads; // for loading and for all later work on this thread; 0 leaves OpenMP's choice
+    const char *const *allowed; // further folders that the input may read
+    size_t allowed_count;
     int width, height;
     const char *integrator;
     bool has_crop, has_max_depth, has_seed, has_share;
@@ -18,7 +19,7 @@ typedef struct JobOptions {
     uint32_t seed;
     ShareScope share;
     bool is_animation;      // a shutter that the scene does not set is then an instant, not a second
-    bool wants_fingerprint; // for checkpoints and partial renders
+    bool wants_fingerprint; // for checkpoints, partial renders and frames
     // If set, this fills the builder in place of the file at `path`, which then only names the job.
     bool (*describe)(Builder *builder, void *user);
     void *user;
@@ -30,6 +31,7 @@ typedef struct Job {
     Builder *builder;
     Settings *settings; // the builder's
     InputInfo info;
+    const char *files; // the lines of its identity for what it has read
     double load_seconds;
 } Job;
 
@@ -39,6 +41,6 @@ MUST_USE bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job 
 // The scene at `time` seconds, in `arena`. On failure, reports and returns NULL. Its time adds to `load_seconds`.
 MUST_USE const Scene *job_freeze(Job *job, float time, Arena *arena);
 
-// All that decides what a pass of the frozen `scene` adds to a film, as lines of NAME=VALUE. Sums may be added only if
-// their identities are the same. The job must have been loaded with `wants_fingerprint`.
-MUST_USE const char *job_identity(const Job *job, const Scene *scene, bool is_adaptive, Arena *arena);
+// All that decides what a pass of the scene at `time` adds to a film, as in render/identity.h. Sums may be added only
+// if their identities do not differ. It covers the files only if the job was loaded with `wants_fingerprint`.
+MUST_USE const char *job_identity(const Job *job, float time, bool is_adaptive, Arena *arena);

@@ -18,5 +18,5 @@ typedef struct MpiBridge {
     int64_t (*receive)(int rank);
     int (*find_sender)(void); // a rank whose value is waiting, or -1
     void (*add_to_leader)(double *values, int count, bool is_leader);
-    void (*broadcast)(void *bytes, int size);
+    void (*broadcast)(int from_rank, void *bytes, int size);
 } MpiBridge;

@@ -1,9 +1,7 @@
 #include "render/output.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #define LARGEST_HALF 65504.0f
+#define DIMMEST_FOR_HALF 0x1p-8f // half loses digits below 2^-14, and a picture's shadows lie six stops under its peak
 
 static const char *const layer_names[LIGHT_LAYERS] = {[LAYER_DIRECT] = "direct",
                                                       [LAYER_INDIRECT] = "indirect",
@@ -11,11 +9,7 @@ static const char *const layer_names[LIGHT_LAYERS] = {[LAYER_DIRECT] = "direct",
                                                       [LAYER_INSCATTER] = "inscatter"};
 
 static void add_light(ExrPart *part, Arena *arena, const char *layer, const Image *light, bool half_floats) {
-    Image stored = half_floats ? image_copy(light, arena) : *light;
-    for (size_t i = 0; half_floats && i < image_area(&stored) * stored.channels; i++) {
-        stored.pixels[i] = clampf(stored.pixels[i], -LARGEST_HALF, LARGEST_HALF);
-    }
-    exr_add_image(part, arena, layer, "RGB", half_floats ? EXR_HALF : EXR_FLOAT, &stored);
+    exr_add_image(part, arena, layer, "RGB", half_floats ? EXR_HALF : EXR_FLOAT, light);
 }
 
 static void add_layers(ExrPart *part, Arena *arena, const Trace *trace) {
@@ -57,58 +51,68 @@ void output_restyle_exr(Output *output, const Image *styled, Arena *arena) {
     look_store(&neutral, part, arena);
 }
 
-bool output_check_writable(const char *path, Diag *diag) {
-    return path_has_extension(path, ".svg") ? file_check_writable(path, diag) : image_check_writable(path, diag);
+bool output_is_page(const char *path) {
+    return path_has_extension(path, ".html") || path_has_extension(path, ".htm");
 }
 
-bool output_write(const Output *output, const char *path, Diag *diag) {
-    if (path_has_extension(path, ".svg")) {
-        return output->svg.data ? file_replace_bytes(path, output->svg, diag)
-                                : diag_error(diag, PLACE_FILE(path), "no lines were traced for this picture");
+bool output_check_format(const char *path, int width, int height, Diag *diag) {
+    return path_has_extension(path, ".svg") || image_check_format(path, width, height, diag);
+}
+
+static float largest_value(const ExrPart *part, const ExrChannel *channel) {
+    const float *values = channel->values;
+    float largest = 0;
+    for (size_t i = 0; i < (size_t)part->width * part->height; i++) {
+        largest = maxf(largest, fabsf(values[i * channel->stride]));
     }
-    if (path_has_extension(path, ".exr")) {
-        return exr_write(path, &output->exr, diag);
+    return largest;
+}
+
+// The file, with floats for all of its picture if half cannot hold it.
+static ExrFile without_loss(const ExrFile *file, Arena *arena) {
+    ExrPart *part = arena_copy(arena, file->parts.items[0], sizeof *part);
+    float brightest = 0, largest = 0;
+    for (size_t i = 0; i < part->channels.count; i++) {
+        const ExrChannel *channel = &part->channels.items[i];
+        largest = channel->type == EXR_HALF ? maxf(largest, largest_value(part, channel)) : largest;
+        brightest = i < 3 ? largest : brightest;
     }
-    return image_write(path, &output->shown, diag);
-}
-
-static const char *last_name(const char *path) {
-    const char *name = path;
-    for (const char *c = path; *c; c++) {
-        name = *c == '/' || *c == '\\' ? c + 1 : name;
+    if (largest <= LARGEST_HALF && (brightest == 0 || brightest >= DIMMEST_FOR_HALF)) {
+        return *file;
     }
-    return name;
+    part->channels.items = arena_copy(arena, part->channels.items, part->channels.count * sizeof(ExrChannel));
+    for (size_t i = 0; i < part->channels.count; i++) {
+        part->channels.items[i].type = EXR_FLOAT;
+    }
+    ExrFile wider = *file;
+    wider.parts.items = arena_copy(arena, file->parts.items, file->parts.count * sizeof(ExrPart *));
+    wider.parts.items[0] = part;
+    return wider;
 }
 
-static const char *with_extension(const char *name, const char *extension, Arena *arena) {
-    const char *dot = strrchr(last_name(name), '.');
-    return arena_format(arena, "%.*s%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name, extension);
+static bool encode_with(const Output *output, const char *path, const char *comment, Arena *arena, Diag *diag,
+                        Bytes *file) {
+    if (path_has_extension(path, ".svg") || (output_is_page(path) && output->page.data)) {
+        Bytes markup = output_is_page(path) ? output->page : output->svg;
+        if (!markup.data) {
+            return diag_error(diag, PLACE_FILE(path), "no lines were traced for this picture");
+        }
+        const char *text = arena_format(arena, "%s<!-- %s -->\n", (const char *)markup.data, comment);
+        *file = (Bytes){(const uint8_t *)text, strlen(text)};
+        return true;
+    }
+    if (path_has_extension(path, ".exr") && output->exr.parts.count > 0) {
+        ExrFile exr = without_loss(&output->exr, arena);
+        return exr_encode(path, &exr, comment, arena, diag, file);
+    }
+    return image_encode(path, &output->shown, comment, arena, diag, file);
 }
 
-// Follows links, so that none leads out. The file itself may be one: it is replaced, not followed.
-static bool is_in_working_folder(const char *path, Arena *arena) {
-    char working[PATH_MAX];
-    char folder[PATH_MAX];
-    if (strchr(path, '\\') || !realpath(".", working) || !realpath(path_folder(path, arena), folder)) {
+bool output_encode(const Output *output, const char *path, Mark mark, Arena *arena, Diag *diag, Bytes *file) {
+    const char *text = mark_text(mark, arena);
+    if (!encode_with(output, path, text, arena, diag, file)) {
         return false;
     }
-    size_t length = strlen(working);
-    return strncmp(folder, working, length) == 0 && (folder[length] == '\0' || folder[length] == '/');
-}
-
-const char *output_default_path(const View *view, const char *input_path, Arena *arena, Diag *diag) {
-    const char *path = params_string(&view->film_params, "filename");
-    if (!path || !last_name(path)[0]) {
-        return with_extension(last_name(input_path), ".png", arena);
-    }
-    Place place = params_place(&view->film_params, "filename");
-    if (!is_in_working_folder(path, arena)) {
-        path = last_name(path);
-        diag_warning(diag, place, "a scene may write only inside the working folder, so this is taken as '%s'", path);
-    }
-    if (!image_can_encode(path)) {
-        path = with_extension(path, ".exr", arena);
-        diag_warning(diag, place, "Shoal does not write this format, so the picture goes to '%s'", path);
-    }
-    return path;
+    *file = mark_seal(*file, text, arena);
+    return true;
 }

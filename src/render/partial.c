@@ -1,5 +1,6 @@
 #include "render/partial.h"
 
+#include "render/identity.h"
 #include "render/sums.h"
 
 #include <stdlib.h>
@@ -13,13 +14,19 @@ enum { WORDS_A_ROW = 1 << 14, ROW_BYTES = WORDS_A_ROW * sizeof(uint32_t) };
 
 void partial_embed(Output *output, const Trace *trace, bool wants_guides, Arena *arena) {
     exr_set_numbers(output->exr.parts.items[0], arena, WANTS_GUIDES, (double[]){wants_guides}, 1);
-    Bytes bytes = sums_encode(trace, arena);
-    size_t rows = (bytes.size + ROW_BYTES - 1) / ROW_BYTES;
-    uint8_t *padded = arena_resize(arena, (void *)bytes.data, bytes.size, rows * ROW_BYTES);
-    memset(padded + bytes.size, 0, rows * ROW_BYTES - bytes.size);
+    SumsPieces sums = sums_encode(trace, arena);
+    size_t size = 0;
+    for (int i = 0; i < SUMS_PIECES; i++) {
+        size += sums.pieces[i].size;
+    }
+    size_t rows = (size + ROW_BYTES - 1) / ROW_BYTES;
+    uint8_t *padded = arena_alloc(arena, rows, ROW_BYTES), *cursor = padded;
+    for (int i = 0; i < SUMS_PIECES; i++) {
+        cursor = mempcpy(cursor, sums.pieces[i].data, sums.pieces[i].size);
+    }
     ExrPart *part = exr_add_part(&output->exr, arena, SUMS_PART, WORDS_A_ROW, (int)rows);
     exr_add_channel(part, arena, SUMS_CHANNEL, EXR_UINT, padded, 1);
-    exr_set_numbers(part, arena, SUMS_SIZE, (double[]){(double)bytes.size}, 1);
+    exr_set_numbers(part, arena, SUMS_SIZE, (double[]){(double)size}, 1);
 }
 
 // Takes the last part off the file.

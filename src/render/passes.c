@@ -1,55 +1,60 @@
-// Passes are traced in rounds. A round ends when something needs the whole film: a checkpoint, a watcher, a new map
-// of noisy pixels, or the end. Then all ranks' sums are with the leader, and they hold one unbroken range of passes.
+// Passes are traced in rounds. A round ends when something needs the whole film: a watcher, a new map of noisy pixels,
+// or the end. Then all ranks' sums are with the leader. A rank that drops its pass leaves a gap, which is dealt first
+// in the next round, or in the next run.
 #include "render/passes.h"
 
 #include "base/clock.h"
 #include "render/adaptive.h"
-#include "render/checkpoint.h"
 
 #define THRIFTY_WAIT 20 // times what a call took
+#define NO_PASS UINT32_MAX
 
 typedef struct Timer {
     Watcher watcher;
-    double due;
+    double due, took;
 } Timer;
+
+// What the leader tells all ranks before a round.
+typedef struct Round {
+    PassRange range;     // empty if the work is done
+    uint32_t first_pass; // of this run, which the time limit does not drop; or NO_PASS
+    bool saves;          // it starts with a save that was asked for
+    bool has_news;       // there are passes since the last save that was asked for
+} Round;
 
 typedef struct Loop {
     Trace *trace;
     const TraceOptions *options;
     Arena *arena;
-    Diag *diag;
     Integrator *integrator;
-    uint32_t limit; // the first pass not to trace
-    uint32_t saved; // the first pass that the checkpoint lacks
-    uint32_t own_passes;
-    double start, gather_seconds;
-    bool is_out_of_time;
+    PassRange wanted;
+    double start, deadline, gather_seconds;
+    Round round;
+    Dealer dealer; // of the round
+    uint32_t pass; // in hand
+    uint32_t passes_at_save;
+    double *dropped; // by rank: one more than the pass, or 0
     uint8_t *active;
-    Timer timers[MOST_WATCHERS + 1];
+    Timer timers[MOST_WATCHERS];
 } Loop;
 
-static uint32_t pass_limit(const Scene *scene, const TraceOptions *options) {
+PassRange passes_wanted(const Scene *scene, const TraceOptions *options) {
     if (options->share.end > 0) {
-        return options->share.end;
+        return options->share;
     }
     if (options->samples > 0) {
-        return options->samples;
+        return (PassRange){0, options->samples};
     }
     if (options->seconds > 0) {
-        return INT32_MAX;
+        return (PassRange){0, INT32_MAX};
     }
-    return options->noise > 0 ? ADAPTIVE_MOST_PASSES : scene->settings.samples;
+    return (PassRange){0, options->noise > 0 ? ADAPTIVE_MOST_PASSES : scene->settings.samples};
 }
 
-static PassRange *traced_range(const Loop *loop) {
-    return &loop->trace->ranges.items[0];
-}
-
-static Progress measure_progress(const Loop *loop, uint32_t next_pass) {
+static Progress measure_progress(const Loop *loop) {
     const TraceOptions *options = loop->options;
-    uint32_t first = traced_range(loop)->first;
-    Progress progress = {next_pass - first, clock_seconds() - loop->start};
-    progress.share = (double)progress.passes / (loop->limit - first);
+    Progress progress = {loop->dealer.next - loop->wanted.first, clock_seconds() - loop->start};
+    progress.share = (double)progress.passes / (loop->wanted.end - loop->wanted.first);
     if (options->seconds > 0) {
         progress.share = fmax(progress.share, progress.seconds / options->seconds);
     }
@@ -60,72 +65,96 @@ static Progress measure_progress(const Loop *loop, uint32_t next_pass) {
     return progress;
 }
 
-static bool is_due(const Timer *timer, double now) {
-    return timer->watcher.watch && now >= timer->due;
+// What this rank has been told, or sees on its own clock.
+static Closure reason_to_close(const Loop *loop) {
+    const Requests *requests = loop->options->requests;
+    Closure own = requests && requests->stop          ? CLOSURE_STOP
+                  : clock_seconds() >= loop->deadline ? CLOSURE_TIME
+                  : requests && requests->save        ? CLOSURE_SAVE
+                                                      : CLOSURE_NONE;
+    Closure told = loop->dealer.closure;
+    return MAX(own, told);
 }
 
-// After a pass of this rank's own. The time limit is met at the end of the pass that comes nearest to it.
-static void consider_ending_round(Loop *loop, Dealer *dealer) {
-    const TraceOptions *options = loop->options;
-    bool is_leader = cluster_is_leader(options->cluster);
-    Progress progress = measure_progress(loop, is_leader ? dealer_next(dealer) : traced_range(loop)->first);
-    if (options->on_progress && !options->on_progress(options->user, &progress)) {
-        dealer_stop(dealer);
-    }
-    if (!is_leader) {
-        return;
-    }
-    loop->is_out_of_time = options->seconds > 0 && progress.seconds * (1 + 0.5 / loop->own_passes) >= options->seconds;
-    bool is_awaited = false;
-    for (size_t i = 0; i < COUNT_OF(loop->timers); i++) {
-        is_awaited |= is_due(&loop->timers[i], loop->start + progress.seconds);
-    }
-    if (loop->is_out_of_time || is_awaited) {
-        dealer_close(dealer);
-    }
+// A save that would write nothing new waits for the pass, or a stream of requests would keep any from ending.
+static bool must_drop_pass(const void *data) {
+    const Loop *loop = data;
+    Closure closure = reason_to_close(loop);
+    return closure == CLOSURE_STOP || (closure == CLOSURE_TIME && loop->pass != loop->round.first_pass) ||
+           (closure == CLOSURE_SAVE && loop->round.has_news);
 }
 
-static void run_due_timers(Loop *loop) {
-    for (size_t i = 0; i < COUNT_OF(loop->timers); i++) {
-        Timer *timer = &loop->timers[i];
+// One that would run past the time limit is left out, since the end comes as soon.
+static bool is_due(const Loop *loop, const Timer *timer, double now) {
+    return timer->watcher.watch && timer->watcher.seconds > 0 && now >= timer->due &&
+           now + timer->took < loop->deadline;
+}
+
+static void run_timers(Loop *loop) {
+    for (Timer *timer = loop->timers; timer < loop->timers + MOST_WATCHERS; timer++) {
         double before = clock_seconds();
-        if (loop->own_passes > 0 && is_due(timer, before)) {
+        if (timer->watcher.watch && (loop->round.saves || is_due(loop, timer, before)) &&
+            reason_to_close(loop) < CLOSURE_STOP) {
             timer->watcher.watch(timer->watcher.user, loop->trace);
-            double after = clock_seconds();
-            double least_wait = timer->watcher.is_thrifty ? THRIFTY_WAIT * (after - before + loop->gather_seconds) : 0;
-            timer->due = after + fmax(timer->watcher.seconds, least_wait);
+            timer->took = clock_seconds() - before;
+            double least_wait = timer->watcher.is_thrifty ? THRIFTY_WAIT * (timer->took + loop->gather_seconds) : 0;
+            timer->due = before + timer->took + fmax(timer->watcher.seconds, least_wait);
         }
     }
 }
 
-static void gather(Loop *loop, const Dealer *dealer) {
-    Trace *trace = loop->trace;
-    Cluster *cluster = loop->options->cluster;
-    double before = clock_seconds();
-    cluster_gather(cluster, film_sums(&trace->film), film_sum_count(&trace->film));
-    loop->gather_seconds = clock_seconds() - before;
-    if (cluster_is_leader(cluster)) {
-        PassRange *range = traced_range(loop);
-        range->end = dealer_next(dealer);
-        trace->passes = range->end - range->first;
-        trace->was_stopped = dealer_was_stopped(dealer) && range->end < loop->limit && !loop->is_out_of_time;
+static void after_whole_pass(Loop *loop) {
+    const TraceOptions *options = loop->options;
+    loop->round.has_news = true;
+    Progress progress = cluster_is_leader(options->cluster) ? measure_progress(loop) : (Progress){0};
+    if (options->on_progress && !options->on_progress(options->user, &progress)) {
+        dealer_close(&loop->dealer, CLOSURE_STOP);
+    }
+    for (int i = 0; i < MOST_WATCHERS && cluster_is_leader(options->cluster); i++) {
+        dealer_close(&loop->dealer, is_due(loop, &loop->timers[i], clock_seconds()) ? CLOSURE_TIMER : CLOSURE_NONE);
     }
 }
 
-static void trace_round(Loop *loop, uint32_t end) {
-    Cluster *cluster = loop->options->cluster;
-    Dealer dealer = {.next = traced_range(loop)->end, .end = end};
-    cluster_start_dealing(cluster, &dealer);
-    if (cluster_is_leader(cluster)) {
-        run_due_timers(loop); // the other ranks are already at work
+// On the leader: all that was dealt is in the film now, but for the passes that were dropped.
+static void record_round(Loop *loop) {
+    Trace *trace = loop->trace;
+    for (uint32_t from = loop->round.range.first; from < loop->dealer.next;) {
+        uint32_t gap = loop->dealer.next;
+        for (int rank = 0; rank < cluster_size(loop->options->cluster); rank++) {
+            gap = loop->dropped[rank] > from ? MIN(gap, (uint32_t)loop->dropped[rank] - 1) : gap;
+        }
+        pass_set_add(&trace->ranges, (PassRange){from, gap}, loop->arena);
+        from = gap + 1;
     }
-    for (uint32_t pass; cluster_take(cluster, &dealer, &pass);) {
-        integrator_pass(loop->integrator, pass, &loop->trace->film, &loop->trace->counts);
-        loop->own_passes++;
-        consider_ending_round(loop, &dealer);
+    trace->new_passes += pass_set_count(&trace->ranges) - trace->passes;
+    trace->passes = pass_set_count(&trace->ranges);
+}
+
+static void trace_round(Loop *loop) {
+    Trace *trace = loop->trace;
+    Cluster *cluster = loop->options->cluster;
+    loop->dealer = (Dealer){loop->round.range.first, loop->round.range.end, &trace->ranges};
+    memset(loop->dropped, 0, cluster_size(cluster) * sizeof(double));
+    cluster_start_dealing(cluster, &loop->dealer);
+    if (cluster_is_leader(cluster) && trace->passes > 0 && (loop->round.saves || trace->new_passes > 0)) {
+        run_timers(loop); // the other ranks are already at work
+    }
+    while (cluster_take(cluster, &loop->dealer, &loop->pass)) {
+        if (integrator_pass(loop->integrator, loop->pass, (Halt){must_drop_pass, loop}, &trace->film, &trace->counts)) {
+            after_whole_pass(loop);
+        } else {
+            loop->dropped[cluster_rank(cluster)] = (double)loop->pass + 1;
+        }
+        dealer_close(&loop->dealer, reason_to_close(loop));
     }
     cluster_finish_dealing(cluster);
-    gather(loop, &dealer);
+    double before = clock_seconds();
+    cluster_gather(cluster, loop->dropped, cluster_size(cluster));
+    cluster_gather(cluster, film_sums(&trace->film), film_sum_count(&trace->film));
+    loop->gather_seconds = clock_seconds() - before;
+    if (cluster_is_leader(cluster)) {
+        record_round(loop);
+    }
 }
 
 static float estimate_noise(const Loop *loop, uint8_t *active) {
@@ -134,55 +163,52 @@ static float estimate_noise(const Loop *loop, uint8_t *active) {
                            loop->arena);
 }
 
-// On the leader: the pass before which the next round must end, or 0 if the work is done.
-static uint32_t plan_round(Loop *loop) {
-    uint32_t next = traced_range(loop)->end;
-    if (next >= loop->limit || loop->is_out_of_time || loop->trace->was_stopped) {
-        return 0;
+// On the leader. A film with a gap is in the middle of a round, whose review has been made.
+static Round plan_round(Loop *loop) {
+    Trace *trace = loop->trace;
+    Closure closure = loop->dealer.closure;
+    uint32_t next = pass_set_next_missing(&trace->ranges, loop->wanted.first);
+    if (next >= loop->wanted.end || (closure == CLOSURE_TIME && trace->new_passes > 0)) {
+        return (Round){0};
     }
-    if (!loop->active) {
-        return loop->limit;
+    if (closure == CLOSURE_STOP) {
+        trace->was_stopped = true;
+        return (Round){0};
     }
-    if (next > 0 && adaptive_next_review(next - 1) == next) {
-        loop->trace->noise = estimate_noise(loop, loop->active);
-        if (loop->trace->noise <= loop->options->noise) {
-            return 0;
+    if (loop->active && next > 0 && next == trace->passes && adaptive_next_review(next - 1) == next) {
+        trace->noise = estimate_noise(loop, loop->active);
+        if (trace->noise <= loop->options->noise) {
+            return (Round){0};
         }
     }
-    return MIN(adaptive_next_review(next), loop->limit);
+    loop->passes_at_save = closure == CLOSURE_SAVE ? trace->passes : loop->passes_at_save;
+    return (Round){{next, loop->active ? MIN(adaptive_next_review(next), loop->wanted.end) : loop->wanted.end},
+                   trace->new_passes == 0 ? next : NO_PASS,
+                   closure == CLOSURE_SAVE,
+                   trace->passes > loop->passes_at_save};
 }
 
-static uint32_t agree_on_round(Loop *loop) {
+static bool agree_on_round(Loop *loop) {
     Cluster *cluster = loop->options->cluster;
-    uint32_t end = cluster_is_leader(cluster) ? plan_round(loop) : 0;
-    cluster_broadcast(cluster, &end, sizeof end);
-    if (loop->active && end > 0) {
+    loop->round = cluster_is_leader(cluster) ? plan_round(loop) : (Round){0};
+    cluster_broadcast(cluster, &loop->round, sizeof loop->round);
+    if (loop->round.saves && loop->options->requests) {
+        loop->options->requests->save = false;
+    }
+    bool goes_on = loop->round.range.end > 0;
+    if (loop->active && goes_on) {
         cluster_broadcast(cluster, loop->active, (size_t)loop->trace->film.width * loop->trace->film.height);
     }
-    return end;
+    return goes_on;
 }
 
-// A full disk may have room again by the next time, so it does not end the render.
-static void save_on_the_way(void *data, const Trace *trace) {
-    Loop *loop = data;
-    Diag lenient = diag_lenient(loop->diag);
-    if (checkpoint_save(loop->options->checkpoint, trace, &lenient)) {
-        loop->saved = traced_range(loop)->end;
-    }
-}
-
-static void start_timers(Loop *loop) {
+static void start_clocks(Loop *loop) {
     const TraceOptions *options = loop->options;
-    if (options->checkpoint && options->checkpoint_seconds > 0) {
-        loop->timers[0].watcher = (Watcher){save_on_the_way, loop, options->checkpoint_seconds};
-    }
-    for (int i = 0; i < MOST_WATCHERS; i++) {
-        loop->timers[i + 1].watcher = options->watchers[i];
-    }
     loop->start = clock_seconds();
-    for (size_t i = 0; i < COUNT_OF(loop->timers); i++) {
-        const Watcher *watcher = &loop->timers[i].watcher;
-        loop->timers[i].due = loop->start + (watcher->is_thrifty ? 0 : watcher->seconds);
+    loop->deadline = options->seconds > 0 ? loop->start + options->seconds : INFINITY;
+    for (int i = 0; i < MOST_WATCHERS; i++) {
+        const Watcher *watcher = &options->watchers[i];
+        loop->timers[i] = (Timer){*watcher, loop->start + (watcher->is_thrifty ? 0 : watcher->seconds)};
     }
 }
 
@@ -198,28 +224,23 @@ static void start_adapting(Loop *loop) {
     film->active = loop->active;
 }
 
-void passes_add(Trace *trace, const TraceOptions *options, Arena *arena, Diag *diag) {
-    Loop loop = {trace, options, arena, diag, .limit = pass_limit(trace->scene, options)};
-    loop.saved = traced_range(&loop)->end;
-    start_timers(&loop);
+void passes_add(Trace *trace, const TraceOptions *options, Arena *arena) {
+    Loop loop = {trace, options, arena, .wanted = passes_wanted(trace->scene, options)};
+    loop.dropped = ARENA_ARRAY(arena, double, cluster_size(options->cluster));
+    start_clocks(&loop);
     Film whole_film = trace->film; // photons are aimed alike whatever pixels a checkpoint has left active
     whole_film.active = NULL;
-    loop.integrator = integrator_create(trace->scene, &whole_film, arena);
+    Arena *scratch = arena_create(arena);
+    loop.integrator = integrator_create(trace->scene, &whole_film, scratch);
     if (options->noise > 0) {
         start_adapting(&loop);
     }
-    for (uint32_t end; (end = agree_on_round(&loop)) > 0;) {
-        trace_round(&loop, end);
+    while (agree_on_round(&loop)) {
+        trace_round(&loop);
     }
+    arena_destroy(scratch);
     trace->seconds = clock_seconds() - loop.start;
-    if (!cluster_is_leader(options->cluster)) {
-        return;
-    }
-    if (loop.active) {
+    if (loop.active && cluster_is_leader(options->cluster)) {
         trace->noise = estimate_noise(&loop, NULL);
-    }
-    if (options->checkpoint && loop.saved != traced_range(&loop)->end &&
-        checkpoint_save(options->checkpoint, trace, diag) && trace->was_stopped) {
-        diag_note(diag, NO_PLACE, "saved '%s'; the same command goes on from there", options->checkpoint);
     }
 }

@@ -3,5 +3,8 @@
 
 #include "render/trace.h"
 
-// Continues the trace's one range of passes until a limit is met, saving checkpoints on the way and at the end.
-void passes_add(Trace *trace, const TraceOptions *options, Arena *arena, Diag *diag);
+// The passes to trace, unless another limit is met first.
+PassRange passes_wanted(const Scene *scene, const TraceOptions *options);
+
+// Adds those that the trace lacks, lowest first, until a limit is met.
+void passes_add(Trace *trace, const TraceOptions *options, Arena *arena);

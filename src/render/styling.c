@@ -3,6 +3,23 @@
 #include "integrators/guide.h"
 #include "shaderlang/graph.h"
 
+// A program that reads the scene's textures is the one thing that text cannot carry.
+static const char *text_to_save(const Styling *styling, Load *load) {
+    const char *text = style_to_text(&styling->style, load->arena);
+    Diag silent = diag_silent();
+    Load alone = *load;
+    alone.diag = &silent;
+    alone.graph = graph_create(load->arena);
+    Style read = {0};
+    if (style_parse(&read, source_from_text("", text, load->arena).file, NULL, &alone) && style_bind(&read, &alone)) {
+        return text;
+    }
+    if (styling->request.guides) {
+        diag_warning(load->diag, NO_PLACE, "the style reads the scene's textures, so the trace is saved without it");
+    }
+    return NULL;
+}
+
 // The style has its own lines already, unless the request names another.
 static bool complete(Styling *styling, Load *load) {
     const StyleRequest *request = &styling->request;
@@ -24,6 +41,7 @@ static bool complete(Styling *styling, Load *load) {
         return false;
     }
     styling->request.guides |= request->is_partial && styling->style.stages.count > 0;
+    styling->saved = styling->style.stages.count > 0 ? text_to_save(styling, load) : NULL;
     bool has_paper = request->is_animation && styling->style.stages.count > 0;
     styling->needs_guides = request->guides || request->svg || has_paper || style_needs_guides(&styling->style);
     return true;
@@ -42,18 +60,38 @@ bool styling_prepare(Styling *styling, const StyleRequest *request, Job *job, Tr
     return ok;
 }
 
-Load *styling_empty_load(Arena *arena, Diag *diag) {
-    Load *load = ARENA_NEW(arena, Load);
-    *load = (Load){.arena = arena, .diag = diag, .graph = graph_create(arena), .folder = "."};
+Load *styling_load_create(const char *const *allowed, size_t allowed_count, Arena *arena, Diag *diag) {
+    Load *load = load_create(arena, diag);
+    load->graph = graph_create(arena);
+    for (size_t i = 0; i < allowed_count; i++) {
+        scope_grant(load->scope, allowed[i]);
+    }
     return load;
 }
 
-bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided, Arena *arena,
-                           Diag *diag) {
+// Measured at 1280 x 720, with the hungriest preset and noisy pictures. A style's memory is free again before files are
+// made.
+size_t styling_memory(const Styling *styling, bool layers) {
+    enum {
+        SHOWN = 24,
+        GUIDES = 260,
+        STYLE = 200,
+        PICTURE_FILE = 72,
+        LAYERS_FILE = 260,
+        GUIDES_FILE = 260,
+        SUMS_FILE = 256
+    };
+    size_t sums = styling->request.is_partial ? SUMS_FILE * (layers || styling->needs_guides ? 4 : 1) : 0;
+    size_t files = PICTURE_FILE + (layers ? LAYERS_FILE : 0) + (styling->request.guides ? GUIDES_FILE : 0) + sums;
+    return SHOWN + (styling->needs_guides ? GUIDES : 0) +
+           MAX(styling->style.stages.count > 0 ? (size_t)STYLE : 0, files);
+}
+
+bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided, Load *load) {
     *styling = (Styling){.request = *request};
-    Load *load = styling_empty_load(arena, diag);
     if (!request->style && guided->style &&
-        !style_parse(&styling->style, source_from_text("the saved style", guided->style, arena).file, NULL, load)) {
+        !style_parse(&styling->style, source_from_text("the saved style", guided->style, load->arena).file, NULL,
+                     load)) {
         return false;
     }
     return complete(styling, load);
@@ -99,7 +137,7 @@ bool styling_finish(const Styling *styling, const GuidedPicture *guided, const c
     }
     if (request->guides && has_guides(guided)) {
         GuidedPicture with_style = *guided;
-        with_style.style = styling->style.stages.count > 0 ? style_to_text(&styling->style, arena) : NULL;
+        with_style.style = styling->saved;
         guided_store(&with_style, &output->exr, arena);
     }
     return true;
@@ -114,7 +152,9 @@ bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Dia
 }
 
 bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const ExrFile *stored, const char *name,
-                          Arena *arena, Diag *diag, Output *output) {
+                          Load *load, Output *output) {
+    Arena *arena = load->arena;
+    Diag *diag = load->diag;
     GuidedPicture guided = plain_picture(trace);
     if (!guided_restore(&guided, stored, name, arena, diag)) {
         return false;
@@ -123,6 +163,6 @@ bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const
         guided_develop(&guided, &trace->picture, arena);
     }
     Styling styling;
-    return styling_prepare_saved(&styling, request, &guided, arena, diag) &&
+    return styling_prepare_saved(&styling, request, &guided, load) &&
            styling_finish(&styling, &guided, name, arena, diag, output);
 }

@@ -20,8 +20,9 @@ typedef struct StyleRequest {
 
 typedef struct Styling {
     StyleRequest request;
-    Style style;    // bound
-    Style svg_only; // lines for the SVG alone, if the style draws none
+    Style style;       // bound
+    Style svg_only;    // lines for the SVG alone, if the style draws none
+    const char *saved; // the style as a saved trace keeps it, or NULL
     bool needs_guides;
 } Styling;
 
@@ -39,12 +40,15 @@ MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided
 
 // For a picture without its scene: by default, the style is the one that it was saved with.
 MUST_USE bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided,
-                                    Arena *arena, Diag *diag);
+                                    Load *load);
 
 // Styles a trace that has no scene, such as a sum of parts, with any guides that `stored`, the file called `name`,
 // holds. If the trace has its layers, the light is taken from them and not from the file.
 MUST_USE bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const ExrFile *stored,
-                                   const char *name, Arena *arena, Diag *diag, Output *output);
+                                   const char *name, Load *load, Output *output);
 
-// What a style needs where no scene is loaded.
-Load *styling_empty_load(Arena *arena, Diag *diag);
+// What a style needs where no scene is loaded: a new graph, and a load that may read `allowed` too.
+Load *styling_load_create(const char *const *allowed, size_t allowed_count, Arena *arena, Diag *diag);
+
+// What `styling_apply` and writing the outputs need for each pixel, in bytes, with the EXR's `layers` or without.
+size_t styling_memory(const Styling *styling, bool layers);

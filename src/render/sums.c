@@ -24,8 +24,9 @@ static size_t film_area(const Film *film) {
     return (size_t)film->width * film->height;
 }
 
-bool sums_check_size(const Film *film, Diag *diag) {
-    const size_t header_room = 1 << 20;
+bool sums_check_size(const Trace *trace, Diag *diag) {
+    const Film *film = &trace->film;
+    size_t header_room = (1 << 20) + strlen(trace->identity);
     return film_sum_count(film) * sizeof(double) + film_area(film) + header_room <= LIMIT_FILE_BYTES ||
            diag_error(diag, NO_PLACE,
                       "this picture's sums would pass the limit of %d GiB a file; --crop it into pieces",
@@ -62,25 +63,40 @@ static void put_header(uint8_t **cursor, const Trace *trace) {
     put_u32(cursor, trace->film_look.curve);
 }
 
-Bytes sums_encode(const Trace *trace, Arena *arena) {
+static uLong checksum_in_parallel(uLong checksum, Bytes bytes) {
+    enum { PARTS = 64 };
+    uLong parts[PARTS];
+#pragma omp parallel for if (bytes.size > 1 << 20)
+    for (size_t i = 0; i < PARTS; i++) {
+        size_t start = bytes.size * i / PARTS;
+        parts[i] = crc32_z(0, bytes.data + start, bytes.size * (i + 1) / PARTS - start);
+    }
+    for (size_t i = 0; i < PARTS; i++) {
+        checksum = crc32_combine(checksum, parts[i], (z_off_t)(bytes.size * (i + 1) / PARTS - bytes.size * i / PARTS));
+    }
+    return checksum;
+}
+
+SumsPieces sums_encode(const Trace *trace, Arena *arena) {
     const Film *film = &trace->film;
     size_t identity_bytes = strlen(trace->identity);
     size_t range_bytes = trace->ranges.count * sizeof(PassRange);
-    size_t sum_bytes = film_sum_count(film) * sizeof(double);
-    uint8_t *start =
-        arena_alloc(arena, FIXED_HEADER_ROOM + identity_bytes + range_bytes + film_area(film) + sum_bytes, 1);
-    uint8_t *cursor = start;
+    uint8_t *header = arena_alloc(arena, FIXED_HEADER_ROOM + identity_bytes + range_bytes, 1);
+    uint8_t *cursor = header;
     put_header(&cursor, trace);
     put_u32(&cursor, identity_bytes);
     put(&cursor, trace->identity, identity_bytes);
     put_u32(&cursor, trace->ranges.count);
     put(&cursor, trace->ranges.items, range_bytes);
-    if (film->active) {
-        put(&cursor, film->active, film_area(film));
+    uint32_t *checksum = ARENA_NEW(arena, uint32_t);
+    SumsPieces sums = {{{header, cursor - header},
+                        {film->active ? film->active : header, film->active ? film_area(film) : 0},
+                        {(const uint8_t *)film_sums(film), film_sum_count(film) * sizeof(double)},
+                        {(const uint8_t *)checksum, sizeof *checksum}}};
+    for (int i = 0; i < SUMS_PIECES - 1; i++) {
+        *checksum = checksum_in_parallel(*checksum, sums.pieces[i]);
     }
-    put(&cursor, film_sums(film), sum_bytes);
-    put_u32(&cursor, crc32_z(0, start, cursor - start));
-    return (Bytes){start, cursor - start};
+    return sums;
 }
 
 bool sums_recognize(Bytes bytes) {
@@ -179,22 +195,4 @@ bool sums_decode(const char *name, Bytes bytes, Arena *arena, Diag *diag, Trace 
     }
     return take_body(&reader, arena, trace) ||
            diag_error(diag, PLACE_FILE(name), "it is damaged: its sizes do not fit together");
-}
-
-const char *identity_difference(const char *identity, const char *other, Arena *arena) {
-    while (*identity || *other) {
-        int length = (int)strcspn(identity, "\n");
-        int other_length = (int)strcspn(other, "\n");
-        if (length != other_length || memcmp(identity, other, length) != 0) {
-            int name = (int)strcspn(identity, "=\n");
-            if (name == length || strncmp(identity, other, name + 1) != 0) {
-                return "another version of Shoal made it";
-            }
-            return arena_format(arena, "its %.*s is %.*s, not %.*s", name, identity, length - name - 1,
-                                identity + name + 1, other_length - name - 1, other + name + 1);
-        }
-        identity += length + (identity[length] != '\0');
-        other += length + (other[length] != '\0');
-    }
-    return NULL;
 }

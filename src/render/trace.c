@@ -5,6 +5,8 @@
 #include "render/passes.h"
 #include "render/sums.h"
 
+#include <sys/mman.h>
+
 static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
     const View *view = &scene->settings.view;
     bool scene_asks = options->denoise == DENOISE_IF_SCENE_ASKS && params_bool(&view->film_params, "denoise");
@@ -23,12 +25,11 @@ static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
 
 // The leader's checkpoint decides what every rank's film holds.
 static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
-    ARRAY_PUSH(arena, &trace->ranges, (PassRange){options->share.first, options->share.first});
-    if (options->share.end > 0 && !sums_check_size(&trace->film, diag)) {
+    if ((options->share.end > 0 || options->checkpoint) && !sums_check_size(trace, diag)) {
         return false;
     }
     if (options->checkpoint && cluster_is_leader(options->cluster) &&
-        !checkpoint_resume(options->checkpoint, arena, diag, trace)) {
+        !checkpoint_resume(options->checkpoint, passes_wanted(trace->scene, options), arena, diag, trace)) {
         return false;
     }
     cluster_broadcast(options->cluster, &trace->film.wants_features, sizeof(bool));
@@ -39,21 +40,38 @@ static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Tr
     return true;
 }
 
-bool trace_scene(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
-    *trace = describe_trace(scene, options);
-    if (!cluster_agrees(options->cluster, trace->identity)) {
-        return diag_error(diag, NO_PLACE, "this rank's files or options differ from those of rank 0");
+// The integrator's memory is free again by then, and so is the denoiser's before the outputs are made.
+static bool check_memory_to_finish(const Trace *trace, const TraceOptions *options, Diag *diag) {
+    const size_t library_bytes = 16 << 20; // the buffers of encoders, and one thread's stack
+    const Film *film = &trace->film;
+    size_t working_bytes = MAX(trace->denoise ? DENOISE_BYTES_A_PIXEL : 0, options->output_bytes);
+    size_t bytes = picture_bytes(film) + (size_t)film->width * film->height * working_bytes + library_bytes;
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) {
+        return diag_error(diag, NO_PLACE,
+                          "out of memory: finishing this picture would take %zu MB more, so it is not traced; make it "
+                          "smaller, or leave out denoising, layers or the style",
+                          bytes / 1000000);
     }
-    if (!start_film(options, arena, diag, trace)) {
+    munmap(room, bytes);
+    return true;
+}
+
+bool trace_film(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
+    *trace = describe_trace(scene, options);
+    if (!start_film(options, arena, diag, trace) ||
+        (cluster_is_leader(options->cluster) && !check_memory_to_finish(trace, options, diag))) {
         return false;
     }
-    passes_add(trace, options, arena, diag);
-    if (cluster_is_leader(options->cluster)) {
-        bool denoise = trace->denoise;
-        trace->denoise &= options->share.end == 0; // that waits until the parts are merged
-        trace_develop(trace, arena, diag);
-        trace->denoise = denoise;
+    passes_add(trace, options, arena);
+    return true;
+}
+
+bool trace_scene(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
+    if (!trace_film(scene, options, arena, diag, trace)) {
+        return false;
     }
+    trace_develop(trace, arena, diag);
     return true;
 }
 

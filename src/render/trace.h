@@ -6,17 +6,12 @@
 
 typedef enum DenoiseWish { DENOISE_IF_SCENE_ASKS, DENOISE_ALWAYS, DENOISE_NEVER } DenoiseWish;
 
-// The passes from `first` up to, not including, `end`.
-typedef struct PassRange {
-    uint32_t first, end;
-} PassRange;
-
 typedef struct Trace {
     const Scene *scene; // NULL if the trace came from a file
     Film film;
-    ARRAY(PassRange) ranges; // what the film holds: in order, and apart
-    uint32_t passes;         // in all of them
-    const char *identity;    // see `job_identity`
+    PassSet ranges;       // what the film holds
+    uint32_t passes;      // in all of them
+    const char *identity; // see `job_identity`
 
     // What the scene asks of the finished picture.
     Look film_look;
@@ -28,9 +23,10 @@ typedef struct Trace {
 
     // Of this run.
     TraceCounts counts;
+    uint32_t new_passes;
     double seconds;
     float noise;      // as estimated at the end, if a level was asked for
-    bool was_stopped; // by `on_progress`, before its limit
+    bool was_stopped; // by the user, before its limit
 } Trace;
 
 typedef struct Progress {
@@ -43,34 +39,45 @@ typedef struct Progress {
 typedef struct Watcher {
     void (*watch)(void *user, const Trace *trace); // NULL in an unused watcher
     void *user;
-    double seconds;  // from the end of one call to the next
+    double seconds;  // from the end of one call to the next; 0 to be called only when a save is asked for
     bool is_thrifty; // waits longer, if its calls would take over a twentieth of the time
 } Watcher;
 
-enum { MOST_WATCHERS = 2 };
+enum { MOST_WATCHERS = 3 };
+
+// May be set at any moment, even by a signal handler. Either drops the pass in hand.
+typedef struct Requests {
+    _Atomic bool stop;
+    _Atomic bool save; // calls every watcher and carries on; the trace clears it
+} Requests;
 
 // Zeroed, it takes the scene's own number of samples. Given any of the three limits, it stops at the first one met.
 typedef struct TraceOptions {
     int samples;
     double seconds;
-    float noise;     // see render/adaptive.h
-    PassRange share; // if not empty, these passes in place of `samples`; the picture is then not denoised
+    float noise;                       // see render/adaptive.h
+    PassRange share;                   // if not empty, these passes in place of `samples`
     bool wants_layers, wants_features; // see Picture
     DenoiseWish denoise;
 
-    const char *checkpoint; // a file to resume from, if it exists, and to save to; or NULL
-    double checkpoint_seconds;
-    const char *identity; // needed with a checkpoint, a share or a cluster
-    Cluster *cluster;     // whose ranks all make this call and share the passes; only its leader gets the picture
+    size_t output_bytes; // a pixel, that the caller will need to finish the picture; see `output_memory`
+
+    const char *checkpoint; // a file to resume from, if it exists; or NULL
+    const char *identity;   // needed with a checkpoint or a share
+    Cluster *cluster;       // whose ranks all make this call and share the passes; only its leader gets the picture
 
     // Called after each pass, on the calling thread. Returning false ends the trace with the picture so far.
     bool (*on_progress)(void *user, const Progress *progress);
     void *user;
+    Requests *requests; // or NULL
     Watcher watchers[MOST_WATCHERS];
 } TraceOptions;
 
-// Traces and develops, in `arena`. On failure, reports and returns false. A checkpoint that cannot be saved at the end
-// is reported as an error, but the picture is still given.
+// Fills the trace's film, in `arena`. It has no pass at all only if it was stopped by a request. If there would be no
+// memory to finish the picture, or the checkpoint cannot be resumed, reports before tracing and returns false.
+MUST_USE bool trace_film(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace);
+
+// The same, and then `trace_develop`.
 MUST_USE bool trace_scene(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace);
 
 // Makes the picture from the film, denoised if the trace says so, and settles its look.

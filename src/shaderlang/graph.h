@@ -51,6 +51,9 @@ MUST_USE Place graph_program_place(Load *load, const Param *param);
 // Reads definitions of words, `: name ... ;`, which all later programs may use.
 MUST_USE bool graph_define_words(Load *load, Place definitions);
 
+// The program's words after those definitions that it needs, so that it means the same in a graph without them.
+MUST_USE const char *graph_with_definitions(Load *load, Place program);
+
 // The node of a bound PARAM_FLOAT_TEXTURE (a scalar) or PARAM_COLOR_TEXTURE (either type), however it was given.
 // An absent parameter gives NO_NODE and true.
 MUST_USE bool graph_from_param(Load *load, const Params *params, const char *name, ParamKind kind, Node *node);

@@ -25,6 +25,11 @@ typedef struct NodeRecord {
     uint32_t walk, mark;                   // `mark` belongs to the walk whose number is `walk`
 } NodeRecord;
 
+typedef struct Definitions {
+    Place text;
+    const struct Binding *before, *after;
+} Definitions;
+
 struct Graph {
     Arena *arena;
     ARRAY(NodeRecord) nodes;
@@ -35,6 +40,7 @@ struct Graph {
     Map pictures, picture_views;
     size_t pictures_loaded;
     const struct Binding *shared_names; // from `graph_define_words`
+    ARRAY(Definitions) definitions;     // that made them
 };
 
 // Making a node moves the records, so keep none of these across that.

@@ -283,6 +283,8 @@ bool graph_define_words(Load *load, Place definitions) {
         return diag_error(load->diag, definitions, "definitions must leave no value, but these leave [%s]",
                           describe_stack(&reader));
     }
-    load->graph->shared_names = reader.scope;
+    Graph *graph = load->graph;
+    ARRAY_PUSH(graph->arena, &graph->definitions, (Definitions){definitions, graph->shared_names, reader.scope});
+    graph->shared_names = reader.scope;
     return true;
 }

@@ -1,8 +1,13 @@
+#include "base/file_replace.h"
 #include "base/limits.h"
 #include "support/workspace.h"
 
 #include <glob.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -92,48 +97,71 @@ Test(file, a_missing_file_gets_the_likeliest) {
     }
 }
 
-static uint32_t fingerprint_of(const char *first, const char *second) {
-    Load load = workspace.load;
-    load.wants_fingerprint = true;
-    cr_assert(load_find(&load, first, NO_PLACE) && load_find(&load, second, NO_PLACE));
-    return load.fingerprint;
+static bool replace_with(const char *path, const char *text) {
+    return file_replace(path, &(Bytes){(const uint8_t *)text, strlen(text)}, 1, &workspace.diag);
 }
 
-Test(file, the_fingerprint_follows_contents_and_not_order) {
-    workspace_write("a", "one");
-    workspace_write("b", "two");
-    uint32_t before = fingerprint_of("a", "b");
-    cr_expect_eq(fingerprint_of("b", "a"), before);
-    workspace_write("b", "Two");
-    cr_expect_neq(fingerprint_of("a", "b"), before);
-}
-
-static bool write_half_and_fail(const char *temporary, void *data) {
-    (void)data;
-    cr_expect(path_has_extension(temporary, ".PNG"));
-    cr_expect_eq(truncate(temporary, 10), 0);
-    return false;
+static bool has_hidden_files(void) {
+    glob_t leftovers = {0};
+    bool has_any = glob(workspace_path(".shoal*"), 0, NULL, &leftovers) != GLOB_NOMATCH;
+    globfree(&leftovers);
+    return has_any;
 }
 
 Test(file, replacing_is_all_or_nothing) {
     const char *path = workspace_write("out.png", "old");
     chmod(path, 0640);
     cr_expect(file_check_writable(path, &workspace.diag));
-    cr_expect_not(file_replace(path, write_half_and_fail, NULL, &workspace.diag));
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max});
+    bool was_replaced = replace_with(path, "too long");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    cr_expect_not(was_replaced);
     cr_expect_str_eq(text_of(path), "old");
-    cr_expect(file_replace_bytes(path, (Bytes){(const uint8_t *)"new", 3}, &workspace.diag));
+    cr_expect(replace_with(path, "new"));
     cr_expect_str_eq(text_of(path), "new");
     struct stat status;
     cr_expect(stat(path, &status) == 0 && (status.st_mode & ACCESSPERMS) == 0640);
-    glob_t leftovers;
-    cr_expect_eq(glob(workspace_path(".shoal*"), 0, NULL, &leftovers), GLOB_NOMATCH);
+    cr_expect_not(has_hidden_files());
 }
 
-Test(file, a_link_is_replaced_and_not_followed) {
-    const char *precious = workspace_write("precious", "keep"), *link = workspace_path("out.png");
-    cr_assert_eq(symlink(precious, link), 0);
-    cr_expect(file_replace_bytes(link, (Bytes){(const uint8_t *)"new", 3}, &workspace.diag));
-    cr_expect_str_eq(text_of(precious), "keep");
+Test(file, a_lock_holds_under_any_name_and_survives_tidying) {
+    const char *path = workspace_path("c.sums"), *link = workspace_path("link.sums");
+    cr_assert_eq(symlink("c.sums", link), 0);
+    Arena *holder = arena_create(workspace.arena);
+    cr_assert(file_lock(path, holder, &workspace.diag) && replace_with(path, "saved"));
+    file_tidy_folder(workspace.load.folder);
+    cr_expect_not(file_lock(link, workspace.arena, &workspace.diag));
+    expect_message("another render");
+    arena_destroy(holder);
+    cr_expect_not(has_hidden_files());
+    cr_expect(file_lock(link, workspace.arena, &workspace.diag));
+}
+
+Test(file, a_path_resolves_as_realpath_does_and_also_where_nothing_is) {
+    workspace_write("a/b/file", "");
+    cr_assert(chdir(workspace.load.folder) == 0 && symlink("a/b", "down") == 0 && symlink("..", "a/up") == 0 &&
+              symlink(workspace_path("a"), "a/b/whole") == 0 && symlink("loop", "loop") == 0 &&
+              symlink("a/new", "dangling") == 0);
+    const char *const names[] = {"a", "b", "file", "down", "up", "whole", ".", "..", ""};
+    unsigned short seed[3] = {1, 2, 3};
+    int compared = 0;
+    for (int i = 0; i < 5000; i++) {
+        const char *path = ".";
+        for (long length = nrand48(seed) % 6; length > 0; length--) {
+            path = arena_format(workspace.arena, "%s/%s", path, names[(size_t)nrand48(seed) % COUNT_OF(names)]);
+        }
+        char wanted[PATH_MAX];
+        if (realpath(path, wanted)) {
+            cr_assert_str_eq(path_resolve(path, workspace.arena), wanted, "%s", path);
+            compared++;
+        }
+    }
+    cr_expect_gt(compared, 1000);
+    cr_expect_null(path_resolve("loop/x", workspace.arena));
+    cr_expect_str_eq(path_resolve("dangling", workspace.arena), path_resolve("down/../new", workspace.arena));
 }
 
 Test(file, a_hopeless_output_is_known_beforehand) {

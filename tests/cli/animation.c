@@ -5,6 +5,8 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 TestSuite(animation, .init = fixture_open, .fini = workspace_close);
 
@@ -23,19 +25,68 @@ TestSuite(animation, .init = fixture_open, .fini = workspace_close);
 
 Test(animation, frames_are_numbered_timed_and_skipped_when_finished) {
     workspace_write("move.pbrt", MOVING_SCENE);
-    workspace_write("f001.png", "finished");
-    workspace_write("b-01.exr", "finished");
-    workspace_write("c_0001.exr", "finished");
-    Run run = run_shoal("render move.pbrt --frames 0:2 --fps 2 -o f%%03d.png -o 'b-##.exr' -o c.exr");
-    expect_done(run);
-    cr_expect_not_null(strstr(run.err, "skipping frame 1"));
-    cr_expect_str_eq((const char *)workspace_read("f001.png").data, "finished");
+    const char *render = "render move.pbrt --fps 2 -o f%03d.png -o 'b-##.exr' -o c.exr -o 'take#3-####.png'";
+    expect_done(run_shoal("%s --frames 1:1", render));
+    expect_failure(run_shoal("%s --frames 0:2", render), 0, "skipping frame 1");
+    cr_expect(workspace_has("f001.png") && workspace_has("take#3-0002.png"));
     Image first = workspace_image("b-00.exr");
     Image last = workspace_image("c_0002.exr");
     Vec3 disc = vec3_splat(PI * 0.8f * 0.8f / 4);
     expect_relative(picture_mean_in(&first, 0, 0, 0.5f, 1), disc, 0.03f, "the left half at first");
     expect_relative(picture_mean_in(&last, 0.5f, 0, 1, 1), disc, 0.03f, "the right half at last");
     cr_expect_eq(picture_mean_in(&last, 0, 0, 0.5f, 1)[0], 0);
+}
+
+static ino_t inode_of(const char *name) {
+    struct stat status;
+    cr_assert_eq(stat(workspace_path(name), &status), 0);
+    return status.st_ino;
+}
+
+Test(animation, a_further_output_leaves_the_finished_files_alone) {
+    expect_done(run_shoal("render drop.pbrt --frames 0:1 -o f#.exr"));
+    cr_assert_eq(link(workspace_path("f1.exr"), workspace_path("first")), 0);
+    expect_done(run_shoal("render drop.pbrt --frames 0:1 -o f#.exr -o f#.png -o f#.svg"));
+    cr_expect(inode_of("f1.exr") == inode_of("first") && workspace_has("f1.png") && workspace_has("f0.svg"));
+    expect_failure(run_shoal("render drop.pbrt --frames 0:1 -o f#.svg -o f#.png"), 0, "skipping frame 1");
+}
+
+Test(animation, only_whole_frames_of_the_same_render_are_skipped) {
+    workspace_write("f0.png", "");
+    expect_done(run_shoal("render drop.pbrt --frames 0:0 -o f#.png"));
+    cr_expect(workspace_mark("f0.png").is_finished);
+    expect_done(run_shoal("render drop.pbrt --frames 5:5 -o f#.png"));
+    Bytes kept = workspace_read("f5.png");
+    workspace_write("other.pbrt", DROP_SCENE "Translate 2 0 0 Shape \"sphere\"");
+    const char *const others[] = {"other.pbrt",        "drop.pbrt --resolution 12x8", "drop.pbrt --spp 4",
+                                  "drop.pbrt --fps 3", "drop.pbrt --style cel",       "drop.pbrt --denoise"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        expect_failure(run_shoal("render %s --frames 1:9 -o f#.png", others[i]), 1, "--overwrite");
+    }
+    expect_unchanged("f5.png", kept);
+    cr_expect_not(workspace_has("f1.png"));
+    workspace_write_bytes("f5.png", kept.data, kept.size - 20);
+    expect_failure(run_shoal("render drop.pbrt --frames 5:5 -o f#.png"), 1, "--overwrite");
+    expect_failure(run_shoal("render drop.pbrt --frames 0:5 -o f#.png --overwrite"), 0, "skipping frame 0");
+    cr_expect(workspace_mark("f5.png").is_finished);
+}
+
+Test(animation, no_frame_takes_another_files_name) {
+    write_swatch("t_0002.png", vec3(1, 0, 0));
+    Bytes texture = workspace_read("t_0002.png");
+    workspace_write("t.pbrt", DROP_SCENE "Texture \"t\" \"float\" \"imagemap\" \"string filename\" \"t_0002.png\"");
+    expect_failure(run_shoal("render t.pbrt --frames 0:3 -o t.png --overwrite"), 1, "would be lost");
+    expect_done(run_shoal("render t.pbrt --frames 2:2"));
+    expect_unchanged("t_0002.png", texture);
+    cr_expect(workspace_has("t.render_0002.png"));
+    workspace_write("drop_0001.png", "a photograph");
+    expect_failure(run_shoal("render drop.pbrt --frames 0:3 --overwrite"), 1, "not Shoal's");
+    const char *const clashes[] = {"-o a#.png -o a1#.png", "-o a#.png --stats a7.png",
+                                   "-o a.exr --checkpoint a_####.exr"};
+    for (size_t i = 0; i < COUNT_OF(clashes); i++) {
+        expect_failure(run_shoal("render drop.pbrt --frames 0:20 %s", clashes[i]), 1, "same file");
+    }
+    cr_expect_null(workspace_match("a*"));
 }
 
 Test(animation, an_interrupted_frame_does_not_pass_for_finished) {

@@ -1,7 +1,9 @@
 #include "fixture.h"
 
 #include "render/sums.h"
+#include "support/files.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -54,6 +56,33 @@ void expect_same_picture(const char *name, const char *wanted_name) {
 void expect_unchanged(const char *name, Bytes before) {
     Bytes after = workspace_read(name);
     cr_expect(after.size == before.size && memcmp(after.data, before.data, after.size) == 0, "%s has changed", name);
+}
+
+bool has_mpi(void) {
+    return access(SHOAL_BUILD_DIR "/shoal_mpi.so", F_OK) == 0;
+}
+
+Mark workspace_mark(const char *name) {
+    Mark mark;
+    cr_assert(mark_read(workspace_path(name), &mark), "%s is absent, or has no mark", name);
+    return mark;
+}
+
+void workspace_link(const char *target, const char *name) {
+    cr_assert_eq(symlink(target, workspace_path(name)), 0);
+}
+
+const char *workspace_match(const char *pattern) {
+    glob_t found = {0};
+    bool has_any = glob(workspace_path(pattern), 0, NULL, &found) == 0;
+    const char *name =
+        has_any ? arena_format(workspace.arena, "%s", found.gl_pathv[0] + strlen(workspace_path(""))) : NULL;
+    globfree(&found);
+    return name;
+}
+
+void write_swatch(const char *name, Vec3 color) {
+    workspace_write_image(name, &(Image){1, 1, 3, (float[]){color[0], color[1], color[2]}});
 }
 
 double json_number(const char *json, const char *name) {

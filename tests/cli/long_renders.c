@@ -4,14 +4,10 @@
 #include "math/random.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 TestSuite(long_renders, .init = fixture_open, .fini = workspace_close);
-
-// All on this machine, through shared memory.
-#define MPIRUN                                                                                                         \
-    "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "                    \
-    "--mca oob_tcp_if_include lo -x ASAN_OPTIONS=detect_leaks=0 "
 
 static pid_t start_saving(const char *options) {
     return program_start(arena_format(
@@ -26,10 +22,6 @@ static void kill_after_progress(const char *options) {
     await_passes("c.sums", before);
     kill(process, SIGKILL);
     cr_assert_eq(program_wait(process).status, 128 + SIGKILL);
-}
-
-static bool has_mpi(void) {
-    return access(SHOAL_BUILD_DIR "/shoal_mpi.so", F_OK) == 0;
 }
 
 static Run run_ranks(int ranks, const char *arguments) {
@@ -74,7 +66,7 @@ Test(long_renders, every_way_gives_the_same_picture_when_pixels_share_samples) {
     expect_every_way_to_agree("--seed 7");
 }
 
-Test(long_renders, a_hundred_kills_leave_a_checkpoint_that_loads) {
+Test(long_renders, a_hundred_kills_leave_a_checkpoint_that_loads_and_the_next_run_tidies_up) {
     const int longest_microseconds = 4000; // several saves
     Rng rng = rng_seeded(1, 0);
     for (int i = 0; i < 100; i++) {
@@ -86,6 +78,9 @@ Test(long_renders, a_hundred_kills_leave_a_checkpoint_that_loads) {
         cr_assert_eq(program_wait(process).status, 128 + SIGKILL);
         cr_assert_gt(checkpoint_passes("c.sums"), before);
     }
+    cr_expect_not_null(workspace_match(".shoal-*"));
+    expect_done(run_shoal("render drop.pbrt -o other.png"));
+    cr_expect_null(workspace_match(".shoal-*"));
 }
 
 Test(long_renders, a_checkpoint_of_another_render_is_refused_and_kept) {
@@ -107,10 +102,52 @@ Test(long_renders, a_checkpoint_of_another_render_is_refused_and_kept) {
         expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums %s", cases[i][0]), 1, cases[i][1]);
     }
     workspace_write("t.pfm", "Pf\n1 1\n-1.0\n112?");
-    expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums"), 1, "textures");
+    expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums"), 1, "the file 't.pfm' has changed");
     workspace_write("drop.pbrt", DROP_SCENE);
-    expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums"), 1, "scene");
+    expect_failure(run_shoal("render drop.pbrt -o a.png --checkpoint c.sums"), 1, "the file 'drop.pbrt' has changed");
     expect_unchanged("c.sums", saved);
+}
+
+Test(long_renders, a_second_render_is_refused_the_checkpoint) {
+    pid_t first = start_saving("");
+    await_passes("c.sums", 0);
+    workspace_link("c.sums", "link.sums");
+    expect_failure(run_shoal("render drop.pbrt -o b.png --checkpoint link.sums"), 1, "another render");
+    cr_expect_not(workspace_has("b.png"));
+    kill(first, SIGTERM);
+    cr_expect_eq(program_wait(first).status, 128 + SIGTERM);
+    expect_failure(run_shoal("render drop.pbrt -o b.png --checkpoint link.sums"), 0, "resuming");
+}
+
+Test(long_renders, a_models_side_files_are_part_of_the_render_but_its_place_is_not) {
+    workspace_write("m/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl x\nf 1/1 2/1 3/1\n");
+    const char *material = "newmtl x\nKd 1 1 1\nmap_Kd one.png\nmap_Ks two.png\n";
+    workspace_write("m/a.mtl", material);
+    write_swatch("m/one.png", vec3(1, 0, 0));
+    write_swatch("m/two.png", vec3(0, 1, 0));
+    const char *options = "--resolution 8x8 --spp 1 -o a.png --checkpoint c.sums";
+    expect_done(run_shoal("render m/a.obj %s", options));
+    Bytes saved = workspace_read("c.sums");
+    workspace_write("m/a.mtl", "newmtl x\nKd 1 0 1\nmap_Kd one.png\nmap_Ks two.png\n");
+    expect_failure(run_shoal("render m/a.obj %s", options), 1, "'a.mtl' has changed");
+    workspace_write("m/a.mtl", material);
+    write_swatch("m/one.png", vec3(0, 1, 0));
+    write_swatch("m/two.png", vec3(1, 0, 0));
+    expect_failure(run_shoal("render m/a.obj %s", options), 1, "'one.png' has changed");
+    expect_unchanged("c.sums", saved);
+    expect_done(run_shoal("render m/a.obj %s", "--resolution 8x8 --spp 1 -o a.png --checkpoint d.sums"));
+    cr_assert(rename(workspace_path("m/a.obj"), workspace_path("m/b.obj")) == 0 &&
+              rename(workspace_path("m"), workspace_path("moved")) == 0);
+    expect_failure(run_shoal("render \"$PWD/moved/b.obj\" --resolution 8x8 --spp 2 -o a.png --checkpoint d.sums"), 0,
+                   "resuming");
+}
+
+Test(long_renders, a_gap_in_a_checkpoint_is_filled) {
+    expect_done(run_shoal("render drop.pbrt --passes 2:4 --checkpoint c.sums -o part.exr"));
+    expect_failure(run_shoal("render drop.pbrt --passes 0:2 --checkpoint c.sums -o other.exr"), 1, "start at 2");
+    expect_done(run_shoal("render drop.pbrt --spp 6 --checkpoint c.sums -o filled.exr"));
+    expect_done(run_shoal("render drop.pbrt --spp 6 -o plain.exr"));
+    expect_same_picture("filled.exr", "plain.exr");
 }
 
 // A limit on the size of files stands in for a full disk: the picture fits under it, and the checkpoint does not.

@@ -3,9 +3,6 @@
 #include "image/look.h"
 #include "support/near.h"
 
-#include <signal.h>
-#include <stdio.h>
-
 TestSuite(outputs, .init = fixture_open, .fini = workspace_close);
 
 Test(outputs, the_look_is_applied_to_a_png_and_recorded_in_an_exr) {
@@ -45,12 +42,22 @@ Test(outputs, the_look_is_applied_to_a_png_and_recorded_in_an_exr) {
     }
 }
 
-Test(outputs, ctrl_c_writes_the_picture_so_far) {
-    pid_t process = program_start("\"$SHOAL\" render drop.pbrt " NEVER_FINISHED " --write-every 0.01");
-    await_file("drop.png");
-    remove(workspace_path("drop.png"));
-    kill(process, SIGINT);
-    expect_failure(program_wait(process), 128 + SIGINT, "interrupted; wrote drop.png");
-    Image picture = workspace_image("drop.png");
-    cr_expect_gt(picture_mean(&picture)[0], 0.01f);
+static ExrType type_and_value(const char *light, float *value) {
+    workspace_write("sky.pbrt",
+                    arena_format(workspace.arena,
+                                 "Film \"rgb\" \"integer xresolution\" 2 \"integer yresolution\" 2 \"bool savefp16\" "
+                                 "true WorldBegin LightSource \"infinite\" \"rgb L\" [%s 0 0]",
+                                 light));
+    expect_done(run_shoal("render sky.pbrt -o a.exr --layers"));
+    const ExrPart *part = workspace_exr("a.exr").parts.items[0];
+    *value = exr_floats(part, "direct.R")[0];
+    cr_expect_eq(exr_floats(part, "R")[0], *value);
+    return part->channels.items[0].type;
+}
+
+Test(outputs, half_is_used_only_where_it_can_hold_the_picture) {
+    float value;
+    cr_expect(type_and_value("60000", &value) == EXR_HALF && fabsf(value / 60000 - 1) < 1e-3f);
+    cr_expect(type_and_value("3e6", &value) == EXR_FLOAT && fabsf(value / 3e6f - 1) < 1e-5f);
+    cr_expect(type_and_value("1e-8", &value) == EXR_FLOAT && fabsf(value / 1e-8f - 1) < 1e-5f);
 }

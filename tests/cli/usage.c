@@ -72,13 +72,14 @@ Test(usage, bad_input_gives_status_1_and_leaves_the_output) {
 }
 
 Test(usage, an_output_that_cannot_be_written_is_reported_before_tracing) {
+    workspace_write("notes.txt", "mine");
     const char *const cases[][2] = {{"-o a.png -o nowhere/a.png", "nowhere"},
                                     {"-o a.doc", ".exr"},
                                     {"-o a.png --stats nowhere/a.json", "nowhere"},
                                     {"-o a.png --stats ./drop.pbrt", "is the input"},
-                                    {"-o a.exr --checkpoint a.exr", "it is the checkpoint"},
+                                    {"-o a.exr --checkpoint a.exr", "the same file"},
                                     {"-o a.png --checkpoint nowhere/a", "nowhere"},
-                                    {"-o a.png --checkpoint drop.pbrt", "not one of Shoal's checkpoints"}};
+                                    {"-o a.png --checkpoint notes.txt", "not one of Shoal's checkpoints"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_failure(run_shoal("render drop.pbrt " NEVER_FINISHED " %s", cases[i][0]), 1, cases[i][1]);
     }

@@ -1,10 +1,13 @@
 #include "fuzz/readers.h"
 
+#include "formats/quake/archive.h"
+#include "render/identity.h"
 #include "render/styling.h"
 #include "render/sums.h"
 
 #include <endian.h>
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -53,7 +56,6 @@ static Bytes joined(Bytes first, const void *second, size_t second_size, Arena *
 static bool render_in_style(const char *path, const char *style, Load *load) {
     JobOptions options = {
         .path = path,
-        .threads = 1,
         .width = PICTURE_SIDE,
         .height = PICTURE_SIDE,
         .has_max_depth = true,
@@ -117,9 +119,31 @@ static bool develop_checkpoint(const char *path, Load *load) {
     if (!sums_decode(path, joined(bytes, &checksum, sizeof checksum, load->arena), load->arena, load->diag, &trace)) {
         return false;
     }
+    require(!identity_difference(trace.identity, trace.identity, load->arena), "an identity is its own");
+    require(identity_difference(trace.identity, arena_format(load->arena, "?=\n%s", trace.identity), load->arena) ||
+                strncmp(trace.identity, "?=", 2) == 0,
+            "a further setting makes another identity");
     trace_develop(&trace, load->arena, load->diag);
     output_create(&trace, true, load->arena);
     return true;
+}
+
+static bool unpack_archive(const char *path, Load *load) {
+    const Archive *archive = archive_open(path, load->arena, load->diag);
+    bool is_sound = archive != NULL;
+    for (size_t i = 0; is_sound && i < archive->entries.entries.count; i++) {
+        Arena *scratch = arena_create(load->arena);
+        Bytes bytes;
+        is_sound = archive_read(archive, archive->entries.entries.items[i].name, scratch, load->diag, &bytes);
+        require(!is_sound || bytes.data[bytes.size] == 0, "an entry is followed by a NUL");
+        arena_destroy(scratch);
+    }
+    return is_sound;
+}
+
+static bool read_mark(const char *path, Load *load) {
+    Mark mark;
+    return mark_read(path, &mark) || diag_error(load->diag, NO_PLACE, "no mark");
 }
 
 static bool style_saved_trace(const char *path, Load *load) {
@@ -127,7 +151,7 @@ static bool style_saved_trace(const char *path, Load *load) {
     Styling styling;
     Image styled;
     return guided_read(path, load->arena, load->diag, &guided) &&
-           styling_prepare_saved(&styling, &(StyleRequest){0}, &guided, load->arena, load->diag) &&
+           styling_prepare_saved(&styling, &(StyleRequest){0}, &guided, load) &&
            style_apply(&styling.style, &guided, path, load->arena, load->diag, &styled, NULL);
 }
 
@@ -136,7 +160,6 @@ static bool run_program(const char *path, Load *load) {
     if (!file) {
         return false;
     }
-    load->graph = graph_create(load->arena);
     Place place = {file, 0, file->length};
     Node node = graph_parse(load, place);
     const Shader *shader = node == NO_NODE ? NULL : shader_compile(load, &node, 1, place);
@@ -160,6 +183,8 @@ const FuzzReader fuzz_readers[] = {
     {"md3", "models/input.md3", render_in_game},
     {"q3shader", "scripts/input.shader", render_room_with_script},
     {"entities", "input.ent", render_room_with_entities},
+    {"archive", "input.pak", unpack_archive},
+    {"mark", "input.png", read_mark},
     {"checkpoint", "input.sums", develop_checkpoint},
     {"trace", "input.exr", style_saved_trace},
     {0},
@@ -177,15 +202,12 @@ static bool save_and_read(void *data) {
     return attempt->reader->read(path, &attempt->load);
 }
 
-static void drop_message(void *user, Severity severity, const char *message) {
-    (void)user;
-    (void)severity;
-    (void)message;
-}
-
 bool fuzz_read(const FuzzReader *reader, const char *folder, Bytes bytes) {
-    Diag diag = {.sink = drop_message};
-    Attempt attempt = {reader, bytes, {.arena = arena_create(NULL), .diag = &diag, .folder = folder}};
+    Diag diag = diag_silent();
+    Attempt attempt = {reader, bytes, *load_create(arena_create(NULL), &diag)};
+    attempt.load.folder = folder;
+    attempt.load.graph = graph_create(attempt.load.arena);
+    omp_set_num_threads(1);
     bool accepted = memory_guard(&diag, "fuzzing", save_and_read, &attempt);
     require(accepted || diag.errors > 0, "a refusal comes with a message");
     arena_destroy(attempt.load.arena);

@@ -1,3 +1,4 @@
+#include "support/files.h"
 #include "image/exr.h"
 #include "support/near.h"
 #include "support/program.h"
@@ -23,11 +24,11 @@ Test(image_files, every_format_gives_its_picture_back) {
                    {"a.bmp", 0.01f}, {"a.jpg", 0.08f}, {"a.jpeg", 0.08f}};
     Image image = gradient(21, 13);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        cr_assert(image_write(workspace_path(formats[i].name), &image, &workspace.diag), "%s", workspace.messages);
+        workspace_write_image(formats[i].name, &image);
         Image back = workspace_image(formats[i].name);
         cr_expect_leq(picture_difference(&back, &image), formats[i].tolerance, "%s", formats[i].name);
     }
-    cr_expect_not(image_write(workspace_path("a.doc"), &image, &workspace.diag));
+    cr_expect_not(image_encode("a.doc", &image, NULL, workspace.arena, &workspace.diag, &(Bytes){0}));
     expect_message("must end in .exr");
 }
 
@@ -35,7 +36,7 @@ Test(image_files, eight_bits_are_srgb_and_clamped) {
     Image image = {2, 1, 3, (float[]){0.18f, 7, -1, NAN, 0.5f, 0.002f}};
     Bytes file;
     RawImage raw;
-    cr_assert(image_encode("a.png", &image, workspace.arena, &workspace.diag, &file));
+    cr_assert(image_encode("a.png", &image, NULL, workspace.arena, &workspace.diag, &file));
     cr_assert(image_decode_raw("a.png", file, workspace.arena, &workspace.diag, &raw));
     cr_assert(raw.is_srgb && raw.channels == 3 && raw.bytes);
     cr_expect_arr_eq(raw.bytes, ((uint8_t[]){118, 255, 0, 0, 188, 7}), 6);
@@ -61,7 +62,7 @@ Test(image_files, a_file_cut_short_or_too_large_is_refused) {
     const char *names[] = {"a.png", "a.exr", "a.tga"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Bytes file;
-        cr_assert(image_encode(names[i], &image, workspace.arena, &workspace.diag, &file));
+        cr_assert(image_encode(names[i], &image, NULL, workspace.arena, &workspace.diag, &file));
         for (size_t quarters = 0; quarters < 3; quarters++) {
             Bytes cut = {file.data, file.size * quarters / 4};
             cr_expect_not(image_decode_raw(names[i], cut, workspace.arena, &workspace.diag, &raw), "%s", names[i]);
@@ -90,7 +91,7 @@ Test(image_files, an_exr_keeps_parts_channels_and_attributes) {
     for (int count = 2; count <= 17; count++) {
         exr_set_numbers(second, arena, arena_format(arena, "shoal:n%d", count), (double[17]){1, 2.5}, count);
     }
-    cr_assert(exr_write(workspace_path("a.exr"), &file, &workspace.diag), "%s", workspace.messages);
+    workspace_write_exr("a.exr", &file);
 
     ExrFile back;
     cr_assert(exr_read(workspace_path("a.exr"), arena, &workspace.diag, &back), "%s", workspace.messages);

@@ -3,6 +3,8 @@
 
 #include "integrators/photon_map.h"
 
+#include <omp.h>
+
 TestSuite(photon, .init = workspace_open, .fini = workspace_close);
 
 // A floor sees each light only in a mirror overhead, as if it stood 4 units above.
@@ -66,8 +68,10 @@ Test(photon, the_thread_count_changes_no_pixel) {
     const char *const integrators[] = {"photon", "path"};
     for (size_t i = 0; i < COUNT_OF(integrators); i++) {
         const char *text = with_film(64, glassy_room(integrators[i], "fog"));
-        Trace one = render_text_with(workspace.arena, text, (JobOptions){.threads = 1}, (TraceOptions){.samples = 4});
-        Trace three = render_text_with(workspace.arena, text, (JobOptions){.threads = 3}, (TraceOptions){.samples = 4});
+        omp_set_num_threads(1);
+        Trace one = render_text_with(workspace.arena, text, (JobOptions){0}, (TraceOptions){.samples = 4});
+        omp_set_num_threads(3);
+        Trace three = render_text_with(workspace.arena, text, (JobOptions){0}, (TraceOptions){.samples = 4});
         cr_expect_eq(picture_difference(&one.picture.color, &three.picture.color), 0);
     }
 }

@@ -1,4 +1,5 @@
 #include "lights/measure.h"
+#include "support/files.h"
 
 #include "image/image.h"
 #include "math/frame.h"
@@ -72,5 +73,5 @@ void write_picture(const char *name, int width, int height, Vec3 (*color)(float 
                        color(((float)x + 0.5f) / (float)width, ((float)y + 0.5f) / (float)height));
         }
     }
-    cr_assert(image_write(workspace_path(name), &image, &workspace.diag));
+    workspace_write_image(name, &image);
 }

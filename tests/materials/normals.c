@@ -3,6 +3,7 @@
 #include "math/random.h"
 #include "math/warp.h"
 #include "shaderlang/texture.h"
+#include "support/files.h"
 
 MATERIAL_SUITE(normals);
 
@@ -46,7 +47,7 @@ Test(normals, bumps_fade_when_finer_than_the_footprint) {
 
 Test(normals, a_normal_map_file_is_linear_and_wins_over_bump) {
     float texel[] = {0.8f, 0.5f, 0.9f};
-    cr_assert(image_write(workspace_path("normal.exr"), &(Image){1, 1, 3, texel}, &workspace.diag));
+    workspace_write_image("normal.exr", &(Image){1, 1, 3, texel});
     const Material *material =
         make_material("diffuse", "\"string normalmap\" \"normal.exr\" \"string displacement\" \"uv y\"");
     cr_assert(texture_load_images(&workspace.load));

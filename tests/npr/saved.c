@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "support/files.h"
 
 #include <stdio.h>
 
@@ -19,7 +20,7 @@ Test(saved, every_preset_gives_the_same_picture_from_memory_and_from_the_file) {
     exr_add_image(exr_add_part(&file, workspace.arena, "picture", SIDE, SIDE), workspace.arena, "", "RGB", EXR_FLOAT,
                   &memory.color);
     guided_store(&memory, &file, workspace.arena);
-    cr_assert(exr_write(workspace_path("trace.exr"), &file, &workspace.diag));
+    workspace_write_exr("trace.exr", &file);
     GuidedPicture saved = read_trace(workspace_path("trace.exr"));
     for (const char *const *preset = style_presets(workspace.arena); *preset; preset++) {
         Image wanted = styled_as(&memory, *preset, NULL);
@@ -74,7 +75,7 @@ static ExrFile kept_file(void) {
 
 static void expect_refused(const ExrFile *file, const char *words) {
     GuidedPicture guided;
-    cr_assert(exr_write(workspace_path("changed.exr"), file, &workspace.diag));
+    workspace_write_exr("changed.exr", file);
     cr_expect_not(guided_read(workspace_path("changed.exr"), workspace.arena, &workspace.diag, &guided));
     expect_message(words);
 }
@@ -95,7 +96,7 @@ Test(saved, a_later_version_or_a_damaged_trace_is_refused) {
 
 Test(saved, a_photograph_takes_the_styles_that_need_no_guides) {
     Image photograph = plain(0.3f).color;
-    cr_assert(image_write(workspace_path("photo.JPG"), &photograph, &workspace.diag));
+    workspace_write_image("photo.JPG", &photograph);
     expect_done(run_shoal("stylize photo.JPG --style watercolor -o wash.png"));
     Image wash = workspace_image("wash.png");
     cr_expect_gt(largest_difference(&wash, &photograph), 0.1f);

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "support/files.h"
 
 TestSuite(shading, .init = workspace_open, .fini = workspace_close);
 
@@ -37,7 +38,7 @@ Test(shading, cel_takes_levels_from_numbers_or_a_grey_picture) {
     for (int i = 0; i < 4; i++) {
         set_grey(&ramp, i, 0, levels[i]);
     }
-    cr_assert(image_write(workspace_path("ramp.exr"), &ramp, &workspace.diag));
+    workspace_write_image("ramp.exr", &ramp);
     const char *ways[] = {"'string ramp' 'ramp.exr'",
                           "'float thresholds' [-0.5 0 0.5] 'float levels' [0.125 0.25 0.5 1]"};
     for (int i = 0; i < 8; i++) {

@@ -68,3 +68,23 @@ Test(sums, asking_for_more_continues_a_finished_render) {
     Trace kept = render_text_with(workspace.arena, DROP_SCENE, (JobOptions){0}, options);
     cr_expect(kept.passes == 6 && kept.counts.samples == 0);
 }
+
+static bool after_so_many_questions(const void *left) {
+    return __atomic_sub_fetch((int *)left, 1, __ATOMIC_RELAXED) < 0;
+}
+
+Test(sums, a_halted_pass_leaves_no_trace_wherever_it_is_halted) {
+    Trace trace = render_text(workspace.arena, DROP_SCENE, 1);
+    Integrator *integrator = integrator_create(trace.scene, &trace.film, workspace.arena);
+    size_t size = film_sum_count(&trace.film) * sizeof(double);
+    const void *before = arena_copy(workspace.arena, film_sums(&trace.film), size);
+    TraceCounts counts = {0};
+    int halts = 0;
+    for (; !integrator_pass(integrator, 1, (Halt){after_so_many_questions, &(int){halts}}, &trace.film, &counts);
+         halts++) {
+        cr_assert(memcmp(before, film_sums(&trace.film), size) == 0 && counts.samples == 0 && counts.photons == 0);
+    }
+    cr_expect_gt(halts, 2);
+    Trace plain = render_text(workspace.arena, DROP_SCENE, 2);
+    cr_expect_eq(memcmp(film_sums(&plain.film), film_sums(&trace.film), size), 0);
+}

@@ -1,5 +1,8 @@
 #include "support/render.h"
 
+#include "base/file_replace.h"
+#include "render/sums.h"
+
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,8 +27,11 @@ Trace render_text_with(Arena *arena, const char *scene_text, JobOptions job, Tra
     const Scene *scene = job_freeze(&loaded, 0, arena);
     cr_assert(scene, "the scene does not freeze");
     options.wants_layers = options.wants_features = true;
+    options.identity = job_identity(&loaded, 0, options.noise > 0, arena);
     Trace trace;
     cr_assert(trace_scene(scene, &options, arena, diag, &trace), "the scene does not render");
+    cr_assert(!options.checkpoint ||
+              file_replace(options.checkpoint, sums_encode(&trace, arena).pieces, SUMS_PIECES, diag));
     return trace;
 }
 

@@ -9,8 +9,7 @@ const char *with_double_quotes(const char *text) {
 }
 
 const Scene *try_scene_file(const char *path, const InputOptions *options, float time, InputInfo *info) {
-    Load *load = ARENA_NEW(workspace.arena, Load);
-    *load = (Load){.arena = workspace.arena, .diag = &workspace.diag};
+    Load *load = load_create(workspace.arena, &workspace.diag);
     workspace.diag.errors = 0;
     Builder *builder = builder_create(load);
     if (!input_load(path, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0})) {

@@ -21,7 +21,9 @@ void workspace_open(void) {
     workspace = (Workspace){.arena = arena_create(NULL), .diag = {.sink = capture}};
     const char *folder = mkdtemp(arena_format(workspace.arena, "%s/shoal test é XXXXXX", P_tmpdir));
     cr_assert_not_null(folder);
-    workspace.load = (Load){.arena = workspace.arena, .diag = &workspace.diag, .folder = folder};
+    workspace.load = *load_create(workspace.arena, &workspace.diag);
+    workspace.load.folder = folder;
+    scope_grant(workspace.load.scope, folder);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {

@@ -17,7 +17,8 @@ typedef struct Imported {
     Map pictures;    // by the name that materials give
 } Imported;
 
-// Reads, in parallel, the pictures that the materials use. One that is missing or unreadable is a warning.
+// Reads, in parallel, the pictures that the materials use. One that is missing or unreadable is a warning, and one
+// outside the scope an error.
 MUST_USE bool imported_read_pictures(Imported *imported);
 
 // The material's first picture of a kind, or NULL.

@@ -13,6 +13,8 @@ static const enum aiTextureType used_kinds[] = {
 typedef struct Picture {
     const Imported *imported;
     const char *name;
+    const struct aiTexture *embedded;
+    const char *path;
     RawImage image;
     bool is_read;
     const char *reason; // why not
@@ -22,18 +24,11 @@ static bool picture_name(const struct aiMaterial *material, enum aiTextureType k
     return aiGetMaterialString(material, AI_MATKEY_TEXTURE(kind, 0), name) == aiReturn_SUCCESS && name->length > 0;
 }
 
-static const char *last_part(const char *path) {
-    for (const char *slash = strpbrk(path, "/\\"); slash; slash = strpbrk(path, "/\\")) {
-        path = slash + 1;
-    }
-    return path;
-}
-
 // By "*NUMBER", or by the name that it had before it was embedded.
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
     unsigned long number = name[0] == '*' ? strtoul(name + 1, NULL, 10) : scene->mNumTextures;
     for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        if (i == number || strcmp(last_part(scene->mTextures[i]->mFilename.data), last_part(name)) == 0) {
+        if (i == number || strcmp(path_last_name(scene->mTextures[i]->mFilename.data), path_last_name(name)) == 0) {
             return scene->mTextures[i];
         }
     }
@@ -69,17 +64,26 @@ static const char *percent_decoded(const char *name, Arena *arena) {
 }
 
 // Models often keep the paths of their author's machine, with the pictures beside them or in a folder "textures".
-static const char *find_file(const Imported *imported, const char *name) {
-    Arena *arena = imported->load->arena;
-    const char *folder = path_folder(imported->path, arena);
-    const char *const tried[] = {name, percent_decoded(name, arena), last_part(name),
-                                 arena_format(arena, "textures/%s", last_part(name)),
-                                 arena_format(arena, "../textures/%s", last_part(name))};
-    const char *path = NULL;
-    for (size_t i = 0; !path && i < COUNT_OF(tried); i++) {
-        path = file_find(folder, tried[i], arena);
+// False, after reporting, if the picture may not be read. One that is not found has no path.
+static bool find_file(Picture *picture) {
+    Load *load = picture->imported->load;
+    Arena *arena = load->arena;
+    const char *folder = path_folder(picture->imported->path, arena);
+    const char *name = picture->name, *last = path_last_name(name);
+    const char *above = arena_format(arena, "../textures/%s", last);
+    const char *const tried[] = {name, percent_decoded(name, arena), last, arena_format(arena, "textures/%s", last),
+                                 above};
+    const char *outside = NULL;
+    for (size_t i = 0; !picture->path && i < COUNT_OF(tried); i++) {
+        Lookup lookup = load_look(load, folder, tried[i]);
+        picture->path = lookup.path;
+        // The model does not name the folder above, so that is worth a word only if the picture is there.
+        outside = outside || (tried[i] == above && !file_find(folder, above, arena)) ? outside : lookup.outside;
     }
-    return path;
+    if (picture->path) {
+        return load_admit(load, picture->path, picture->imported->place);
+    }
+    return !outside || load_refuse(load, name, outside, false, picture->imported->place);
 }
 
 // Keeps the last error's words, to repeat in a warning.
@@ -96,16 +100,14 @@ static bool read_picture(void *data) {
     const Imported *imported = picture->imported;
     Load *load = imported->load;
     Diag unheard = {.sink = keep_reason, .user = picture};
-    const struct aiTexture *embedded = find_embedded(imported->scene, picture->name);
-    const char *path = embedded ? NULL : find_file(imported, picture->name);
+    const struct aiTexture *embedded = picture->embedded;
+    const char *path = picture->path;
     RawImage *image = &picture->image;
     picture->is_read = embedded ? decode_embedded(embedded, load->arena, &unheard, image)
                                 : path && image_read_raw(path, load->arena, &unheard, NO_PLACE, image);
     if (!picture->is_read) {
         diag_warning(load->diag, imported->place, "the picture '%s' of '%s' is left out: %s", picture->name,
                      imported->path, picture->reason ? picture->reason : "it cannot be found");
-    } else if (image->bytes) {
-        load_note_input(load, (Bytes){image->bytes, (size_t)image->width * image->height * image->channels});
     }
     return true;
 }
@@ -119,7 +121,11 @@ bool imported_read_pictures(Imported *imported) {
             if (picture_name(imported->scene->mMaterials[i], used_kinds[kind], &name) &&
                 !map_get(&imported->pictures, name.data)) {
                 Picture *picture = ARENA_NEW(arena, Picture);
-                *picture = (Picture){imported, arena_string(arena, name.data, name.length)};
+                *picture = (Picture){imported, arena_string(arena, name.data, name.length),
+                                     find_embedded(imported->scene, name.data)};
+                if (!picture->embedded && !find_file(picture)) {
+                    return false;
+                }
                 map_put(&imported->pictures, arena, name.data, picture);
                 ARRAY_PUSH(arena, &jobs, (ShapeJob){read_picture, picture});
             }

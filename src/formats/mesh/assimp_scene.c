@@ -1,4 +1,5 @@
 // Reads a model through Assimp: its meshes, and the tree of nodes that places them.
+#include "formats/mesh/assimp_files.h"
 #include "formats/mesh/assimp_materials.h"
 #include "formats/mesh/model.h"
 
@@ -21,14 +22,14 @@ static const SourceFile *converted_text(const char *path, Load *load, Place plac
     return is_utf16 ? file_read_text(path, load->arena, load->diag, place) : NULL;
 }
 
-static const struct aiScene *run_assimp(const char *path, const SourceFile *text, unsigned steps) {
+static const struct aiScene *run_assimp(const char *path, const SourceFile *text, ModelFiles *files, unsigned steps) {
     const char *extension = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const struct aiScene *scene =
         text ? aiImportFileFromMemoryWithProperties(text->text, text->length, steps, extension, settings)
-             : aiImportFileExWithProperties(path, steps, NULL, settings);
+             : aiImportFileExWithProperties(path, steps, model_files_for_assimp(files), settings);
     aiReleasePropertyStore(settings);
     return scene;
 }
@@ -36,23 +37,26 @@ static const struct aiScene *run_assimp(const char *path, const SourceFile *text
 typedef struct ModelSource {
     const char *path;
     const SourceFile *text;
+    ModelFiles *files;
 } ModelSource;
 
 static void try_import(const void *data) {
     const ModelSource *source = data;
-    aiReleaseImport(run_assimp(source->path, source->text, aiProcess_ValidateDataStructure | aiProcess_Triangulate));
+    aiReleaseImport(
+        run_assimp(source->path, source->text, source->files, aiProcess_ValidateDataStructure | aiProcess_Triangulate));
 }
 
 // Assimp's parsers crash or loop on many damaged files. The slow steps after them see only what it has validated.
-static bool assimp_survives(const char *path, const SourceFile *text) {
+static bool assimp_survives(const char *path, const SourceFile *text, ModelFiles *files) {
     struct stat status;
     unsigned megabytes = stat(path, &status) == 0 ? (unsigned)(status.st_size >> 20) : 0;
-    return trial_survives(try_import, &(ModelSource){path, text}, LIMIT_MODEL_SECONDS + megabytes);
+    return trial_survives(try_import, &(ModelSource){path, text, files}, LIMIT_MODEL_SECONDS + megabytes);
 }
 
 static const struct aiScene *import_file(const char *path, Load *load, Place place) {
     const SourceFile *text = converted_text(path, load, place);
-    if (!assimp_survives(path, text)) {
+    ModelFiles *files = model_files_create(path, load);
+    if (!assimp_survives(path, text, files)) {
         diag_error(load->diag, place, "cannot read the model '%s': it is damaged, and Assimp crashes or stalls on it",
                    path);
         return NULL;
@@ -60,13 +64,17 @@ static const struct aiScene *import_file(const char *path, Load *load, Place pla
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                      aiProcess_FindInvalidData | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices |
                      aiProcess_GenUVCoords;
-    const struct aiScene *scene = run_assimp(path, text, steps);
+    const struct aiScene *scene = run_assimp(path, text, files, steps);
+    if (!model_files_admit(files, place)) {
+        aiReleaseImport(scene);
+        return NULL;
+    }
     if (scene) {
         return scene;
     }
     // Assimp's checks refuse a whole file for one mesh without faces, such as a point cloud.
     const char *reason = arena_format(load->arena, "%s", aiGetErrorString());
-    scene = strstr(reason, "contains no") ? run_assimp(path, text, aiProcess_Triangulate) : NULL;
+    scene = strstr(reason, "contains no") ? run_assimp(path, text, files, aiProcess_Triangulate) : NULL;
     if (!scene) {
         diag_error(load->diag, place, "cannot read the model '%s': %s", path, reason);
     }
@@ -126,7 +134,6 @@ static Mesh *copy_vertices(const Imported *imported, const struct aiMesh *source
             mesh->colors[3 * i + c] = imported->is_gltf ? saturate(rgb[c]) : srgb_to_linear(saturate(rgb[c]));
         }
     }
-    load_note_input(imported->load, (Bytes){(const uint8_t *)mesh->positions, bytes}); // they may be in another file
     return mesh;
 }
 

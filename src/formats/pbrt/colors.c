@@ -51,7 +51,7 @@ static bool from_spectrum(const Parser *parser, const Param *param, SpectrumUse 
     if (spectrum_named(name, color)) {
         return true;
     }
-    if (strpbrk(name, "./") || file_find(parser->load->folder, name, arena)) {
+    if (strpbrk(name, "./") || load_look(parser->load, parser->load->folder, name).path) {
         return from_file(parser, name, param->value_place, use, arena, color);
     }
     Suggester suggester = {.wrong = name};

@@ -64,8 +64,11 @@ static bool make(Parser *parser, SceneMaterial *entry, int depth) {
     if (entry->stage == MATERIAL_UNDEFINED) {
         return report_undefined(parser, entry);
     }
-    if (entry->stage == MATERIAL_IN_MAKING || depth > LIMIT_NESTING) {
-        return diag_error(parser->diag, entry->place, "this material is a mix of itself, or of too long a chain");
+    if (entry->stage == MATERIAL_IN_MAKING) {
+        return diag_error(parser->diag, entry->place, "this material is a mix of itself");
+    }
+    if (depth > LIMIT_NESTING) {
+        return material_refuse_nesting(parser->diag, entry->place);
     }
     entry->stage = MATERIAL_IN_MAKING;
     const char *type = entry->description.type.text;

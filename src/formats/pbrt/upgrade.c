@@ -41,8 +41,11 @@ static float number_or(const Params *params, const char *name, float fallback) {
 // pbrt-v3 renders on without a picture that it cannot find. Warns, and takes the name out of the list.
 static bool drop_missing_picture(const Parser *parser, Params *params, const char *name, const char *stand_in) {
     const Param *file = params_find(params, name);
-    if (parser->dialect != DIALECT_V3 || !file || file->type != TYPE_STRING || file->count != 1 ||
-        file_find(parser->load->folder, file->strings[0], parser->arena)) {
+    if (parser->dialect != DIALECT_V3 || !file || file->type != TYPE_STRING || file->count != 1) {
+        return false;
+    }
+    Lookup lookup = load_look_beside(parser->load, file->strings[0]);
+    if (lookup.path || lookup.outside) {
         return false;
     }
     diag_warning(parser->diag, file->value_place, "cannot find '%s'; %s stands in, as in pbrt-v3", file->strings[0],

@@ -13,10 +13,9 @@ static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone cu
 static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
 
 bool quake_recognise(const char *path, const InputOptions *options, Arena *arena) {
-    const char *found = file_find("", path, arena);
+    const char *found = file_find(NULL, path, arena);
     if (!found) {
-        const char *inner;
-        return options->game_count > 0 || locate_archive("", path, arena, &inner);
+        return options->game_count > 0 || locate_archive(path, arena);
     }
     if (path_is_folder(found) || locate_is_player(found)) {
         return true;
@@ -162,15 +161,31 @@ static bool load_level(Assets *assets, const GameFile *file, const InputOptions 
 
 static bool is_whole_game(const char *path, Arena *arena) {
     if (path_is_folder(path)) {
-        return !file_find(path, arena_format(arena, "%s/animation.cfg", path), arena);
+        return !file_find(path, "animation.cfg", arena);
     }
     return archive_recognise(file_read_start(path, arena));
+}
+
+void quake_grant_games(const char *path, const InputOptions *options, Load *load) {
+    for (size_t i = 0; i < options->game_count; i++) {
+        game_grant(load, options->games[i]);
+    }
+    const char *found = file_find(NULL, path, load->arena);
+    const char *input = found ? found : locate_archive(path, load->arena);
+    if (input && path_is_folder(input) && is_whole_game(input, load->arena)) {
+        game_grant(load, input);
+    } else if (input) {
+        const char *file = path_is_folder(input) ? path_join(input, "animation.cfg", load->arena) : input;
+        scope_grant(load->scope, input);
+        scope_grant(load->scope, path_folder(file, load->arena));
+        game_grant_around(load, file, quake_recognise(path, options, load->arena));
+    }
 }
 
 bool quake_load_alone(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
     Load *load = builder_load(builder);
     load->folder = "";
-    const char *found = file_find("", path, load->arena);
+    const char *found = file_find(NULL, path, load->arena);
     if (found && is_whole_game(found, load->arena)) {
         return list_game(found, options, load, info);
     }

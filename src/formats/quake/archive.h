@@ -1,7 +1,4 @@
-// formats/quake/archive.h: PAK and PK3 archives. The only user of PhysicsFS.
-//
-// PhysicsFS has one search path for the whole process. Each archive is mounted in a folder of its own there, so
-// scenes that load at once, and a host program that uses the library too, do not see each other's files.
+// formats/quake/archive.h: PAK and PK3 archives. Use one from one thread.
 #pragma once
 
 #include "base/file.h"
@@ -9,8 +6,7 @@
 
 typedef struct Archive {
     const char *path;
-    const char *mount;
-    Map entries; // from each file's name in lower case to its path in PhysicsFS
+    Map entries; // by each file's plain name; of two alike, the first
 } Archive;
 
 bool archive_recognise(Bytes start);
@@ -18,5 +14,5 @@ bool archive_recognise(Bytes start);
 // Stays open as long as `arena`. On failure, reports and returns NULL.
 MUST_USE const Archive *archive_open(const char *path, Arena *arena, Diag *diag);
 
-// `name` is one of the entries.
+// `name` is one of the entries. The bytes are followed by a NUL.
 MUST_USE bool archive_read(const Archive *archive, const char *name, Arena *arena, Diag *diag, Bytes *bytes);

@@ -5,7 +5,6 @@
 #include "formats/quake/words.h"
 
 #include <dirent.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,14 +13,9 @@ enum { DEEPEST_LISTING = 6 };
 
 // The real path of the file or folder `name`, if that lies within `folder`.
 static const char *find_loose(const char *folder, const char *name, Arena *arena) {
-    const char *found = file_find(folder, arena_format(arena, "%s/%s", folder, name), arena);
-    char real[PATH_MAX];
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (!found || !realpath(found, real) || strncmp(real, folder, length) != 0 ||
-        (real[length] && real[length] != '/')) {
-        return NULL;
-    }
-    return arena_string(arena, real, strlen(real));
+    const char *found = file_find(NULL, arena_format(arena, "%s/%s", folder, name), arena);
+    const char *real = found ? path_resolve(found, arena) : NULL;
+    return real && path_below(folder, real) ? real : NULL;
 }
 
 // The layer that has the file. Sets `path` if it is a loose one.
@@ -63,11 +57,12 @@ bool game_read(const Game *game, const char *name, Place place, GameFile *file) 
         return report_missing(game, file->name, place);
     }
     file->shown = path ? path : arena_format(load->arena, "%s:%s", layer->archive->path, file->name);
-    if (path ? !file_read(path, load->arena, load->diag, place, &file->bytes)
-             : !archive_read(layer->archive, file->name, load->arena, load->diag, &file->bytes)) {
+    if (path
+            ? !load_admit_unchecked(load, path, place) || !file_read(path, load->arena, load->diag, place, &file->bytes)
+            : !archive_read(layer->archive, file->name, load->arena, load->diag, &file->bytes)) {
         return false;
     }
-    load_note_input(load, file->bytes);
+    inputs_check_bytes(load->inputs, file->name, file->bytes);
     return true;
 }
 
@@ -122,7 +117,7 @@ Names game_list(const Game *game, const char *folder, const char *extension) {
     for (size_t i = 0; i < game->layers.count; i++) {
         const GameLayer *layer = &game->layers.items[i];
         const char *path = layer->folder ? find_loose(layer->folder, prefix, listing.arena) : NULL;
-        if (path) {
+        if (path && scope_has(game->load->scope, path)) {
             list_loose(&listing, path, prefix, 0);
         }
         for (size_t entry = 0; layer->archive && entry < layer->archive->entries.entries.count; entry++) {

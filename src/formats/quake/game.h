@@ -1,6 +1,7 @@
 // formats/quake/game.h: a stack of game folders and archives, in which files are found in any letter case.
 //
-// No name reaches outside them, by ".." or by a symbolic link. Use a game from one thread.
+// No name reaches outside them, by ".." or by a symbolic link, and nothing is read that is not in the load's scope.
+// Use a game from one thread.
 #pragma once
 
 #include "base/load.h"
@@ -32,6 +33,11 @@ MUST_USE bool game_add(Game *game, const char *path);
 // Adds the game folder in which a file on disk lies, or else just its own folder. Sets its name within that.
 MUST_USE bool game_add_around(Game *game, const char *path, const char **name);
 
+// These grant the load the folders that `game_add` and `game_add_around` would stack, for paths that the user named.
+// Around a file that is not a game's own, a folder counts only if it shows that it is a game's.
+void game_grant(Load *load, const char *path);
+void game_grant_around(Load *load, const char *path, bool is_game_file);
+
 bool game_has(const Game *game, const char *name);
 
 // Reports a file that is absent or unreadable; `place` is where it was asked for.
@@ -42,5 +48,3 @@ Names game_list(const Game *game, const char *folder, const char *extension);
 
 // The name of the file `sibling` in the folder of the file `name`.
 MUST_USE const char *game_beside(const Game *game, const char *name, const char *sibling);
-
-bool path_is_folder(const char *path);

@@ -6,11 +6,18 @@
 
 static const char PLAYER_TABLE[] = "animation.cfg";
 
-const char *locate_archive(const char *folder, const char *name, Arena *arena, const char **inner) {
+static const char *before_colon(const char *name, Arena *arena) {
     const char *colon = strrchr(name, ':');
-    const char *path = colon ? file_find(folder, arena_string(arena, name, (size_t)(colon - name)), arena) : NULL;
-    *inner = colon ? colon + 1 : name;
-    return path && !path_is_folder(path) && archive_recognise(file_read_start(path, arena)) ? path : NULL;
+    return arena_string(arena, name, colon ? (size_t)(colon - name) : 0);
+}
+
+static bool is_archive(const char *path, Arena *arena) {
+    return path && !path_is_folder(path) && archive_recognise(file_read_start(path, arena));
+}
+
+const char *locate_archive(const char *name, Arena *arena) {
+    const char *path = file_find(NULL, before_colon(name, arena), arena);
+    return is_archive(path, arena) ? path : NULL;
 }
 
 bool locate_is_player(const char *name) {
@@ -29,34 +36,39 @@ bool locate_games(const InputOptions *options, Game *game) {
 static bool read_from_disk(const char *path, const InputOptions *options, Place place, Assets *assets, GameFile *file) {
     Load *load = assets->load;
     file->shown = path;
-    if (!game_add_around(&assets->game, path, &file->name) || !locate_games(options, &assets->game) ||
-        !file_read(path, load->arena, load->diag, place, &file->bytes)) {
+    if (!load_admit_unchecked(load, path, place) || !game_add_around(&assets->game, path, &file->name) ||
+        !locate_games(options, &assets->game) || !file_read(path, load->arena, load->diag, place, &file->bytes)) {
         return false;
     }
-    load_note_input(load, file->bytes);
+    inputs_check_bytes(load->inputs, file->name, file->bytes);
     return true;
 }
 
+// A name that leads outside the scope on disk may still be one within a game.
 bool locate_file(const char *name, const InputOptions *options, Place place, Assets *assets, GameFile *file) {
     Load *load = assets->load;
     Game *game = &assets->game;
+    bool is_from_a_file = place.file != NULL;
     const char *table = arena_format(load->arena, "%s/%s", name, PLAYER_TABLE);
-    const char *path = file_find(load->folder, table, load->arena);
-    path = path ? path : file_find(load->folder, name, load->arena);
-    if (path && !path_is_folder(path)) {
-        return read_from_disk(path, options, place, assets, file);
+    Lookup on_disk = load_look(load, load->folder, table);
+    on_disk = on_disk.path ? on_disk : load_look_beside(load, name);
+    if (on_disk.path && !path_is_folder(on_disk.path)) {
+        return read_from_disk(on_disk.path, options, place, assets, file);
     }
-    const char *inner;
-    const char *archive = locate_archive(load->folder, name, load->arena, &inner);
-    if (archive) {
+    Lookup archive = strchr(name, ':') ? load_look_beside(load, before_colon(name, load->arena)) : (Lookup){0};
+    const char *outside = archive.outside ? archive.outside : on_disk.outside;
+    if (is_archive(archive.path, load->arena)) {
         const char *unused;
-        if (!game_add_around(game, archive, &unused) || !locate_games(options, game) || !game_add(game, archive)) {
+        if (!game_add_around(game, archive.path, &unused) || !locate_games(options, game) ||
+            !game_add(game, archive.path)) {
             return false;
         }
-        name = inner;
+        name = strrchr(name, ':') + 1;
         table = arena_format(load->arena, "%s/%s", name, PLAYER_TABLE);
     } else if (!locate_games(options, game)) {
         return false;
+    } else if (outside && is_from_a_file && !game_has(game, table) && !game_has(game, name)) {
+        return load_refuse(load, name, outside, false, place);
     }
     if (game->layers.count == 0) {
         return diag_error(load->diag, place, "cannot find '%s'; if it is inside a game, name that with --game", name);

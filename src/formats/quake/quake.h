@@ -9,5 +9,9 @@ extern const ShapeType shape_quakemodel, shape_quakemap;
 // is not on disk and so may be inside a game.
 bool quake_recognise(const char *path, const InputOptions *options, Arena *arena);
 
+// Lets the load read the games of the options, and the one that the input at `path` is or lies in, with their base
+// games.
+void quake_grant_games(const char *path, const InputOptions *options, Load *load);
+
 // Gives a map or model a camera and light, or lists what a game holds.
 MUST_USE bool quake_load_alone(const char *path, const InputOptions *options, Builder *builder, InputInfo *info);

@@ -41,11 +41,14 @@ static bool open_shape(const ShapeRequest *request, Opened *opened) {
     }
     const Param *games = params_find(params, "game");
     for (size_t i = 0; games && i < games->count; i++) {
-        const char *path = file_find(load->folder, games->strings[i], load->arena);
-        if (!path) {
+        Lookup game = load_look_beside(load, games->strings[i]);
+        if (game.outside) {
+            return load_refuse(load, games->strings[i], game.outside, true, games->value_place);
+        }
+        if (!game.path) {
             return diag_error(load->diag, games->value_place, "cannot find the game '%s'", games->strings[i]);
         }
-        if (!game_add(&opened->assets.game, path)) {
+        if (!game_add(&opened->assets.game, game.path)) {
             return false;
         }
     }

@@ -50,8 +50,8 @@ static void add_to_leader(double *values, int count, bool is_leader) {
                MPI_COMM_WORLD);
 }
 
-static void broadcast(void *bytes, int size) {
-    MPI_Bcast(bytes, size, MPI_BYTE, LEADER, MPI_COMM_WORLD);
+static void broadcast(int from_rank, void *bytes, int size) {
+    MPI_Bcast(bytes, size, MPI_BYTE, from_rank, MPI_COMM_WORLD);
 }
 
 __attribute__((visibility("default")))

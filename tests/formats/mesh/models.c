@@ -1,3 +1,4 @@
+#include "support/files.h"
 #include "support/render.h"
 #include "support/scene_text.h"
 
@@ -90,7 +91,7 @@ Test(models, obj_pictures_are_found_and_upright_and_materials_can_be_replaced) {
     for (int i = 0; i < 64; i++) {
         image_pixel(&picture, i % 8, i / 8)[i / 8 < 4 && i % 8 < 4 ? 0 : 2] = 1; // red in the top left, else blue
     }
-    cr_assert(image_write(workspace_path("skin.png"), &picture, &workspace.diag));
+    workspace_write_image("skin.png", &picture);
     workspace_write("a.mtl", "newmtl skin\nmap_Kd C:\\Users\\me\\skin.png\n");
     const char *path = workspace_write("a.obj", "mtllib a.mtl\n" SQUARE_OBJ "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
                                                 "usemtl skin\nf 1/1 2/2 3/3 4/4\n");

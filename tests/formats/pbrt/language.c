@@ -1,4 +1,6 @@
 // Transforms, blocks, names and files.
+#include "base/limits.h"
+#include "base/text.h"
 #include "support/scene_text.h"
 
 #include <zlib.h>
@@ -218,11 +220,25 @@ Test(language, every_truncation_loads_or_is_reported) {
         "MakeNamedMaterial 'm' 'string type' 'matte' 'texture bumpmap' 't' NamedMaterial 'm' " TRIANGLE "AttributeEnd");
     for (size_t length = 0; length <= strlen(whole); length++) {
         Diag *diag = &workspace.diag;
-        Load load = {.arena = arena_create(workspace.arena), .diag = diag};
+        Load load = *load_create(arena_create(workspace.arena), diag);
         diag->errors = 0;
         bool loaded =
             input_load_text("cut", arena_string(load.arena, whole, length), NULL, builder_create(&load), NULL);
         cr_assert_eq(diag->errors, loaded ? 0 : 1, "cut at %zu", length);
         arena_destroy(load.arena);
     }
+}
+
+static const char *chain_of_mixes(int count) {
+    Text text = text_start(workspace.arena);
+    text_add(&text, "WorldBegin MakeNamedMaterial '0' 'string type' 'diffuse'\n");
+    for (int i = 1; i <= count; i++) {
+        text_format(&text, "MakeNamedMaterial '%d' 'string type' 'mix' 'string materials' ['0' '%d']\n", i, i - 1);
+    }
+    return text.chars;
+}
+
+Test(language, mixes_nest_as_deep_as_the_limit_and_no_deeper) {
+    load_scene(chain_of_mixes(LIMIT_NESTING));
+    expect_scene_refused(chain_of_mixes(LIMIT_NESTING + 1), "nested more than 1024");
 }

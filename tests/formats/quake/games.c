@@ -1,6 +1,7 @@
 #include "formats/quake/files.h"
 #include "formats/quake/game.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 TestSuite(quake_games, .init = workspace_open, .fini = workspace_close);
@@ -93,4 +94,19 @@ Test(quake_games, a_cut_archive_is_refused) {
     pak.count -= 10;
     cr_expect_null(try_scene_file(save("pak0.pak", pak), NULL, 0, NULL));
     expect_message("directory is cut short or damaged");
+}
+
+Test(quake_games, archives_need_no_home_folder) {
+    unsetenv("HOME");
+    save("game/a.pk3", make_zip((Member[]){{"dir\\a.txt", blob_of_text("a")}, {"dir/A.txt", blob_of_text("b")}, {0}}));
+    Game game = game_of("game", NULL);
+    expect_file(&game, "dir/a.txt", "a");
+}
+
+Test(quake_games, a_linked_archive_may_not_lead_out_of_the_scope) {
+    save("private/a.pk3", make_zip((Member[]){{"maps/secret.bsp", blob_of_text("a")}, {0}}));
+    const char *path = save("game/progs/thing.mdl", make_mdl());
+    cr_assert_eq(symlink("../private/a.pk3", workspace_path("game/a.pk3")), 0);
+    cr_expect_null(try_scene_file(path, NULL, 0, NULL));
+    expect_message("--allow");
 }

@@ -1,9 +1,9 @@
-#include "render/output.h"
+#include "render/destinations.h"
 #include "support/workspace.h"
 
 #include <unistd.h>
 
-TestSuite(output, .init = workspace_open, .fini = workspace_close);
+TestSuite(destinations, .init = workspace_open, .fini = workspace_close);
 
 static const char *path_for(const char *filename) {
     Params params = {0};
@@ -12,11 +12,12 @@ static const char *path_for(const char *filename) {
     }
     View view = view_default(&workspace.load);
     cr_assert(view_set_film(&view, &workspace.load, "rgb", &params));
-    return output_default_path(&view, "some.folder/reef.pbrt", workspace.arena, &workspace.diag);
+    return destinations_wished_by(&view, "some.folder/reef.pbrt", workspace.arena, &workspace.diag);
 }
 
-Test(output, a_scenes_file_name_stays_in_the_working_folder) {
+Test(destinations, a_scenes_file_name_stays_in_the_working_folder) {
     workspace_write("work/sub/keep", "");
+    workspace_write("work/.git/keep", "");
     workspace_write("workshop/keep", "");
     cr_assert(chdir(workspace_path("work")) == 0 && symlink("../workshop", "link") == 0);
     const char *const cases[][2] = {
@@ -31,6 +32,7 @@ Test(output, a_scenes_file_name_stays_in_the_working_folder) {
         {workspace_path("a.png"), "a.png"},
         {"C:\\renders\\a.png", "a.png"},
         {"missing/a.png", "a.png"},
+        {".git/a.png", "a.png"},
         {"a.pfm", "a.exr"},
         {"Makefile", "Makefile.exr"},
     };
