@@ -61,7 +61,7 @@ static bool run(void *data) {
     if (is_saved && stat(bench->path, &file) == 0) {
         printf("saved trace    %6.1f MB\n", (double)file.st_size / 1e6);
     }
-    Load *load = styling_empty_load(arena, &bench->diag);
+    Load *load = styling_load_create(NULL, 0, arena, &bench->diag);
     bool ok = true;
     for (const char *const *preset = style_presets(arena); ok && *preset; preset++) {
         Style style = {0};

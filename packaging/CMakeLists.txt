@@ -27,7 +27,7 @@ endforeach()
 install(DIRECTORY ../include/shoal TYPE INCLUDE)
 install(DIRECTORY ../scenes ../styles DESTINATION ${data_folder})
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/shoal)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/shoal OPTIONAL)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/shoal OPTIONAL)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/shoal RENAME copyright)
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME shoal)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, load, quake, ranks, samples, threads
+from .sections import caustics, equal_error, growth, load, quake, ranks, samples, stopping, threads
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -17,6 +17,7 @@ SECTIONS = {
     "caustics": caustics,
     "threads": threads,
     "ranks": ranks,
+    "stopping": stopping,
     "load": load,
     "quake": quake,
     "growth": growth,
@@ -41,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer (all cores)")
     add("--width", type=int, default=320, help="picture width, except in caustics (%(default)s)")
     add("--spp", type=int, default=32, help="samples a pixel in samples (%(default)s)")
-    add("--seconds", type=float, help="length of a timed render (18 in caustics, 120 in quake, otherwise 3)")
+    add("--seconds", type=float, help="length of a timed render (caustics 18, stopping 20, quake 120, others 3)")
     add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
     add("--triangles", type=int, default=10_000_000, help="size of the larger scene in load (%(default)s)")
     return parser.parse_intermixed_args()
@@ -68,7 +69,7 @@ def main() -> int:
         threads=arguments.threads,
         width=arguments.width,
         spp=arguments.spp,
-        seconds=arguments.seconds or {"caustics": 18, "quake": 120}.get(arguments.section, 3),
+        seconds=arguments.seconds or {"caustics": 18, "stopping": 20, "quake": 120}.get(arguments.section, 3),
         reference_seconds=arguments.reference_seconds,
         triangles=arguments.triangles,
     )
