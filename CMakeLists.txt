@@ -45,9 +45,10 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SHOAL_LTO})
 if(SHOAL_LTO AND SHOAL_TESTS AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Objects then also hold ordinary code, so that each test program need not optimise the whole renderer again.
     list(APPEND CMAKE_C_COMPILE_OPTIONS_IPO -ffat-lto-objects)
+    list(APPEND CMAKE_CXX_COMPILE_OPTIONS_IPO -ffat-lto-objects)
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/base/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(cli|render/mpi)/")
 

@@ -64,7 +64,6 @@ static double vertex_cost(const Material *material, const Point *points, Vec3 *s
 static bool run(void *diag) {
     Arena *arena = arena_create(NULL);
     Load load = *load_create(arena, diag);
-    load.graph = graph_create(arena);
     const Point *points = points_create(arena);
     Vec3 sink = {0};
     double diffuse = 0;

@@ -116,7 +116,6 @@ static bool measure(const struct Case *test, Load *load, const Surface *surfaces
 int main(void) {
     Arena *arena = arena_create(NULL);
     Load load = *load_create(arena, &(Diag){0});
-    load.graph = graph_create(arena);
     RawImage picture = {PICTURE_SIDE, PICTURE_SIDE, 3, arena_alloc(arena, PICTURE_SIDE * PICTURE_SIDE, 3),
                         .is_srgb = true};
     texture_name(load.graph, "picture", true, texture_from_image(load.graph, &picture, (TextureOptions){0}));

@@ -21,7 +21,7 @@ Bytes file_read_start(const char *path, Arena *arena);
 MUST_USE Place source_from_text(const char *name, const char *text, Arena *arena);
 
 // Looks in `folder`, or with NULL in the working folder, forgiving backslashes and letter case. Returns NULL without a
-// word. A name that comes from a file goes to base/load.h instead.
+// word. A name that comes from a file goes to base/finder.h instead.
 MUST_USE const char *file_find(const char *folder, const char *name, Arena *arena);
 
 // A file or folder that comes with Shoal, such as "styles", found relative to the running code; NULL if absent.
@@ -30,3 +30,7 @@ MUST_USE const char *file_find_bundled(const char *name, Arena *arena);
 // Takes a new descriptor, or -1, and returns one that is not 0, 1 or 2. Where a standard stream is closed, a file that
 // took its number would get what is printed.
 MUST_USE int descriptor_above_standard(int descriptor);
+
+// The bytes as UTF-8 with no byte order mark: the same bytes, unless they start with one. UTF-16 is what Notepad calls
+// "Unicode", and what PowerShell's > writes. False if that breaks off; `text` then holds what came before.
+bool text_decode(Bytes bytes, Arena *arena, Bytes *text);

@@ -142,41 +142,40 @@ Bytes file_read_start(const char *path, Arena *arena) {
     return (Bytes){buffer, (size_t)MAX(size, 0)};
 }
 
-static bool starts_with(const SourceFile *file, const char *mark) {
-    return strncmp(file->text, mark, strlen(mark)) == 0;
+static bool starts_with(Bytes bytes, const char *mark) {
+    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
 }
 
-// What Notepad calls "Unicode", and what PowerShell's > writes.
-static bool convert_utf16(SourceFile *file, Arena *arena) {
-    size_t input_left = file->length, output_left = 2 * file->length;
-    char *converted = arena_alloc(arena, 1, output_left + 1);
-    char *input = (char *)file->text, *output = converted;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return false;
+bool text_decode(Bytes bytes, Arena *arena, Bytes *text) {
+    static const char utf8_mark[] = "\xEF\xBB\xBF";
+    size_t skip = starts_with(bytes, utf8_mark) ? strlen(utf8_mark) : 0;
+    *text = (Bytes){bytes.data + skip, bytes.size - skip};
+    if (!starts_with(bytes, "\xFF\xFE") && !starts_with(bytes, "\xFE\xFF")) {
+        return true;
     }
-    iconv(converter, &input, &input_left, &output, &output_left);
-    iconv_close(converter);
-    file->text = converted;
-    file->length = (size_t)(output - converted);
+    size_t input_left = bytes.size, output_left = 2 * bytes.size;
+    char *converted = arena_alloc(arena, 1, output_left + 1);
+    char *input = (char *)bytes.data, *output = converted;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &input, &input_left, &output, &output_left);
+        iconv_close(converter);
+    }
+    *text = (Bytes){(const uint8_t *)converted, (size_t)(output - converted)};
     return input_left == 0;
 }
 
 const SourceFile *file_read_text(const char *path, Arena *arena, Diag *diag, Place place) {
-    static const char utf8_mark[] = "\xEF\xBB\xBF";
     Bytes bytes = {0};
     if (!file_read(path, arena, diag, place, &bytes) || !bytes.data) {
         return NULL;
     }
-    SourceFile *file = ARENA_NEW(arena, SourceFile);
-    *file = (SourceFile){arena_string(arena, path, strlen(path)), (const char *)bytes.data, bytes.size};
-    if (starts_with(file, utf8_mark)) {
-        file->text += strlen(utf8_mark);
-        file->length -= strlen(utf8_mark);
-    } else if ((starts_with(file, "\xFF\xFE") || starts_with(file, "\xFE\xFF")) && !convert_utf16(file, arena)) {
+    if (!text_decode(bytes, arena, &bytes)) {
         diag_error(diag, place, "cannot read '%s' as the UTF-16 text that it claims to be; save it as UTF-8", path);
         return NULL;
     }
+    SourceFile *file = ARENA_NEW(arena, SourceFile);
+    *file = (SourceFile){arena_string(arena, path, strlen(path)), (const char *)bytes.data, bytes.size};
     return file;
 }
 

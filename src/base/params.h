@@ -59,6 +59,7 @@ typedef struct ParamSpec {
     float min, max;      // of every number given, if they differ
     int group;           // a list's length is a multiple of this
     const char *choices; // for a string: the valid words, separated by spaces
+    const char *flag;    // the option of the command line that overrides it, if any
 } ParamSpec;
 
 typedef struct Params {

@@ -30,3 +30,11 @@ const void *registry_bind(const Registry *registry, const char *name, Params *pa
     const ParamSpec *const tables[] = {found->params ? found->params : no_params, registry->shared, NULL};
     return params_bind_all(params, tables, what, arena, diag) ? found : NULL;
 }
+
+size_t registry_count(const Registry *registry) {
+    size_t count = 0;
+    while (registry->types[count]) {
+        count++;
+    }
+    return count;
+}

@@ -16,6 +16,8 @@ typedef struct Registry {
     const ParamSpec *shared;      // parameters that every type takes, or NULL
 } Registry;
 
+size_t registry_count(const Registry *registry);
+
 // The type called `name`, or NULL.
 const void *registry_find(const Registry *registry, const char *name);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/number.h"
 
 typedef enum TokenKind {
     TOKEN_END,
@@ -33,12 +34,6 @@ Token tokens_next(Tokens *tokens);
 
 bool token_is(Token token, const char *text);
 MUST_USE const char *token_text(Token token, Arena *arena); // with a string's \" and \\ resolved
-
-// Reads a finite decimal number that fills `text` exactly, whatever the locale.
-MUST_USE bool number_parse(const char *text, size_t length, double *number);
-
-// Reads the number that `text` starts with, and returns its length, or 0. It is infinite if too large.
-MUST_USE size_t number_scan(const char *text, size_t length, double *number);
 
 // If `place` holds a typographic quote or dash, reports it as an error and returns true.
 bool report_look_alike(Diag *diag, Place place);

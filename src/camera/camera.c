@@ -115,7 +115,8 @@ CameraRay camera_ray(const Camera *camera, Vec2 raster, Vec2 lens, float shutter
     Transform pose = camera->moves ? pose_at(camera, shutter) : camera->poses[0];
     Ray ray = {transform_point(&pose, origin), vec3_normalize(transform_vector(&pose, direction)), INFINITY,
                camera->open_time + shutter * camera->open_seconds};
-    return (CameraRay){ray, camera->width, camera->spread};
+    ray.origin += ray.direction * optics->port;
+    return (CameraRay){ray, camera->width + camera->spread * optics->port, camera->spread};
 }
 
 bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster) {

@@ -14,7 +14,7 @@ typedef struct CameraRay {
 MUST_USE const Camera *camera_create(const View *view, float time, Arena *arena);
 
 // `raster` is in pixels of the whole picture, from its top left corner. `lens` is a point of the unit disc, and
-// `shutter` the share of the exposure that has gone by.
+// `shutter` the fraction of the exposure that has gone by.
 CameraRay camera_ray(const Camera *camera, Vec2 raster, Vec2 lens, float shutter);
 
 // Where a point of the world appears, through the centre of the lens when the shutter opens. False if behind.

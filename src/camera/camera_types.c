@@ -110,7 +110,12 @@ static const ParamSpec realistic_params[] = {
 };
 static const ParamSpec shared_params[] = {
     {"shutteropen", PARAM_FLOAT, "0", "When the shutter opens, in seconds after the frame's time."},
-    {"shutterclose", PARAM_FLOAT, "1", "When it closes. As in pbrt, pixels are multiplied by the time between."},
+    {"shutterclose", PARAM_FLOAT, "1",
+     "When it closes. As in pbrt, a still image is multiplied by the time between; a frame of an animation is not."},
+    {"port", PARAM_FLOAT, "0",
+     "Rays start this far out, as at the dome of an underwater housing. At the sea's surface, the image is then half "
+     "in and half out of the water.",
+     .max = 1e12f},
     {0},
 };
 
@@ -161,13 +166,24 @@ bool view_set_camera(View *view, Load *load, const char *type, Params *params, M
 }
 
 Optics view_optics(const View *view) {
-    return ((const CameraType *)view->camera_type)->optics(view);
+    Optics optics = ((const CameraType *)view->camera_type)->optics(view);
+    optics.port = params_float(&view->camera_params, "port");
+    return optics;
+}
+
+bool view_is_right_handed(const View *view) {
+    Optics optics = view_optics(view);
+    Transform to_world = motion_at(&view->camera_to_world, 0);
+    // The equirectangular map runs to the camera's left; a flat screen does if its window is given backwards.
+    bool screen_mirrors = optics.projection != PROJECTION_EQUAL_AREA && optics.pixel.x * optics.pixel.y > 0;
+    return (transform_determinant(&to_world) < 0) != screen_mirrors;
 }
 
 float view_camera_gain(const View *view) {
     const Params *params = &view->camera_params;
     float seconds = fabsf(params_float(params, "shutterclose") - params_float(params, "shutteropen"));
-    float gain = seconds > 0 ? seconds : 1; // an instant freezes motion, and is not meant to be black
+    float gain =
+        seconds > 0 && !view->is_animated ? seconds : 1; // an instant freezes motion, and is not meant to be black
     if (view->camera_type == &camera_realistic.info) {
         gain *= PI * square(view->pupil_radius / film_distance(view)); // the pupil's solid angle, from the film
     }

@@ -61,13 +61,13 @@ static Sum widen(Vec3 three, float fourth) {
 void film_add(Film *film, int x, int y, const FilmSample *sample) {
     Sum *sums = pixel_sums(film, x, y);
     Vec3 total = (sample->light[0] + sample->light[1]) + (sample->light[2] + sample->light[3]);
-    float share = sample->weight;
+    float fraction = sample->weight;
     if (mask_any(total > film->brightest)) {
-        share *= film->brightest / vec3_largest(total);
+        fraction *= film->brightest / vec3_largest(total);
     }
-    Sum weighted = widen(total * share, 1);
+    Sum weighted = widen(total * fraction, 1);
     sums[SUM_SQUARES] += weighted * weighted;
-    sums[SUM_COLOR] += widen(total * share, sample->weight);
+    sums[SUM_COLOR] += widen(total * fraction, sample->weight);
     if (film->wants_features) {
         sums[BASIC_SUMS + SUM_ALBEDO] += widen(sample->albedo, sample->depth);
         sums[BASIC_SUMS + SUM_NORMAL] += widen(sample->normal, sample->depth > 0 ? 1.0f : 0.0f);
@@ -75,7 +75,7 @@ void film_add(Film *film, int x, int y, const FilmSample *sample) {
     if (film->wants_layers) {
         Sum *layers = sums + first_layer(film);
         for (int i = 0; i < LIGHT_LAYERS; i++) {
-            Vec3 light = sample->light[i] * share;
+            Vec3 light = sample->light[i] * fraction;
             layers[i] += widen(light, square(color_luminance(light)));
         }
     }

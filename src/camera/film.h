@@ -6,7 +6,7 @@
 
 // These add up to the picture. Mirrors and glass in front of the camera do not count as a bounce.
 typedef enum LightLayer {
-    LAYER_DIRECT,    // lights and sky as seen, and light that comes straight to the first rough surface
+    LAYER_DIRECT,    // lights and sky as seen, and light that comes straight to the first non-delta surface
     LAYER_INDIRECT,  // light that comes to that surface after other scattering
     LAYER_CAUSTIC,   // light that comes to that surface through mirrors, glass or waves alone
     LAYER_INSCATTER, // light that a medium adds in front of that surface
@@ -15,7 +15,7 @@ typedef enum LightLayer {
 
 typedef struct FilmSample {
     Vec3 light[LIGHT_LAYERS]; // finite
-    Vec3 albedo, normal;      // of the first rough surface, if the film `wants_features`
+    Vec3 albedo, normal;      // of the first non-delta surface, if the film `wants_features`
     float depth;              // along the path to it; 0 if there is none
     float weight;             // the filter's
     Vec2 offset;              // from the pixel's centre
@@ -54,7 +54,7 @@ typedef struct Picture {
     Image layer_variance; // of the luminance of each layer, one a channel
     Image albedo, normal; // a normal is shorter than 1 where the surface turns within the pixel
     Image depth;          // one channel, over the samples that met a surface; 0 if none did
-    Image nearness;       // the share of such samples, over their depth
+    Image nearness;       // the fraction of such samples, over their depth
 } Picture;
 
 Picture film_develop(const Film *film, Arena *arena);

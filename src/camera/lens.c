@@ -24,7 +24,7 @@ static void cross_surface(ParaxialRay *ray, const double row[LENS_COLUMNS], doub
 
 bool lens_read(View *view, Load *load, const Params *params) {
     Place place = params_place(params, "lensfile");
-    const char *path = load_find(load, params_string(params, "lensfile"), place);
+    const char *path = finder_find(&load->finder, params_string(params, "lensfile"), place);
     const SourceFile *file = path ? file_read_text(path, load->arena, load->diag, place) : NULL;
     if (!file) {
         return false;

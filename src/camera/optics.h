@@ -16,6 +16,7 @@ typedef struct Optics {
     Projection projection;
     Vec2 corner, pixel;
     float lens_radius, focus_distance;
+    float port; // how far along its direction a ray starts
 } Optics;
 
 Optics view_optics(const View *view);

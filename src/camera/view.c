@@ -10,25 +10,31 @@ View view_default(Load *load) {
     return view;
 }
 
-static int pixel_at_share(float share, int size) {
-    return (int)ceilf(saturate(share) * (float)size);
+View view_for_animation(View view) {
+    view.is_animated = true;
+    view.shutter_close = params_given(&view.camera_params, "shutterclose") ? view.shutter_close : view.shutter_open;
+    return view;
+}
+
+static int pixel_at_fraction(float fraction, int size) {
+    return (int)ceilf(saturate(fraction) * (float)size);
 }
 
 PixelRect view_cropped(const View *view) {
-    int x0 = pixel_at_share(view->crop[0], view->width);
-    int y0 = pixel_at_share(view->crop[1], view->height);
-    return (PixelRect){x0, y0, pixel_at_share(view->crop[2], view->width) - x0,
-                       pixel_at_share(view->crop[3], view->height) - y0};
+    int x0 = pixel_at_fraction(view->crop[0], view->width);
+    int y0 = pixel_at_fraction(view->crop[1], view->height);
+    return (PixelRect){x0, y0, pixel_at_fraction(view->crop[2], view->width) - x0,
+                       pixel_at_fraction(view->crop[3], view->height) - y0};
 }
 
 // A little short of the pixel, so that rounding up comes back to it.
-static float share_at_pixel(int pixel, int size) {
+static float fraction_at_pixel(int pixel, int size) {
     return pixel >= size ? 1 : saturate(((float)pixel - 0.25f) / (float)size);
 }
 
 void view_crop_pixels(View *view, int x0, int y0, int x1, int y1) {
-    view->crop[0] = share_at_pixel(x0, view->width);
-    view->crop[1] = share_at_pixel(y0, view->height);
-    view->crop[2] = share_at_pixel(x1, view->width);
-    view->crop[3] = share_at_pixel(y1, view->height);
+    view->crop[0] = fraction_at_pixel(x0, view->width);
+    view->crop[1] = fraction_at_pixel(y0, view->height);
+    view->crop[2] = fraction_at_pixel(x1, view->width);
+    view->crop[3] = fraction_at_pixel(y1, view->height);
 }

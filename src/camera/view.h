@@ -1,18 +1,20 @@
 // camera/view.h: what a scene says about its picture: camera, film and pixel filter.
 #pragma once
 
-#include "base/load.h"
 #include "base/registry.h"
 #include "image/look.h"
-#include "math/transform.h"
+#include "media/medium.h"
+#include "shaderlang/load.h"
 
 extern const Registry camera_registry, film_registry, filter_registry;
 
 typedef struct View {
     int width, height;
-    float crop[4];          // x0, y0, x1, y1 as shares of the picture
+    float crop[4];          // x0, y0, x1, y1 as fractions of the picture
     Motion camera_to_world; // left-handed: x to the right, y up, z forward
-    const struct Medium *medium;
+    const Medium *medium;
+    bool states_medium;                // even if that is vacuum
+    bool is_animated;                  // see `view_for_animation`
     float shutter_open, shutter_close; // seconds after the frame's time
     const TypeInfo *camera_type, *film_type, *filter_type;
     float focal_length, pupil_radius;                 // of a "realistic" camera's lens, in millimetres
@@ -26,6 +28,12 @@ View view_default(Load *load);
 MUST_USE bool view_set_camera(View *view, Load *load, const char *type, Params *params, Motion camera_to_world);
 MUST_USE bool view_set_film(View *view, Load *load, const char *type, Params *params);
 MUST_USE bool view_set_filter(View *view, Load *load, const char *type, Params *params);
+
+// The view of a frame of an animation. Its shutter sets the blur alone, and is an instant unless the scene sets it.
+View view_for_animation(View view);
+
+// Whether the picture shows the world as a right-handed camera would, and not as pbrt's does.
+bool view_is_right_handed(const View *view);
 
 // The pixels that `crop` keeps. As in pbrt, both ends round up; it may be empty.
 typedef struct PixelRect {

@@ -9,7 +9,7 @@ enum { METERING_SAMPLES = 4 };
 static bool render_frame(Session *session, int frame) {
     Cluster *cluster = session->options.cluster;
     Arena *arena = arena_create(session->arena);
-    Destinations destinations = {arena, session->diag, session->job.load->inputs, &session->destinations};
+    Destinations destinations = {arena, session->diag, session->job.load->finder.inputs, &session->destinations};
     Shot shot = {.time = (float)(frame / session->frames->rate), .label = ""};
     bool succeeded = !cluster_is_leader(cluster) || frame_plan(session, frame, &destinations, &shot);
     bool is_needed = shot.path_count > 0;

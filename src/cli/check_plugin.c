@@ -42,12 +42,11 @@ static void print_type(const TypeInfo *type) {
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     const char *path = arguments->operands.items[0];
     Load load = *load_create(arena, diag);
-    load.graph = graph_create(arena);
     if (!plugins_load_only(&load, path)) {
         return EXIT_FAILED;
     }
     int variations = (int)arguments_number(arguments, "--variations", DEFAULT_VARIATIONS);
-    const TypeInfo *const *type = load.plugins->registry.types + load.plugins->first;
+    const TypeInfo *const *type = load.materials->types + registry_count(&material_registry);
     bool passed = *type != NULL;
     for (; *type; type++) {
         print_type(*type);

@@ -83,10 +83,10 @@ static bool adjust_entries(const Arguments *arguments, Load *load, Entries *entr
 static bool load_picture(Comparing *comparing, Arena *arena, Diag *diag) {
     const Arguments *arguments = comparing->arguments;
     Load *load = style_load_from(arguments, arena, diag);
-    const char *input = load_find_input(load, arguments->operands.items[0]);
+    const char *input = finder_find_input(&load->finder, arguments->operands.items[0]);
     return input && read_entries(arguments, load, &comparing->entries) &&
            adjust_entries(arguments, load, &comparing->entries) &&
-           destinations_spare(&comparing->destinations, load->inputs) &&
+           destinations_spare(&comparing->destinations, load->finder.inputs) &&
            guided_read(input, arena, diag, &comparing->guided);
 }
 
@@ -110,7 +110,7 @@ static bool trace_input(Comparing *comparing, Arena *arena, Diag *diag) {
     options.wants_layers = true;
     Styling heaviest = {.style.stages.count = 1, .needs_guides = true};
     options.output_bytes = styling_memory(&heaviest, false) + entries->list.count * EXHIBIT_BYTES_A_PIXEL;
-    return destinations_spare(&comparing->destinations, job.load->inputs) &&
+    return destinations_spare(&comparing->destinations, job.load->finder.inputs) &&
            trace_with_progress(&job, &options, arena, &comparing->trace) &&
            styling_trace_guides(&comparing->trace, false, arena, diag, &comparing->guided);
 }

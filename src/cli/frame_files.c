@@ -44,7 +44,7 @@ static bool names_any_of(const char *pattern, const Map *files, Arena *arena) {
 
 // The same whichever frames a run is given.
 const char *frames_choose_pattern(const Session *session, const char *wished) {
-    const Inputs *inputs = session->job.load->inputs;
+    const Inputs *inputs = session->job.load->finder.inputs;
     Arena *arena = session->arena;
     const char *pattern = wished;
     for (int attempt = 1; names_any_of(pattern, &inputs->files, arena) || names_any_of(pattern, &inputs->absent, arena);

@@ -30,7 +30,11 @@ static cJSON *describe_point(Vec3 point) {
 }
 
 static void describe_scene(cJSON *report, const Scene *scene, const InputInfo *info) {
-    Bounds bounds = info->has_own_figures ? info->bounds : scene->geometry.bounds;
+    Bounds bounds = info->bounds;
+    if (!info->has_own_figures) {
+        bounds = (Bounds){scene->aggregate.bounds.low + scene->settings.origin,
+                          scene->aggregate.bounds.high + scene->settings.origin};
+    }
     bounds = bounds_is_empty(bounds) ? (Bounds){0} : bounds;
     cJSON_AddNumberToObject(report, "triangles",
                             (double)(info->has_own_figures ? info->triangles : scene->triangle_count));
@@ -48,7 +52,9 @@ static void describe_scene(cJSON *report, const Scene *scene, const InputInfo *i
                           cJSON_CreateIntArray((int[]){settings->view.width, settings->view.height}, 2));
     cJSON_AddStringToObject(report, "integrator", settings->photons ? "photon" : "path");
     cJSON_AddNumberToObject(report, "samples_per_pixel", settings->samples);
-    cJSON_AddNumberToObject(report, "max_depth", settings->max_depth);
+    cJSON_AddItemToObject(report, "max_depth",
+                          settings->max_depth == UNLIMITED_DEPTH ? cJSON_CreateNull()
+                                                                 : cJSON_CreateNumber(settings->max_depth));
 }
 
 static void describe_input(cJSON *report, const InputInfo *info) {
@@ -125,7 +131,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         describe_scene(report, scene, &job.info);
     }
     describe_input(report, &job.info);
-    describe_files(report, job.load->inputs);
+    describe_files(report, job.load->finder.inputs);
     if (arguments_has(arguments, "--json")) {
         print_json(report, true);
     } else {

@@ -31,13 +31,14 @@ const Option trace_options[] = {
     {"--noise", OPTION_NUMBER, "LEVEL",
      "Sample where it is noisy, until the relative error is about this, such as 0.03.", .min = 1e-6, .max = 1},
     {"--resolution", OPTION_INTEGER, "WxH", "The picture's size in pixels.", .min = 1, .max = LIMIT_IMAGE_SIDE},
-    {"--crop", OPTION_NUMBER, "X0,Y0,X1,Y1", "Render this part: shares of the picture from its top left, or pixels.",
+    {"--crop", OPTION_NUMBER, "X0,Y0,X1,Y1", "Render this part: fractions of the image from its top left, or pixels.",
      .max = LIMIT_IMAGE_SIDE},
-    {"--max-depth", OPTION_INTEGER, "N", "The most scattering events along a path.", .max = LIMIT_PATH_DEPTH},
+    {"--max-depth", OPTION_INTEGER, "N",
+     "The most scattering events along a path; by default, the scene's or no limit.", .max = LIMIT_PATH_DEPTH},
     {"--integrator", OPTION_TEXT, "NAME", "\"photon\", with caustic photons, or \"path\", without.",
      .choices = "photon path volpath sppm bdpt mlt"},
     {"--share", OPTION_TEXT, "none|media|all",
-     "Where like pixels pool their indirect light: less noise, and a blur that shrinks.", .choices = "none media all"},
+     "Where a path-space filter averages indirect light: less noise, some blur.", .choices = FILTER_CHOICES},
     {"--seed", OPTION_INTEGER, "N", "The same seed and --spp give the same pixels.", .max = UINT32_MAX},
     {"--denoise", OPTION_FLAG, NULL, "Denoise, with Open Image Denoise if it is installed."},
     {"--no-denoise", OPTION_FLAG, NULL, "Do not, even if the scene asks for it."},
@@ -67,21 +68,32 @@ static InputOptions input_options_from(const Arguments *arguments, Arena *arena)
     return input;
 }
 
+static Params transport_from(const Arguments *arguments, Arena *arena) {
+    Params params = {0};
+    for (const ParamSpec *const *table = transport_params; *table; table++) {
+        for (const ParamSpec *row = *table; row->name; row++) {
+            if (!row->flag || !arguments_has(arguments, row->flag)) {
+                continue;
+            }
+            if (row->kind == PARAM_STRING) {
+                params_set_string(&params, arena, row->name, arguments_text(arguments, row->flag));
+            } else {
+                params_set_float(&params, arena, row->name, (float)arguments_number(arguments, row->flag, 0));
+            }
+        }
+    }
+    return params;
+}
+
 JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
     JobOptions options = {.path = arguments->operands.items[0],
                           .input = input_options_from(arguments, arena),
                           .integrator = arguments_text(arguments, "--integrator"),
-                          .has_max_depth = arguments_has(arguments, "--max-depth"),
-                          .max_depth = (int)arguments_number(arguments, "--max-depth", 0),
+                          .transport = transport_from(arguments, arena),
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
     options.allowed = arguments_all(arguments, "--allow", arena, &options.allowed_count);
-    const char *share = arguments_text(arguments, "--share");
-    if (share) {
-        options.has_share = true;
-        options.share = strcmp(share, "all") == 0 ? SHARE_ALL : strcmp(share, "media") == 0 ? SHARE_MEDIA : SHARE_NONE;
-    }
     const Argument *resolution = arguments_find(arguments, "--resolution");
     if (resolution) {
         options.width = (int)resolution->numbers[0];

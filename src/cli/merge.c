@@ -59,13 +59,13 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     Load *load = style_load_from(arguments, arena, diag);
     const char **parts = ARENA_ARRAY(arena, const char *, arguments->operands.count);
     for (size_t i = 0; i < arguments->operands.count; i++) {
-        parts[i] = load_find_input(load, arguments->operands.items[i]);
+        parts[i] = finder_find_input(&load->finder, arguments->operands.items[i]);
         if (!parts[i]) {
             return EXIT_FAILED;
         }
     }
-    load->folder = path_folder(parts[0], arena);
-    Destinations destinations = {arena, diag, load->inputs};
+    load->finder.folder = path_folder(parts[0], arena);
+    Destinations destinations = {arena, diag, load->finder.inputs};
     Merged merged;
     if (!claim_pictures(paths, path_count, &destinations) ||
         !partial_merge(parts, arguments->operands.count, arena, diag, &merged) ||
@@ -76,7 +76,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     trace_develop(&merged.trace, arena, diag);
     Output output;
     Mark mark = {.is_finished = true, .samples = merged.trace.passes};
-    if (!make_output(arguments, &merged, load, &output) || !destinations_spare(&destinations, load->inputs) ||
+    if (!make_output(arguments, &merged, load, &output) || !destinations_spare(&destinations, load->finder.inputs) ||
         !deliver_to_all(&destinations, &output, mark, paths, path_count)) {
         return EXIT_FAILED;
     }

@@ -13,7 +13,7 @@ enum { BAR_WIDTH = 28 };
 typedef struct ProgressBar {
     const char *label;
     bool is_shown;
-    double first_share, first_seconds; // a resumed render does not start from nothing
+    double first_progress, first_seconds; // a resumed render does not start from nothing
     double drawn_at;
 } ProgressBar;
 
@@ -24,11 +24,11 @@ static void print_over_bar(void *user, Severity severity, const char *message) {
 
 static void print_time_left(const ProgressBar *bar, const Progress *progress) {
     const double longest = 1e7;
-    double gained = progress->share - bar->first_share;
+    double gained = progress->done - bar->first_progress;
     if (gained <= 0) {
         return;
     }
-    long left = lround(fmin((progress->seconds - bar->first_seconds) / gained * (1 - progress->share), longest));
+    long left = lround(fmin((progress->seconds - bar->first_seconds) / gained * (1 - progress->done), longest));
     if (left >= 3600) {
         fprintf(stderr, ", %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
     } else {
@@ -41,15 +41,15 @@ static void draw_bar(ProgressBar *bar, const Progress *progress) {
         return;
     }
     if (bar->drawn_at == 0) {
-        bar->first_share = progress->share;
+        bar->first_progress = progress->done;
         bar->first_seconds = progress->seconds;
     }
     bar->drawn_at = progress->seconds;
     char cells[BAR_WIDTH + 1] = {0};
     for (int i = 0; i < BAR_WIDTH; i++) {
-        cells[i] = i + 1 <= progress->share * BAR_WIDTH ? '#' : '.';
+        cells[i] = i + 1 <= progress->done * BAR_WIDTH ? '#' : '.';
     }
-    fprintf(stderr, CLEAR_LINE "%s[%s] %3d%%, %u spp", bar->label, cells, (int)(100 * progress->share),
+    fprintf(stderr, CLEAR_LINE "%s[%s] %3d%%, %u spp", bar->label, cells, (int)(100 * progress->done),
             progress->passes);
     print_time_left(bar, progress);
 }

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 
 #include "base/suggest.h"
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 #include "npr/stage.h"
 #include "shaderlang/texture.h"
 
@@ -11,7 +11,7 @@
 typedef struct Section {
     const char *title;
     const char *usage;
-    const Registry *registry;
+    const Registry *registry; // NULL for the shapes, whose list is put together at run time
 } Section;
 
 static const Section sections[] = {
@@ -19,7 +19,7 @@ static const Section sections[] = {
     {"Film", "Film \"TYPE\"", &film_registry},
     {"PixelFilter", "PixelFilter \"TYPE\"", &filter_registry},
     {"Integrator", "Integrator \"TYPE\"", &integrator_registry},
-    {"Shape", "Shape \"TYPE\"", &shape_registry},
+    {"Shape", "Shape \"TYPE\"", NULL},
     {"Material", "Material \"TYPE\"", &material_registry},
     {"Texture", "Texture \"NAME\" \"spectrum\" \"TYPE\"", &texture_registry},
     {"LightSource", "LightSource \"TYPE\"", &light_registry},
@@ -96,7 +96,11 @@ static void print_shared(const Registry *registry) {
     }
 }
 
-static void print_page(void) {
+static const Registry *registry_of(const Section *section, Arena *arena) {
+    return section->registry ? section->registry : shapes_with_files(arena);
+}
+
+static void print_page(Arena *arena) {
     puts("# Scene reference\n\n"
          "Every type that a scene can name, with its parameters. `shoal reference > docs/reference.md` makes this page "
          "from the\ntables in the source, and `shoal reference --type NAME` prints one entry.\n\n"
@@ -109,29 +113,29 @@ static void print_page(void) {
             putchar(tolower(*c));
         }
         fputs(") |", stdout);
-        for (const TypeInfo *const *type = sections[i].registry->types; *type; type++) {
+        for (const TypeInfo *const *type = registry_of(&sections[i], arena)->types; *type; type++) {
             printf(" `%s`", (*type)->name);
         }
         puts(" |");
     }
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         printf("\n## %s\n\n    %s PARAMETERS\n", sections[i].title, sections[i].usage);
-        print_shared(sections[i].registry);
-        for (const TypeInfo *const *type = sections[i].registry->types; *type; type++) {
+        print_shared(registry_of(&sections[i], arena));
+        for (const TypeInfo *const *type = registry_of(&sections[i], arena)->types; *type; type++) {
             print_type(&sections[i], *type);
         }
     }
 }
 
-static bool print_named(const char *name, Diag *diag) {
+static bool print_named(const char *name, Arena *arena, Diag *diag) {
     Suggester suggester = {.wrong = name};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        for (const TypeInfo *const *type = sections[i].registry->types; *type; type++) {
+        for (const TypeInfo *const *type = registry_of(&sections[i], arena)->types; *type; type++) {
             suggest_offer(&suggester, (*type)->name);
             if (strcmp((*type)->name, name) == 0) {
                 print_type(&sections[i], *type);
-                print_shared(sections[i].registry);
+                print_shared(registry_of(&sections[i], arena));
                 found = true;
             }
         }
@@ -140,12 +144,12 @@ static bool print_named(const char *name, Diag *diag) {
 }
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
-    (void)arena;
+
     const char *name = arguments_text(arguments, "--type");
     if (name) {
-        return print_named(name, diag) ? EXIT_DONE : EXIT_USAGE;
+        return print_named(name, arena, diag) ? EXIT_DONE : EXIT_USAGE;
     }
-    print_page();
+    print_page(arena);
     return EXIT_DONE;
 }
 

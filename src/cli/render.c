@@ -91,7 +91,7 @@ static void read_options(const Arguments *arguments, Session *session) {
     session->options.checkpoint = arguments_text(arguments, "--checkpoint");
     const Argument *passes = arguments_find(arguments, "--passes");
     if (passes) {
-        session->options.share = (PassRange){(uint32_t)passes->numbers[0], (uint32_t)passes->numbers[1]};
+        session->options.range = (PassRange){(uint32_t)passes->numbers[0], (uint32_t)passes->numbers[1]};
     }
     const Argument *range = arguments_find(arguments, "--frames");
     if (range) {
@@ -116,7 +116,7 @@ static bool load(const Arguments *arguments, Session *session) {
     TraceOptions *options = &session->options;
     JobOptions job = job_options_from(arguments, session->arena);
     job.is_animation = session->frames != NULL;
-    job.wants_fingerprint = options->checkpoint || options->cluster || options->share.end > 0 || session->frames;
+    job.wants_fingerprint = options->checkpoint || options->cluster || options->range.end > 0 || session->frames;
     if (!job_load(&job, session->arena, session->diag, &session->job)) {
         return false;
     }
@@ -139,7 +139,7 @@ static bool name_the_picture(Session *session, bool writes) {
 // Now that all that is read is known.
 static bool settle_files(Session *session) {
     bool writes = cluster_is_leader(session->options.cluster);
-    if (!destinations_spare(&session->destinations, session->job.load->inputs) ||
+    if (!destinations_spare(&session->destinations, session->job.load->finder.inputs) ||
         (!session->is_named && !name_the_picture(session, writes))) {
         return false;
     }
@@ -164,6 +164,7 @@ static bool write_stats(const char *path, const Session *session) {
                                  {"samples_per_pixel", session->passes},
                                  {"rays", session->totals[TOTAL_RAYS]},
                                  {"photons", session->totals[TOTAL_PHOTONS]},
+                                 {"dropped_samples", session->totals[TOTAL_DROPPED]},
                                  {"noise", session->options.noise > 0 ? session->noise : NAN}, // NaN is written as null
                                  {"load_seconds", session->job.load_seconds},
                                  {"render_seconds", session->trace_seconds},

@@ -4,6 +4,7 @@
 #include "base/file_replace.h"
 #include "cli/progress.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #define DISPLAY_SECONDS 0.5
@@ -56,6 +57,13 @@ static void add_to_totals(Session *session, const Trace *trace) {
     session->totals[TOTAL_SAMPLES] += (double)trace->counts.samples;
     session->totals[TOTAL_RAYS] += (double)trace->counts.rays;
     session->totals[TOTAL_PHOTONS] += (double)trace->counts.photons;
+    session->totals[TOTAL_DROPPED] += (double)trace->counts.dropped;
+    if (trace->counts.dropped > 0) {
+        diag_note(session->diag, NO_PLACE,
+                  "%" PRIu64 " of %" PRIu64
+                  " samples overflowed and count as black; a light or a colour may be too strong",
+                  trace->counts.dropped, trace->counts.samples);
+    }
     session->trace_seconds += trace->seconds;
     session->passes = trace->passes;
     session->noise = trace->noise;

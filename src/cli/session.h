@@ -8,7 +8,7 @@
 #include "render/display.h"
 #include "render/styling.h"
 
-enum { TOTAL_SAMPLES, TOTAL_RAYS, TOTAL_PHOTONS, TOTALS };
+enum { TOTAL_SAMPLES, TOTAL_RAYS, TOTAL_PHOTONS, TOTAL_DROPPED, TOTALS };
 
 // From `first` to `last`, both included.
 typedef struct Frames {

@@ -100,7 +100,7 @@ static bool print_value(Load *load, const Request *request) {
 static ExitStatus render_ball(Job *job, const Arguments *arguments, const char *path, Arena *arena) {
     Diag *diag = job->load->diag;
     const View *view = &job->settings->view;
-    Destinations destinations = {arena, diag, job->load->inputs};
+    Destinations destinations = {arena, diag, job->load->finder.inputs};
     TraceOptions options = trace_options_from(arguments);
     Trace trace = {0};
     if (!image_check_format(path, view->width, view->height, diag) || !destinations_claim(&destinations, path, "-o") ||

@@ -17,7 +17,7 @@ typedef struct Making {
 } Making;
 
 static bool is_partial(const Session *session) {
-    return session->options.share.end > 0;
+    return session->options.range.end > 0;
 }
 
 static bool will_denoise(const Session *session) {
@@ -35,7 +35,7 @@ uint32_t shot_digest(const Session *session, float time, const char *path) {
     const char *stages = style_to_text(style, scratch);
     const char *finishing = arena_format(scratch, "limits=%d %.9g %.9g %u:%u\ndenoise=%d\nparts=%d %d\nstyle=%08x\n",
                                          has_own_limit ? options->samples : session->job.settings->samples,
-                                         options->seconds, options->noise, options->share.first, options->share.end,
+                                         options->seconds, options->noise, options->range.first, options->range.end,
                                          will_denoise(session), is_exr && session->layers, is_exr && session->guides,
                                          (unsigned)crc32_z(0, (const Bytef *)stages, strlen(stages)));
     const char *identity = job_identity(&session->job, time, options->noise > 0, scratch);

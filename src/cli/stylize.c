@@ -14,12 +14,12 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         return usage_error(diag, "say where the picture goes, with -o FILE");
     }
     Load *load = style_load_from(arguments, arena, diag);
-    const char *input = load_find_input(load, arguments->operands.items[0]);
-    Destinations destinations = {arena, diag, load->inputs};
+    const char *input = finder_find_input(&load->finder, arguments->operands.items[0]);
+    Destinations destinations = {arena, diag, load->finder.inputs};
     if (!input || !claim_pictures(paths, path_count, &destinations)) {
         return EXIT_FAILED;
     }
-    load->folder = path_folder(input, arena);
+    load->finder.folder = path_folder(input, arena);
     StyleRequest request = style_request_from(arguments, arena);
     GuidedPicture guided;
     if (!guided_read(input, arena, diag, &guided)) {
@@ -34,7 +34,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     Output output = output_create(&trace, false, arena);
     Styling styling;
     bool ok = styling_prepare_saved(&styling, &request, &guided, load) &&
-              destinations_spare(&destinations, load->inputs) &&
+              destinations_spare(&destinations, load->finder.inputs) &&
               styling_finish(&styling, &guided, input, arena, diag, &output) &&
               deliver_to_all(&destinations, &output, (Mark){.is_finished = true}, paths, path_count);
     return ok ? EXIT_DONE : EXIT_FAILED;

@@ -9,7 +9,7 @@
 // After any comments, which scenes and OBJ files write alike.
 static const char *first_word(Bytes start, Arena *arena) {
     const char *text = (const char *)start.data;
-    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+
     for (text += strspn(text, SPACES); *text == '#'; text += strspn(text, SPACES)) {
         text += strcspn(text, "\r\n");
     }
@@ -19,12 +19,13 @@ static const char *first_word(Bytes start, Arena *arena) {
 // What is neither goes to the scene reader, whose messages point at what is wrong.
 static bool load_scene_or_model(const char *name, const InputOptions *options, Builder *builder, InputInfo *info) {
     Load *load = builder_load(builder);
-    const char *path = load_find_input(load, name);
+    const char *path = finder_find_input(&load->finder, name);
     if (!path) {
         return false;
     }
-    load->folder = path_folder(path, load->arena);
+    load->finder.folder = path_folder(path, load->arena);
     Bytes start = file_read_start(path, load->arena);
+    text_decode(start, load->arena, &start);
     const char *word = first_word(start, load->arena);
     if (!pbrt_recognise(word) && model_recognise(path, start, word)) {
         return model_load_alone(path, options, builder, info);
@@ -44,6 +45,6 @@ bool input_load_text(const char *name, const char *text, const InputOptions *opt
                      InputInfo *info) {
     Load *load = builder_load(builder);
     const SourceFile *source = source_from_text(name, text, load->arena).file;
-    inputs_check_bytes(load->inputs, name, (Bytes){(const uint8_t *)source->text, source->length});
+    inputs_check_bytes(load->finder.inputs, name, (Bytes){(const uint8_t *)source->text, source->length});
     return pbrt_load_source(source, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0});
 }

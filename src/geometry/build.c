@@ -22,24 +22,24 @@ static void attach(RTCScene scene, RTCGeometry shape, uint32_t id) {
     rtcReleaseGeometry(shape);
 }
 
-static RTCGeometry mesh_shape(RTCDevice device, const Part *part) {
-    const Mesh *mesh = part->mesh;
+static RTCGeometry mesh_shape(RTCDevice device, const Geometry *geometry) {
+    const Mesh *mesh = geometry->mesh;
     RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->positions, 0,
                                3 * sizeof(float), mesh->vertex_count);
     rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
                                3 * sizeof(uint32_t), mesh->triangle_count);
-    if (part->has_cutouts) {
+    if (geometry->has_cutouts) {
         rtcSetGeometryIntersectFilterFunction(shape, embree_filter_cutouts);
         rtcSetGeometryOccludedFilterFunction(shape, embree_filter_cutouts);
     }
     return shape;
 }
 
-static RTCGeometry sphere_shape(RTCDevice device, Part *part) {
+static RTCGeometry sphere_shape(RTCDevice device, Geometry *geometry) {
     RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(shape, 1);
-    rtcSetGeometryUserData(shape, part);
+    rtcSetGeometryUserData(shape, geometry);
     rtcSetGeometryBoundsFunction(shape, embree_bound_sphere, NULL);
     rtcSetGeometryIntersectFunction(shape, embree_intersect_sphere);
     rtcSetGeometryOccludedFunction(shape, embree_occlude_sphere);
@@ -71,21 +71,22 @@ static RTCScene object_scene(RTCDevice device, const Object *object, Arena *aren
     }
     arena_defer(arena, release_scene, scene);
     size_t triangles = 0;
-    for (uint32_t i = 0; i < object->part_count; i++) {
-        Part *part = &object->parts[i];
-        if (part->is_invisible) {
+    for (uint32_t i = 0; i < object->geometry_count; i++) {
+        Geometry *geometry = &object->geometries[i];
+        if (geometry->is_invisible) {
             continue;
         }
-        if (part->kind == PART_SPHERE) {
-            attach(scene, sphere_shape(device, part), i);
-        } else if (part->kind == PART_MESH && part->mesh->triangle_count > 0) {
-            attach(scene, mesh_shape(device, part), i);
-            triangles += part->mesh->triangle_count;
+        if (geometry->kind == GEOMETRY_SPHERE) {
+            attach(scene, sphere_shape(device, geometry), i);
+        } else if (geometry->kind == GEOMETRY_MESH && geometry->mesh->triangle_count > 0) {
+            attach(scene, mesh_shape(device, geometry), i);
+            triangles += geometry->mesh->triangle_count;
         }
     }
     rtcSetSceneBuildQuality(scene,
                             triangles < SPLIT_BELOW_TRIANGLES ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
-    rtcSetSceneFlags(scene, triangles > COMPACT_ABOVE_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_NONE);
+    // Without the robust flag, rays slip through the edges that triangles share.
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | (triangles > COMPACT_ABOVE_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : 0));
     return scene;
 }
 
@@ -96,10 +97,10 @@ static Bounds scene_bounds(RTCScene scene) {
                     vec3(bounds.upper_x, bounds.upper_y, bounds.upper_z)};
 }
 
-static const Part *find_field(const Object *world) {
-    for (uint32_t i = 0; i < world->part_count; i++) {
-        if (world->parts[i].kind == PART_HEIGHT_FIELD) {
-            return &world->parts[i];
+static const Geometry *find_field(const Object *world) {
+    for (uint32_t i = 0; i < world->geometry_count; i++) {
+        if (world->geometries[i].kind == GEOMETRY_HEIGHT_FIELD) {
+            return &world->geometries[i];
         }
     }
     return NULL;
@@ -125,7 +126,7 @@ static void commit_scene(RTCScene scene) {
     rtcJoinCommitScene(scene);
 }
 
-bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
+bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     int threads = omp_get_max_threads();
     RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d,user_threads=%d", threads, threads));
     if (!device) {
@@ -137,18 +138,18 @@ bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
     }
     arena_defer(arena, release_device, device);
 
-    RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, geometry->object_count);
-    uint32_t world_parts = geometry->objects[0].part_count;
-    scenes[0] = object_scene(device, &geometry->objects[0], arena);
+    RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, aggregate->object_count);
+    uint32_t world_geometries = aggregate->objects[0].geometry_count;
+    scenes[0] = object_scene(device, &aggregate->objects[0], arena);
     float reach = EMBREE_REACH;
-    for (uint32_t i = 1; i < geometry->instance_count; i++) {
-        reach = minf(reach, instance_reach(&geometry->instances[i]));
-        uint32_t object = geometry->instances[i].object;
+    for (uint32_t i = 1; i < aggregate->instance_count; i++) {
+        reach = minf(reach, instance_reach(&aggregate->instances[i]));
+        uint32_t object = aggregate->instances[i].object;
         if (!scenes[object]) {
-            scenes[object] = object_scene(device, &geometry->objects[object], arena);
+            scenes[object] = object_scene(device, &aggregate->objects[object], arena);
             commit_scene(scenes[object]);
         }
-        attach(scenes[0], instance_shape(device, &geometry->instances[i], scenes[object]), world_parts + i - 1);
+        attach(scenes[0], instance_shape(device, &aggregate->instances[i], scenes[object]), world_geometries + i - 1);
     }
     commit_scene(scenes[0]);
 
@@ -159,9 +160,9 @@ bool geometry_build(Geometry *geometry, Arena *arena, Diag *diag) {
     if (error != RTC_ERROR_NONE) {
         return diag_error(diag, NO_PLACE, "Embree cannot build the scene (error %d)", error);
     }
-    geometry->accelerator = ARENA_NEW(arena, Accelerator);
-    *geometry->accelerator = (Accelerator){.world = scenes[0], .world_parts = world_parts, .reach = reach};
-    geometry->bounds = scene_bounds(scenes[0]);
-    geometry->field_part = find_field(&geometry->objects[0]);
+    aggregate->accelerator = ARENA_NEW(arena, Accelerator);
+    *aggregate->accelerator = (Accelerator){.world = scenes[0], .world_geometries = world_geometries, .reach = reach};
+    aggregate->bounds = scene_bounds(scenes[0]);
+    aggregate->field_geometry = find_field(&aggregate->objects[0]);
     return true;
 }

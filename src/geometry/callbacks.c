@@ -11,10 +11,10 @@
 
 static bool is_solid(const Query *query, const Ray *ray, const Hit *hit) {
     Surface surface;
-    geometry_surface_detail(query->geometry, hit, ray->direction, ray->time, &surface);
+    aggregate_surface_detail(query->aggregate, hit, ray->direction, ray->time, &surface);
     // Embree may offer one triangle twice, so the number depends on the ray and the place alone.
     uint32_t ray_hash = hash_pair(hash_vec3(ray->origin), hash_vec3(ray->direction));
-    return query->geometry->is_solid(&surface, unit_from_bits(hash_pair(ray_hash, hash_vec3(surface.position))));
+    return query->aggregate->is_solid(&surface, unit_from_bits(hash_pair(ray_hash, hash_vec3(surface.position))));
 }
 
 void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args) {
@@ -26,16 +26,17 @@ void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args) {
         }
         Hit hit = {.u = HIT_LANE(args->hit, u, n, i),
                    .v = HIT_LANE(args->hit, v, n, i),
-                   .instance = embree_instance(query->geometry->accelerator, HIT_LANE(args->hit, instID[0], n, i)),
-                   .part = HIT_LANE(args->hit, geomID, n, i),
+                   .instance = embree_instance(query->aggregate->accelerator, HIT_LANE(args->hit, instID[0], n, i)),
+                   .geometry = HIT_LANE(args->hit, geomID, n, i),
                    .primitive = HIT_LANE(args->hit, primID, n, i)};
         args->valid[i] = is_solid(query, query->rays[RAY_LANE(args->ray, id, n, i)], &hit) ? -1 : 0;
     }
 }
 
-Bounds geometry_sphere_bounds(const Part *part) {
-    const Transform *t = &part->to_object;
-    Vec3 reach = vec3_sqrt(t->x * t->x + t->y * t->y + t->z * t->z) * part->radius;
+Bounds geometry_sphere_bounds(const Geometry *geometry) {
+    const Transform *t = &geometry->to_object;
+    Vec3 reach = vec3_sqrt(t->x * t->x + t->y * t->y + t->z * t->z) * geometry->radius;
+    reach += 0x1p-22f * (reach + vec3_abs(t->origin)); // for rounding
     return (Bounds){t->origin - reach, t->origin + reach};
 }
 
@@ -44,29 +45,66 @@ void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args) {
     *args->bounds_o = (struct RTCBounds){b.low[0], b.low[1], b.low[2], 0, b.high[0], b.high[1], b.high[2], 0};
 }
 
+typedef struct SphereRoots {
+    float distances[2];
+    Vec3 from_pole[2];
+} SphereRoots;
+
 // The roots come from the ray's nearest approach, which keeps their precision far away (Haines et al. 2019).
-static bool hit_sphere(const Query *query, const Part *part, uint32_t part_index, struct RTCRayN *rays, unsigned n,
-                       unsigned i, Hit *hit) {
-    Vec3 origin = transform_point(
-        &part->to_shape, vec3(RAY_LANE(rays, org_x, n, i), RAY_LANE(rays, org_y, n, i), RAY_LANE(rays, org_z, n, i)));
-    Vec3 direction = transform_vector(
-        &part->to_shape, vec3(RAY_LANE(rays, dir_x, n, i), RAY_LANE(rays, dir_y, n, i), RAY_LANE(rays, dir_z, n, i)));
+static bool roots_about_center(float radius, Vec3 origin, Vec3 direction, SphereRoots *roots) {
     float inverse_speed2 = 1 / vec3_dot(direction, direction);
     float to_nearest = -vec3_dot(origin, direction) * inverse_speed2;
     Vec3 nearest = origin + direction * to_nearest;
-    float half_chord2 = (square(part->radius) - vec3_dot(nearest, nearest)) * inverse_speed2;
+    float half_chord2 = (square(radius) - vec3_dot(nearest, nearest)) * inverse_speed2;
     if (!(half_chord2 > 0)) {
         return false;
     }
     float half_chord = sqrtf(half_chord2);
+    *roots = (SphereRoots){
+        {to_nearest - half_chord, to_nearest + half_chord},
+        {vec3_normalize(nearest - direction * half_chord), vec3_normalize(nearest + direction * half_chord)}};
+    return true;
+}
+
+// With q measured from the pole, the sphere is q . q + 2 r q . pole = 0, in which no large terms cancel.
+static bool roots_about_pole(float radius, Vec3 pole, Vec3 origin, Vec3 direction, SphereRoots *roots) {
+    double a = 0, b = 0, c = 0;
+    for (int i = 0; i < 3; i++) {
+        double to_pole = (double)radius * pole[i];
+        a += (double)direction[i] * direction[i];
+        b += direction[i] * (origin[i] + to_pole);
+        c += origin[i] * (origin[i] + 2 * to_pole);
+    }
+    double k = -(b + copysign(sqrt(b * b - a * c), b));
+    const double distances[2] = {fmin(k / a, c / k), fmax(k / a, c / k)};
+    *roots = (SphereRoots){{(float)distances[0], (float)distances[1]}};
+    for (int i = 0; i < 6; i++) {
+        roots->from_pole[i / 3][i % 3] = (float)((origin[i % 3] + direction[i % 3] * distances[i / 3]) / radius);
+    }
+    return b * b > a * c;
+}
+
+static bool hit_sphere(const Query *query, const Geometry *geometry, uint32_t geometry_index, struct RTCRayN *rays,
+                       unsigned n, unsigned i, Hit *hit) {
+    Vec3 origin = vec3(RAY_LANE(rays, org_x, n, i), RAY_LANE(rays, org_y, n, i), RAY_LANE(rays, org_z, n, i));
+    Vec3 direction = vec3(RAY_LANE(rays, dir_x, n, i), RAY_LANE(rays, dir_y, n, i), RAY_LANE(rays, dir_z, n, i));
+    origin = transform_vector(&geometry->to_shape, origin - geometry->pole_position);
+    direction = transform_vector(&geometry->to_shape, direction);
+    SphereRoots roots;
+    if (vec3_is_zero(geometry->pole) ? !roots_about_center(geometry->radius, origin, direction, &roots)
+                                     : !roots_about_pole(geometry->radius, geometry->pole, origin, direction, &roots)) {
+        return false;
+    }
     for (int root = 0; root < 2; root++) {
-        float from_nearest = root == 0 ? -half_chord : half_chord;
-        float distance = to_nearest + from_nearest;
-        if (distance > 0 && distance < RAY_LANE(rays, tfar, n, i)) {
-            uint32_t instance = embree_instance(query->geometry->accelerator, query->context.instID[0]);
-            *hit = (Hit){.distance = distance, .instance = instance, .part = part_index};
-            geometry_set_sphere_direction(hit, vec3_normalize(nearest + direction * from_nearest));
-            if (!part->has_cutouts || is_solid(query, query->rays[RAY_LANE(rays, id, n, i)], hit)) {
+        if (roots.distances[root] > 0 && roots.distances[root] < RAY_LANE(rays, tfar, n, i)) {
+            Vec3 from_pole = roots.from_pole[root];
+            *hit = (Hit){.distance = roots.distances[root],
+                         .u = from_pole[0],
+                         .v = from_pole[1],
+                         .instance = embree_instance(query->aggregate->accelerator, query->context.instID[0]),
+                         .geometry = geometry_index,
+                         .primitive = ((Bits4)from_pole)[2]};
+            if (!geometry->has_cutouts || is_solid(query, query->rays[RAY_LANE(rays, id, n, i)], hit)) {
                 return true;
             }
         }
@@ -86,7 +124,7 @@ void embree_intersect_sphere(const struct RTCIntersectFunctionNArguments *args) 
             HIT_LANE(hits, u, n, i) = hit.u;
             HIT_LANE(hits, v, n, i) = hit.v;
             HIT_LANE(hits, primID, n, i) = hit.primitive;
-            HIT_LANE(hits, geomID, n, i) = hit.part;
+            HIT_LANE(hits, geomID, n, i) = hit.geometry;
             HIT_LANE(hits, instID[0], n, i) = query->context.instID[0];
         }
     }

@@ -1,7 +1,7 @@
 #include "geometry/height_field.h"
 
 enum { MOST_STEPS = 400, REFINEMENTS = 16 };
-static const float LIKELY_RISE = 0.9f, LIKELY_SLOPE = 0.3f; // shares of the fastest closing rate
+static const float LIKELY_RISE = 0.9f, LIKELY_SLOPE = 0.3f; // fractions of the fastest closing rate
 
 typedef struct Cell {
     int corners[4];
@@ -12,12 +12,12 @@ static ALWAYS_INLINE Cell cell_at(const HeightField *field, float x, float z) {
     Vec3 tiles = vec3(x, z, 0) * (1 / field->tile);
     Vec3 grid = (tiles - vec3_floor(tiles)) * (float)field->size;
     Int4 whole = __builtin_convertvector(grid, Int4);
-    Vec3 part = grid - __builtin_convertvector(whole, Vec3);
+    Vec3 within = grid - __builtin_convertvector(whole, Vec3);
     Int4 low = whole & (field->size - 1);
     Int4 high = (whole + 1) & (field->size - 1);
     int row = low[1] * field->size;
     int next_row = high[1] * field->size;
-    return (Cell){{row + low[0], row + high[0], next_row + low[0], next_row + high[0]}, part[0], part[1]};
+    return (Cell){{row + low[0], row + high[0], next_row + low[0], next_row + high[0]}, within[0], within[1]};
 }
 
 static ALWAYS_INLINE float height_at(const HeightField *field, float x, float z) {

@@ -24,16 +24,16 @@ static ALWAYS_INLINE void store_components(Vec4 a, Vec4 b, Vec4 c, Vec4 d, float
 
 // Spare lanes repeat the last ray, and are not valid. Without AVX-512, Embree 3 ignores the mask of valid lanes and
 // skips only rays that end before they start, so lanes are marked both ways.
-static ALWAYS_INLINE void fill(Packet *packet, const Geometry *geometry, const Ray *const *rays, int count) {
+static ALWAYS_INLINE void fill(Packet *packet, const Aggregate *aggregate, const Ray *const *rays, int count) {
     struct RTCRay16 *out = &packet->lanes.ray;
     for (int i = 0; i < WIDTH; i += 4) {
         const Ray *four[4];
 #pragma GCC unroll 4
         for (int j = 0; j < 4; j++) {
             four[j] = rays[MIN(i + j, count - 1)];
-            packet->valid[i + j] = i + j < count && embree_takes(geometry, four[j]) ? -1 : 0;
+            packet->valid[i + j] = i + j < count && embree_takes(aggregate, four[j]) ? -1 : 0;
             out->tfar[i + j] = packet->valid[i + j] ? four[j]->length : -1;
-            out->time[i + j] = embree_time(geometry, four[j]);
+            out->time[i + j] = embree_time(aggregate, four[j]);
         }
         store_components(four[0]->origin, four[1]->origin, four[2]->origin, four[3]->origin, out->org_x + i,
                          out->org_y + i, out->org_z + i);
@@ -50,44 +50,44 @@ static ALWAYS_INLINE void fill(Packet *packet, const Geometry *geometry, const R
     }
 }
 
-static void intersect_packet(const Geometry *geometry, const Ray *const *rays, int count, bool coherent, Hit *hits) {
+static void intersect_packet(const Aggregate *aggregate, const Ray *const *rays, int count, bool coherent, Hit *hits) {
     Packet packet;
     Query query;
-    fill(&packet, geometry, rays, count);
-    embree_begin_query(&query, geometry, rays);
+    fill(&packet, aggregate, rays, count);
+    embree_begin_query(&query, aggregate, rays);
 #if SHOAL_EMBREE >= 4
     struct RTCIntersectArguments arguments;
     rtcInitIntersectArguments(&arguments);
     arguments.context = &query.context;
     arguments.flags = coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
-    rtcIntersect16(packet.valid, geometry->accelerator->world, &packet.lanes, &arguments);
+    rtcIntersect16(packet.valid, aggregate->accelerator->world, &packet.lanes, &arguments);
 #else
     query.context.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
-    rtcIntersect16(packet.valid, geometry->accelerator->world, &query.context, &packet.lanes);
+    rtcIntersect16(packet.valid, aggregate->accelerator->world, &query.context, &packet.lanes);
 #endif
     const struct RTCHit16 *found = &packet.lanes.hit;
     for (int i = 0; i < count; i++) {
         hits[i] = (Hit){.distance = found->geomID[i] == RTC_INVALID_GEOMETRY_ID ? INFINITY : packet.lanes.ray.tfar[i],
                         .u = found->u[i],
                         .v = found->v[i],
-                        .instance = embree_instance(geometry->accelerator, found->instID[0][i]),
-                        .part = found->geomID[i],
+                        .instance = embree_instance(aggregate->accelerator, found->instID[0][i]),
+                        .geometry = found->geomID[i],
                         .primitive = found->primID[i]};
     }
 }
 
-static void occlude_packet(const Geometry *geometry, const Ray *const *rays, int count, bool *occluded) {
+static void occlude_packet(const Aggregate *aggregate, const Ray *const *rays, int count, bool *occluded) {
     Packet packet;
     Query query;
-    fill(&packet, geometry, rays, count);
-    embree_begin_query(&query, geometry, rays);
+    fill(&packet, aggregate, rays, count);
+    embree_begin_query(&query, aggregate, rays);
 #if SHOAL_EMBREE >= 4
     struct RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
     arguments.context = &query.context;
-    rtcOccluded16(packet.valid, geometry->accelerator->world, &packet.lanes.ray, &arguments);
+    rtcOccluded16(packet.valid, aggregate->accelerator->world, &packet.lanes.ray, &arguments);
 #else
-    rtcOccluded16(packet.valid, geometry->accelerator->world, &query.context, &packet.lanes.ray);
+    rtcOccluded16(packet.valid, aggregate->accelerator->world, &query.context, &packet.lanes.ray);
 #endif
     for (int i = 0; i < count; i++) {
         occluded[i] = packet.lanes.ray.tfar[i] == -INFINITY;
@@ -95,10 +95,11 @@ static void occlude_packet(const Geometry *geometry, const Ray *const *rays, int
 }
 
 // The triangles are about to be read. Asking for all of them now lets the waits for memory overlap.
-static void prefetch_triangles(const Geometry *geometry, const Hit *hits, int count) {
+static void prefetch_triangles(const Aggregate *aggregate, const Hit *hits, int count) {
     for (int i = 0; i < count; i++) {
-        const Mesh *mesh =
-            hits[i].distance < INFINITY ? geometry_part(geometry, hits[i].instance, hits[i].part)->mesh : NULL;
+        const Mesh *mesh = hits[i].distance < INFINITY
+                               ? aggregate_geometry(aggregate, hits[i].instance, hits[i].geometry)->mesh
+                               : NULL;
         if (mesh && mesh->triangle_count > CACHED_TRIANGLES) {
             const uint32_t *index = mesh->indices + 3 * (size_t)hits[i].primitive;
             const float *normals = mesh->normals ? mesh->normals : mesh->positions;
@@ -110,27 +111,27 @@ static void prefetch_triangles(const Geometry *geometry, const Hit *hits, int co
     }
 }
 
-void geometry_intersect_many(const Geometry *geometry, const Ray *const *rays, int count, bool coherent, Hit *hits) {
+void aggregate_intersect_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool coherent, Hit *hits) {
     int done = 0;
     for (; count - done >= FEWEST_IN_PACKET; done += WIDTH) {
-        intersect_packet(geometry, rays + done, MIN(count - done, WIDTH), coherent, hits + done);
+        intersect_packet(aggregate, rays + done, MIN(count - done, WIDTH), coherent, hits + done);
     }
     for (; done < count; done++) {
         hits[done].distance = INFINITY;
-        geometry_intersect_solids(geometry, rays[done], &hits[done]);
+        aggregate_intersect_solids(aggregate, rays[done], &hits[done]);
     }
-    if (geometry->field_part) {
-        geometry_intersect_field(geometry, rays, count, hits);
+    if (aggregate->field_geometry) {
+        aggregate_intersect_field(aggregate, rays, count, hits);
     }
-    prefetch_triangles(geometry, hits, count);
+    prefetch_triangles(aggregate, hits, count);
 }
 
-void geometry_occluded_by_solids_many(const Geometry *geometry, const Ray *const *rays, int count, bool *occluded) {
+void aggregate_occluded_by_solids_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool *occluded) {
     int done = 0;
     for (; count - done >= FEWEST_IN_PACKET; done += WIDTH) {
-        occlude_packet(geometry, rays + done, MIN(count - done, WIDTH), occluded + done);
+        occlude_packet(aggregate, rays + done, MIN(count - done, WIDTH), occluded + done);
     }
     for (; done < count; done++) {
-        occluded[done] = geometry_occluded_by_solids(geometry, rays[done]);
+        occluded[done] = aggregate_occluded_by_solids(aggregate, rays[done]);
     }
 }

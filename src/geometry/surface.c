@@ -1,40 +1,50 @@
 // Turns a hit into a point on a surface.
-#include "geometry/geometry.h"
+#include "geometry/aggregate.h"
 
 #include "math/frame.h"
 #include "math/random.h"
+#include "math/transform64.h"
 
-// A few units in the last place: the error in a position, as a share of the coordinates that it came from.
+// A few units in the last place: the error in a position, as a fraction of the coordinates that it came from.
 static const float ROUNDING = 0x1p-21f;
 
-Vec3 geometry_sphere_direction(const Hit *hit) {
-    float z;
-    memcpy(&z, &hit->primitive, sizeof z);
-    return vec3(hit->u, hit->v, z);
+void geometry_set_sphere_direction(const Geometry *sphere, Hit *hit, Vec3 direction) {
+    Vec3 from_pole = direction - sphere->pole;
+    hit->u = from_pole[0];
+    hit->v = from_pole[1];
+    hit->primitive = ((Bits4)from_pole)[2];
 }
 
-void geometry_set_sphere_direction(Hit *hit, Vec3 direction) {
-    hit->u = direction[0];
-    hit->v = direction[1];
-    hit->primitive = ((Bits4)direction)[2];
+void geometry_set_sphere_pole(Geometry *sphere) {
+    const float vast_radius = 256, near = 0.125f;
+    Vec3 toward = sphere->to_shape.origin / sphere->radius;
+    bool is_vast =
+        sphere->radius * vec3_length(sphere->to_object.x) > vast_radius && fabsf(vec3_length(toward) - 1) < near;
+    sphere->pole = is_vast ? vec3_normalize(toward) : vec3_splat(0);
+    Point64 pole = point64_from(sphere->pole);
+    double scale = is_vast ? sphere->radius / hypot(hypot(pole.at[0], pole.at[1]), pole.at[2]) : 0;
+    Transform64 to_object = transform64_from(sphere->to_object);
+    to_object.columns[3] =
+        transform64_point(&to_object, (Point64){{pole.at[0] * scale, pole.at[1] * scale, pole.at[2] * scale}});
+    sphere->pole_position = transform64_about(&to_object, vec3_splat(0)).origin;
 }
 
 // Between steps the matrices are blended, as Embree blends them.
-Transform geometry_instance_transform(const Geometry *geometry, uint32_t instance, float time) {
-    const Transform *steps = geometry->instances[instance].steps;
+Transform aggregate_instance_transform(const Aggregate *aggregate, uint32_t instance, float time) {
+    const Transform *steps = aggregate->instances[instance].steps;
     if (!steps) {
-        return geometry->instances[instance].to_world;
+        return aggregate->instances[instance].to_world;
     }
-    float shutter = saturate((time - geometry->shutter_open) / (geometry->shutter_close - geometry->shutter_open));
+    float shutter = saturate((time - aggregate->shutter_open) / (aggregate->shutter_close - aggregate->shutter_open));
     float position = shutter * (MOTION_STEPS - 1);
     int step = MIN((int)position, MOTION_STEPS - 2);
     return transform_blend(&steps[step], &steps[step + 1], position - (float)step);
 }
 
-void geometry_triangle(const Geometry *geometry, const Hit *hit, float time, Vec3 corners[3]) {
-    mesh_corners(geometry_part(geometry, hit->instance, hit->part)->mesh, hit->primitive, corners);
+void aggregate_triangle(const Aggregate *aggregate, const Hit *hit, float time, Vec3 corners[3]) {
+    mesh_corners(aggregate_geometry(aggregate, hit->instance, hit->geometry)->mesh, hit->primitive, corners);
     if (hit->instance != 0) {
-        Transform to_world = geometry_instance_transform(geometry, hit->instance, time);
+        Transform to_world = aggregate_instance_transform(aggregate, hit->instance, time);
         for (int i = 0; i < 3; i++) {
             corners[i] = transform_point(&to_world, corners[i]);
         }
@@ -50,8 +60,8 @@ static ALWAYS_INLINE Vec3 interpolate(const float *values, const uint32_t *index
            vertex_value(values, 3, index[2]) * hit->v;
 }
 
-static void triangle_detail(const Part *part, const Hit *hit, Vec3 edge1, Vec3 edge2, Surface *surface) {
-    const Mesh *mesh = part->mesh;
+static void triangle_detail(const Geometry *geometry, const Hit *hit, Vec3 edge1, Vec3 edge2, Surface *surface) {
+    const Mesh *mesh = geometry->mesh;
     const uint32_t *index = mesh->indices + 3 * (size_t)hit->primitive;
     Vec3 first = vec3_splat(0);
     Vec3 step1 = vec3(1, 0, 0);
@@ -73,13 +83,13 @@ static void triangle_detail(const Part *part, const Hit *hit, Vec3 edge1, Vec3 e
         surface->dpdv = frame.y;
     }
     surface->color = mesh->colors ? interpolate(mesh->colors, index, hit) : vec3_splat(1);
-    surface->object_position = transform_point(&part->to_shape, surface->position);
-    surface->object_dpdu = transform_vector(&part->to_shape, surface->dpdu);
-    surface->object_dpdv = transform_vector(&part->to_shape, surface->dpdv);
+    surface->object_position = transform_point(&geometry->to_shape, surface->position);
+    surface->object_dpdu = transform_vector(&geometry->to_shape, surface->dpdu);
+    surface->object_dpdv = transform_vector(&geometry->to_shape, surface->dpdv);
 }
 
-static ALWAYS_INLINE void on_triangle(const Part *part, const Hit *hit, bool detail, Surface *surface) {
-    const Mesh *mesh = part->mesh;
+static ALWAYS_INLINE void on_triangle(const Geometry *geometry, const Hit *hit, bool detail, Surface *surface) {
+    const Mesh *mesh = geometry->mesh;
     const uint32_t *index = mesh->indices + 3 * (size_t)hit->primitive;
     Vec3 first = mesh_position(mesh, index[0]);
     Vec3 edge1 = mesh_position(mesh, index[1]) - first;
@@ -91,13 +101,14 @@ static ALWAYS_INLINE void on_triangle(const Part *part, const Hit *hit, bool det
         geom_normal = vec3_facing(geom_normal, normal);
     }
     surface->position = first + edge1 * hit->u + edge2 * hit->v;
+    surface->weights = (Vec2){hit->u, hit->v};
     surface->geom_normal = geom_normal;
     surface->normal = normal;
     // Only error along the normal matters, so a wide level floor gets a small offset.
     Vec3 size = vec3_abs(first) + vec3_abs(edge1) + vec3_abs(edge2);
     surface->offset = ROUNDING * vec3_dot(vec3_abs(geom_normal) + 0.05f, size);
     if (detail) {
-        triangle_detail(part, hit, edge1, edge2, surface);
+        triangle_detail(geometry, hit, edge1, edge2, surface);
     }
 }
 
@@ -125,43 +136,49 @@ static void keep_shape_space(Surface *surface) {
 }
 
 // As in pbrt, u goes round the z axis and v from the bottom to the top.
-static void on_sphere(const Part *part, const Hit *hit, bool detail, Surface *surface) {
-    Vec3 unit = geometry_sphere_direction(hit);
-    surface->position = unit * part->radius;
+static void on_sphere(const Geometry *geometry, const Hit *hit, bool detail, Surface *surface) {
+    float z;
+    memcpy(&z, &hit->primitive, sizeof z);
+    Vec3 from_pole = vec3(hit->u, hit->v, z);
+    Vec3 unit = geometry->pole + from_pole;
+    surface->position = unit * geometry->radius;
     surface->geom_normal = unit;
     surface->normal = unit;
-    surface->offset = 8 * ROUNDING * part->radius;
+    surface->offset = 8 * ROUNDING * geometry->radius * vec3_length(from_pole);
     if (detail) {
         float turns = atan2f(unit[1], unit[0]) * (0.5f * INV_PI);
         float ring = maxf(sqrtf(square(unit[0]) + square(unit[1])), 1e-6f);
         surface->uv = (Vec2){turns < 0 ? turns + 1 : turns, atan2f(ring, -unit[2]) * INV_PI};
-        surface->dpdu = vec3(-unit[1], unit[0], 0) * (2 * PI * part->radius);
-        surface->dpdv = vec3(-unit[2] * unit[0] / ring, -unit[2] * unit[1] / ring, ring) * (PI * part->radius);
+        surface->dpdu = vec3(-unit[1], unit[0], 0) * (2 * PI * geometry->radius);
+        surface->dpdv = vec3(-unit[2] * unit[0] / ring, -unit[2] * unit[1] / ring, ring) * (PI * geometry->radius);
         keep_shape_space(surface);
     }
-    move_surface(&part->to_object, &part->to_shape, detail, surface);
+    Transform from_pole_space = geometry->to_object;
+    from_pole_space.origin = geometry->pole_position;
+    surface->position = from_pole * geometry->radius;
+    move_surface(&from_pole_space, &geometry->to_shape, detail, surface);
     surface->primitive = 0;
 }
 
-static void on_field(const Part *part, const Hit *hit, bool detail, Surface *surface) {
-    Vec3 normal = height_field_normal(part->field, hit->u, hit->v);
-    surface->position = vec3(hit->u, height_field_height(part->field, hit->u, hit->v), hit->v);
+static void on_field(const Geometry *geometry, const Hit *hit, bool detail, Surface *surface) {
+    Vec3 normal = height_field_normal(geometry->field, hit->u, hit->v);
+    surface->position = vec3(hit->u, height_field_height(geometry->field, hit->u, hit->v), hit->v);
     surface->geom_normal = normal;
     surface->normal = normal;
-    surface->offset = 16 * ROUNDING * part->field->tile;
+    surface->offset = 16 * ROUNDING * geometry->field->tile;
     if (detail) {
         surface->uv = (Vec2){hit->u, hit->v};
         surface->dpdu = vec3(1, -normal[0] / normal[1], 0);
         surface->dpdv = vec3(0, -normal[2] / normal[1], 1);
         keep_shape_space(surface);
     }
-    move_surface(&part->to_object, &part->to_shape, detail, surface);
+    move_surface(&geometry->to_object, &geometry->to_shape, detail, surface);
 }
 
-static void place_in_world(const Geometry *geometry, bool detail, Surface *surface) {
-    const Instance *instance = &geometry->instances[surface->instance];
+static void place_in_world(const Aggregate *aggregate, bool detail, Surface *surface) {
+    const Instance *instance = &aggregate->instances[surface->instance];
     if (instance->steps) {
-        Transform to_world = geometry_instance_transform(geometry, surface->instance, surface->time);
+        Transform to_world = aggregate_instance_transform(aggregate, surface->instance, surface->time);
         Transform to_object;
         transform_invert(&to_world, &to_object);
         move_surface(&to_world, &to_object, detail, surface);
@@ -171,39 +188,78 @@ static void place_in_world(const Geometry *geometry, bool detail, Surface *surfa
     }
 }
 
-static ALWAYS_INLINE void describe(const Geometry *geometry, const Hit *hit, Vec3 direction, float time,
+static ALWAYS_INLINE void describe(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time,
                                    bool always_detail, Surface *surface) {
-    const Part *part = geometry_part(geometry, hit->instance, hit->part);
-    bool detail = always_detail || part->needs_detail;
+    const Geometry *geometry = aggregate_geometry(aggregate, hit->instance, hit->geometry);
+    bool detail = always_detail || geometry->needs_detail;
     surface->view = -direction;
     surface->footprint = 0;
     surface->time = time;
-    surface->part = part;
+    surface->geometry = geometry;
     surface->instance = hit->instance;
     surface->primitive = hit->primitive;
-    if (part->kind == PART_MESH) {
-        on_triangle(part, hit, detail, surface);
-    } else if (part->kind == PART_SPHERE) {
-        on_sphere(part, hit, detail, surface);
+    if (geometry->kind == GEOMETRY_MESH) {
+        on_triangle(geometry, hit, detail, surface);
+    } else if (geometry->kind == GEOMETRY_SPHERE) {
+        on_sphere(geometry, hit, detail, surface);
     } else {
-        on_field(part, hit, detail, surface);
+        on_field(geometry, hit, detail, surface);
     }
     if (hit->instance != 0) {
-        place_in_world(geometry, detail, surface);
+        place_in_world(aggregate, detail, surface);
     }
-    if (part->flipped) {
+    if (geometry->flipped) {
         surface->geom_normal = -surface->geom_normal;
         surface->normal = -surface->normal;
     }
     if (detail) {
-        surface->instance_random = unit_from_bits(hash_pair(hit->instance, hit->instance != 0 ? 0 : hit->part));
+        surface->instance_random = unit_from_bits(hash_pair(hit->instance, hit->instance != 0 ? 0 : hit->geometry));
     }
 }
 
-void geometry_surface(const Geometry *geometry, const Hit *hit, Vec3 direction, float time, Surface *surface) {
-    describe(geometry, hit, direction, time, false, surface);
+void aggregate_surface(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time, Surface *surface) {
+    describe(aggregate, hit, direction, time, false, surface);
 }
 
-void geometry_surface_detail(const Geometry *geometry, const Hit *hit, Vec3 direction, float time, Surface *surface) {
-    describe(geometry, hit, direction, time, true, surface);
+void aggregate_surface_detail(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time,
+                              Surface *surface) {
+    describe(aggregate, hit, direction, time, true, surface);
+}
+
+void aggregate_surface_on_ray(const Aggregate *aggregate, const Hit *hit, const Ray *ray, Surface *surface) {
+    const float coarse = 1e-4f; // an offset, as a fraction of the ray's own numbers
+    describe(aggregate, hit, ray->direction, ray->time, false, surface);
+    float magnitude = vec3_largest(vec3_abs(ray->origin)) + hit->distance;
+    if (surface->offset < coarse * magnitude || surface->geometry->kind != GEOMETRY_MESH) {
+        return;
+    }
+    Vec3 normal = surface->geom_normal;
+    Vec3 on_ray = ray_at(ray, hit->distance);
+    // Across a triangle that is square to an axis there is no error at all, here or in Embree.
+    Int4 is_along = normal != 0;
+    if (is_along[0] + is_along[1] + is_along[2] == -1 && hit->instance == 0) {
+        surface->position = vec3_select(is_along, surface->position, on_ray);
+        surface->offset = ROUNDING * (fabsf(vec3_dot(surface->position, normal)) + magnitude);
+    } else {
+        surface->position = on_ray + normal * vec3_dot(surface->position - on_ray, normal);
+    }
+}
+
+// Each corner's tangent plane pushes the point out, by the corner's weight (Hanika 2021).
+Vec3 aggregate_smooth_lift(const Aggregate *aggregate, const Surface *surface, Vec3 side) {
+    const Mesh *mesh = surface->geometry->mesh;
+    if (surface->geometry->kind != GEOMETRY_MESH || !mesh->normals) {
+        return vec3_splat(0);
+    }
+    const uint32_t *index = mesh->indices + 3 * (size_t)surface->primitive;
+    const float weights[3] = {1 - surface->weights.x - surface->weights.y, surface->weights.x, surface->weights.y};
+    Vec3 point = interpolate(mesh->positions, index, &(Hit){.u = weights[1], .v = weights[2]});
+    float facing = copysignf(1, vec3_dot(side, surface->geom_normal)) * (surface->geometry->flipped ? -1.0f : 1.0f);
+    Vec3 lift = vec3_splat(0);
+    for (int i = 0; i < 3; i++) {
+        Vec3 normal = vec3_normalize_or(vertex_value(mesh->normals, 3, index[i]), vec3_splat(0)) * facing;
+        lift += normal * (weights[i] * maxf(vec3_dot(mesh_position(mesh, index[i]) - point, normal), 0));
+    }
+    lift = transform_vector(&aggregate->instances[surface->instance].to_world, lift);
+    return vec3_dot(lift, side) > 0 ? lift : vec3_splat(0);
 }

@@ -1,7 +1,7 @@
 // image/guides.h: what the camera sees at each pixel, without any light: surfaces, edges and a depth map.
 //
 // The guide tracer writes these and the styles read them. Mirrors and clear glass are looked through, so everything
-// here belongs to the first rough surface unless it says otherwise. All arrays lie in an arena.
+// here belongs to the first non-delta surface unless it says otherwise. All arrays lie in an arena.
 #pragma once
 
 #include "math/frame.h"
@@ -13,7 +13,7 @@ typedef struct GuideMaterial {
 
 enum { GUIDE_BACKGROUND = 0 }; // the material of no surface at all
 
-// One surface's share of one pixel, along the world's axes.
+// One surface's fraction of one pixel, along the world's axes.
 typedef struct GuidePoint {
     Vec3 position;       // from the guides' origin; for the background, the direction
     Vec3 carry;          // see `guides_rest_position`
@@ -21,7 +21,7 @@ typedef struct GuidePoint {
     Vec3 view;           // unit, back along the path
     Vec3 albedo;
     Vec3 filtered;   // the albedo with its texture's detail flattened
-    Vec3 throughput; // the share of the surface's light that reaches the camera
+    Vec3 throughput; // the fraction of the surface's light that reaches the camera
     float coverage;  // a pixel's points add up to 1
     float depth;     // along the whole path; 0 for the background
     float footprint; // the width of a pixel here

@@ -63,10 +63,10 @@ static float block_luminance(const Image *image, int x0, int y0) {
     return sum / (float)((x1 - x0) * (y1 - y0));
 }
 
-// The base-2 logarithm of the luminance that `share` of the counted blocks lie under.
-static float stops_at_share(const int histogram[METER_BINS], int total, float share) {
+// The base-2 logarithm of the luminance that `fraction` of the counted blocks lie under.
+static float stops_at_fraction(const int histogram[METER_BINS], int total, float fraction) {
     int bin = 0;
-    for (int below = histogram[0]; (float)below < share * (float)total; below += histogram[bin]) {
+    for (int below = histogram[0]; (float)below < fraction * (float)total; below += histogram[bin]) {
         bin++;
     }
     return ((float)bin + 0.5f) / METER_BINS_A_STOP - 0.5f * METER_STOPS;
@@ -76,7 +76,7 @@ static float stops_at_share(const int histogram[METER_BINS], int total, float sh
 // grey, unless that would burn out more than a tenth of the picture.
 float look_measure_exposure(const Image *image) {
     const float wanted_median = 0.14f;
-    const float highlight_share = 0.9f;
+    const float highlight_fraction = 0.9f;
     const float wanted_highlight = 0.8f;
     int histogram[METER_BINS] = {0};
     int total = 0;
@@ -92,8 +92,8 @@ float look_measure_exposure(const Image *image) {
     if (total == 0) {
         return 0;
     }
-    return minf(log2f(wanted_median) - stops_at_share(histogram, total, 0.5f),
-                log2f(wanted_highlight) - stops_at_share(histogram, total, highlight_share));
+    return minf(log2f(wanted_median) - stops_at_fraction(histogram, total, 0.5f),
+                log2f(wanted_highlight) - stops_at_fraction(histogram, total, highlight_fraction));
 }
 
 void look_store(const Look *look, ExrPart *part, Arena *arena) {

@@ -53,7 +53,7 @@ static ALWAYS_INLINE Vec3 bilinear(const MipSampler *sampler, Format format, con
     Int4 size = {level->width, level->height, level->width, level->height};
     Vec3 place = at * __builtin_convertvector(size, Vec4) - 0.5f;
     Vec3 corner = vec4_floor(place);
-    Vec3 share = place - corner;
+    Vec3 fraction = place - corner;
     // Left, top, right and bottom.
     Int4 edge = __builtin_convertvector(__builtin_shufflevector(corner, corner, 0, 1, 0, 1), Int4) + (Int4){0, 0, 1, 1};
     Int4 is_before = edge < 0;
@@ -62,16 +62,16 @@ static ALWAYS_INLINE Vec3 bilinear(const MipSampler *sampler, Format format, con
         edge += (is_before & size) - (is_past & size);
     } else if (mask_bits(is_before | is_past)) {
         Vec3 top = vec3_lerp(wrapped_texel(sampler, format, level, edge[0], edge[1]),
-                             wrapped_texel(sampler, format, level, edge[2], edge[1]), share[0]);
+                             wrapped_texel(sampler, format, level, edge[2], edge[1]), fraction[0]);
         Vec3 bottom = vec3_lerp(wrapped_texel(sampler, format, level, edge[0], edge[3]),
-                                wrapped_texel(sampler, format, level, edge[2], edge[3]), share[0]);
-        return vec3_lerp(top, bottom, share[1]);
+                                wrapped_texel(sampler, format, level, edge[2], edge[3]), fraction[0]);
+        return vec3_lerp(top, bottom, fraction[1]);
     }
     Vec3 top = vec3_lerp(texel(sampler, format, level, edge[0], edge[1]),
-                         texel(sampler, format, level, edge[2], edge[1]), share[0]);
+                         texel(sampler, format, level, edge[2], edge[1]), fraction[0]);
     Vec3 bottom = vec3_lerp(texel(sampler, format, level, edge[0], edge[3]),
-                            texel(sampler, format, level, edge[2], edge[3]), share[0]);
-    return vec3_lerp(top, bottom, share[1]);
+                            texel(sampler, format, level, edge[2], edge[3]), fraction[0]);
+    return vec3_lerp(top, bottom, fraction[1]);
 }
 
 static inline Vec3 to_picture(MipWrap wrap, Vec3 at) {
@@ -91,7 +91,7 @@ static Vec3 nearest(const MipSampler *sampler, Format format, Vec3 at) {
 // The one or two levels whose texels are about as wide as a probe.
 typedef struct Levels {
     const MipLevel *finer;
-    float coarser_share;
+    float coarser_fraction;
 } Levels;
 
 static inline Levels levels_for(const MipMap *map, float width_texels) {
@@ -99,20 +99,20 @@ static inline Levels levels_for(const MipMap *map, float width_texels) {
     // of the second look-ups.
     int32_t bits = ((Int4)vec3_splat(width_texels))[0];
     int finer = (bits >> 23) - 127;
-    float share = (float)(bits & 0x7fffff) * 0x1p-22f - 0.5f;
-    if (share >= 1) {
+    float fraction = (float)(bits & 0x7fffff) * 0x1p-22f - 0.5f;
+    if (fraction >= 1) {
         finer++;
-        share = 0;
+        fraction = 0;
     }
     int last = map->level_count - 1;
-    return finer < last ? (Levels){&map->levels[finer], share} : (Levels){&map->levels[last], 0};
+    return finer < last ? (Levels){&map->levels[finer], fraction} : (Levels){&map->levels[last], 0};
 }
 
 static ALWAYS_INLINE Vec3 probe(const MipSampler *sampler, Format format, Levels levels, Vec3 at) {
     Vec3 place = to_picture(sampler->wrap, at);
     Vec3 value = bilinear(sampler, format, levels.finer, place);
-    if (levels.coarser_share > 0) {
-        value = vec3_lerp(value, bilinear(sampler, format, levels.finer + 1, place), levels.coarser_share);
+    if (levels.coarser_fraction > 0) {
+        value = vec3_lerp(value, bilinear(sampler, format, levels.finer + 1, place), levels.coarser_fraction);
     }
     return value;
 }

@@ -1,18 +1,18 @@
 #include "integrators/integrator.h"
 
 #include "camera/pass_buffer.h"
-#include "integrators/caustics.h"
-#include "integrators/sharing.h"
+#include "integrators/filter/path_filter.h"
+#include "integrators/photon/caustics.h"
 
 struct Integrator {
     SamplePlan plan;
-    SharePlan share_plan;
+    TilePlan tile_plan;
     const Scene *scene;
     Caustics *caustics; // NULL if no photons are needed
     Hints hints;
     PassBuffer buffer;
     float spread; // of the rays in the middle of the picture
-    bool shares;
+    bool filters;
 };
 
 Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena) {
@@ -22,10 +22,10 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     integrator->hints = NO_HINTS;
     integrator->buffer = pass_buffer_create(scene->camera, film, arena);
     sample_plan_init(&integrator->plan, settings->seed);
-    share_plan_init(&integrator->share_plan);
+    tile_plan_init(&integrator->tile_plan);
     Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
     integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;
-    integrator->shares = settings->share == SHARE_ALL || (settings->share == SHARE_MEDIA && scene->has_media);
+    integrator->filters = settings->filter == FILTER_ALL || (settings->filter == FILTER_MEDIA && scene->has_media);
     if (settings->photons) {
         integrator->caustics = caustics_create(scene, film, arena, &integrator->hints);
     }
@@ -44,14 +44,15 @@ static int trace_tile(const Integrator *integrator, Tracer *tracer, const Film *
     FilmSample samples[TILE * TILE];
     int count = 0;
     for (int i = 0; i < TILE * TILE; i++) {
-        Pixel offset = integrator->share_plan.offsets[i];
+        Pixel offset = integrator->tile_plan.offsets[i];
         pixels[count] = (Pixel){corner.x + offset.x, corner.y + offset.y};
         count += is_wanted(integrator->buffer.area, film->active, pixels[count]);
     }
-    if (tracer->sharing) {
-        sharing_begin(tracer->sharing, &integrator->share_plan);
-    }
     path_trace(tracer, &integrator->plan, pixels, count, samples);
+    if (tracer->log) {
+        tracer->dropped += path_filter_apply(&integrator->tile_plan, tracer->log);
+        tracer->log->count = 0;
+    }
     for (int i = 0; i < count; i++) {
         pass_buffer_put(&integrator->buffer, pixels[i].x, pixels[i].y, &samples[i]);
     }
@@ -61,8 +62,8 @@ static int trace_tile(const Integrator *integrator, Tracer *tracer, const Film *
 // The first corner, and the numbers of columns and rows, of the tiles that reach into the area.
 static PixelRect tiles_over(const Integrator *integrator) {
     PixelRect area = integrator->buffer.area;
-    Pixel shift = integrator->share_plan.shift;
-    int margin = integrator->shares ? RAGGED : 0;
+    Pixel shift = integrator->tile_plan.shift;
+    int margin = integrator->filters ? RAGGED : 0;
     int left = area.x0 - margin - (area.x0 - margin + shift.x + TILE) % TILE;
     int top = area.y0 - margin - (area.y0 - margin + shift.y + TILE) % TILE;
     return (PixelRect){left, top, (area.x0 + area.width + margin - left + TILE - 1) / TILE,
@@ -71,8 +72,8 @@ static PixelRect tiles_over(const Integrator *integrator) {
 
 bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *film, TraceCounts *counts) {
     sample_plan_set_pass(&integrator->plan, pass);
-    if (integrator->shares) {
-        share_plan_set_pass(&integrator->share_plan, integrator->plan.seed, pass, integrator->spread);
+    if (integrator->filters) {
+        tile_plan_set_pass(&integrator->tile_plan, integrator->plan.seed, pass, integrator->spread);
     }
     TraceCounts shot = {0};
     const PhotonMaps *photons = integrator->caustics ? caustics_shoot(integrator->caustics, pass, halt, &shot) : NULL;
@@ -83,13 +84,19 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
     PixelRect tiles = tiles_over(integrator);
     uint64_t samples = 0;
     uint64_t rays = 0;
-#pragma omp parallel reduction(+ : samples, rays) reduction(&& : is_whole)
+    uint64_t dropped = 0;
+    const Settings *settings = &integrator->scene->settings;
+#pragma omp parallel reduction(+ : samples, rays, dropped) reduction(&& : is_whole)
     {
         geometry_prepare_thread();
-        Sharing sharing;
+        ScatterLog log;
+        log.count = 0;
+        log.wants_dry_surfaces = settings->filter == FILTER_ALL;
+        PhotonGather gather = photon_gather_create(photons);
         Tracer tracer = {.scene = integrator->scene,
-                         .photons = photons,
-                         .sharing = integrator->shares ? &sharing : NULL,
+                         .caustics = photons ? &gather.estimator : NULL,
+                         .log = integrator->filters ? &log : NULL,
+                         .max_depth = settings->max_depth,
                          .hints = integrator->hints,
                          .wants_features = film->wants_features,
                          .splats = film->splats};
@@ -100,12 +107,14 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
             samples += is_whole ? trace_tile(integrator, &tracer, film, corner) : 0;
         }
         rays += tracer.rays;
+        dropped += tracer.dropped;
     }
     if (is_whole) {
         pass_buffer_add(&integrator->buffer, film);
         counts->samples += samples;
         counts->rays += rays + shot.rays;
         counts->photons += shot.photons;
+        counts->dropped += dropped;
     }
     return is_whole;
 }

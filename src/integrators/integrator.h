@@ -11,9 +11,10 @@ typedef struct Integrator Integrator;
 
 typedef struct TraceCounts {
     uint64_t samples, rays, photons;
+    uint64_t dropped; // samples that were not finite, and count as black
 } TraceCounts;
 
-// Follows the scene's settings, and aims any photons at what the film's part of the picture needs.
+// Follows the scene's settings, and guides any photons to what the film's part of the picture needs.
 // It lives in `arena`, and allocates nothing afterwards.
 MUST_USE Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena);
 

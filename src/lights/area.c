@@ -3,8 +3,9 @@
 
 #include "math/warp.h"
 
-static Bounds place(AreaLight *light, const Geometry *geometry, float time) {
-    return light->part->kind == PART_MESH ? triangle_place(light, geometry, time) : sphere_place(light, geometry, time);
+static Bounds place(AreaLight *light, const Aggregate *aggregate, float time) {
+    return light->geometry->kind == GEOMETRY_MESH ? triangle_place(light, aggregate, time)
+                                                  : sphere_place(light, aggregate, time);
 }
 
 static Vec3 pattern_at(const Emitter *emitter, const Surface *surface) {
@@ -12,9 +13,9 @@ static Vec3 pattern_at(const Emitter *emitter, const Surface *surface) {
 }
 
 // The mean luminance of the emitter's pattern, from a lattice of blurred looks.
-static float pattern_mean(const AreaLight *light, const Geometry *geometry, int looks) {
+static float pattern_mean(const AreaLight *light, const Aggregate *aggregate, int looks) {
     const float golden_ratio = 0.618034f;
-    const Emitter *emitter = light->part->emitter;
+    const Emitter *emitter = appearance_of(light->geometry)->emitter;
     if (!emitter->pattern) {
         return 1;
     }
@@ -23,16 +24,16 @@ static float pattern_mean(const AreaLight *light, const Geometry *geometry, int 
         Vec2 u = {((float)i + 0.5f) / (float)looks, fmodf(((float)i + 0.5f) * golden_ratio, 1)};
         Hit hit = area_hit(light);
         Vec3 facing = light->normal;
-        if (light->part->kind == PART_MESH) {
+        if (light->geometry->kind == GEOMETRY_MESH) {
             Vec2 weights = warp_triangle(u.x, u.y);
             hit.u = weights.x;
             hit.v = weights.y;
         } else {
             facing = warp_sphere(u.x, u.y);
-            geometry_set_sphere_direction(&hit, facing);
+            geometry_set_sphere_direction(light->geometry, &hit, facing);
         }
         Surface surface;
-        geometry_surface_detail(geometry, &hit, -facing, geometry->shutter_open, &surface);
+        aggregate_surface_detail(aggregate, &hit, -facing, aggregate->shutter_open, &surface);
         surface.view = surface.geom_normal;
         surface.footprint = sqrtf(light->area / (float)looks);
         sum += color_luminance(pattern_at(emitter, &surface));
@@ -41,33 +42,34 @@ static float pattern_mean(const AreaLight *light, const Geometry *geometry, int 
 }
 
 // The intensity that it sets is for a radiance of 1.
-static Glow create_one(AreaLight *light, const Geometry *geometry, int looks) {
-    Glow glow = {.bounds = bounds_empty(), .range = INFINITY};
+static LightBounds create_one(AreaLight *light, const Aggregate *aggregate, int looks) {
+    LightBounds light_bounds = {.bounds = bounds_empty(), .range = INFINITY};
     for (int step = light->moves ? MOTION_STEPS - 1 : 0; step >= 0; step--) {
-        float time = lerp(geometry->shutter_open, geometry->shutter_close, (float)step / (MOTION_STEPS - 1));
-        glow.bounds = bounds_union(glow.bounds, place(light, geometry, time));
+        float time = lerp(aggregate->shutter_open, aggregate->shutter_close, (float)step / (MOTION_STEPS - 1));
+        light_bounds.bounds = bounds_union(light_bounds.bounds, place(light, aggregate, time));
     }
     if (!(light->area > 0)) {
-        return glow;
+        return light_bounds;
     }
-    glow.intensity = light->area * pattern_mean(light, geometry, looks);
-    if (light->part->kind == PART_MESH && !light->moves && !light->part->emitter->two_sided) {
-        glow.axis = light->normal;
-        glow.anchor = light->corners[0];
-        glow.is_flat = true;
+    light_bounds.intensity = light->area * pattern_mean(light, aggregate, looks);
+    if (light->geometry->kind == GEOMETRY_MESH && !light->moves &&
+        !appearance_of(light->geometry)->emitter->two_sided) {
+        light_bounds.axis = light->normal;
+        light_bounds.anchor = light->corners[0];
+        light_bounds.is_flat = true;
     }
-    return glow;
+    return light_bounds;
 }
 
 // Scales each patch to the emitter's power.
-static void apply_power(const Part *part, AreaLight *lights, const Glow *glows, uint32_t count) {
-    const Emitter *emitter = part->emitter;
-    uint32_t patch = part->kind == PART_MESH ? MAX(part->mesh->triangles_per_patch, 1) : 1;
+static void apply_power(const Geometry *geometry, AreaLight *lights, const LightBounds *all_bounds, uint32_t count) {
+    const Emitter *emitter = appearance_of(geometry)->emitter;
+    uint32_t patch = geometry->kind == GEOMETRY_MESH ? MAX(geometry->mesh->triangles_per_patch, 1) : 1;
     for (uint32_t first = 0; first < count; first += patch) {
         uint32_t end = MIN(first + patch, count);
         double emitted = 0;
         for (uint32_t i = first; i < end; i++) {
-            emitted += glows[i].intensity * PI * (emitter->two_sided ? 2 : 1);
+            emitted += all_bounds[i].intensity * PI * (emitter->two_sided ? 2 : 1);
         }
         for (uint32_t i = first; i < end && emitted > 0; i++) {
             lights[i].radiance *= (float)(emitter->power / emitted);
@@ -75,30 +77,32 @@ static void apply_power(const Part *part, AreaLight *lights, const Glow *glows, 
     }
 }
 
-void area_create(const Geometry *geometry, uint32_t instance, uint32_t part_index, AreaLight *lights, Glow *glows) {
-    const Part *part = geometry_part(geometry, instance, part_index);
-    const Emitter *emitter = part->emitter;
-    uint32_t count = area_count(part);
+void area_create(const Aggregate *aggregate, uint32_t instance, uint32_t geometry_index, AreaLight *lights,
+                 LightBounds *all_bounds) {
+    const Geometry *geometry = aggregate_geometry(aggregate, instance, geometry_index);
+    const Emitter *emitter = appearance_of(geometry)->emitter;
+    uint32_t count = area_count(geometry);
     int looks = (int)MAX(1024 / MAX(count, 1), 13);
     for (uint32_t i = 0; i < count; i++) {
-        lights[i] = (AreaLight){.radiance = emitter->radiance,
-                                .part = part,
-                                .instance = instance,
-                                .part_index = part_index,
-                                .primitive = i,
-                                .is_plain = !emitter->pattern && (!part->alpha || part->is_invisible),
-                                .moves = geometry->instances[instance].steps != NULL};
-        glows[i] = create_one(&lights[i], geometry, looks);
+        lights[i] =
+            (AreaLight){.radiance = emitter->radiance,
+                        .geometry = geometry,
+                        .instance = instance,
+                        .geometry_index = geometry_index,
+                        .primitive = i,
+                        .is_plain = !emitter->pattern && (!appearance_of(geometry)->alpha || geometry->is_invisible),
+                        .moves = aggregate->instances[instance].steps != NULL};
+        all_bounds[i] = create_one(&lights[i], aggregate, looks);
     }
     if (emitter->power > 0) {
-        apply_power(part, lights, glows, count);
+        apply_power(geometry, lights, all_bounds, count);
     }
     // A triangle that seemed dark is left to the rays that hit it, unless none can.
-    float least_mean = part->is_invisible ? 1e-3f : 0;
-    float facing_share = part->kind == PART_MESH ? 1 : 0.25f;
+    float least_mean = geometry->is_invisible ? 1e-3f : 0;
+    float facing_fraction = geometry->kind == GEOMETRY_MESH ? 1 : 0.25f;
     for (uint32_t i = 0; i < count; i++) {
-        glows[i].intensity = maxf(glows[i].intensity, least_mean * lights[i].area) * facing_share *
-                             color_luminance(lights[i].radiance) * emitter->importance;
+        all_bounds[i].intensity = maxf(all_bounds[i].intensity, least_mean * lights[i].area) * facing_fraction *
+                                  color_luminance(lights[i].radiance) * emitter->importance;
     }
 }
 
@@ -109,47 +113,50 @@ static inline float shortfall(const AreaPoint *point, Vec3 from, float cosine) {
     return 1e-4f * point->distance + 4e-6f * magnitude / maxf(fabsf(cosine), least_cosine);
 }
 
-bool area_sample(const AreaLight *light, const Geometry *geometry, const Receiver *receiver, Vec2 u,
+bool area_sample(const AreaLight *light, const Aggregate *aggregate, const SampleContext *context, Vec2 u,
                  LightSample *sample) {
     AreaLight moved;
     if (light->moves) {
         moved = *light;
-        place(&moved, geometry, receiver->time);
+        place(&moved, aggregate, context->time);
         light = &moved;
     }
-    const Part *part = light->part;
+    const Geometry *geometry = light->geometry;
     AreaPoint point;
     point.hit = area_hit(light);
-    if (part->kind == PART_MESH ? !triangle_sample(light, receiver->position, u, &point)
-                                : !sphere_sample(light, geometry, receiver, u, &point)) {
+    if (geometry->kind == GEOMETRY_MESH ? !triangle_sample(light, context->position, u, &point)
+                                        : !sphere_sample(light, aggregate, context, u, &point)) {
         return false;
     }
     float cosine = -vec3_dot(point.direction, point.normal);
-    if (!(cosine > 0) && !part->emitter->two_sided) {
+    if (!(cosine > 0) && !appearance_of(geometry)->emitter->two_sided) {
         return false;
     }
     *sample = (LightSample){.direction = point.direction,
                             .radiance = light->radiance,
-                            .distance = maxf(point.distance - shortfall(&point, receiver->position, cosine), 0),
+                            .distance = maxf(point.distance - shortfall(&point, context->position, cosine), 0),
                             .pdf = point.density,
-                            .medium = cosine > 0 ? part->outside : part->inside};
+                            .medium = light->medium};
+    if (appearance_is_boundary(appearance_of(geometry))) {
+        sample->medium = cosine > 0 ? appearance_of(geometry)->outside : appearance_of(geometry)->inside;
+    }
     if (!light->is_plain) {
         Surface surface;
-        geometry_surface_detail(geometry, &point.hit, point.direction, receiver->time, &surface);
-        sample->radiance *= pattern_at(part->emitter, &surface);
-        if (part->alpha && !part->is_invisible) {
-            sample->radiance *= saturate(vec3_mean(shader_eval(part->alpha, &surface)));
+        aggregate_surface_detail(aggregate, &point.hit, point.direction, context->time, &surface);
+        sample->radiance *= pattern_at(appearance_of(geometry)->emitter, &surface);
+        if (appearance_of(geometry)->alpha && !geometry->is_invisible) {
+            sample->radiance *= saturate(vec3_mean(shader_eval(appearance_of(geometry)->alpha, &surface)));
         }
     }
-    if (part->is_invisible) {
+    if (geometry->is_invisible) {
         light_make_unhittable(sample);
     }
     return true;
 }
 
-LightHit area_hit_by_ray(const AreaLight *light, const Geometry *geometry, const Surface *surface,
-                         const Receiver *from) {
-    const Emitter *emitter = light->part->emitter;
+LightHit area_hit_by_ray(const AreaLight *light, const Aggregate *aggregate, const Surface *surface,
+                         const SampleContext *from) {
+    const Emitter *emitter = appearance_of(light->geometry)->emitter;
     if (!emitter->two_sided && !(vec3_dot(surface->view, surface->geom_normal) > 0)) {
         return (LightHit){0};
     }
@@ -163,10 +170,10 @@ LightHit area_hit_by_ray(const AreaLight *light, const Geometry *geometry, const
     AreaLight moved;
     if (light->moves) {
         moved = *light;
-        place(&moved, geometry, from->time);
+        place(&moved, aggregate, from->time);
         light = &moved;
     }
-    hit.pdf = light->part->kind == PART_MESH ? triangle_density(light, from->position, surface)
-                                             : sphere_density(light, geometry, from, surface);
+    hit.pdf = light->geometry->kind == GEOMETRY_MESH ? triangle_density(light, from->position, surface)
+                                                     : sphere_density(light, aggregate, from, surface);
     return hit;
 }

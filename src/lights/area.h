@@ -7,15 +7,16 @@ typedef struct AreaLight {
     Vec3 corners[3]; // of a triangle, when the shutter opens; a sphere's centre is the first
     Vec3 normal;     // of a triangle: unit, pointing outside
     Vec3 radiance;   // multiplies the emitter's pattern
-    const Part *part;
-    uint32_t instance, part_index, primitive;
+    const Geometry *geometry;
+    const Medium *medium; // about it, unless it lies between two
+    uint32_t instance, geometry_index, primitive;
     float area;
     float radius;  // of a sphere that is round in the world; else 0
     bool is_plain; // a sample needs no Surface: there is no pattern and no cut-out
     bool moves;
 } AreaLight;
 
-// A point of an area light, as a receiver sees it.
+// A point of an area light, as a shaded point sees it.
 typedef struct AreaPoint {
     Vec3 direction, normal;
     float distance;
@@ -24,35 +25,38 @@ typedef struct AreaPoint {
 } AreaPoint;
 
 static inline Hit area_hit(const AreaLight *light) {
-    return (Hit){.instance = light->instance, .part = light->part_index, .primitive = light->primitive};
+    return (Hit){.instance = light->instance, .geometry = light->geometry_index, .primitive = light->primitive};
 }
 
-static inline uint32_t area_count(const Part *part) {
-    if (!part->emitter || part->kind == PART_HEIGHT_FIELD) {
+static inline uint32_t area_count(const Geometry *geometry) {
+    if (!appearance_of(geometry)->emitter || geometry->kind == GEOMETRY_HEIGHT_FIELD) {
         return 0;
     }
-    return part->kind == PART_MESH ? part->mesh->triangle_count : 1;
+    return geometry->kind == GEOMETRY_MESH ? geometry->mesh->triangle_count : 1;
 }
 
-// Fills `area_count` lights and their glows.
-void area_create(const Geometry *geometry, uint32_t instance, uint32_t part, AreaLight *lights, Glow *glows);
+// Fills `area_count` lights and their bounds.
+void area_create(const Aggregate *aggregate, uint32_t instance, uint32_t geometry, AreaLight *lights,
+                 LightBounds *all_bounds);
 
-bool area_sample(const AreaLight *light, const Geometry *geometry, const Receiver *receiver, Vec2 u,
+bool area_sample(const AreaLight *light, const Aggregate *aggregate, const SampleContext *context, Vec2 u,
                  LightSample *sample);
-LightHit area_hit_by_ray(const AreaLight *light, const Geometry *geometry, const Surface *surface,
-                         const Receiver *from);
+LightHit area_hit_by_ray(const AreaLight *light, const Aggregate *aggregate, const Surface *surface,
+                         const SampleContext *from);
 
 // Each shape has these. `place` sets a light's form as it is at `time`, and returns its box.
-Bounds triangle_place(AreaLight *light, const Geometry *geometry, float time);
+Bounds triangle_place(AreaLight *light, const Aggregate *aggregate, float time);
 bool triangle_sample(const AreaLight *light, Vec3 from, Vec2 u, AreaPoint *point);
 float triangle_density(const AreaLight *light, Vec3 from, const Surface *surface);
 
-Bounds sphere_place(AreaLight *light, const Geometry *geometry, float time);
-bool sphere_sample(const AreaLight *light, const Geometry *geometry, const Receiver *receiver, Vec2 u,
+Bounds sphere_place(AreaLight *light, const Aggregate *aggregate, float time);
+bool sphere_sample(const AreaLight *light, const Aggregate *aggregate, const SampleContext *context, Vec2 u,
                    AreaPoint *point);
-float sphere_density(const AreaLight *light, const Geometry *geometry, const Receiver *from, const Surface *surface);
+float sphere_density(const AreaLight *light, const Aggregate *aggregate, const SampleContext *from,
+                     const Surface *surface);
 
-// From a density of 1 / `area` over a surface to one by solid angle. `offset` leads from the receiver to the surface.
+// From a density of 1 / `area` over a surface to one by solid angle. `offset` leads from the shaded point to the
+// surface.
 static inline float area_to_solid_angle(float area, Vec3 offset, Vec3 normal) {
     float distance2 = vec3_dot(offset, offset);
     float projected = area * fabsf(vec3_dot(offset, normal));

@@ -13,9 +13,9 @@ Bulb bulb_create(const Params *params, const Transform *to_world, float solid_an
     };
 }
 
-bool bulb_sample(const Bulb *bulb, const Receiver *receiver, Vec2 u, LightSample *sample) {
+bool bulb_sample(const Bulb *bulb, const SampleContext *context, Vec2 u, LightSample *sample) {
     // The brightness goes by the centre, so that a radius adds noise to shadows' edges alone.
-    Vec3 offset = bulb->position - receiver->position;
+    Vec3 offset = bulb->position - context->position;
     float distance2 = vec3_dot(offset, offset);
     float fade = 1 - square(distance2 / square(bulb->range)); // as glTF's KHR_lights_punctual advises
     Vec3 position = bulb->position;
@@ -23,17 +23,17 @@ bool bulb_sample(const Bulb *bulb, const Receiver *receiver, Vec2 u, LightSample
         position += bulb->radius * warp_sphere(u.x, u.y);
     }
     float spread = distance2 + square(bulb->core) + square(bulb->radius);
-    if (!(fade > 0) || !light_sample_position(position, receiver, sample)) {
+    if (!(fade > 0) || !light_sample_position(position, context, sample)) {
         return false;
     }
     sample->radiance = bulb->intensity * (fade / spread);
     return true;
 }
 
-Glow bulb_glow(const Bulb *bulb) {
-    Glow glow = glow_at(bulb->position, color_luminance(bulb->intensity));
-    glow.bounds = (Bounds){bulb->position - bulb->radius, bulb->position + bulb->radius};
-    glow.core = bulb->core;
-    glow.range = bulb->range;
-    return glow;
+LightBounds bulb_light_bounds(const Bulb *bulb) {
+    LightBounds light_bounds = glow_at(bulb->position, color_luminance(bulb->intensity));
+    light_bounds.bounds = (Bounds){bulb->position - bulb->radius, bulb->position + bulb->radius};
+    light_bounds.core = bulb->core;
+    light_bounds.range = bulb->range;
+    return light_bounds;
 }

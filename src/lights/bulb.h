@@ -24,5 +24,5 @@ typedef struct Bulb {
 
 // `solid_angle` is what the light spreads over, for its `power`.
 Bulb bulb_create(const Params *params, const Transform *to_world, float solid_angle);
-bool bulb_sample(const Bulb *bulb, const Receiver *receiver, Vec2 u, LightSample *sample);
-Glow bulb_glow(const Bulb *bulb);
+bool bulb_sample(const Bulb *bulb, const SampleContext *context, Vec2 u, LightSample *sample);
+LightBounds bulb_light_bounds(const Bulb *bulb);

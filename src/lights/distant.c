@@ -11,6 +11,8 @@ typedef struct DistantLight {
     float cap; // 1 - cos(radius)
 } DistantLight;
 
+extern const LightType light_distant;
+
 static const float SMALLEST_RADIUS = 1e-4f; // radians; single precision cannot tell whether a ray hits a smaller disc
 
 static Light *create(Load *load, const Params *params, const Transform *to_world) {
@@ -34,10 +36,10 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
-static bool stop_at_opening(const Geometry *openings, const Receiver *receiver, LightSample *sample) {
+static bool stop_at_opening(const Aggregate *openings, const SampleContext *context, LightSample *sample) {
     const float shortfall = 1e-3f;
     Hit hit;
-    if (!geometry_intersect(openings, &(Ray){receiver->position, sample->direction, INFINITY, receiver->time}, &hit)) {
+    if (!aggregate_intersect(openings, &(Ray){context->position, sample->direction, INFINITY, context->time}, &hit)) {
         return false;
     }
     sample->distance = hit.distance * (1 - shortfall);
@@ -45,7 +47,7 @@ static bool stop_at_opening(const Geometry *openings, const Receiver *receiver, 
     return true;
 }
 
-static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSample *result) {
+static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
     const DistantLight *light = (const DistantLight *)base;
     *result = (LightSample){.distance = INFINITY, .is_sun = true, .is_delta = light->cap == 0};
     if (result->is_delta) {
@@ -57,10 +59,10 @@ static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSam
         result->radiance = light->radiance;
         result->pdf = 1 / (2 * PI * light->cap);
     }
-    return !base->openings || stop_at_opening(base->openings, receiver, result);
+    return !base->openings || stop_at_opening(base->openings, context, result);
 }
 
-static LightHit escape(const Light *base, Vec3 direction, const Receiver *from) {
+static LightHit escape(const Light *base, Vec3 direction, const SampleContext *from) {
     const DistantLight *light = (const DistantLight *)base;
     Vec3 chord = direction - light->sun.direction; // keeps the precision that a cosine near 1 loses
     if (!(vec3_dot(chord, chord) < 2 * light->cap)) {
@@ -73,7 +75,7 @@ static float strength(const Light *base) {
     return color_luminance(((const DistantLight *)base)->sun.irradiance);
 }
 
-void light_confine_sun(Light *sun, const Geometry *openings) {
+void light_confine_sun(Light *sun, const Aggregate *openings) {
     assert(sun->type == &light_distant);
     sun->openings = openings;
 }

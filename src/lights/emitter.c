@@ -88,3 +88,7 @@ const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool 
 bool emitter_needs_detail(const Emitter *emitter) {
     return emitter->pattern || emitter->disguise;
 }
+
+bool emitter_states_power(const Emitter *emitter) {
+    return emitter->power > 0;
+}

@@ -1,18 +1,25 @@
 // lights/light.c: the registry of lights, and what their constructors share.
 #include "lights/light_type.h"
 
+// A new light is a file in this folder and a line here.
+// clang-format off
+#define LIGHTS(X) \
+    X(distant) \
+    X(goniometric) \
+    X(infinite) \
+    X(point) \
+    X(projection) \
+    X(spot)
+// clang-format on
+
+#define DECLARE(name) extern const LightType light_##name;
+#define LIST(name) &light_##name.info,
+
+LIGHTS(DECLARE)
+
 const Registry light_registry = {
     .what = "light",
-    .types =
-        (const TypeInfo *const[]){
-            &light_distant.info,
-            &light_goniometric.info,
-            &light_infinite.info,
-            &light_point.info,
-            &light_projection.info,
-            &light_spot.info,
-            NULL,
-        },
+    .types = (const TypeInfo *const[]){LIGHTS(LIST) NULL},
     .shared =
         (const ParamSpec[]){
             {.name = "scale", .kind = PARAM_COLOR, .fallback = "1", .doc = "Multiplies the light."},
@@ -28,8 +35,7 @@ const Registry light_registry = {
         },
 };
 
-Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world,
-                    const struct Medium *medium) {
+Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world, const Medium *medium) {
     const LightType *found = registry_bind(&light_registry, type, params, load->arena, load->diag);
     Light *light = found ? found->create(load, params, to_world) : NULL;
     if (light) {
@@ -57,7 +63,7 @@ bool light_read_picture(Load *load, const Params *params, bool required, Image *
         return !required || diag_error(load->diag, params->place, "this light needs a picture: \"string filename\"");
     }
     Place place = params_place(params, key);
-    const char *path = load_find(load, name, place);
+    const char *path = finder_find(&load->finder, name, place);
     if (!path || !image_read(path, load->arena, load->diag, place, image)) {
         return false;
     }
@@ -72,8 +78,4 @@ bool light_read_picture(Load *load, const Params *params, bool required, Image *
         diag_warning(load->diag, place, "'%s' has pixels that are not finite; they are taken as black", name);
     }
     return true;
-}
-
-bool light_is_at_infinity(const Light *light) {
-    return light->type->strength != NULL;
 }

@@ -5,20 +5,17 @@
 #pragma once
 
 #include "base/registry.h"
-#include "geometry/geometry.h"
-#include "materials/material.h"
-#include "media/medium.h"
+#include "lights/appearance.h"
 
 extern const Registry light_registry;   // LightSource
 extern const Registry emitter_registry; // AreaLightSource
 
 typedef struct Light Light;
-typedef struct Emitter Emitter; // makes a part glow; any number of parts may share one
 typedef struct LightSet LightSet;
 
 // These bind `params` and make their result in the load's arena, or report and return NULL.
 MUST_USE Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world,
-                             const struct Medium *medium);
+                             const Medium *medium);
 MUST_USE const Emitter *emitter_create(Load *load, const char *type, Params *params);
 MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided);
 
@@ -28,32 +25,45 @@ MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_si
 MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance);
 
 bool emitter_needs_detail(const Emitter *emitter);
+bool emitter_states_power(const Emitter *emitter);
 
-// Gathers `lights` and every glowing part of every instance, in `arena`. Called for each frame, after the images load.
-MUST_USE const LightSet *lights_build(Light *const *lights, size_t count, const Geometry *geometry, Arena *arena);
+// Says which medium a point is in, for the lamps that state none.
+typedef struct MediumFinder {
+    const Medium *(*at)(const void *scene, Vec3 position); // or NULL, to leave them in vacuum
+    const void *scene;
+} MediumFinder;
 
-typedef struct Receiver {
+// Gathers `lights` and every glowing geometry of every instance, in `arena`. Called for each frame, after the images
+// load.
+MUST_USE const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate,
+                                      MediumFinder finder, Arena *arena);
+
+typedef struct SampleContext {
     Vec3 position;
     Vec3 normal; // unit, on the only side from which light counts; zero if it counts from all sides
     float time;
-    bool sheltered; // under the sea, where no shadow ray reaches a light at infinity, so none is chosen
-} Receiver;
+    bool gets_refracted; // suns reach it by refraction; see below
+    bool is_sheltered;   // no shadow ray reaches a light at infinity, so none is chosen
+} SampleContext;
+
+// `on` is the geometry that the point lies on, or NULL.
+SampleContext lights_context(const LightSet *lights, const Geometry *on, Vec3 position, Vec3 normal, float time);
 
 typedef struct LightSample {
-    Vec3 direction;              // unit, toward the light
-    Vec3 radiance;               // arriving, if nothing is in the way; irradiance if `is_delta`
-    float distance;              // a little short of the light's own surface; INFINITY for a sun or sky
-    float pdf;                   // by solid angle, times the chance of this light; that chance alone if `is_delta`
-    bool is_delta;               // no ray can hit it
-    bool is_sun;                 // a distant light, of any angle
-    const struct Medium *medium; // in which the light sets out
+    Vec3 direction;       // unit, toward the light
+    Vec3 radiance;        // arriving, if nothing is in the way; irradiance if `is_delta`
+    float distance;       // a little short of the light's own surface; INFINITY for a sun or sky
+    float pdf;            // by solid angle, times the probability of this light; that probability alone if `is_delta`
+    bool is_delta;        // no ray can hit it
+    bool is_sun;          // a distant light, of any angle
+    const Medium *medium; // in which the light sets out
 } LightSample;
 
 // False if `lights_sample` has no light to choose.
-bool lights_may_reach(const LightSet *lights, const Receiver *receiver);
+bool lights_may_reach(const LightSet *lights, const SampleContext *context);
 
 // u[0] and u[1] choose the point, u[2] the light. False if it brings no light.
-bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, LightSample *sample);
+bool lights_sample(const LightSet *lights, const SampleContext *context, Vec3 u, LightSample *sample);
 
 // Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False if there are
 // none.
@@ -66,12 +76,40 @@ typedef struct LightHit {
     bool is_sun;
 } LightHit;
 
-// For a surface whose part has an emitter.
-LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const Receiver *from);
+// For a surface whose geometry has an emitter.
+LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from);
 
 // For a ray that left the scene: one result for each sky, and each sun that has a size.
 int lights_infinite_count(const LightSet *lights);
-LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const Receiver *from);
+LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const SampleContext *from);
+
+// Sunlight that an ocean refracts is a light of its own, for each sun. Its shadow ray bends once, and passes the
+// surface that bends it.
+typedef struct RefractedSample {
+    Vec3 direction;     // toward the surface
+    float distance;     // to it
+    Vec3 air_direction; // on from there to the sun
+    Vec3 irradiance;    // at right angles to `direction`, with no loss on the way
+    const Medium *water, *air;
+} RefractedSample;
+
+int lights_refracted_count(const LightSet *lights);
+
+// Whether these samples answer for the sunlight that this geometry transmits.
+bool lights_refract_at(const LightSet *lights, const Geometry *geometry);
+
+// Toward the brightest of them, on average.
+Vec3 lights_refracted_direction(const LightSet *lights);
+
+// For a context that `gets_refracted`. On a surface, u[0] and u[1] choose a point of the sun's disc. In a medium the
+// caustic pattern is coarser, and quicker.
+RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context, bool on_surface,
+                                        Vec4 u);
+
+// Chooses a `distance` along a ray in `medium` at which to scatter this light, and divides the sample by its density.
+// u[0] and u[1] should be well spread.
+RefractedSample lights_sample_shaft(const LightSet *lights, int sun, const Ray *ray, const Medium *medium, Vec2 u,
+                                    Rng *rng, float *distance);
 
 typedef struct Sun {
     Vec3 direction;  // unit, toward it
@@ -79,11 +117,9 @@ typedef struct Sun {
     float radius;    // of its disc, in radians; may be 0
 } Sun;
 
-bool light_is_at_infinity(const Light *light);
-
 // Makes a distant light shine from the surfaces in `openings`, which stand for the sky, and from nowhere else: nothing
 // beyond them casts a shadow. No ray can hit it then. `openings` must outlive the light.
-void light_confine_sun(Light *sun, const Geometry *openings);
+void light_confine_sun(Light *sun, const Aggregate *openings);
 
 // Whether the light is a distant one; if so, describes it.
 bool light_as_sun(const Light *light, Sun *sun);

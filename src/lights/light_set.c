@@ -1,52 +1,56 @@
 // lights/light_set.c: gathers a frame's lights and chooses among them.
 //
 // Lights that have a place are in the tree: first the lamps, then the glowing shapes. Those at infinity share the
-// samples with the tree as a whole, because nothing here knows how much of the sky a receiver can see.
+// samples with the tree as a whole, because nothing here knows how much of the sky a shaded point can see.
 #include "base/limits.h"
 #include "lights/area.h"
 #include "lights/cone.h"
+#include "lights/sea.h"
 
 enum { MOST_BEAMS = 16 };
 static const float NARROW_COSINE = 0.7f;
 
-typedef struct FarLight {
+typedef struct InfiniteLight {
     const Light *light;
     float weight;    // against 1 for the tree
     Vec3 toward;     // a sun's direction; zero for a sky
-    float set_below; // the cosine to the receiver's normal below which none of it shows
-} FarLight;
+    float set_below; // the cosine to the shaded point's normal below which none of it shows
+} InfiniteLight;
 
 struct LightSet {
-    Geometry geometry;
+    Aggregate aggregate;
     LightTree tree;
+    const SeaLight *sea; // or NULL
     const Light **lamps;
+    const Medium **lamp_media;
     uint32_t lamp_count;
     AreaLight *areas;
-    uint32_t *instance_starts; // where each instance's area lights start
-    uint32_t **part_starts;    // for each object, where each part's start within an instance; then their number
-    FarLight *far;             // those that a ray can hit come first
-    int far_count, visible_count;
+    uint32_t *instance_starts;  // where each instance's area lights start
+    uint32_t **geometry_starts; // for each object, where each geometry's start within an instance; then their number
+    InfiniteLight *infinite;    // those that a ray can hit come first
+    int infinite_count, visible_count;
     Cone beams[MOST_BEAMS]; // of the first lamps that have a narrow one
     int beam_count;
 };
 
 // Returns the number of area lights.
 static uint32_t number_areas(LightSet *set, Arena *arena) {
-    const Geometry *geometry = &set->geometry;
-    set->part_starts = ARENA_ARRAY(arena, uint32_t *, geometry->object_count);
-    for (uint32_t i = 0; i < geometry->object_count; i++) {
-        const Object *object = &geometry->objects[i];
-        uint32_t *starts = set->part_starts[i] = ARENA_ARRAY(arena, uint32_t, object->part_count + 1);
-        for (uint32_t part = 0; part < object->part_count; part++) {
-            starts[part + 1] = (uint32_t)MIN((uint64_t)starts[part] + area_count(&object->parts[part]), UINT32_MAX);
+    const Aggregate *aggregate = &set->aggregate;
+    set->geometry_starts = ARENA_ARRAY(arena, uint32_t *, aggregate->object_count);
+    for (uint32_t i = 0; i < aggregate->object_count; i++) {
+        const Object *object = &aggregate->objects[i];
+        uint32_t *starts = set->geometry_starts[i] = ARENA_ARRAY(arena, uint32_t, object->geometry_count + 1);
+        for (uint32_t geometry = 0; geometry < object->geometry_count; geometry++) {
+            starts[geometry + 1] =
+                (uint32_t)MIN((uint64_t)starts[geometry] + area_count(&object->geometries[geometry]), UINT32_MAX);
         }
     }
-    set->instance_starts = ARENA_ARRAY(arena, uint32_t, geometry->instance_count);
+    set->instance_starts = ARENA_ARRAY(arena, uint32_t, aggregate->instance_count);
     uint64_t total = 0;
-    for (uint32_t i = 0; i < geometry->instance_count; i++) {
-        uint32_t object = geometry->instances[i].object;
+    for (uint32_t i = 0; i < aggregate->instance_count; i++) {
+        uint32_t object = aggregate->instances[i].object;
         set->instance_starts[i] = (uint32_t)total;
-        total += set->part_starts[object][geometry->objects[object].part_count];
+        total += set->geometry_starts[object][aggregate->objects[object].geometry_count];
     }
     if (total > LIMIT_MESH_ELEMENTS) {
         memory_exhausted();
@@ -54,145 +58,168 @@ static uint32_t number_areas(LightSet *set, Arena *arena) {
     return (uint32_t)total;
 }
 
-static void create_areas(LightSet *set, Glow *glows) {
-    const Geometry *geometry = &set->geometry;
-    for (uint32_t instance = 0; instance < geometry->instance_count; instance++) {
-        uint32_t object = geometry->instances[instance].object;
-        const uint32_t *starts = set->part_starts[object];
-        uint32_t part_count = geometry->objects[object].part_count;
-        for (uint32_t part = 0; part < part_count && starts[part] < starts[part_count]; part++) {
-            uint32_t first = set->instance_starts[instance] + starts[part];
-            if (starts[part + 1] > starts[part]) {
-                area_create(geometry, instance, part, set->areas + first, glows + first);
+static const Medium *medium_of(const Medium *stated, MediumFinder finder, Bounds bounds) {
+    return stated || !finder.at ? stated : finder.at(finder.scene, 0.5f * (bounds.low + bounds.high));
+}
+
+static void create_areas(LightSet *set, MediumFinder finder, LightBounds *all_bounds) {
+    const Aggregate *aggregate = &set->aggregate;
+    for (uint32_t instance = 0; instance < aggregate->instance_count; instance++) {
+        uint32_t object = aggregate->instances[instance].object;
+        const uint32_t *starts = set->geometry_starts[object];
+        uint32_t geometry_count = aggregate->objects[object].geometry_count;
+        for (uint32_t geometry = 0; geometry < geometry_count && starts[geometry] < starts[geometry_count];
+             geometry++) {
+            uint32_t first = set->instance_starts[instance] + starts[geometry];
+            if (starts[geometry + 1] > starts[geometry]) {
+                area_create(aggregate, instance, geometry, set->areas + first, all_bounds + first);
+                const Medium *medium =
+                    medium_of(appearance_of(set->areas[first].geometry)->outside, finder, all_bounds[first].bounds);
+                for (uint32_t i = starts[geometry]; i < starts[geometry + 1]; i++) {
+                    set->areas[set->instance_starts[instance] + i].medium = medium;
+                }
             }
         }
     }
 }
 
-static void add_far_light(LightSet *set, const Light *light) {
-    FarLight far = {.light = light, .weight = light->type->strength(light), .set_below = -1};
-    if (!(far.weight > 0)) {
+static void add_infinite_light(LightSet *set, const Light *light) {
+    InfiniteLight infinite = {.light = light, .weight = light->type->strength(light), .set_below = -1};
+    if (!(infinite.weight > 0)) {
         return;
     }
     Sun sun;
     bool is_sun = light_as_sun(light, &sun);
     if (is_sun) {
-        far.toward = sun.direction;
-        far.set_below = -sinf(sun.radius);
+        infinite.toward = sun.direction;
+        infinite.set_below = -sinf(sun.radius);
     }
-    int index = set->far_count++;
+    int index = set->infinite_count++;
     if (!is_sun || (sun.radius > 0 && !light->openings)) {
-        set->far[index] = set->far[set->visible_count];
+        set->infinite[index] = set->infinite[set->visible_count];
         index = set->visible_count++;
     }
-    set->far[index] = far;
+    set->infinite[index] = infinite;
 }
 
 // Mostly by strength, but where the strongest is in shadow the others are all that there is.
-static void share_far_weights(LightSet *set) {
-    const float even_share = 0.4f;
+static void weigh_infinite_lights(LightSet *set) {
+    const float even_fraction = 0.4f;
     float total = 0;
-    for (int i = 0; i < set->far_count; i++) {
-        total += set->far[i].weight;
+    for (int i = 0; i < set->infinite_count; i++) {
+        total += set->infinite[i].weight;
     }
-    for (int i = 0; i < set->far_count; i++) {
-        FarLight *far = &set->far[i];
-        far->weight = lerp(far->weight / total, 1 / (float)set->far_count, even_share) * far->light->importance;
-    }
-}
-
-static void note_beam(LightSet *set, const Glow *glow) {
-    if (glow->cos_cutoff > NARROW_COSINE && glow->intensity > 0 && set->beam_count < MOST_BEAMS) {
-        set->beams[set->beam_count++] = (Cone){glow->bounds.low, glow->axis, glow->cos_cutoff};
+    for (int i = 0; i < set->infinite_count; i++) {
+        InfiniteLight *infinite = &set->infinite[i];
+        infinite->weight =
+            lerp(infinite->weight / total, 1 / (float)set->infinite_count, even_fraction) * infinite->light->importance;
     }
 }
 
-const LightSet *lights_build(Light *const *lights, size_t count, const Geometry *geometry, Arena *arena) {
+static void note_beam(LightSet *set, const LightBounds *light_bounds) {
+    if (light_bounds->cos_cutoff > NARROW_COSINE && light_bounds->intensity > 0 && set->beam_count < MOST_BEAMS) {
+        set->beams[set->beam_count++] = (Cone){light_bounds->bounds.low, light_bounds->axis, light_bounds->cos_cutoff};
+    }
+}
+
+const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate, MediumFinder finder,
+                             Arena *arena) {
     LightSet *set = ARENA_NEW(arena, LightSet);
-    set->geometry = *geometry;
+    set->aggregate = *aggregate;
     uint32_t area_total = number_areas(set, arena);
     set->areas = ARENA_ARRAY(arena, AreaLight, area_total);
     set->lamps = ARENA_ARRAY(arena, const Light *, count);
-    set->far = ARENA_ARRAY(arena, FarLight, count);
+    set->lamp_media = ARENA_ARRAY(arena, const Medium *, count);
+    set->infinite = ARENA_ARRAY(arena, InfiniteLight, count);
+    set->sea = sea_light_create(aggregate, lights, count, arena);
 
     Arena *scratch = arena_create(arena);
-    Glow *glows = ARENA_ARRAY(scratch, Glow, count + area_total);
+    LightBounds *all_bounds = ARENA_ARRAY(scratch, LightBounds, count + area_total);
     for (size_t i = 0; i < count; i++) {
         const LightType *type = lights[i]->type;
-        const Light *light = type->prepare ? type->prepare(lights[i], geometry->shutter_open, arena) : lights[i];
-        if (type->glow) {
-            glows[set->lamp_count] = type->glow(light);
-            glows[set->lamp_count].intensity *= light->importance;
-            note_beam(set, &glows[set->lamp_count]);
+        const Light *light = type->prepare ? type->prepare(lights[i], aggregate->shutter_open, arena) : lights[i];
+        if (type->light_bounds) {
+            all_bounds[set->lamp_count] = type->light_bounds(light);
+            all_bounds[set->lamp_count].intensity *= light->importance;
+            note_beam(set, &all_bounds[set->lamp_count]);
+            set->lamp_media[set->lamp_count] = medium_of(light->medium, finder, all_bounds[set->lamp_count].bounds);
             set->lamps[set->lamp_count++] = light;
         } else {
-            add_far_light(set, light);
+            add_infinite_light(set, light);
         }
     }
-    share_far_weights(set);
-    create_areas(set, glows + set->lamp_count);
-    set->tree = tree_build(glows, set->lamp_count + area_total, arena);
+    weigh_infinite_lights(set);
+    create_areas(set, finder, all_bounds + set->lamp_count);
+    set->tree = tree_build(all_bounds, set->lamp_count + area_total, arena);
     arena_destroy(scratch);
     return set;
 }
 
-static inline float far_weight(const FarLight *far, const Receiver *receiver) {
-    return receiver->sheltered || vec3_dot(far->toward, receiver->normal) < far->set_below ? 0 : far->weight;
+const SeaLight *lights_sea(const LightSet *lights) {
+    return lights->sea;
 }
 
-static inline float total_weight(const LightSet *set, const Receiver *receiver) {
+static inline float infinite_weight(const InfiniteLight *infinite, const SampleContext *context) {
+    return context->is_sheltered || vec3_dot(infinite->toward, context->normal) < infinite->set_below
+               ? 0
+               : infinite->weight;
+}
+
+static inline float total_weight(const LightSet *set, const SampleContext *context) {
     float total = set->tree.count > 0 ? 1 : 0;
-    for (int i = 0; i < set->far_count; i++) {
-        total += far_weight(&set->far[i], receiver);
+    for (int i = 0; i < set->infinite_count; i++) {
+        total += infinite_weight(&set->infinite[i], context);
     }
     return total;
 }
 
-bool lights_may_reach(const LightSet *lights, const Receiver *receiver) {
-    return total_weight(lights, receiver) > 0;
+bool lights_may_reach(const LightSet *lights, const SampleContext *context) {
+    return total_weight(lights, context) > 0;
 }
 
-static inline bool sample_light(const Light *light, const Receiver *receiver, Vec2 u, LightSample *sample) {
-    bool found = light->type->sample(light, receiver, u, sample);
-    sample->medium = light->medium;
+static inline bool sample_light(const Light *light, const Medium *medium, const SampleContext *context, Vec2 u,
+                                LightSample *sample) {
+    bool found = light->type->sample(light, context, u, sample);
+    sample->medium = medium;
     return found;
 }
 
-// Returns the chance of the chosen light, or 0 if it brings nothing.
-static inline float sample_tree(const LightSet *set, const Receiver *receiver, Vec2 u, float pick,
+// Returns the probability of the chosen light, or 0 if it brings nothing.
+static inline float sample_tree(const LightSet *set, const SampleContext *context, Vec2 u, float pick,
                                 LightSample *sample) {
     uint32_t index = 0;
-    float chance = set->tree.count > 0 ? tree_sample(&set->tree, receiver, pick, &index) : 0;
-    if (!(chance > 0)) {
+    float probability = set->tree.count > 0 ? tree_sample(&set->tree, context, pick, &index) : 0;
+    if (!(probability > 0)) {
         return 0;
     }
     bool found = index < set->lamp_count
-                     ? sample_light(set->lamps[index], receiver, u, sample)
-                     : area_sample(&set->areas[index - set->lamp_count], &set->geometry, receiver, u, sample);
-    return found ? chance : 0;
+                     ? sample_light(set->lamps[index], set->lamp_media[index], context, u, sample)
+                     : area_sample(&set->areas[index - set->lamp_count], &set->aggregate, context, u, sample);
+    return found ? probability : 0;
 }
 
-static inline float sample_any(const LightSet *set, const Receiver *receiver, Vec3 u, LightSample *sample) {
+static inline float sample_any(const LightSet *set, const SampleContext *context, Vec3 u, LightSample *sample) {
     Vec2 point = {u[0], u[1]};
-    float total = total_weight(set, receiver);
+    float total = total_weight(set, context);
     float rest = u[2] * total;
-    for (int i = 0; i < set->far_count; i++) {
-        float weight = far_weight(&set->far[i], receiver);
+    for (int i = 0; i < set->infinite_count; i++) {
+        float weight = infinite_weight(&set->infinite[i], context);
         if (rest < weight) {
-            return sample_light(set->far[i].light, receiver, point, sample) ? weight / total : 0;
+            const Light *light = set->infinite[i].light;
+            return sample_light(light, light->medium, context, point, sample) ? weight / total : 0;
         }
         rest -= weight;
     }
-    return sample_tree(set, receiver, point, minf(rest, ONE_BELOW), sample) / maxf(total, 1);
+    return sample_tree(set, context, point, minf(rest, ONE_BELOW), sample) / maxf(total, 1);
 }
 
-bool lights_sample(const LightSet *lights, const Receiver *receiver, Vec3 u, LightSample *sample) {
-    float chance = sample_any(lights, receiver, u, sample);
-    if (!(chance > 0)) {
+bool lights_sample(const LightSet *lights, const SampleContext *context, Vec3 u, LightSample *sample) {
+    float probability = sample_any(lights, context, u, sample);
+    if (!(probability > 0)) {
         return false;
     }
-    sample->pdf *= chance;
-    return vec3_dot(sample->direction, receiver->normal) >= 0 && mask_any(sample->radiance > 0) && sample->pdf > 0;
+    sample->pdf *= probability;
+    return vec3_dot(sample->direction, context->normal) >= 0 && mask_any(sample->radiance > 0) && sample->pdf > 0;
 }
 
 bool lights_cross_beam(const LightSet *lights, const Ray *ray, float u, LampSpan *span) {
@@ -208,19 +235,20 @@ bool lights_cross_beam(const LightSet *lights, const Ray *ray, float u, LampSpan
     return count > 0;
 }
 
-LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const Receiver *from) {
-    const Part *part = surface->part;
-    if (part->kind == PART_HEIGHT_FIELD) { // endless, so never sampled
-        AreaLight field = {.part = part, .radiance = part->emitter->radiance};
-        return area_hit_by_ray(&field, &lights->geometry, surface, NULL);
+LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from) {
+    const Geometry *geometry = surface->geometry;
+    if (geometry->kind == GEOMETRY_HEIGHT_FIELD) { // endless, so never sampled
+        AreaLight field = {.geometry = geometry, .radiance = appearance_of(geometry)->emitter->radiance};
+        return area_hit_by_ray(&field, &lights->aggregate, surface, NULL);
     }
-    uint32_t object = lights->geometry.instances[surface->instance].object;
+    uint32_t object = lights->aggregate.instances[surface->instance].object;
     uint32_t index = lights->instance_starts[surface->instance] +
-                     lights->part_starts[object][part - lights->geometry.objects[object].parts] +
-                     (part->kind == PART_MESH ? surface->primitive : 0);
-    LightHit hit = area_hit_by_ray(&lights->areas[index], &lights->geometry, surface, from);
+                     lights->geometry_starts[object][geometry - lights->aggregate.objects[object].geometries] +
+                     (geometry->kind == GEOMETRY_MESH ? surface->primitive : 0);
+    LightHit hit = area_hit_by_ray(&lights->areas[index], &lights->aggregate, surface, from);
     if (hit.pdf > 0) {
-        hit.pdf *= tree_chance(&lights->tree, from, lights->lamp_count + index) / maxf(total_weight(lights, from), 1);
+        hit.pdf *=
+            tree_probability(&lights->tree, from, lights->lamp_count + index) / maxf(total_weight(lights, from), 1);
     }
     return hit;
 }
@@ -229,11 +257,11 @@ int lights_infinite_count(const LightSet *lights) {
     return lights->visible_count;
 }
 
-LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const Receiver *from) {
-    const FarLight *far = &lights->far[index];
-    LightHit hit = far->light->type->escape(far->light, direction, from);
+LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const SampleContext *from) {
+    const InfiniteLight *infinite = &lights->infinite[index];
+    LightHit hit = infinite->light->type->escape(infinite->light, direction, from);
     if (hit.pdf > 0) {
-        float weight = far_weight(far, from);
+        float weight = infinite_weight(infinite, from);
         hit.pdf = weight > 0 ? hit.pdf * weight / total_weight(lights, from) : 0;
     }
     return hit;

@@ -9,9 +9,9 @@
 // The first member of every light.
 struct Light {
     const struct LightType *type;
-    const struct Medium *medium;
+    const Medium *medium;
     float importance;
-    const Geometry *openings; // of a confined sun; else NULL
+    const Aggregate *openings; // of a confined sun; else NULL
 };
 
 typedef struct LightType {
@@ -24,17 +24,15 @@ typedef struct LightType {
     const Light *(*prepare)(const Light *light, float time, Arena *arena);
 
     // Fills all but the medium, as if this were the only light.
-    bool (*sample)(const Light *light, const Receiver *receiver, Vec2 u, LightSample *sample);
+    bool (*sample)(const Light *light, const SampleContext *context, Vec2 u, LightSample *sample);
 
     // Only for a light that has a place.
-    Glow (*glow)(const Light *light);
+    LightBounds (*light_bounds)(const Light *light);
 
     // Only for a light at infinity: roughly the luminous irradiance that it gives, and what a ray sees of it.
     float (*strength)(const Light *light);
-    LightHit (*escape)(const Light *light, Vec3 direction, const Receiver *from);
+    LightHit (*escape)(const Light *light, Vec3 direction, const SampleContext *from);
 } LightType;
-
-extern const LightType light_point, light_spot, light_distant, light_infinite, light_projection, light_goniometric;
 
 struct Emitter {
     Vec3 radiance;          // multiplies the shader's
@@ -52,9 +50,9 @@ static inline float light_power_factor(const Params *params, float solid_angle) 
 }
 
 // The sample of a lamp at `position` with an intensity of 1, to be scaled by the caller.
-static inline bool light_sample_position(Vec3 position, const Receiver *receiver, LightSample *sample) {
+static inline bool light_sample_position(Vec3 position, const SampleContext *context, LightSample *sample) {
     const float shortfall = 1e-4f; // so that a lamp which lies on a surface still shines
-    Vec3 offset = position - receiver->position;
+    Vec3 offset = position - context->position;
     float distance2 = vec3_dot(offset, offset);
     float distance = sqrtf(distance2);
     *sample = (LightSample){.direction = offset * (1 / distance),

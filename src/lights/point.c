@@ -12,12 +12,12 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
-static bool sample(const Light *light, const Receiver *receiver, Vec2 u, LightSample *result) {
-    return bulb_sample(&((const PointLight *)light)->bulb, receiver, u, result);
+static bool sample(const Light *light, const SampleContext *context, Vec2 u, LightSample *result) {
+    return bulb_sample(&((const PointLight *)light)->bulb, context, u, result);
 }
 
-static Glow glow(const Light *light) {
-    return bulb_glow(&((const PointLight *)light)->bulb);
+static LightBounds light_bounds(const Light *light) {
+    return bulb_light_bounds(&((const PointLight *)light)->bulb);
 }
 
 const LightType light_point = {
@@ -26,5 +26,5 @@ const LightType light_point = {
              .params = (const ParamSpec[]){BULB_PARAMS, {0}}},
     .create = create,
     .sample = sample,
-    .glow = glow,
+    .light_bounds = light_bounds,
 };

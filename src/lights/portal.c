@@ -1,6 +1,7 @@
 #include "lights/portal.h"
 
 #include "lights/angle.h"
+#include "math/search.h"
 #include "math/warp.h"
 
 enum { SIDE = 512, STRIDE = SIDE + 1, PROBES = 3 }; // cells along the table's side; looks along a cell's
@@ -86,17 +87,10 @@ static inline double rows_before(const Portal *portal, int x, int y) {
 }
 
 static float draw_column(const Portal *portal, const Window *window, double wanted) {
-    int low = (int)window->low.x;
-    int high = (int)window->high.x;
-    while (low < high) {
-        int middle = (low + high + 1) / 2;
-        bool reached = columns_before(portal, window, middle) <= wanted;
-        low = reached ? middle : low;
-        high = reached ? high : middle - 1;
-    }
+    int low = SEARCH_LAST(x, (int)window->low.x, (int)window->high.x, columns_before(portal, window, x) <= wanted);
     double before = columns_before(portal, window, low);
-    float share = (float)((wanted - before) / (columns_before(portal, window, low + 1) - before));
-    return clampf((float)low + saturate(share), window->low.x, window->high.x);
+    float fraction = (float)((wanted - before) / (columns_before(portal, window, low + 1) - before));
+    return clampf((float)low + saturate(fraction), window->low.x, window->high.x);
 }
 
 static float draw_row(const Portal *portal, const Window *window, int x, float u) {
@@ -104,17 +98,10 @@ static float draw_row(const Portal *portal, const Window *window, int x, float u
     double first = between(column + 1, STRIDE, window->low.y) - between(column, STRIDE, window->low.y);
     double last = between(column + 1, STRIDE, window->high.y) - between(column, STRIDE, window->high.y);
     double wanted = first + u * (last - first);
-    int low = (int)window->low.y;
-    int high = (int)window->high.y;
-    while (low < high) {
-        int middle = (low + high + 1) / 2;
-        bool reached = rows_before(portal, x, middle) <= wanted;
-        low = reached ? middle : low;
-        high = reached ? high : middle - 1;
-    }
+    int low = SEARCH_LAST(y, (int)window->low.y, (int)window->high.y, rows_before(portal, x, y) <= wanted);
     double before = rows_before(portal, x, low);
-    float share = (float)((wanted - before) / (rows_before(portal, x, low + 1) - before));
-    return clampf((float)low + saturate(share), window->low.y, window->high.y);
+    float fraction = (float)((wanted - before) / (rows_before(portal, x, low + 1) - before));
+    return clampf((float)low + saturate(fraction), window->low.y, window->high.y);
 }
 
 static float density_at(const Portal *portal, Vec2 cell, Vec3 local, double total) {

@@ -44,10 +44,10 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
-static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSample *result) {
+static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
     (void)u;
     const ProjectionLight *light = (const ProjectionLight *)base;
-    if (!light_sample_position(light->position, receiver, result)) {
+    if (!light_sample_position(light->position, context, result)) {
         return false;
     }
     Vec3 outward = transform_vector(&light->to_light, -result->direction);
@@ -62,9 +62,9 @@ static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSam
     return true;
 }
 
-static Glow glow(const Light *base) {
+static LightBounds light_bounds(const Light *base) {
     const ProjectionLight *light = (const ProjectionLight *)base;
-    Glow result = glow_at(light->position, color_luminance(light->intensity) * light->mean);
+    LightBounds result = glow_at(light->position, color_luminance(light->intensity) * light->mean);
     result.axis = vec3_normalize(transform_normal(&light->to_light, vec3(0, 0, 1)));
     return result;
 }
@@ -91,5 +91,5 @@ const LightType light_projection = {
                  }},
     .create = create,
     .sample = sample,
-    .glow = glow,
+    .light_bounds = light_bounds,
 };

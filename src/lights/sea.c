@@ -5,10 +5,8 @@
 #include "math/fresnel.h"
 #include "math/warp.h"
 
-static const float MESH_PER_TILE = 1.0f / 12; // half the longest ripple
-
 static Vec3 to_world_direction(const SeaLight *sea, Vec3 direction) {
-    return transform_vector(&sea->part->to_object, direction) * (1 / sea->unit);
+    return transform_vector(&sea->geometry->to_object, direction) * (1 / sea->unit);
 }
 
 static bool describe_sun(const SeaLight *sea, const Light *light, float eta, SeaSun *result) {
@@ -16,7 +14,7 @@ static bool describe_sun(const SeaLight *sea, const Light *light, float eta, Sea
     if (!light_as_sun(light, &sun)) {
         return false;
     }
-    Vec3 air = vec3_normalize(transform_vector(&sea->part->to_shape, sun.direction));
+    Vec3 air = vec3_normalize(transform_vector(&sea->geometry->to_shape, sun.direction));
     Vec3 down;
     if (air[1] <= 1e-4f || !refract(air, vec3(0, 1, 0), eta, &down)) {
         return false;
@@ -30,36 +28,46 @@ static bool describe_sun(const SeaLight *sea, const Light *light, float eta, Sea
     return true;
 }
 
-// The share of light that the material lets straight through, over that which bare water would: its tint.
-static Vec3 clear_share(const Part *ocean, float eta) {
-    Vec3 up = vec3(0, 1, 0);
-    Surface surface = {.normal = up,
-                       .geom_normal = up,
-                       .view = up,
-                       .dpdu = vec3(1, 0, 0),
-                       .dpdv = vec3(0, 0, 1),
-                       .color = vec3_splat(1),
-                       .part = ocean};
+// The fraction of light that the material lets straight through here, over that which bare water would.
+static Vec3 clear_fraction(const SeaLight *sea, Vec3 entry, float time, float u) {
+    const Geometry *ocean = sea->geometry;
+    const Appearance *appearance = appearance_of(ocean);
+    Vec3 point = transform_point(&ocean->to_shape, entry);
+    Hit hit = {.u = point[0], .v = point[2], .geometry = (uint32_t)(ocean - sea->aggregate.objects[0].geometries)};
+    Surface surface;
+    aggregate_surface_detail(&sea->aggregate, &hit, -sea->up, time, &surface);
+    surface.view = vec3_facing(surface.normal, sea->up);
+    float solid = appearance->alpha ? saturate(vec3_mean(shader_eval(appearance->alpha, &surface))) : 1;
     Bsdf bsdf;
-    material_bsdf(ocean->material, &surface, 0.5f, &bsdf);
+    material_bsdf(appearance->material, &surface, u, &bsdf);
     BsdfSample lobes[2];
     for (int i = bsdf_specular(&bsdf, lobes) - 1; i >= 0; i--) {
         if (lobes[i].lobes & LOBE_TRANSMIT) {
-            return lobes[i].weight / (1 - fresnel_dielectric(1, eta));
+            return lobes[i].weight * (solid / (1 - fresnel_dielectric(1, appearance->material->eta)));
         }
     }
     return vec3_splat(0);
 }
 
-const SeaLight *sea_light_create(const Part *ocean, Light *const *lights, size_t count, Arena *arena) {
+Vec3 sea_patch_fraction(const SeaLight *sea, Vec3 entry, float time, float u) {
+    return sea->is_patchy ? clear_fraction(sea, entry, time, u) : vec3_splat(1);
+}
+
+const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *lights, size_t count, Arena *arena) {
     const unsigned clear = LOBE_SPECULAR | LOBE_TRANSMIT;
-    if (!ocean || (ocean->material->lobes & clear) != clear || ocean->material->eta <= 0 || ocean->has_cutouts) {
+    const Geometry *ocean = aggregate->field_geometry;
+    const Material *material = ocean ? appearance_of(ocean)->material : NULL;
+    if (!material || (material->lobes & clear) != clear || material->eta <= 0 || material->is_interface) {
         return NULL;
     }
-    float eta = ocean->flipped ? 1 / ocean->material->eta : ocean->material->eta;
+    float eta = ocean->flipped ? 1 / material->eta : material->eta;
     SeaLight *sea = ARENA_NEW(arena, SeaLight);
-    *sea = (SeaLight){.part = ocean, .unit = vec3_length(ocean->to_object.x)};
-    sea->mesh = ocean->field->tile * MESH_PER_TILE * sea->unit;
+    *sea = (SeaLight){.aggregate = *aggregate,
+                      .geometry = ocean,
+                      .water = ocean_medium(ocean, true),
+                      .air = ocean_medium(ocean, false),
+                      .is_patchy = !material->is_uniform || ocean->has_cutouts,
+                      .unit = vec3_length(ocean->to_object.x)};
     sea->up = to_world_direction(sea, vec3(0, 1, 0));
     sea->brightest = sea->up;
     ARRAY(SeaSun) suns = {0};
@@ -69,7 +77,7 @@ const SeaLight *sea_light_create(const Part *ocean, Light *const *lights, size_t
         if (!describe_sun(sea, lights[i], eta, &sun)) {
             continue;
         }
-        sun.flux *= clear_share(ocean, ocean->material->eta);
+        sun.flux *= sea->is_patchy ? vec3_splat(1) : clear_fraction(sea, ocean->to_object.origin, 0, 0.5f);
         if (ocean->field->amplitude > 0) {
             sea_bake(&sun, ocean->field, eta, arena);
         }
@@ -84,16 +92,9 @@ const SeaLight *sea_light_create(const Part *ocean, Light *const *lights, size_t
     return sea;
 }
 
-bool sea_covers(const SeaLight *sea, Vec3 position) {
-    const HeightField *field = sea->part->field;
-    Vec3 point = transform_point(&sea->part->to_shape, position);
-    return fabsf(point[1]) >= field->amplitude ? point[1] < 0
-                                               : point[1] < height_field_height(field, point[0], point[2]);
-}
-
 // Where the flat sea's ray through `point` meets y = 0, in tiles.
 static Vec3 on_tile(const SeaLight *sea, const SeaSun *sun, Vec3 point) {
-    return (point - sun->direction * (point[1] / sun->direction[1])) * (1 / sea->part->field->tile);
+    return (point - sun->direction * (point[1] / sun->direction[1])) * (1 / sea->geometry->field->tile);
 }
 
 static float slice_position(const SeaSun *sun, float height) {
@@ -110,28 +111,31 @@ static ALWAYS_INLINE Vec3 texel_sums(const SeaSlice *slice, int x, int z) {
 static Vec3 slice_sums(const SeaSlice *slice, Vec3 within_tile) {
     Vec3 grid = within_tile * (float)slice->size;
     Int4 cell = __builtin_convertvector(grid, Int4);
-    Vec3 part = grid - __builtin_convertvector(cell, Vec3);
+    Vec3 within_cell = grid - __builtin_convertvector(cell, Vec3);
     int x = cell[0];
     int z = cell[2];
-    return vec3_lerp(vec3_lerp(texel_sums(slice, x, z), texel_sums(slice, x + 1, z), part[0]),
-                     vec3_lerp(texel_sums(slice, x, z + 1), texel_sums(slice, x + 1, z + 1), part[0]), part[2]);
+    return vec3_lerp(vec3_lerp(texel_sums(slice, x, z), texel_sums(slice, x + 1, z), within_cell[0]),
+                     vec3_lerp(texel_sums(slice, x, z + 1), texel_sums(slice, x + 1, z + 1), within_cell[0]),
+                     within_cell[2]);
 }
 
 // The way through the water ends at the waves' own height, since under a crest more light is lost.
-static SeaSample sample_along(const SeaLight *sea, const SeaSun *sun, Vec3 point, Vec3 direction, float flux) {
+static RefractedSample sample_along(const SeaLight *sea, const SeaSun *sun, Vec3 point, Vec3 direction, float flux) {
     Vec3 entry = point - direction * (point[1] / direction[1]);
-    float depth = height_field_height(sea->part->field, entry[0], entry[2]) - point[1];
-    return (SeaSample){
+    float depth = height_field_height(sea->geometry->field, entry[0], entry[2]) - point[1];
+    return (RefractedSample){
         .direction = to_world_direction(sea, direction),
         .distance = maxf(depth, 0) / direction[1] * sea->unit,
         .air_direction = to_world_direction(sea, sun->air_direction),
         .irradiance = sun->flux * (flux / direction[1]),
+        .water = sea->water,
+        .air = sea->air,
     };
 }
 
-SeaSample sea_sample(const SeaLight *sea, int sun_index, Vec3 position, float u, float v) {
+RefractedSample sea_sample(const SeaLight *sea, int sun_index, Vec3 position, float u, float v) {
     const SeaSun *sun = &sea->suns[sun_index];
-    Vec3 point = transform_point(&sea->part->to_shape, position);
+    Vec3 point = transform_point(&sea->geometry->to_shape, position);
     Vec2 disk = warp_disk(u, v);
     Vec3 lean = (sun->direction + vec3(disk.x, 0, disk.y) * sun->radius) / sun->direction[1];
     float flux = 1;
@@ -148,17 +152,17 @@ SeaSample sea_sample(const SeaLight *sea, int sun_index, Vec3 position, float u,
     return sample_along(sea, sun, point, vec3_normalize(lean), flux);
 }
 
-SeaSample sea_sample_flat(const SeaLight *sea, int sun_index, Vec3 position) {
+RefractedSample sea_sample_flat(const SeaLight *sea, int sun_index, Vec3 position) {
     const SeaSun *sun = &sea->suns[sun_index];
-    return sample_along(sea, sun, transform_point(&sea->part->to_shape, position), sun->direction, 1);
+    return sample_along(sea, sun, transform_point(&sea->geometry->to_shape, position), sun->direction, 1);
 }
 
 // Taking the nearest texel after a jitter of one texel averages to linear interpolation.
 void sea_pattern(const SeaLight *sea, int sun_index, const Ray *ray, const float *distances, int count, Vec3 jitter,
                  float *pattern) {
     const SeaSun *sun = &sea->suns[sun_index];
-    Vec3 origin = transform_point(&sea->part->to_shape, ray->origin);
-    Vec3 direction = transform_vector(&sea->part->to_shape, ray->direction);
+    Vec3 origin = transform_point(&sea->geometry->to_shape, ray->origin);
+    Vec3 direction = transform_vector(&sea->geometry->to_shape, ray->direction);
     Vec3 start = on_tile(sea, sun, origin);
     start = (start - vec3_floor(start)) * SEA_COARSE_SIZE + jitter - 0.375f;
     Vec3 step = on_tile(sea, sun, direction) * SEA_COARSE_SIZE;

@@ -39,7 +39,7 @@ static SunRay refract_ray(const SeaSun *sun, const HeightField *field, float eta
     };
 }
 
-// A low sun does not reach every facet that faces it. Scaling by the share that it does reach keeps the sum right.
+// A low sun does not reach every facet that faces it. Scaling by the fraction that it does reach keeps the sum right.
 static const SunRay *refract_lattice(const SeaSun *sun, const HeightField *field, float eta, Arena *arena) {
     SunRay *rays = ARENA_ARRAY(arena, SunRay, (size_t)LATTICE * LATTICE);
     float *facing = ARENA_ARRAY(arena, float, LATTICE);
@@ -120,7 +120,7 @@ static ALWAYS_INLINE Vec3 gap_to(const SunRay *neighbour, Vec3 at, float depth_t
 // Where the waves spread the rays more than `widest_gap` texels apart, they would show as ribs. So each is divided.
 static void splat(const Bake *bake, float depth_tiles, int size, float widest_gap, Vec3 *sums) {
     int stride = size > SEA_COARSE_SIZE ? 1 : 2;
-    float share = square((float)(size * stride) / LATTICE);
+    float fraction = square((float)(size * stride) / LATTICE);
     memset(sums, 0, sizeof(Vec3) * size * size);
     for (int z = 0; z < LATTICE; z += stride) {
         for (int x = 0; x < LATTICE; x += stride) {
@@ -130,7 +130,7 @@ static void splat(const Bake *bake, float depth_tiles, int size, float widest_ga
             Vec3 along = gap_to(&bake->rays[(z + stride) % LATTICE * LATTICE + x], at, depth_tiles, size);
             int columns = MIN(1 + (int)(vec3_length(across) / widest_gap), MOST_DIVISIONS);
             int rows = MIN(1 + (int)(vec3_length(along) / widest_gap), MOST_DIVISIONS);
-            Vec3 value = vec3(1, ray->tilt.x, ray->tilt.y) * (ray->flux * share / (float)(columns * rows));
+            Vec3 value = vec3(1, ray->tilt.x, ray->tilt.y) * (ray->flux * fraction / (float)(columns * rows));
             Vec3 first = at * (float)size - 0.5f * (across + along);
             across /= (float)columns;
             along /= (float)rows;

@@ -36,9 +36,9 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
-static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSample *result) {
+static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
     const SpotLight *light = (const SpotLight *)base;
-    if (!bulb_sample(&light->bulb, receiver, u, result)) {
+    if (!bulb_sample(&light->bulb, context, u, result)) {
         return false;
     }
     Vec3 outward = transform_vector(&light->to_light, -result->direction);
@@ -50,9 +50,9 @@ static bool sample(const Light *base, const Receiver *receiver, Vec2 u, LightSam
     return cosine > light->cos_outer;
 }
 
-static Glow glow(const Light *base) {
+static LightBounds light_bounds(const Light *base) {
     const SpotLight *light = (const SpotLight *)base;
-    Glow result = bulb_glow(&light->bulb);
+    LightBounds result = bulb_light_bounds(&light->bulb);
     if (light->is_round && light->cos_outer > 0) {
         result.axis = light->axis_world;
         result.cos_cutoff = light->cos_outer;
@@ -84,5 +84,5 @@ const LightType light_spot = {
                  }},
     .create = create,
     .sample = sample,
-    .glow = glow,
+    .light_bounds = light_bounds,
 };

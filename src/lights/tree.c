@@ -1,17 +1,17 @@
 // lights/tree.c: walks the light tree.
 #include "lights/tree.h"
 
-// A receiver, spread over the lanes.
+// A shaded point, spread over the lanes.
 typedef struct Query {
     Vec4 position[3], normal[3], normal_size[3];
     Vec4 lift; // infinite if light counts from all sides
 } Query;
 
-static inline Query query_for(const Receiver *receiver) {
-    Query query = {.lift = vec3_splat(vec3_is_zero(receiver->normal) ? INFINITY : 0)};
+static inline Query query_for(const SampleContext *context) {
+    Query query = {.lift = vec3_splat(vec3_is_zero(context->normal) ? INFINITY : 0)};
     for (int i = 0; i < 3; i++) {
-        query.position[i] = vec3_splat(receiver->position[i]);
-        query.normal[i] = vec3_splat(receiver->normal[i]);
+        query.position[i] = vec3_splat(context->position[i]);
+        query.normal[i] = vec3_splat(context->normal[i]);
         query.normal_size[i] = vec3_abs(query.normal[i]);
     }
     return query;
@@ -28,7 +28,7 @@ static ALWAYS_INLINE Vec4 weigh(const TreeNode *node, const Query *query) {
     Vec4 distance2 = dot_lanes(away, away) + 1e-20f;
     Vec4 distance = vec3_sqrt(distance2);
 
-    // The receiver's greatest height above any light's horizon, and the box's above the receiver's.
+    // The shaded point's greatest height above any light's horizon, and the box's above the shaded point's.
     Vec4 along = dot_lanes(away, node->axis);
     Vec4 across = vec3_sqrt(vec3_max(distance2 - along * along, vec3_splat(0)));
     Int4 within_spread = along >= node->cos_spread * distance;
@@ -50,15 +50,15 @@ static inline Vec4 running_sums(Vec4 weights) {
     return pairs + __builtin_shufflevector(pairs, zero, 4, 4, 1, 1);
 }
 
-float tree_sample(const LightTree *tree, const Receiver *receiver, float u, uint32_t *light) {
-    if (tree->first_chance > 0) {
-        int lane = u >= tree->first_chance;
+float tree_sample(const LightTree *tree, const SampleContext *context, float u, uint32_t *light) {
+    if (tree->first_probability > 0) {
+        int lane = u >= tree->first_probability;
         *light = (uint32_t)~tree->nodes[0].child[lane];
-        return fabsf((float)lane - tree->first_chance);
+        return fabsf((float)lane - tree->first_probability);
     }
     int32_t next = tree->count == 1 ? tree->nodes[0].child[0] : 0;
-    Query query = query_for(receiver);
-    float chance = 1;
+    Query query = query_for(context);
+    float probability = 1;
     while (next >= 0) {
         const TreeNode *node = &tree->nodes[next];
         Vec4 weights = weigh(node, &query);
@@ -71,23 +71,23 @@ float tree_sample(const LightTree *tree, const Receiver *receiver, float u, uint
         int lane = __builtin_ctz((unsigned)beyond);
         float weight = weights[lane];
         u = clampf((wanted - sums[lane] + weight) / weight, 0, ONE_BELOW);
-        chance *= weight / sums[3];
+        probability *= weight / sums[3];
         next = node->child[lane];
     }
     *light = (uint32_t)~next;
-    return chance;
+    return probability;
 }
 
-float tree_chance(const LightTree *tree, const Receiver *receiver, uint32_t light) {
+float tree_probability(const LightTree *tree, const SampleContext *context, uint32_t light) {
     uint32_t slot = tree->slots[light];
     if (slot == TREE_ABSENT || tree->count == 1) {
         return slot == TREE_ABSENT ? 0 : 1;
     }
-    if (tree->first_chance > 0) {
-        return fabsf((float)slot - tree->first_chance);
+    if (tree->first_probability > 0) {
+        return fabsf((float)slot - tree->first_probability);
     }
-    Query query = query_for(receiver);
-    float chance = 1;
+    Query query = query_for(context);
+    float probability = 1;
     while (slot != TREE_ABSENT) {
         const TreeNode *node = &tree->nodes[slot / TREE_WIDTH];
         Vec4 weights = weigh(node, &query);
@@ -95,8 +95,8 @@ float tree_chance(const LightTree *tree, const Receiver *receiver, uint32_t ligh
         if (!(weight > 0)) {
             return 0;
         }
-        chance *= weight / running_sums(weights)[3];
+        probability *= weight / running_sums(weights)[3];
         slot = node->parent_slot;
     }
-    return chance;
+    return probability;
 }

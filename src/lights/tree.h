@@ -1,4 +1,4 @@
-// lights/tree.h: chooses among any number of lights by what each is likely to give to one receiver.
+// lights/tree.h: chooses among any number of lights by what each is likely to give to one shaded point.
 //
 // After Conty Estevez and Kulla 2018, "Importance sampling of many lights with adaptive tree splitting", with four
 // children to a node, which are weighed at once in one register. Once built, safe from any thread.
@@ -7,7 +7,7 @@
 #include "lights/light.h"
 
 // All that the tree knows of one light.
-typedef struct Glow {
+typedef struct LightBounds {
     Bounds bounds;
     Vec3 axis;        // unit, the middle of the directions in which it shines; zero if it shines in all
     float cos_cutoff; // of the widest angle from the axis; not negative
@@ -16,10 +16,10 @@ typedef struct Glow {
     float intensity; // luminous, along the axis. A light with none is never chosen
     float core;      // within this distance it gets no brighter
     float range;     // beyond this it gives nothing; may be INFINITY
-} Glow;
+} LightBounds;
 
-static inline Glow glow_at(Vec3 position, float intensity) {
-    return (Glow){.bounds = {position, position}, .intensity = intensity, .range = INFINITY};
+static inline LightBounds glow_at(Vec3 position, float intensity) {
+    return (LightBounds){.bounds = {position, position}, .intensity = intensity, .range = INFINITY};
 }
 
 enum { TREE_WIDTH = 4 };
@@ -41,15 +41,15 @@ typedef struct TreeNode {
 
 typedef struct LightTree {
     const TreeNode *nodes;
-    const uint32_t *slots; // of each light, as `parent_slot`; TREE_ABSENT if it is never chosen
-    uint32_t count;        // of the lights that may be chosen
-    float first_chance;    // if they are the two halves of one panel, which need no weighing; else 0
+    const uint32_t *slots;   // of each light, as `parent_slot`; TREE_ABSENT if it is never chosen
+    uint32_t count;          // of the lights that may be chosen
+    float first_probability; // if they are the two halves of one panel, which need no weighing; else 0
 } LightTree;
 
 #define TREE_ABSENT UINT32_MAX
 
-LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena);
+LightTree tree_build(const LightBounds *all_bounds, uint32_t count, Arena *arena);
 
-// For a tree with lights. Returns the chance of the chosen one, or 0 if the search found none that can reach.
-float tree_sample(const LightTree *tree, const Receiver *receiver, float u, uint32_t *light);
-float tree_chance(const LightTree *tree, const Receiver *receiver, uint32_t light);
+// For a tree with lights. Returns the probability of the chosen one, or 0 if the search found none that can reach.
+float tree_sample(const LightTree *tree, const SampleContext *context, float u, uint32_t *light);
+float tree_probability(const LightTree *tree, const SampleContext *context, uint32_t light);

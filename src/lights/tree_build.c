@@ -4,7 +4,7 @@
 enum { BIN_COUNT = 12, BALANCED_FROM_DEPTH = 24 };
 
 typedef struct TreeBuilder {
-    const Glow *glows;
+    const LightBounds *all_bounds;
     uint32_t *slots;
     Arena *arena;
     ARRAY(TreeNode) nodes;
@@ -28,14 +28,14 @@ static Summary summary_join(Summary a, Summary b) {
                      a.count + b.count};
 }
 
-static Summary summary_of_glow(const Glow *glow) {
-    return (Summary){glow->bounds, glow->axis, glow->intensity, 1};
+static Summary summary_of_glow(const LightBounds *light_bounds) {
+    return (Summary){light_bounds->bounds, light_bounds->axis, light_bounds->intensity, 1};
 }
 
 static Summary summary_of_group(const TreeBuilder *builder, Group group) {
     Summary summary = {.bounds = bounds_empty()};
     for (uint32_t i = 0; i < group.count; i++) {
-        summary = summary_join(summary, summary_of_glow(&builder->glows[group.lights[i]]));
+        summary = summary_join(summary, summary_of_glow(&builder->all_bounds[group.lights[i]]));
     }
     return summary;
 }
@@ -51,8 +51,9 @@ typedef struct Split {
     float low, scale, cost;
 } Split;
 
-static int split_bin(const Split *split, const Glow *glow) {
-    return (int)clampf((bounds_center(glow->bounds)[split->axis] - split->low) * split->scale, 0, BIN_COUNT - 1);
+static int split_bin(const Split *split, const LightBounds *light_bounds) {
+    return (int)clampf((bounds_center(light_bounds->bounds)[split->axis] - split->low) * split->scale, 0,
+                       BIN_COUNT - 1);
 }
 
 static Split best_split_along(const TreeBuilder *builder, Group group, Bounds centers, int axis) {
@@ -63,9 +64,9 @@ static Split best_split_along(const TreeBuilder *builder, Group group, Bounds ce
         bins[i] = (Summary){.bounds = bounds_empty()};
     }
     for (uint32_t i = 0; i < group.count; i++) {
-        const Glow *glow = &builder->glows[group.lights[i]];
-        int bin = split_bin(&best, glow);
-        bins[bin] = summary_join(bins[bin], summary_of_glow(glow));
+        const LightBounds *light_bounds = &builder->all_bounds[group.lights[i]];
+        int bin = split_bin(&best, light_bounds);
+        bins[bin] = summary_join(bins[bin], summary_of_glow(light_bounds));
     }
     Summary from[BIN_COUNT];
     from[BIN_COUNT - 1] = bins[BIN_COUNT - 1];
@@ -88,7 +89,7 @@ static Split best_split_along(const TreeBuilder *builder, Group group, Bounds ce
 static uint32_t divide(const TreeBuilder *builder, Group group, int depth) {
     Bounds centers = bounds_empty();
     for (uint32_t i = 0; i < group.count; i++) {
-        centers = bounds_with(centers, bounds_center(builder->glows[group.lights[i]].bounds));
+        centers = bounds_with(centers, bounds_center(builder->all_bounds[group.lights[i]].bounds));
     }
     Split best = {.cost = INFINITY};
     for (int axis = 0; axis < 3 && depth < BALANCED_FROM_DEPTH && group.count > 2; axis++) {
@@ -101,7 +102,7 @@ static uint32_t divide(const TreeBuilder *builder, Group group, int depth) {
     uint32_t left = 0;
     for (uint32_t i = 0; i < group.count; i++) {
         uint32_t light = group.lights[i];
-        if (split_bin(&best, &builder->glows[light]) < best.first_right) {
+        if (split_bin(&best, &builder->all_bounds[light]) < best.first_right) {
             group.lights[i] = group.lights[left];
             group.lights[left++] = light;
         }
@@ -110,23 +111,23 @@ static uint32_t divide(const TreeBuilder *builder, Group group, int depth) {
 }
 
 // Keeps dividing the costliest part. Returns the number of parts.
-static int divide_among_lanes(const TreeBuilder *builder, Group whole, int depth, Group parts[TREE_WIDTH]) {
-    parts[0] = whole;
+static int divide_among_lanes(const TreeBuilder *builder, Group whole, int depth, Group geometries[TREE_WIDTH]) {
+    geometries[0] = whole;
     int count = 1;
     for (; count < TREE_WIDTH && (uint32_t)count < whole.count; count++) {
         Group *worst = NULL;
         float worst_cost = 0;
-        for (Group *part = parts; part < parts + count; part++) {
-            float cost = summary_cost(summary_of_group(builder, *part));
-            bool is_worse = !worst || cost > worst_cost || (cost == worst_cost && part->count > worst->count);
-            if (part->count > 1 && is_worse) {
-                worst = part;
+        for (Group *geometry = geometries; geometry < geometries + count; geometry++) {
+            float cost = summary_cost(summary_of_group(builder, *geometry));
+            bool is_worse = !worst || cost > worst_cost || (cost == worst_cost && geometry->count > worst->count);
+            if (geometry->count > 1 && is_worse) {
+                worst = geometry;
                 worst_cost = cost;
             }
         }
         assert(worst);
         uint32_t left = divide(builder, *worst, depth);
-        parts[count] = (Group){worst->lights + left, worst->count - left};
+        geometries[count] = (Group){worst->lights + left, worst->count - left};
         worst->count = left;
     }
     return count;
@@ -137,17 +138,19 @@ static void describe_directions(const TreeBuilder *builder, Group group, Summary
     float widest_chord = 0;
     float cos_cutoff = 1;
     for (uint32_t i = 0; i < group.count; i++) {
-        const Glow *glow = &builder->glows[group.lights[i]];
-        widest_chord = maxf(widest_chord, vec3_is_zero(glow->axis) ? 2 : vec3_length(glow->axis - axis));
-        cos_cutoff = minf(cos_cutoff, glow->cos_cutoff);
+        const LightBounds *light_bounds = &builder->all_bounds[group.lights[i]];
+        widest_chord =
+            maxf(widest_chord, vec3_is_zero(light_bounds->axis) ? 2 : vec3_length(light_bounds->axis - axis));
+        cos_cutoff = minf(cos_cutoff, light_bounds->cos_cutoff);
     }
     Vec3 center = bounds_center(summary.bounds);
     float reach = -INFINITY;
     for (uint32_t i = 0; i < group.count; i++) {
-        const Glow *glow = &builder->glows[group.lights[i]];
-        Vec3 to_center = center - (glow->is_flat ? glow->anchor : bounds_center(glow->bounds));
-        float size = glow->is_flat ? 0 : bounds_radius(glow->bounds);
-        reach = maxf(reach, vec3_dot(glow->axis, to_center) + size + cos_cutoff * (vec3_length(to_center) + size));
+        const LightBounds *light_bounds = &builder->all_bounds[group.lights[i]];
+        Vec3 to_center = center - (light_bounds->is_flat ? light_bounds->anchor : bounds_center(light_bounds->bounds));
+        float size = light_bounds->is_flat ? 0 : bounds_radius(light_bounds->bounds);
+        reach =
+            maxf(reach, vec3_dot(light_bounds->axis, to_center) + size + cos_cutoff * (vec3_length(to_center) + size));
     }
     float spread = 2 * asinf(minf(widest_chord / 2, 1));
     for (int i = 0; i < 3; i++) {
@@ -160,7 +163,7 @@ static void describe_directions(const TreeBuilder *builder, Group group, Summary
 }
 
 static void describe(const TreeBuilder *builder, Group group, TreeNode *node, int lane) {
-    const float near_share = 0.5f; // of the squared radius: about the mean squared distance to lights all round
+    const float near_fraction = 0.5f; // of the squared radius: about the mean squared distance to lights all round
     Summary summary = summary_of_group(builder, group);
     Vec3 center = bounds_center(summary.bounds);
     for (int i = 0; i < 3; i++) {
@@ -170,11 +173,11 @@ static void describe(const TreeBuilder *builder, Group group, TreeNode *node, in
     float range = 0;
     float core2 = 0;
     for (uint32_t i = 0; i < group.count; i++) {
-        const Glow *glow = &builder->glows[group.lights[i]];
-        range = maxf(range, glow->range + vec3_length(bounds_center(glow->bounds) - center));
-        core2 += square(glow->core) * (glow->intensity / summary.intensity);
+        const LightBounds *light_bounds = &builder->all_bounds[group.lights[i]];
+        range = maxf(range, light_bounds->range + vec3_length(bounds_center(light_bounds->bounds) - center));
+        core2 += square(light_bounds->core) * (light_bounds->intensity / summary.intensity);
     }
-    node->near2[lane] = maxf(near_share * square(bounds_radius(summary.bounds)), 1e-12f);
+    node->near2[lane] = maxf(near_fraction * square(bounds_radius(summary.bounds)), 1e-12f);
     node->core2[lane] = core2;
     node->inverse_range2[lane] = 1 / square(range);
     node->intensity[lane] = summary.intensity;
@@ -185,24 +188,24 @@ static int32_t build_node(TreeBuilder *builder, Group group, uint32_t parent_slo
     uint32_t number = (uint32_t)builder->nodes.count;
     TreeNode node = {.parent_slot = parent_slot, .near2 = vec3_splat(1)};
     ARRAY_PUSH(builder->arena, &builder->nodes, node);
-    Group parts[TREE_WIDTH];
-    int count = divide_among_lanes(builder, group, depth, parts);
+    Group geometries[TREE_WIDTH];
+    int count = divide_among_lanes(builder, group, depth, geometries);
     for (int lane = 0; lane < count; lane++) {
         uint32_t slot = number * TREE_WIDTH + (uint32_t)lane;
-        describe(builder, parts[lane], &node, lane);
-        if (parts[lane].count == 1) {
-            builder->slots[parts[lane].lights[0]] = slot;
-            node.child[lane] = ~(int32_t)parts[lane].lights[0];
+        describe(builder, geometries[lane], &node, lane);
+        if (geometries[lane].count == 1) {
+            builder->slots[geometries[lane].lights[0]] = slot;
+            node.child[lane] = ~(int32_t)geometries[lane].lights[0];
         } else {
-            node.child[lane] = build_node(builder, parts[lane], slot, depth + 1);
+            node.child[lane] = build_node(builder, geometries[lane], slot, depth + 1);
         }
     }
     builder->nodes.items[number] = node;
     return (int32_t)number;
 }
 
-// The commonest lamp is a quadrilateral, whose two triangles light any receiver about alike.
-static bool is_one_panel(const Glow *a, const Glow *b) {
+// The commonest lamp is a quadrilateral, whose two triangles light any shaded point about alike.
+static bool is_one_panel(const LightBounds *a, const LightBounds *b) {
     const float slack = 1e-3f;
     float size = minf(bounds_radius(a->bounds), bounds_radius(b->bounds));
     return a->is_flat && b->is_flat && vec3_dot(a->axis, b->axis) > 1 - slack &&
@@ -210,12 +213,13 @@ static bool is_one_panel(const Glow *a, const Glow *b) {
            vec3_length(bounds_center(a->bounds) - bounds_center(b->bounds)) < 0.5f * size;
 }
 
-LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena) {
-    TreeBuilder builder = {.glows = glows, .slots = ARENA_ARRAY(arena, uint32_t, count), .arena = arena};
+LightTree tree_build(const LightBounds *all_bounds, uint32_t count, Arena *arena) {
+    TreeBuilder builder = {.all_bounds = all_bounds, .slots = ARENA_ARRAY(arena, uint32_t, count), .arena = arena};
     Group all = {.lights = ARENA_ARRAY(arena, uint32_t, count)};
     for (uint32_t i = 0; i < count; i++) {
         builder.slots[i] = TREE_ABSENT;
-        if (glows[i].intensity > 0 && isfinite(glows[i].intensity) && isfinite(bounds_radius(glows[i].bounds))) {
+        if (all_bounds[i].intensity > 0 && isfinite(all_bounds[i].intensity) &&
+            isfinite(bounds_radius(all_bounds[i].bounds))) {
             all.lights[all.count++] = i;
         }
     }
@@ -223,9 +227,9 @@ LightTree tree_build(const Glow *glows, uint32_t count, Arena *arena) {
         build_node(&builder, all, TREE_ABSENT, 0);
     }
     LightTree tree = {builder.nodes.items, builder.slots, all.count};
-    if (all.count == 2 && is_one_panel(&glows[all.lights[0]], &glows[all.lights[1]])) {
+    if (all.count == 2 && is_one_panel(&all_bounds[all.lights[0]], &all_bounds[all.lights[1]])) {
         Vec4 intensity = tree.nodes[0].intensity;
-        tree.first_chance = intensity[0] / (intensity[0] + intensity[1]);
+        tree.first_probability = intensity[0] / (intensity[0] + intensity[1]);
     }
     return tree;
 }

@@ -15,17 +15,17 @@ typedef struct SphericalTriangle {
     float solid_angle;
 } SphericalTriangle;
 
-Bounds triangle_place(AreaLight *light, const Geometry *geometry, float time) {
+Bounds triangle_place(AreaLight *light, const Aggregate *aggregate, float time) {
     Hit hit = area_hit(light);
     hit.u = hit.v = 1.0f / 3;
     const Vec3 *corners = light->corners;
-    geometry_triangle(geometry, &hit, time, light->corners);
+    aggregate_triangle(aggregate, &hit, time, light->corners);
     Vec3 across = vec3_cross(corners[1] - corners[0], corners[2] - corners[0]);
     light->area = vec3_length(across) / 2;
     if (light->area > 0) {
         Surface middle;
         light->normal = vec3_normalize(across);
-        geometry_surface(geometry, &hit, light->normal, time, &middle);
+        aggregate_surface(aggregate, &hit, light->normal, time, &middle);
         light->normal = vec3_facing(light->normal, middle.geom_normal);
     }
     return bounds_with(bounds_with((Bounds){corners[0], corners[0]}, corners[1]), corners[2]);
@@ -65,8 +65,8 @@ static inline Vec3 draw_direction(const SphericalTriangle *seen, Vec2 u) {
     Vec3 chord = on_edge - seen->b;
     float whole_drop = vec3_dot(chord, chord) / 2; // 1 - the cosine of the arc from b to that point
     float drop = u.y * whole_drop;
-    float share = safe_sqrt(u.y * (2 - drop) / (2 - whole_drop));
-    return vec3_normalize((1 - drop + share * whole_drop) * seen->b + share * chord);
+    float fraction = safe_sqrt(u.y * (2 - drop) / (2 - whole_drop));
+    return vec3_normalize((1 - drop + fraction * whole_drop) * seen->b + fraction * chord);
 }
 
 bool triangle_sample(const AreaLight *light, Vec3 from, Vec2 u, AreaPoint *point) {

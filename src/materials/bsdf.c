@@ -17,7 +17,7 @@ BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 direction) {
     if (bsdf->model == &lambert_model) {
         return lambert_eval(*(const Vec3 *)bsdf->data, bsdf->lobes ? cosine : 0);
     }
-    if (!(bsdf->lobes & LOBE_ROUGH) || cosine == 0) {
+    if (!(bsdf->lobes & LOBE_NON_DELTA) || cosine == 0) {
         return (BsdfValue){0};
     }
     return bsdf->model->eval(bsdf,
@@ -37,7 +37,7 @@ bool bsdf_sample(const Bsdf *bsdf, Vec3 u, Transport transport, BsdfSample *samp
         return false;
     }
     sample->direction = to_world(bsdf, sample->direction);
-    if (!(sample->lobes & LOBE_ROUGH)) {
+    if (!(sample->lobes & LOBE_NON_DELTA)) {
         sample->direction = keep_side(bsdf, sample->direction, sample->lobes);
     }
     if (transport == TRANSPORT_PHOTON) {

@@ -4,7 +4,7 @@
 #include "math/frame.h"
 
 typedef enum LobeFlags {
-    LOBE_ROUGH = 1,      // can be evaluated: diffuse or glossy
+    LOBE_NON_DELTA = 1,  // can be evaluated: diffuse or glossy
     LOBE_SPECULAR = 2,   // a perfect mirror or window, which can only be sampled
     LOBE_TRANSMIT = 4,   // crosses the surface
     LOBE_SUBSURFACE = 8, // goes in, and comes out elsewhere after a walk through `Bsdf.interior`
@@ -14,14 +14,14 @@ typedef enum LobeFlags {
 typedef enum Transport { TRANSPORT_CAMERA, TRANSPORT_PHOTON } Transport;
 
 typedef struct BsdfValue {
-    Vec3 value; // of the rough lobes, times the cosine to the shading normal
+    Vec3 value; // of the non-delta lobes, times the cosine to the shading normal
     float pdf;  // with which `bsdf_sample` gives this direction, by solid angle
 } BsdfValue;
 
 typedef struct BsdfSample {
     Vec3 direction;
     Vec3 weight;    // value over density
-    float pdf;      // as in BsdfValue; for a specular lobe, the chance of choosing it
+    float pdf;      // as in BsdfValue; for a specular lobe, the probability of choosing it
     float eta;      // the index beyond over the index before; 1 unless it refracts
     unsigned lobes; // LobeFlags
 } BsdfSample;
@@ -59,7 +59,7 @@ BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 direction); // for TRANSPORT_CAMERA
 // A sample with LOBE_SUBSURFACE is neither rough nor specular, and its weight leaves out the squared index.
 bool bsdf_sample(const Bsdf *bsdf, Vec3 u, Transport transport, BsdfSample *sample);
 
-// The mirror reflection and the clear transmission, without chance: `weight` is each one's whole share of the light,
+// The mirror reflection and the clear transmission, without chance: `weight` is each one's whole fraction of the light,
 // as for a photon. Returns how many it has.
 int bsdf_specular(const Bsdf *bsdf, BsdfSample lobes[2]);
 

@@ -115,7 +115,7 @@ static Sums take_samples(Trial *trial, uint32_t seed) {
         }
         check_valid(trial, &sample);
         // Near the horizon, single precision is not enough for a close look.
-        if (looks_closely && (sample.lobes & LOBE_ROUGH) && fabsf(sample.direction[2]) > 0.02f) {
+        if (looks_closely && (sample.lobes & LOBE_NON_DELTA) && fabsf(sample.direction[2]) > 0.02f) {
             if (is_in_narrow_lobe(trial, &sample, u[3])) {
                 sums.narrow++;
             } else {
@@ -164,9 +164,9 @@ static void check_sums(Trial *trial, const Sums *sums, MaterialReport *report) {
 
 static bool sample_rough(const void *bsdf, Vec3 u, Vec3 *direction) {
     BsdfSample sample = {0};
-    bool is_rough = bsdf_sample(bsdf, u, TRANSPORT_CAMERA, &sample) && (sample.lobes & LOBE_ROUGH);
+    bool is_non_delta = bsdf_sample(bsdf, u, TRANSPORT_CAMERA, &sample) && (sample.lobes & LOBE_NON_DELTA);
     *direction = sample.direction;
-    return is_rough;
+    return is_non_delta;
 }
 
 static float pdf_rough(const void *bsdf, Vec3 direction) {
@@ -194,7 +194,7 @@ void material_check(const Material *material, bool is_physical, const char *labe
         Sums sums = take_samples(&trial, seed);
         check_sums(&trial, &sums, report);
         bool is_broad = sums.narrow * CLOSE_LOOK_EVERY < SAMPLES / 200;
-        if (is_broad && (trial.bsdf.lobes & LOBE_ROUGH)) {
+        if (is_broad && (trial.bsdf.lobes & LOBE_NON_DELTA)) {
             check_density(&trial, seed);
         }
         for (int test = 0; test < MATERIAL_TESTS; test++) {

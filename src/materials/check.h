@@ -19,7 +19,7 @@ typedef struct TestOutcome {
 
 typedef struct MaterialReport {
     TestOutcome tests[MATERIAL_TESTS];
-    float brightest; // the largest share of light returned in the furnace
+    float brightest; // the largest fraction of light returned in the furnace
 } MaterialReport;
 
 const char *material_test_name(MaterialTest test);

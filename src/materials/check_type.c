@@ -9,7 +9,7 @@ static void ignore_message(void *user, Severity severity, const char *message) {
     (void)message;
 }
 
-// Within the row's range if it has a finite one. Otherwise, a default past 1 suggests an index; any other, a share.
+// Within the row's range if it has a finite one. Otherwise, a default past 1 suggests an index; any other, a fraction.
 static float value_for(const ParamSpec *row, float u) {
     if (row->min < row->max && isfinite(row->max - row->min)) {
         return lerp(row->min, row->max, u);

@@ -132,12 +132,13 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     program->is_anisotropic = setup.is_anisotropic;
     program->scattering = type->prepare(program->inputs, program->tables, program->storage);
     material->lobes |= program->scattering.lobes;
+    material->is_uniform = !program->shader;
     material->needs_detail = needs_detail(&setup, program);
     return material;
 }
 
 const Registry *materials_of(const Load *load) {
-    return load->plugins ? &load->plugins->registry : &material_registry;
+    return load->materials ? load->materials : &material_registry;
 }
 
 Material *material_create(Load *load, const char *type_name, Params *params) {

@@ -16,10 +16,11 @@ typedef struct Material {
     const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
     unsigned lobes;    // every LobeFlag that it may have anywhere
     bool is_interface; // only a boundary between media: rays and shadow rays go straight through
+    bool is_uniform;   // it scatters alike everywhere
     bool needs_detail; // reads a surface's uv, tangents, colour or object position
     float eta;         // its index of refraction where that is one number, else 0
     Node emission;     // radiance that it gives off on both sides, or NO_NODE
-    Node opacity;      // the chance that a ray stops at it, or NO_NODE for always
+    Node opacity;      // the probability that a ray stops at it, or NO_NODE for always
     int mix_depth;     // of mixes within mixes; 0 for any other material
     const struct MaterialProgram *program; // private to this folder
 } Material;
@@ -27,7 +28,7 @@ typedef struct Material {
 // Binds `params` and makes the material in the load's arena, or reports and returns NULL.
 MUST_USE Material *material_create(Load *load, const char *type, Params *params);
 
-// `second` where `amount` is 1 and `first` where it is 0, by chance.
+// `second` where `amount` is 1 and `first` where it is 0, at random.
 MUST_USE Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place);
 
 // Reports that mixes are nested past the limit, and returns false.

@@ -1,4 +1,4 @@
-// A mix is one of two materials at each hit, by chance, so it costs no more to shade than they do.
+// A mix is one of two materials at each hit, at random, so it costs no more to shade than they do.
 #include "base/limits.h"
 #include "materials/program.h"
 
@@ -20,12 +20,22 @@ static Node opacity_of(Graph *graph, const Material *material) {
 }
 
 // Rays that pass through never ask for a Bsdf, so among those that do, the more opaque material is the likelier.
-static Node chance_of_second(Graph *graph, const Material *second, Node amount, Node opacity) {
+static Node probability_of_second(Graph *graph, const Material *second, Node amount, Node opacity) {
     if (opacity == NO_NODE) {
         return amount;
     }
     Node stopped = GRAPH_APPLY(graph, "*", amount, node_or(graph, opacity_of(graph, second), 1));
     return GRAPH_APPLY(graph, "/", stopped, opacity);
+}
+
+// A material that lets nothing through, such as foam on water, has no say.
+static float eta_of_mix(const Material *first, const Material *second) {
+    bool first_refracts = (first->lobes & LOBE_TRANSMIT) && (first->lobes & LOBE_SPECULAR) && !first->is_interface;
+    bool second_refracts = (second->lobes & LOBE_TRANSMIT) && (second->lobes & LOBE_SPECULAR) && !second->is_interface;
+    if (first_refracts != second_refracts) {
+        return first_refracts ? first->eta : second->eta;
+    }
+    return first->eta == second->eta ? first->eta : 0;
 }
 
 bool material_refuse_nesting(Diag *diag, Place place) {
@@ -55,7 +65,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
         .lobes = first->lobes | second->lobes,
         .is_interface = first->is_interface && second->is_interface,
         .needs_detail = first->needs_detail || second->needs_detail || graph_needs_detail(graph, amount),
-        .eta = first->eta == second->eta ? first->eta : 0,
+        .eta = eta_of_mix(first, second),
         .emission = blend(graph, first->emission, amount, second->emission, 0),
         .opacity = blend(graph, opacity_of(graph, first), amount, opacity_of(graph, second), 1),
         .mix_depth = depth,
@@ -63,11 +73,11 @@ Material *material_mix(Load *load, const Material *first, const Material *second
     };
     program->choices[0] = first;
     program->choices[1] = second;
-    Node chance = chance_of_second(graph, second, amount, mix->opacity);
-    if (graph_constant(graph, chance, &constant)) {
+    Node probability = probability_of_second(graph, second, amount, mix->opacity);
+    if (graph_constant(graph, probability, &constant)) {
         program->amount = saturate(constant[0]);
         return mix;
     }
-    program->shader = shader_compile(load, &chance, 1, place);
+    program->shader = shader_compile(load, &probability, 1, place);
     return program->shader ? mix : NULL;
 }

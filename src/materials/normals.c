@@ -5,10 +5,10 @@
 // Differences over the ray's footprint average away the bumps that a pixel cannot show, and so do not sparkle.
 // Close up, the step is the shortest that the rounding of position and uv allows.
 static float bump_step(const Surface *surface) {
-    const float least_share = 3e-5f;
+    const float least_fraction = 3e-5f;
     float extent = vec3_largest(vec3_abs(surface->position));
     float uv_extent = vec3_largest(vec3_abs(surface->dpdu * surface->uv.x) + vec3_abs(surface->dpdv * surface->uv.y));
-    return maxf(0.5f * surface->footprint, least_share * maxf(maxf(extent, uv_extent), 1e-3f));
+    return maxf(0.5f * surface->footprint, least_fraction * maxf(maxf(extent, uv_extent), 1e-3f));
 }
 
 Vec3 normal_bumped(const Surface *surface, Vec3 normal, const Shader *height_shader, float height) {

@@ -6,13 +6,8 @@
 #include "materials/type.h"
 #include "shoal/material_plugin.h"
 
-typedef struct PluginSet {
-    Registry registry; // the built-in materials, then the plugins
-    size_t first;      // where the plugins begin
-} PluginSet;
-
 // Loads every ".so" file in these folders and in those of SHOAL_PLUGINS, a list with colons between, and sets
-// `load->plugins`. The libraries stay loaded as long as the load's arena. On failure, reports and returns false.
+// `load->materials`. The libraries stay loaded as long as the load's arena. On failure, reports and returns false.
 MUST_USE bool plugins_load(Load *load, const char *const *folders, size_t folder_count);
 
 // The same for one library or one folder alone.

@@ -62,8 +62,8 @@ static bool open_library(Loader *loader, const char *path) {
     ARRAY_PUSH(load->arena, &loader->opened, (Opened){library, path, type});
 
     const char *real = path_resolve(path, load->arena);
-    inputs_add_file(load->inputs, real ? real : path);
-    inputs_check_file(load->inputs, arena_format(load->arena, "the plugin %s", type->info.name), path);
+    inputs_add_file(load->finder.inputs, real ? real : path);
+    inputs_check_file(load->finder.inputs, arena_format(load->arena, "the plugin %s", type->info.name), path);
     return true;
 }
 
@@ -95,17 +95,14 @@ static bool open_folder(Loader *loader, const char *folder) {
 
 static void publish(const Loader *loader) {
     Load *load = loader->load;
-    PluginSet *set = ARENA_NEW(load->arena, PluginSet);
-    while (material_registry.types[set->first]) {
-        set->first++;
+    size_t built_in = registry_count(&material_registry);
+    const TypeInfo **types = ARENA_ARRAY(load->arena, const TypeInfo *, built_in + loader->opened.count + 1);
+    for (size_t i = 0; i < built_in + loader->opened.count; i++) {
+        types[i] = i < built_in ? material_registry.types[i] : &loader->opened.items[i - built_in].type->info;
     }
-    const TypeInfo **types = ARENA_ARRAY(load->arena, const TypeInfo *, set->first + loader->opened.count + 1);
-    for (size_t i = 0; i < set->first + loader->opened.count; i++) {
-        types[i] = i < set->first ? material_registry.types[i] : &loader->opened.items[i - set->first].type->info;
-    }
-    set->registry = material_registry;
-    set->registry.types = types;
-    load->plugins = set;
+    Registry *registry = arena_copy(load->arena, &material_registry, sizeof material_registry);
+    registry->types = types;
+    load->materials = registry;
 }
 
 bool plugins_load(Load *load, const char *const *folders, size_t folder_count) {

@@ -37,9 +37,9 @@ static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
     return count;
 }
 
-static float rough_chance(const Bsdf *bsdf) {
-    if (!(bsdf->lobes & LOBE_ROUGH) || !(bsdf->lobes & LOBE_SPECULAR)) {
-        return bsdf->lobes & LOBE_ROUGH ? 1 : 0;
+static float non_delta_probability(const Bsdf *bsdf) {
+    if (!(bsdf->lobes & LOBE_NON_DELTA) || !(bsdf->lobes & LOBE_SPECULAR)) {
+        return bsdf->lobes & LOBE_NON_DELTA ? 1 : 0;
     }
     BsdfSample lobes[2];
     int count = specular(bsdf, lobes);
@@ -54,22 +54,22 @@ static float rough_chance(const Bsdf *bsdf) {
 static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
     const PluginData *data = bsdf->data;
     ShoalScatter scatter = data->plugin->eval(data->own, to_plugin(bsdf->view_above), to_plugin(direction));
-    return (BsdfValue){from_plugin(scatter.value), scatter.pdf * rough_chance(bsdf)};
+    return (BsdfValue){from_plugin(scatter.value), scatter.pdf * non_delta_probability(bsdf)};
 }
 
 static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
     const PluginData *data = bsdf->data;
-    float chance = rough_chance(bsdf);
-    if (u[2] >= chance) {
-        u[2] = minf((u[2] - chance) / (1 - chance), ONE_BELOW);
+    float probability = non_delta_probability(bsdf);
+    if (u[2] >= probability) {
+        u[2] = minf((u[2] - probability) / (1 - probability), ONE_BELOW);
         if (!sample_specular_lobes(bsdf, u, result)) {
             return false;
         }
-        result->weight /= 1 - chance;
-        result->pdf *= 1 - chance;
+        result->weight /= 1 - probability;
+        result->pdf *= 1 - probability;
         return true;
     }
-    u[2] = minf(u[2] / chance, ONE_BELOW);
+    u[2] = minf(u[2] / probability, ONE_BELOW);
     ShoalVec3 direction = {0};
     return data->plugin->sample(data->own, to_plugin(bsdf->view_above), to_plugin(u), &direction) &&
            take_rough(from_plugin(direction), eval(bsdf, from_plugin(direction)), 1, result);
@@ -89,5 +89,5 @@ Scattering plugin_prepare(const Vec3 *inputs, const void *plugin, void *storage)
     data->plugin->prepare(clamped, data->own);
     unsigned lobes = data->plugin->transmits ? LOBE_TRANSMIT : 0;
     return (Scattering){&model,
-                        lobes | (data->plugin->eval ? LOBE_ROUGH : 0) | (data->plugin->smooth ? LOBE_SPECULAR : 0)};
+                        lobes | (data->plugin->eval ? LOBE_NON_DELTA : 0) | (data->plugin->smooth ? LOBE_SPECULAR : 0)};
 }

@@ -11,9 +11,9 @@ typedef struct SphereSampler {
 } SphereSampler;
 
 typedef struct ChiSquare {
-    double p_value;  // the chance that a right sampler does this badly
+    double p_value;  // the probability that a right sampler does this badly
     double claimed;  // the integral of the density
-    double produced; // the share of the tries that gave a direction
+    double produced; // the fraction of the tries that gave a direction
 } ChiSquare;
 
 // A right sampler falls below this once in a million tests.

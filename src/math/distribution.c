@@ -1,5 +1,7 @@
 #include "math/distribution.h"
 
+#include "math/search.h"
+
 enum { CELLS_PER_GUIDE = 2 };
 
 static int guide_steps(int count) {
@@ -54,16 +56,9 @@ typedef struct Draw {
 
 static inline Draw draw(const float *sums, const uint16_t *guide, int count, float u) {
     int step = (int)((double)u * guide_steps(count));
-    int low = guide[step];
-    int high = guide[step + 1];
-    while (low < high) {
-        int middle = (low + high + 1) / 2;
-        bool reached = sums[middle] <= u;
-        low = reached ? middle : low;
-        high = reached ? high : middle - 1;
-    }
-    float chance = sums[low + 1] - sums[low];
-    return (Draw){low, ((float)low + (u - sums[low]) / chance) / (float)count, chance * (float)count};
+    int low = SEARCH_LAST(i, guide[step], (int)guide[step + 1], sums[i] <= u);
+    float probability = sums[low + 1] - sums[low];
+    return (Draw){low, ((float)low + (u - sums[low]) / probability) / (float)count, probability * (float)count};
 }
 
 Vec2 distribution_sample(const Distribution *distribution, Vec2 u, float *density) {

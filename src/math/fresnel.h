@@ -3,7 +3,7 @@
 
 #include "math/vec.h"
 
-// The share of unpolarised light that is reflected. `cosine` is not negative; `eta` is the far index over the near.
+// The fraction of unpolarised light that is reflected. `cosine` is not negative; `eta` is the far index over the near.
 static inline float fresnel_dielectric(float cosine, float eta) {
     float g2 = eta * eta - 1 + cosine * cosine;
     if (g2 <= 0) {

@@ -1,5 +1,7 @@
 #include "math/transform.h"
 
+#include "math/transform64.h"
+
 Transform transform_identity(void) {
     return transform_scale(vec3_splat(1));
 }
@@ -14,28 +16,16 @@ Transform transform_scale(Vec3 factors) {
     return (Transform){vec3(factors[0], 0, 0), vec3(0, factors[1], 0), vec3(0, 0, factors[2]), vec3_splat(0)};
 }
 
-// Rodrigues' formula.
-static Vec3 rotate_vector(Vec3 v, Vec3 axis, float cosine, float sine) {
-    return v * cosine + vec3_cross(axis, v) * sine + axis * (vec3_dot(axis, v) * (1 - cosine));
-}
-
 Transform transform_rotate(float angle_degrees, Vec3 axis) {
-    if (vec3_is_zero(axis)) {
-        return transform_identity();
-    }
-    Vec3 unit = vec3_normalize(axis);
-    float cosine = (float)cos(angle_degrees * (M_PI / 180));
-    float sine = (float)sin(angle_degrees * (M_PI / 180));
-    return (Transform){rotate_vector(vec3(1, 0, 0), unit, cosine, sine),
-                       rotate_vector(vec3(0, 1, 0), unit, cosine, sine),
-                       rotate_vector(vec3(0, 0, 1), unit, cosine, sine), vec3_splat(0)};
+    Transform64 turn = transform64_rotate(angle_degrees, point64_from(axis));
+    return transform64_about(&turn, vec3_splat(0));
 }
 
 bool transform_look_at(Vec3 eye, Vec3 target, Vec3 up, Transform *camera_to_world) {
-    Vec3 forward = vec3_normalize_or(target - eye, vec3_splat(0));
-    Vec3 right = vec3_normalize_or(vec3_cross(up, forward), vec3_splat(0));
-    *camera_to_world = (Transform){right, vec3_cross(forward, right), forward, eye};
-    return !vec3_is_zero(right);
+    Transform64 precise;
+    bool is_sound = transform64_look_at(point64_from(eye), point64_from(target), point64_from(up), &precise);
+    *camera_to_world = transform64_about(&precise, vec3_splat(0));
+    return is_sound;
 }
 
 Transform transform_compose(const Transform *second, const Transform *first) {
@@ -117,7 +107,7 @@ static Transform rotation_part(const Transform *transform) {
     return (Transform){x, vec3_cross(z, x), z, vec3_splat(0)};
 }
 
-// The share `t` of a rotation.
+// The fraction `t` of a rotation.
 static Transform partial_rotation(const Transform *r, float t) {
     Vec3 axis = vec3(r->y[2] - r->z[1], r->z[0] - r->x[2], r->x[1] - r->y[0]); // of length 2 sin(angle)
     float cosine = 0.5f * (r->x[0] + r->y[1] + r->z[2] - 1);

@@ -56,3 +56,26 @@ static inline Vec2 warp_triangle(float u, float v) {
 static inline float mis_weight(float mine, float other) {
     return mine > 0 ? 1 / (1 + square(other / mine)) : 0;
 }
+
+// Spreads points along a ray with a density that goes as 1 / (distance + scale)^2, whose tail suits any medium.
+typedef struct DistanceWarp {
+    float scale;
+    float reach; // the fraction of an endless ray's points that lie within this one's length
+} DistanceWarp;
+
+static inline DistanceWarp distance_warp(float scale, float length) {
+    return (DistanceWarp){scale, 1 / (1 + scale / length)};
+}
+
+static inline Vec4 warp_distances(DistanceWarp warp, Vec4 u) {
+    Vec4 t = vec3_min(u * warp.reach, vec3_splat(0.9999f));
+    return warp.scale * t / (1 - t);
+}
+
+static inline float warp_distance(DistanceWarp warp, float u) {
+    return warp_distances(warp, vec3_splat(u))[0];
+}
+
+static inline float warp_distance_inverse_pdf(DistanceWarp warp, float distance) {
+    return warp.reach * square(distance + warp.scale) / warp.scale;
+}

@@ -13,7 +13,7 @@ static Vec3 uniform_emission(const Medium *medium, float length) {
 
 // Exponential distances. If the flight must scatter, they are cut off at the ray's end.
 typedef struct Distances {
-    Vec3 rate, reach, chances;
+    Vec3 rate, reach, probabilities;
     float length;
     bool must_scatter;
 } Distances;
@@ -22,69 +22,73 @@ static ALWAYS_INLINE Distances distances_along(const Medium *medium, const Ray *
                                                bool must_scatter) {
     float length = minf(ray->length, FARTHEST);
     if (!must_scatter) {
-        return (Distances){collision_rate(medium), vec3_splat(1), channel_chances(throughput), length, false};
+        return (Distances){collision_rate(medium), vec3_splat(1), channel_probabilities(throughput), length, false};
     }
     // So that precision holds, no channel is taken as quite clear.
     Vec3 rate = vec3_max(medium->sigma_a + medium->sigma_s, vec3_splat(0.01f / length));
     Vec3 reach = 1 - vec3_exp(-rate * length);
-    return (Distances){rate, reach, channel_chances(throughput * medium->sigma_s * reach / rate), length, true};
+    return (Distances){rate, reach, channel_probabilities(throughput * medium->sigma_s * reach / rate), length, true};
 }
 
 static ALWAYS_INLINE float draw_distance(const Distances *distances, float u) {
-    int channel = choose_channel(distances->chances, &u);
+    int channel = choose_channel(distances->probabilities, &u);
     float rate = distances->rate[channel];
     return rate > 0 ? minf(-logf(1 - u * distances->reach[channel]) / rate, distances->length) : distances->length;
 }
 
-// The flight was drawn from `distances` with the chance `share`, and otherwise in a way whose density is `other_pdf`.
-static ALWAYS_INLINE Flight end_flight(const Medium *medium, const Distances *distances, float distance, float share,
-                                       float other_pdf) {
-    Flight flight = {.weight = vec3_exp(-(medium->sigma_a + medium->sigma_s) * distance),
-                     .emitted = uniform_emission(medium, distances->length),
-                     .distance = distance,
-                     .scattered = distances->must_scatter || distance < distances->length};
+// The flight was drawn from `distances` with the probability `fraction`, and otherwise in a way whose density is
+// `other_pdf`.
+static ALWAYS_INLINE DistanceSample finish_sample(const Medium *medium, const Distances *distances, float distance,
+                                                  float fraction, float other_pdf) {
+    DistanceSample drawn = {.weight = vec3_exp(-(medium->sigma_a + medium->sigma_s) * distance),
+                            .emitted = uniform_emission(medium, distances->length),
+                            .distance = distance,
+                            .scattered = distances->must_scatter || distance < distances->length};
     Vec3 pdfs = vec3_exp(-distances->rate * distance);
-    if (flight.scattered) {
-        flight.weight *= medium->sigma_s;
+    if (drawn.scattered) {
+        drawn.weight *= medium->sigma_s;
         pdfs *= distances->rate / distances->reach;
     }
-    flight.weight /= maxf(lerp(flight.scattered ? other_pdf : 0, vec3_dot(distances->chances, pdfs), share), 1e-30f);
-    return flight;
+    drawn.weight /=
+        maxf(lerp(drawn.scattered ? other_pdf : 0, vec3_dot(distances->probabilities, pdfs), fraction), 1e-30f);
+    return drawn;
 }
 
-static ALWAYS_INLINE Flight fly_uniform(const Medium *medium, const Ray *ray, Vec3 throughput, bool must_scatter,
-                                        float u) {
+static ALWAYS_INLINE DistanceSample sample_uniform(const Medium *medium, const Ray *ray, Vec3 throughput,
+                                                   bool must_scatter, float u) {
     if (vec3_is_zero(medium->sigma_s)) {
         float length = minf(ray->length, FARTHEST);
-        return (Flight){vec3_exp(-medium->sigma_a * length), uniform_emission(medium, length), length, false};
+        return (DistanceSample){vec3_exp(-medium->sigma_a * length), uniform_emission(medium, length), length, false};
     }
     Distances distances = distances_along(medium, ray, throughput, must_scatter);
-    return end_flight(medium, &distances, draw_distance(&distances, u), 1, 0);
+    return finish_sample(medium, &distances, draw_distance(&distances, u), 1, 0);
 }
 
-Flight medium_fly(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
-    return medium->data ? fly_varying(medium, ray, throughput, u, rng) : fly_uniform(medium, ray, throughput, false, u);
+DistanceSample medium_sample_distance(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
+    return medium->data ? sample_varying(medium, ray, throughput, u, rng)
+                        : sample_uniform(medium, ray, throughput, false, u);
 }
 
-Flight medium_fly_to_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
-    return medium->data ? fly_varying(medium, ray, throughput, u, rng) : fly_uniform(medium, ray, throughput, true, u);
+DistanceSample medium_sample_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
+    return medium->data ? sample_varying(medium, ray, throughput, u, rng)
+                        : sample_uniform(medium, ray, throughput, true, u);
 }
 
 // Steps of equal angle as seen from the lamp cancel its inverse square (Kulla and Fajardo 2012).
-Flight medium_fly_by_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp, bool must_scatter,
-                          float u) {
+DistanceSample medium_sample_equiangular(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp,
+                                         bool must_scatter, float u) {
     float nearest = vec3_dot(lamp.position - ray->origin, ray->direction);
     float height = maxf(vec3_length(lamp.position - ray_at(ray, nearest)), 1e-5f * fabsf(nearest) + 1e-15f);
     float leave = minf(lamp.leave, minf(ray->length, FARTHEST)) * ONE_BELOW;
     float first = atanf((lamp.enter - nearest) / height);
     float sweep = atanf((leave - nearest) / height) - first;
     if (!(sweep > 1e-3f) || vec3_is_zero(medium->sigma_s)) { // a smaller angle is imprecise
-        return fly_uniform(medium, ray, throughput, must_scatter, u);
+        return sample_uniform(medium, ray, throughput, must_scatter, u);
     }
     Distances distances = distances_along(medium, ray, throughput, must_scatter);
     float distance = u < 0.5f ? clampf(nearest + height * tanf(first + sweep * 2 * u), lamp.enter, leave)
                               : draw_distance(&distances, 2 * u - 1);
     bool is_within = distance >= lamp.enter && distance <= leave;
-    return end_flight(medium, &distances, distance, 0.5f,
-                      is_within ? height / (sweep * (square(height) + square(distance - nearest))) : 0);
+    return finish_sample(medium, &distances, distance, 0.5f,
+                         is_within ? height / (sweep * (square(height) + square(distance - nearest))) : 0);
 }

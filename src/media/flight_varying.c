@@ -6,57 +6,57 @@ enum { MOST_COLLISIONS = 1 << 16 };
 
 // One step within a stretch. True at a collision, real or null; otherwise the flight is at the stretch's end.
 static bool step(const Medium *medium, const Ray *ray, Stretch stretch, Vec3 throughput, float u, Rng *rng,
-                 Flight *flight) {
+                 DistanceSample *drawn) {
     Vec3 sigma_t = medium->sigma_a + medium->sigma_s;
     Vec3 majorant = sigma_t * stretch.low + vec3_largest(sigma_t) * (stretch.high - stretch.low);
     Vec3 rate = vec3_is_zero(medium->emission) ? majorant - (sigma_t - collision_rate(medium)) * stretch.low : majorant;
-    Vec3 chances = channel_chances(throughput * flight->weight);
-    float chosen_rate = rate[choose_channel(chances, &u)];
+    Vec3 probabilities = channel_probabilities(throughput * drawn->weight);
+    float chosen_rate = rate[choose_channel(probabilities, &u)];
     float length = chosen_rate > 0 ? -logf(1 - u) / chosen_rate : INFINITY;
-    bool collides = flight->distance + length < stretch.end;
-    length = collides ? length : stretch.end - flight->distance;
-    flight->distance = collides ? flight->distance + length : stretch.end;
-    Vec3 pdfs = chances * vec3_exp(-rate * length) * (collides ? rate : vec3_splat(1));
-    flight->weight *= vec3_exp(-majorant * length) / maxf(vec3_sum(pdfs), 1e-30f);
+    bool collides = drawn->distance + length < stretch.end;
+    length = collides ? length : stretch.end - drawn->distance;
+    drawn->distance = collides ? drawn->distance + length : stretch.end;
+    Vec3 pdfs = probabilities * vec3_exp(-rate * length) * (collides ? rate : vec3_splat(1));
+    drawn->weight *= vec3_exp(-majorant * length) / maxf(vec3_sum(pdfs), 1e-30f);
     if (!collides) {
         return false;
     }
-    MediumPoint point = medium->type->at(medium, ray_at(ray, flight->distance), ray->time);
+    MediumPoint point = medium->type->at(medium, ray_at(ray, drawn->distance), ray->time);
     Vec3 sigma_null = majorant - point.sigma_a - point.sigma_s;
-    flight->emitted += flight->weight * point.emitted;
-    float real = vec3_dot(vec3_abs(throughput * flight->weight), point.sigma_s);
-    float null = vec3_dot(vec3_abs(throughput * flight->weight), vec3_abs(sigma_null));
-    flight->scattered = rng_float(rng) * (real + null) < real;
-    flight->weight *=
-        flight->scattered ? point.sigma_s * ((real + null) / real) : sigma_null * ((real + null) / maxf(null, 1e-30f));
+    drawn->emitted += drawn->weight * point.emitted;
+    float real = vec3_dot(vec3_abs(throughput * drawn->weight), point.sigma_s);
+    float null = vec3_dot(vec3_abs(throughput * drawn->weight), vec3_abs(sigma_null));
+    drawn->scattered = rng_float(rng) * (real + null) < real;
+    drawn->weight *=
+        drawn->scattered ? point.sigma_s * ((real + null) / real) : sigma_null * ((real + null) / maxf(null, 1e-30f));
     return true;
 }
 
-Flight fly_varying(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
+DistanceSample sample_varying(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng) {
     const float faint = 0.02f;
-    Flight flight = {.weight = vec3_splat(1)};
+    DistanceSample drawn = {.weight = vec3_splat(1)};
     Stretch stretch = {0};
     for (int i = 0; i < MOST_COLLISIONS; i++) {
-        if (flight.distance >= stretch.end) {
+        if (drawn.distance >= stretch.end) {
             if (stretch.end >= ray->length) {
-                return flight;
+                return drawn;
             }
             stretch = medium->type->next_stretch(medium, ray, stretch);
         }
         if (stretch.high <= 0) {
-            flight.distance = stretch.end;
+            drawn.distance = stretch.end;
             continue;
         }
-        if (step(medium, ray, stretch, throughput, u, rng, &flight) && flight.scattered) {
-            return flight;
+        if (step(medium, ray, stretch, throughput, u, rng, &drawn) && drawn.scattered) {
+            return drawn;
         }
-        float survival = vec3_largest(vec3_abs(flight.weight)) / faint;
+        float survival = vec3_largest(vec3_abs(drawn.weight)) / faint;
         if (survival < 1 && rng_float(rng) >= survival) {
             break;
         }
-        flight.weight /= minf(survival, 1);
+        drawn.weight /= minf(survival, 1);
         u = rng_float(rng);
     }
-    flight.weight = vec3_splat(0);
-    return flight;
+    drawn.weight = vec3_splat(0);
+    return drawn;
 }

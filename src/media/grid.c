@@ -71,7 +71,7 @@ Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells) {
         return vec3_splat(0);
     }
     Vec3 below = vec3_floor(cells - 0.5f);
-    Vec3 part = cells - 0.5f - below;
+    Vec3 within = cells - 0.5f - below;
     Int4 first = __builtin_convertvector(below, Int4);
     Vec3 sum = vec3_splat(0);
 #pragma GCC unroll 8
@@ -79,7 +79,7 @@ Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells) {
         Int4 step = {corner & 1, corner >> 1 & 1, corner >> 2};
         if (is_inside(first + step, grid->size)) {
             const float *value = field.values + index_of(first + step, grid->size) * field.channels;
-            Vec3 weights = vec3_select(step > 0, part, 1 - part);
+            Vec3 weights = vec3_select(step > 0, within, 1 - within);
             sum +=
                 (field.channels == 1 ? vec3_splat(*value) : vec3_load(value)) * (weights[0] * weights[1] * weights[2]);
         }

@@ -1,11 +1,11 @@
 // media/medium.h: fog, water and smoke. Once made, safe from any thread; tracing never allocates.
 #pragma once
 
-#include "base/load.h"
 #include "base/registry.h"
 #include "math/random.h"
 #include "math/transform.h"
 #include "media/phase.h"
+#include "shaderlang/load.h"
 
 extern const Registry medium_registry;
 
@@ -49,23 +49,23 @@ static inline MediumPoint medium_at(const Medium *medium, Vec3 position, float t
     return medium->data ? medium->type->at(medium, position, time) : medium_at_density(medium, 1);
 }
 
-// An unbiased estimate of the share of light that crosses the whole ray; exact where the medium is uniform.
+// An unbiased estimate of the fraction of light that crosses the whole ray; exact where the medium is uniform.
 Vec3 medium_transmittance(const Medium *medium, const Ray *ray, Rng *rng);
 
-typedef struct Flight {
+typedef struct DistanceSample {
     Vec3 weight;  // to multiply the path by, with the scattering coefficient if it scattered
     Vec3 emitted; // radiance picked up on the way
     float distance;
     bool scattered; // if not, it reached the end of the ray
-} Flight;
+} DistanceSample;
 
 // Follows the ray until it scatters or ends. The colour channels are followed together, and each guides the choice in
 // proportion to `throughput`, so none gets a wild weight. `u` is uniform, and chooses the first distance.
-Flight medium_fly(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
+DistanceSample medium_sample_distance(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
 
 // The same for callers that reckon the ray's end themselves: only a flight that `scattered` means anything, and in a
 // uniform medium every flight does.
-Flight medium_fly_to_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
+DistanceSample medium_sample_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
 
 // A small lamp, and the stretch of a ray that it may shine on.
 typedef struct LampSpan {
@@ -74,5 +74,5 @@ typedef struct LampSpan {
 } LampSpan;
 
 // Either of the above, for a uniform medium, with half of the flights ending near the lamp.
-Flight medium_fly_by_lamp(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp, bool must_scatter,
-                          float u);
+DistanceSample medium_sample_equiangular(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp,
+                                         bool must_scatter, float u);

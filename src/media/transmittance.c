@@ -25,9 +25,9 @@ static Vec3 cross_piece(const Medium *medium, const Ray *ray, float start, float
     Vec3 guess = march(medium, ray, start, length, teeth, rng);
     Vec3 series = vec3_splat(1);
     Vec3 term = vec3_splat(1);
-    float chance = 0.1f + 0.15f * uncertainty;
-    for (int order = 1; rng_float(rng) < chance; order++) {
-        term *= (guess - march(medium, ray, start, length, teeth, rng)) / ((float)order * chance);
+    float probability = 0.1f + 0.15f * uncertainty;
+    for (int order = 1; rng_float(rng) < probability; order++) {
+        term *= (guess - march(medium, ray, start, length, teeth, rng)) / ((float)order * probability);
         series += term;
     }
     return vec3_exp(-guess) * series;
@@ -46,10 +46,10 @@ Vec3 medium_transmittance(const Medium *medium, const Ray *ray, Rng *rng) {
         stretch = distance < stretch.end ? stretch : medium->type->next_stretch(medium, ray, stretch);
         float length = minf(stretch.end - distance, 1e30f);
         float uncertainty = vec3_largest(sigma_t) * (stretch.high - stretch.low) * length;
-        float share = minf(PIECE_DEPTH / uncertainty, 1);
-        result *= uncertainty > 0 ? cross_piece(medium, ray, distance, length * share, uncertainty * share, rng)
+        float fraction = minf(PIECE_DEPTH / uncertainty, 1);
+        result *= uncertainty > 0 ? cross_piece(medium, ray, distance, length * fraction, uncertainty * fraction, rng)
                                   : vec3_exp(-sigma_t * stretch.low * length);
-        distance = share < 1 ? distance + length * share : stretch.end;
+        distance = fraction < 1 ? distance + length * fraction : stretch.end;
         float survival = vec3_largest(vec3_abs(result)) / faint;
         if (survival < 1 && distance < ray->length) {
             if (rng_float(rng) >= survival) {

@@ -7,9 +7,9 @@
 static const float SAME_SURFACE_COSINE = 0.7f;
 static const float SAME_SURFACE_STEP = 4; // off the plane, in pixel widths
 
-// The key light is what this share of the surfaces get less than, leaving out those that are lost in haze. Dark ones
+// The key light is what this fraction of the surfaces get less than, leaving out those that are lost in haze. Dark ones
 // count for less: what they send back is mostly gloss, which says little about the light on them.
-static const float KEY_SHARE = 0.7f, DEEP_HAZE = 0.1f, DARK_ALBEDO = 0.25f, LEAST_VOTE = 0.03f;
+static const float KEY_FRACTION = 0.7f, DEEP_HAZE = 0.1f, DARK_ALBEDO = 0.25f, LEAST_VOTE = 0.03f;
 
 static bool is_same_surface(const GuidePoint *a, const GuidePoint *b) {
     if (a->object != b->object || a->material == GUIDE_BACKGROUND) {
@@ -57,9 +57,9 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-float quantile(float *values, size_t count, float share) {
+float quantile(float *values, size_t count, float fraction) {
     qsort(values, count, sizeof(float), compare_floats);
-    return count > 0 ? values[(size_t)(share * (count - 1))] : 0;
+    return count > 0 ? values[(size_t)(fraction * (count - 1))] : 0;
 }
 
 size_t canvas_sparse_stride(const Canvas *canvas) {
@@ -90,7 +90,7 @@ static void measure_surfaces(Canvas *canvas, Arena *arena) {
             depths[depth_count++] = point->depth;
         }
     }
-    canvas->key_light = tone_count > 0 ? quantile(tones, tone_count, KEY_SHARE) : 1;
+    canvas->key_light = tone_count > 0 ? quantile(tones, tone_count, KEY_FRACTION) : 1;
     canvas->model_depth = quantile(depths, depth_count, 0.5f);
 }
 
@@ -110,15 +110,15 @@ Canvas canvas_create(const GuidedPicture *guided, Arena *arena) {
     return canvas;
 }
 
-float canvas_chosen_share(const Canvas *canvas, size_t pixel) {
-    float share = 0;
+float canvas_chosen_fraction(const Canvas *canvas, size_t pixel) {
+    float fraction = 0;
     size_t index = pixel;
     do {
         const GuidePoint *point = &canvas->guides->points[index];
-        share += canvas_chooses(canvas, point) ? point->coverage : 0;
+        fraction += canvas_chooses(canvas, point) ? point->coverage : 0;
         index = point->next;
     } while (index);
-    return share;
+    return fraction;
 }
 
 // A channel counts as far as it reaches the camera: in the others, the light is not well known.

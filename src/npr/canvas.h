@@ -34,8 +34,8 @@ static inline bool canvas_chooses(const Canvas *canvas, const GuidePoint *point)
     return canvas_chooses_material(canvas, point->material, point->via);
 }
 
-// The share of a pixel that the running stage applies to.
-float canvas_chosen_share(const Canvas *canvas, size_t pixel);
+// The fraction of a pixel that the running stage applies to.
+float canvas_chosen_fraction(const Canvas *canvas, size_t pixel);
 
 // The brightness of the light on a pixel's surface, over the key light.
 float canvas_tone(const Canvas *canvas, size_t pixel);
@@ -49,13 +49,13 @@ float canvas_slope(const Canvas *canvas, const float *values, size_t pixel);
 // Blurs a raster by about `radius` pixels within each material, and not between colours that are over `range` apart.
 void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range);
 
-// The share of a pixel in which a value that changes by `slope` a pixel is above 0, with `softness` as further blur.
+// The fraction of a pixel in which a value that changes by `slope` a pixel is above 0, with `softness` as further blur.
 static inline float step_coverage(float value, float slope, float softness) {
     return saturate(0.5f + value / maxf(slope + softness, 1e-6f));
 }
 
-// The value that `share` of them are below. Sorts them; 0 if there are none.
-float quantile(float *values, size_t count, float share);
+// The value that `fraction` of them are below. Sorts them; 0 if there are none.
+float quantile(float *values, size_t count, float fraction);
 
 // A stride that takes some thousands of a canvas's pixels, evenly.
 size_t canvas_sparse_stride(const Canvas *canvas);

@@ -8,10 +8,10 @@ typedef struct Patch {
     bool is_broken; // shares its pixel, as leaves do: its normal says little about its neighbours'
 } Patch;
 
-static const float LEAST_COSINE = 0.8f, MOST_DEPTH_SHARE = 0.06f;
+static const float LEAST_COSINE = 0.8f, MOST_DEPTH_FRACTION = 0.06f;
 
 static bool joins(const Patch *a, const Patch *b) {
-    return a->material == b->material && fabsf(a->depth - b->depth) <= MOST_DEPTH_SHARE * a->depth &&
+    return a->material == b->material && fabsf(a->depth - b->depth) <= MOST_DEPTH_FRACTION * a->depth &&
            ((a->is_broken && b->is_broken) || vec3_dot(a->normal, b->normal) > LEAST_COSINE);
 }
 

@@ -22,7 +22,7 @@ typedef struct Cel {
 // The ramp's width spans n.l from -1 to 1, or the traced light from 0 to twice the key light.
 static bool read_ramp(const Stage *stage, Load *load, Bands *bands) {
     Place place = params_place(&stage->params, "ramp");
-    const char *path = load_find(load, params_string(&stage->params, "ramp"), place);
+    const char *path = finder_find(&load->finder, params_string(&stage->params, "ramp"), place);
     Image ramp;
     if (!path || !image_read(path, load->arena, load->diag, place, &ramp)) {
         return false;
@@ -95,16 +95,16 @@ static Vec3 paint(const void *data, const Spot *spot) {
     float slope = canvas_slope(cel->canvas, cel->inputs, spot->home);
     float level = bands->levels[0];
     for (int i = 1; i < bands->count; i++) {
-        float share = step_coverage(input - bands->thresholds[i - 1], slope, cel->softness);
-        level += share * (bands->levels[i] - bands->levels[i - 1]);
+        float fraction = step_coverage(input - bands->thresholds[i - 1], slope, cel->softness);
+        level += fraction * (bands->levels[i] - bands->levels[i - 1]);
     }
     Vec3 tint = vec3_lerp(cel->shade, vec3_splat(1), saturate((level - cel->lowest) / (cel->highest - cel->lowest)));
     float luminance = maxf(color_luminance(spot->albedo), 1e-3f);
     Vec3 color = spot->albedo * (cel->lift > 0 ? powf(luminance, -cel->lift) : 1) * level * tint;
     if (cel->glints) {
         float glint_slope = canvas_slope(cel->canvas, cel->glints, spot->home);
-        float share = step_coverage(cel->glints[spot->home] - (1 - square(cel->highlight) / 2), glint_slope, 0);
-        color = vec3_lerp(color, vec3_splat(1), share);
+        float fraction = step_coverage(cel->glints[spot->home] - (1 - square(cel->highlight) / 2), glint_slope, 0);
+        color = vec3_lerp(color, vec3_splat(1), fraction);
     }
     return color;
 }

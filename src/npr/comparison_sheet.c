@@ -9,8 +9,8 @@ static Vec3 area_mean(const Image *image, float x0, float y0, float x1, float y1
     Vec3 sum = {0};
     for (int y = (int)y0; y < MIN((int)ceilf(y1), image->height); y++) {
         for (int x = (int)x0; x < MIN((int)ceilf(x1), image->width); x++) {
-            float share = (minf(x + 1, x1) - maxf(x, x0)) * (minf(y + 1, y1) - maxf(y, y0));
-            sum += share * vec3_clamp(vec3_load(image_pixel(image, x, y)), 0, 1);
+            float fraction = (minf(x + 1, x1) - maxf(x, x0)) * (minf(y + 1, y1) - maxf(y, y0));
+            sum += fraction * vec3_clamp(vec3_load(image_pixel(image, x, y)), 0, 1);
         }
     }
     return sum / ((x1 - x0) * (y1 - y0));

@@ -18,7 +18,7 @@ static const float LAYER_TILTS[MOST_LAYERS] = {0.45f, -0.5f, 0.8f, -1.2f}; // ou
 typedef struct Hatch {
     const Canvas *canvas;
     Raster wander;
-    Raster wholeness;          // on surfaces: the share of nearby pixels that strokes can follow
+    Raster wholeness;          // on surfaces: the fraction of nearby pixels that strokes can follow
     Frame layers[MOST_LAYERS]; // z is across the strokes
     int layer_count;
     float spacing, width, roughness, length;

@@ -138,7 +138,7 @@ static void filter_sectors(const Stage *stage, Canvas *canvas, bool follows_pict
 #pragma omp parallel for
     for (int y = 0; y < raster->height; y++) {
         for (int x = 0; x < raster->width; x++) {
-            if (is_limited && canvas_chosen_share(canvas, (size_t)y * raster->width + x) == 0) {
+            if (is_limited && canvas_chosen_fraction(canvas, (size_t)y * raster->width + x) == 0) {
                 continue;
             }
             Vec3 direction = flow.pixels ? raster_row(&flow, y)[x] : vec3(1, 0, 0);

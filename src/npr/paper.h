@@ -18,7 +18,7 @@ bool paper_is_on_surfaces(const Stage *stage, const Canvas *canvas);
 // How the place on a surface changes from a pixel to the next along `axis`, 0 or 1.
 Vec3 paper_rest_slope(const Canvas *canvas, size_t pixel, int axis);
 
-// In the first lane, the share of the pixels nearby whose surface can carry a texture. Leaves, what waves
+// In the first lane, the fraction of the pixels nearby whose surface can carry a texture. Leaves, what waves
 // reflect, and what is lost in haze cannot: there it stays on the screen.
 // Empty if the stage is fixed to the screen.
 Raster paper_wholeness(const Stage *stage, const Canvas *canvas);

@@ -4,7 +4,7 @@
 
 typedef enum AlbedoKind { ALBEDO_TEXTURE, ALBEDO_FILTERED, ALBEDO_SMOOTH, ALBEDO_MEAN, ALBEDO_WHITE } AlbedoKind;
 
-// The share of the water's tint that paint takes on. All of it would leave no warm colour a few metres away.
+// The fraction of the water's tint that paint takes on. All of it would leave no warm colour a few metres away.
 static const float TINTING = 0.6f;
 
 typedef struct Repaint {

@@ -3,27 +3,34 @@
 
 #include <fnmatch.h>
 
+// A new stage is a file in this folder and a line here.
+// clang-format off
+#define STAGES(X) \
+    X(flat) \
+    X(gooch) \
+    X(cel) \
+    X(exaggerated) \
+    X(retexture) \
+    X(lines) \
+    X(shadows) \
+    X(kuwahara) \
+    X(blur) \
+    X(posterize) \
+    X(brush) \
+    X(watercolor) \
+    X(hatch) \
+    X(shader) \
+    X(tonemap)
+// clang-format on
+
+#define DECLARE(name) extern const StageType stage_##name;
+#define LIST(name) &stage_##name.info,
+
+STAGES(DECLARE)
+
 const Registry stage_registry = {
     .what = "stage",
-    .types =
-        (const TypeInfo *const[]){
-            &stage_flat.info,
-            &stage_gooch.info,
-            &stage_cel.info,
-            &stage_exaggerated.info,
-            &stage_retexture.info,
-            &stage_lines.info,
-            &stage_shadows.info,
-            &stage_kuwahara.info,
-            &stage_blur.info,
-            &stage_posterize.info,
-            &stage_brush.info,
-            &stage_watercolor.info,
-            &stage_hatch.info,
-            &stage_shader.info,
-            &stage_tonemap.info,
-            NULL,
-        },
+    .types = (const TypeInfo *const[]){STAGES(LIST) NULL},
     .shared =
         (const ParamSpec[]){
             {"materials", PARAM_STRINGS, NULL,
@@ -85,8 +92,8 @@ void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
     for (size_t i = 0; i < raster_area(&canvas->raster); i++) {
         pixels[i] = vec3_clamp(pixels[i], 0, RASTER_BRIGHTEST);
         if (before.pixels) {
-            float share = is_masked ? amount * canvas_chosen_share(canvas, i) : amount;
-            pixels[i] = vec3_lerp(before.pixels[i], pixels[i], saturate(share));
+            float fraction = is_masked ? amount * canvas_chosen_fraction(canvas, i) : amount;
+            pixels[i] = vec3_lerp(before.pixels[i], pixels[i], saturate(fraction));
         }
     }
     arena_destroy(canvas->scratch);

@@ -1,9 +1,9 @@
 // npr/stage.h: what a stage of a style provides. Each is one file, and one line in stage.c.
 #pragma once
 
-#include "base/load.h"
 #include "base/registry.h"
 #include "npr/canvas.h"
+#include "shaderlang/load.h"
 
 extern const Registry stage_registry;
 
@@ -24,10 +24,6 @@ typedef struct StageType {
     bool (*prepare)(Stage *stage, Load *load);
     void (*run)(const Stage *stage, Canvas *canvas);
 } StageType;
-
-extern const StageType stage_blur, stage_brush, stage_cel, stage_exaggerated, stage_flat, stage_gooch, stage_hatch,
-    stage_kuwahara, stage_lines, stage_posterize, stage_retexture, stage_shader, stage_shadows, stage_tonemap,
-    stage_watercolor;
 
 // Whether `params` has a limit to some materials.
 bool stage_is_limited(const Stage *stage);

@@ -4,7 +4,7 @@
 
 enum { BAND = 48 }; // rows that one thread draws at a time
 
-// The share of a pixel on the near side of a straight line `distance` beyond its centre. `wide` and `narrow` are the
+// The fraction of a pixel on the near side of a straight line `distance` beyond its centre. `wide` and `narrow` are the
 // larger and smaller components of the line's unit normal.
 static float area_within(float distance, float wide, float narrow) {
     float from_corner = maxf((wide + narrow) / 2 - fabsf(distance), 0);

@@ -4,7 +4,7 @@
 enum { CROWD_CELL = 3, EVENING_PASSES = 3 };
 
 static const float CROWD_SIGMA = 1.3f;     // in cells
-static const float MOST_INK = 0.3f;        // the share of an area that lines may cover before they thin
+static const float MOST_INK = 0.3f;        // the fraction of an area that lines may cover before they thin
 static const float UNCROWDED_LINES = 1.7f; // so many lines side by side never thin, however wide
 static const float MOST_STOUTNESS = 0.04f; // a figure's width over its length: a pebble's outline must not fill it
 static const float LONGEST_SEGMENT = 3, TOLERANCE = 0.02f;

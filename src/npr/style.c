@@ -90,7 +90,7 @@ bool style_read(Style *style, const char *name_or_path, Load *load) {
         return true;
     }
     const char *found = find_style(name_or_path, load);
-    const char *path = found ? load_find_input(load, found) : NULL;
+    const char *path = found ? finder_find_input(&load->finder, found) : NULL;
     const SourceFile *file = path ? file_read_text(path, load->arena, load->diag, NO_PLACE) : NULL;
     return file && style_parse(style, file, path_folder(path, load->arena), load);
 }
@@ -101,7 +101,7 @@ static bool bind_stage(Stage *stage, Load *load) {
     }
     stage->needs_guides = stage->type->needs_guides || stage_is_limited(stage);
     Load beside = *load;
-    beside.folder = stage->folder ? stage->folder : load->folder;
+    beside.finder.folder = stage->folder ? stage->folder : load->finder.folder;
     return !stage->type->prepare || stage->type->prepare(stage, &beside);
 }
 
@@ -129,9 +129,9 @@ bool style_needs_guides(const Style *style) {
     return false;
 }
 
-bool style_has_stage(const Style *style, const StageType *type) {
+bool style_has_stage(const Style *style, const char *name) {
     for (size_t i = 0; i < style->stages.count; i++) {
-        if (style->stages.items[i].type == type) {
+        if (strcmp(style->stages.items[i].type->info.name, name) == 0) {
             return true;
         }
     }

@@ -29,7 +29,7 @@ bool style_has_target(const Style *style, const char *setting, Arena *arena);
 MUST_USE bool style_bind(Style *style, Load *load);
 
 bool style_needs_guides(const Style *style); // of a bound style
-bool style_has_stage(const Style *style, const StageType *type);
+bool style_has_stage(const Style *style, const char *name);
 
 // Whether `style_apply` can run it on this picture.
 bool style_suits(const Style *style, const GuidedPicture *guided);

@@ -24,10 +24,10 @@ static float gain_for_median(const Canvas *canvas, float wanted) {
         luminances[count] = color_luminance(canvas->raster.pixels[i]);
         count += luminances[count] > 0;
     }
-    const float bright_share = 0.93f;
+    const float bright_fraction = 0.93f;
     const float brightest = 0.7f;
     return count > 0 ? minf(wanted / quantile(luminances, count, 0.5f),
-                            maxf(brightest, wanted) / quantile(luminances, count, bright_share))
+                            maxf(brightest, wanted) / quantile(luminances, count, bright_fraction))
                      : 1;
 }
 

@@ -53,27 +53,27 @@ static float bloom_density(Vec4 paper) {
 }
 
 // How much of a pixel the brush reached: it leaves a ragged margin, and skips the paper's peaks in the palest parts.
-static float painted_share(const Wash *wash, int x, int y, float luminance, float *rim) {
+static float painted_fraction(const Wash *wash, int x, int y, float luminance, float *rim) {
     Vec4 paper = raster_at(&wash->paper, x, y);
-    float share = 1;
+    float fraction = 1;
     if (wash->whites > 0) {
-        share =
+        fraction =
             1 - smoothstep(-0.02f, 0.02f, luminance + 0.02f * paper[GRAIN] + 0.01f * paper[WARP] - 1 + wash->whites);
     }
     if (wash->margin > 0) {
         float inward = MIN(MIN(x, wash->paper.width - 1 - x), MIN(y, wash->paper.height - 1 - y));
         inward -= wash->margin * (1 + 0.22f * paper[FLOW] + 0.04f * paper[WARP]) + 0.6f * paper[GRAIN];
-        share *= saturate(0.5f + 0.7f * inward);
+        fraction *= saturate(0.5f + 0.7f * inward);
         *rim += square(saturate(1 - inward / (5 * wash->scale)));
     }
-    return share;
+    return fraction;
 }
 
 // `around` is the wash's mean nearby. Pigment dries at the edge of the darker side.
 static Vec3 dry_wash(const Wash *wash, int x, int y, Vec3 color, Vec3 around) {
     Vec4 paper = raster_at(&wash->paper, x, y);
     float rim = saturate(22 * vec3_largest(around - color));
-    float share = painted_share(wash, x, y, color_luminance(color), &rim);
+    float fraction = painted_fraction(wash, x, y, color_luminance(color), &rim);
     color = 1 - (1 - color) * (1 - wash->dilution);
     color = pigment_apply(color, 1 - 0.3f * wash->flow * paper[FLOW]);
     color = pigment_apply(color, 1 + wash->blooms * bloom_density(paper));
@@ -81,7 +81,7 @@ static Vec3 dry_wash(const Wash *wash, int x, int y, Vec3 color, Vec3 around) {
     color = pigment_apply(color, 1 - 0.14f * wash->grain * paper[GRAIN]);
     color = pigment_apply(color, 1 + wash->edges * rim);
     float relief = paper_slope(wash, x, y, 1, 1)[GRAIN];
-    return vec3_lerp(vec3_splat(1), color, share) * wash->paper_color * (1 + 0.014f * wash->grain * relief);
+    return vec3_lerp(vec3_splat(1), color, fraction) * wash->paper_color * (1 + 0.014f * wash->grain * relief);
 }
 
 static void run(const Stage *stage, Canvas *canvas) {

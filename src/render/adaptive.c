@@ -1,7 +1,7 @@
 #include "render/adaptive.h"
 
 #define DARK_FLOOR 0.01f
-#define SPARED_SHARE 0.001
+#define SPARED_FRACTION 0.001
 
 enum {
     FIRST_REVIEW = 16, // fewer samples would miss too much of what is rare
@@ -43,7 +43,7 @@ static float trimmed_mean(const Image *errors, Arena *arena) {
         sums[bits >> BIN_SHIFT] += errors->pixels[i];
         counts[bits >> BIN_SHIFT]++;
     }
-    double kept = ceil((1 - SPARED_SHARE) * (double)image_area(errors));
+    double kept = ceil((1 - SPARED_FRACTION) * (double)image_area(errors));
     double left = kept;
     double sum = 0;
     for (int bin = 0; bin < BINS && left > 0; bin++) {

@@ -164,7 +164,7 @@ static void give_progress(void *data) {
 
 static bool pass_progress(void *data, const Progress *progress) {
     const Call *call = data;
-    Report report = {call->options, progress->share};
+    Report report = {call->options, progress->done};
     threads_call_back(call->visit, give_progress, &report);
     return report.goes_on;
 }
@@ -206,7 +206,7 @@ static bool trace_frozen(Call *call, const Scene *frozen, ShoalPicture *picture)
         return false;
     }
     picture->mark = (Mark){!trace.was_stopped, .samples = trace.passes};
-    picture->inputs = inputs_copy_files(scene->job.load->inputs, picture->arena);
+    picture->inputs = inputs_copy_files(scene->job.load->finder.inputs, picture->arena);
     picture->layers = trace.picture;
     picture->output = output_create(&trace, options->layers, picture->arena);
     picture->guided = (GuidedPicture){.color = trace.picture.color, .look = trace.look, .time = frozen->time};
@@ -252,7 +252,7 @@ static bool stylize(Call *call) {
     StyleRequest request = {.style = call->text};
     request.settings = copy_list(call->options, scratch, &request.setting_count);
     Load *load = styling_load_create(source->allowed, source->allowed_count, scratch, &call->diag);
-    load->inputs = inputs_copy_files(source->inputs, scratch);
+    load->finder.inputs = inputs_copy_files(source->inputs, scratch);
     Styling styling;
     Image styled;
     if (!styling_prepare_saved(&styling, &request, &source->guided, load) ||
@@ -260,7 +260,7 @@ static bool stylize(Call *call) {
         return false;
     }
     picture->mark = source->mark;
-    picture->inputs = inputs_copy_files(load->inputs, picture->arena);
+    picture->inputs = inputs_copy_files(load->finder.inputs, picture->arena);
     picture->guided = (GuidedPicture){.color = image_copy(&styled, picture->arena), .look = look_neutral()};
     picture->output.shown = picture->guided.color;
     arena_destroy(scratch);

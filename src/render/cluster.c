@@ -91,8 +91,8 @@ int cluster_threads(const Cluster *cluster) {
     if (!cluster || getenv("OMP_NUM_THREADS")) {
         return 0;
     }
-    int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / cluster->place.neighbours;
-    return MAX(MIN(share, omp_get_num_procs()), 1);
+    int fraction = (int)sysconf(_SC_NPROCESSORS_ONLN) / cluster->place.neighbours;
+    return MAX(MIN(fraction, omp_get_num_procs()), 1);
 }
 
 // A request carries its rank's closure. Each rank asks until it has been refused once.

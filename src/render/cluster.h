@@ -19,7 +19,7 @@ int cluster_rank(const Cluster *cluster);
 int cluster_size(const Cluster *cluster);
 bool cluster_is_leader(const Cluster *cluster);
 
-// This rank's fair share of its machine's processors, or 0 to leave the choice to OpenMP.
+// This rank's fair fraction of its machine's processors, or 0 to leave the choice to OpenMP.
 int cluster_threads(const Cluster *cluster);
 
 // All. Between the first and the last, each rank takes numbers from the leader's dealer until it gets none, so faster

@@ -217,12 +217,12 @@ static void sweep_tile(const Planes *planes, const Sweep *sweep, int x0, int y0)
     for (int y = 0; y < tile.height; y++) {
         for (int x = 0; x < tile.width; x++) {
             const Sums *sums = &tile.sums[y][x];
-            Vec4 share = 1 / (sums->weight + TINY);
+            Vec4 fraction = 1 / (sums->weight + TINY);
             ptrdiff_t index = plane_index(planes, x0 + x, y0 + y);
             planes->next.light[index] =
-                (Light){sums->light.red * share, sums->light.green * share, sums->light.blue * share};
+                (Light){sums->light.red * fraction, sums->light.green * fraction, sums->light.blue * fraction};
             planes->next.level[index] =
-                (Level){sums->level.luminance * share, variance_kept * sums->level.variance * share * share};
+                (Level){sums->level.luminance * fraction, variance_kept * sums->level.variance * fraction * fraction};
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "render/denoise.h"
 
 #include <dlfcn.h>
+#include <locale.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -45,42 +46,45 @@ static bool find_functions(void *library, Oidn *oidn) {
     return true;
 }
 
-// A build from conda may need a newer C++ runtime than the one that Embree has already loaded. It then gets a
-// namespace of its own. There are few of those, so the library is opened once and kept.
+// A build from conda may need a newer C++ runtime than the one that Embree has already loaded, so it gets a namespace
+// of its own. There are few of those, so the library is opened once and kept.
 static void *open_library(const char *path) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *kept;
     pthread_mutex_lock(&lock);
-    kept = kept ? kept : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     kept = kept ? kept : dlmopen(LM_ID_NEWLM, path, RTLD_NOW | RTLD_LOCAL);
     void *library = kept;
     pthread_mutex_unlock(&lock);
+    // The namespace has its own C library, which did not start this thread and must set up its tables for it.
+    locale_t (*use_locale)(locale_t) = NULL;
+    *(void **)&use_locale = library ? dlsym(library, "uselocale") : NULL;
+    if (use_locale) {
+        use_locale(LC_GLOBAL_LOCALE);
+    }
     return library;
 }
 
-static const char *library_in(const char *folder, Arena *arena) {
-    const char *path = arena_format(arena, "%s/lib/" LIBRARY_NAME, folder);
-    path = access(path, F_OK) == 0 ? path : arena_format(arena, "%s/" LIBRARY_NAME, folder);
-    return access(path, F_OK) == 0 ? path : NULL;
+// `place` is a prefix or a folder. Gives `otherwise` if the library is not there.
+static const char *library_in(const char *place, const char *otherwise, Arena *arena) {
+    const char *path = arena_format(arena, "%s/lib/" LIBRARY_NAME, place);
+    path = access(path, F_OK) == 0 ? path : arena_format(arena, "%s/" LIBRARY_NAME, place);
+    return access(path, F_OK) == 0 ? path : otherwise;
 }
 
 static void *find_library(Arena *arena, Diag *diag) {
     const char *named = getenv("SHOAL_OIDN");
-    if (named && strcmp(named, "none") == 0) {
+    const char *conda = getenv("CONDA_PREFIX");
+    bool is_named = named && named[0];
+    if (is_named && strcmp(named, "none") == 0) {
         return NULL;
     }
-    if (named && named[0]) {
-        const char *inside = library_in(named, arena);
-        void *library = open_library(inside ? inside : named);
-        if (!library) {
-            diag_warning(diag, NO_PLACE, "cannot load Open Image Denoise from SHOAL_OIDN: %s", dlerror());
-        }
-        return library;
+    void *library = open_library(is_named ? library_in(named, named, arena)
+                                 : conda  ? library_in(conda, LIBRARY_NAME, arena)
+                                          : LIBRARY_NAME);
+    if (!library && is_named) {
+        diag_warning(diag, NO_PLACE, "cannot load Open Image Denoise from SHOAL_OIDN: %s", dlerror());
     }
-    void *library = open_library(LIBRARY_NAME);
-    const char *conda = getenv("CONDA_PREFIX");
-    const char *in_conda = conda ? library_in(conda, arena) : NULL;
-    return library || !in_conda ? library : open_library(in_conda);
+    return library;
 }
 
 static void set_image(const Oidn *oidn, void *filter, const char *name, const Image *image) {

@@ -33,14 +33,8 @@ static bool override_view(const JobOptions *options, View *view, Diag *diag) {
 
 static bool override_settings(const JobOptions *options, Job *job) {
     Settings *settings = job->settings;
-    if (options->integrator && !settings_set_integrator(settings, job->load, options->integrator, NULL)) {
+    if (!settings_override(settings, job->load, options->integrator, &options->transport)) {
         return false;
-    }
-    if (options->has_max_depth) {
-        settings->max_depth = options->max_depth;
-    }
-    if (options->has_share) {
-        settings->share = options->share;
     }
     if (options->has_seed) {
         settings->seed = options->seed;
@@ -70,13 +64,13 @@ bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
     double start = clock_seconds();
     *job = (Job){.options = *options, .load = load_create(arena, diag)};
     for (size_t i = 0; i < options->allowed_count; i++) {
-        scope_grant(job->load->scope, options->allowed[i]);
+        scope_grant(job->load->finder.scope, options->allowed[i]);
     }
-    job->load->inputs->wants_checksums = options->wants_fingerprint;
+    job->load->finder.inputs->wants_checksums = options->wants_fingerprint;
     int earlier_errors = diag->errors;
     bool loaded =
         memory_guard(diag, arena_format(arena, "loading '%s'", options->path), load_input, &(Loading){options, job});
-    job->files = identity_of_files(job->load->inputs, arena); // a style's files come later, and change no sum
+    job->files = identity_of_files(job->load->finder.inputs, arena); // a style's files come later, and change no sum
     job->load_seconds = clock_seconds() - start;
     return loaded && diag->errors == earlier_errors;
 }
@@ -90,12 +84,9 @@ typedef struct Freezing {
 
 static bool freeze(void *data) {
     Freezing *freezing = data;
-    freezing->scene = builder_freeze(freezing->job->builder, freezing->time, freezing->arena);
+    freezing->scene =
+        builder_freeze(freezing->job->builder, freezing->time, freezing->job->options.is_animation, freezing->arena);
     return freezing->scene != NULL;
-}
-
-static bool shutter_is_instant(const Job *job) {
-    return job->options.is_animation && !params_given(&job->settings->view.camera_params, "shutterclose");
 }
 
 const Scene *job_freeze(Job *job, float time, Arena *arena) {
@@ -108,14 +99,9 @@ const Scene *job_freeze(Job *job, float time, Arena *arena) {
     }
     double start = clock_seconds();
     int earlier_errors = diag->errors;
-    View *view = &job->settings->view;
-    float own_shutter_close = view->shutter_close;
-    if (shutter_is_instant(job)) {
-        view->shutter_close = view->shutter_open;
-    }
     Freezing freezing = {job, time, arena, NULL};
     bool frozen = memory_guard(diag, "building the scene", freeze, &freezing);
-    view->shutter_close = own_shutter_close;
+
     job->load_seconds += clock_seconds() - start;
     return frozen && diag->errors == earlier_errors ? freezing.scene : NULL;
 }
@@ -129,16 +115,14 @@ static const char *describe_input_options(const InputOptions *input, Arena *aren
 }
 
 const char *job_identity(const Job *job, float time, bool is_adaptive, Arena *arena) {
-    static const char *const scopes[] = {[SHARE_NONE] = "none", [SHARE_MEDIA] = "media", [SHARE_ALL] = "all"};
     const Settings *settings = job->settings;
-    const View *view = &settings->view;
-    PixelRect part = view_cropped(view);
+    View view = job->options.is_animation ? view_for_animation(settings->view) : settings->view;
+    PixelRect part = view_cropped(&view);
     return arena_format(arena,
                         "Shoal version=" SHOAL_VERSION "\n%s"
-                        "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n--max-depth=%d\n--integrator=%s\n"
-                        "--share=%s\n--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n%s",
-                        describe_input_options(&job->options.input, arena), view->width, view->height, part.x0, part.y0,
-                        part.x0 + part.width, part.y0 + part.height, settings->seed, settings->max_depth,
-                        settings->photons ? "photon" : "path", scopes[settings->share], is_adaptive ? "on" : "off",
-                        time, shutter_is_instant(job) ? 0 : view->shutter_close - view->shutter_open, job->files);
+                        "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n%s"
+                        "--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n%s",
+                        describe_input_options(&job->options.input, arena), view.width, view.height, part.x0, part.y0,
+                        part.x0 + part.width, part.y0 + part.height, settings->seed, settings_describe(settings, arena),
+                        is_adaptive ? "on" : "off", time, view.shutter_close - view.shutter_open, job->files);
 }

@@ -13,12 +13,13 @@ typedef struct JobOptions {
     size_t allowed_count;
     int width, height;
     const char *integrator;
-    bool has_crop, has_max_depth, has_seed, has_share;
-    float crop[4]; // x0, y0, x1, y1: shares of the picture, or pixels if any is over 1
-    int max_depth;
+    Params transport; // overrides the integrator's parameters
+    bool has_crop, has_seed;
+    float crop[4]; // x0, y0, x1, y1: fractions of the picture, or pixels if any is over 1
+
     uint32_t seed;
-    ShareScope share;
-    bool is_animation;      // a shutter that the scene does not set is then an instant, not a second
+
+    bool is_animation;      // see `view_for_animation`
     bool wants_fingerprint; // for checkpoints, partial renders and frames
     // If set, this fills the builder in place of the file at `path`, which then only names the job.
     bool (*describe)(Builder *builder, void *user);

@@ -39,8 +39,8 @@ typedef struct Loop {
 } Loop;
 
 PassRange passes_wanted(const Scene *scene, const TraceOptions *options) {
-    if (options->share.end > 0) {
-        return options->share;
+    if (options->range.end > 0) {
+        return options->range;
     }
     if (options->samples > 0) {
         return (PassRange){0, options->samples};
@@ -54,14 +54,14 @@ PassRange passes_wanted(const Scene *scene, const TraceOptions *options) {
 static Progress measure_progress(const Loop *loop) {
     const TraceOptions *options = loop->options;
     Progress progress = {loop->dealer.next - loop->wanted.first, clock_seconds() - loop->start};
-    progress.share = (double)progress.passes / (loop->wanted.end - loop->wanted.first);
+    progress.done = (double)progress.passes / (loop->wanted.end - loop->wanted.first);
     if (options->seconds > 0) {
-        progress.share = fmax(progress.share, progress.seconds / options->seconds);
+        progress.done = fmax(progress.done, progress.seconds / options->seconds);
     }
     if (loop->trace->noise > 0) {
-        progress.share = fmax(progress.share, square(options->noise / loop->trace->noise));
+        progress.done = fmax(progress.done, square(options->noise / loop->trace->noise));
     }
-    progress.share = fmin(progress.share, 1);
+    progress.done = fmin(progress.done, 1);
     return progress;
 }
 

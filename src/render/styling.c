@@ -1,15 +1,13 @@
 #include "render/styling.h"
 
-#include "integrators/guide.h"
+#include "gbuffer/gbuffer.h"
 #include "shaderlang/graph.h"
 
 // A program that reads the scene's textures is the one thing that text cannot carry.
 static const char *text_to_save(const Styling *styling, Load *load) {
     const char *text = style_to_text(&styling->style, load->arena);
     Diag silent = diag_silent();
-    Load alone = *load;
-    alone.diag = &silent;
-    alone.graph = graph_create(load->arena);
+    Load alone = {load->arena, &silent, load->finder, graph_create(load->arena)};
     Style read = {0};
     if (style_parse(&read, source_from_text("", text, load->arena).file, NULL, &alone) && style_bind(&read, &alone)) {
         return text;
@@ -26,7 +24,7 @@ static bool complete(Styling *styling, Load *load) {
     if (request->style && !style_read(&styling->style, request->style, load)) {
         return false;
     }
-    if (request->svg && !style_has_stage(&styling->style, &stage_lines) &&
+    if (request->svg && !style_has_stage(&styling->style, "lines") &&
         !style_add(&styling->svg_only, "lines", &(Params){0}, NULL, load)) {
         return false;
     }
@@ -62,9 +60,8 @@ bool styling_prepare(Styling *styling, const StyleRequest *request, Job *job, Tr
 
 Load *styling_load_create(const char *const *allowed, size_t allowed_count, Arena *arena, Diag *diag) {
     Load *load = load_create(arena, diag);
-    load->graph = graph_create(arena);
     for (size_t i = 0; i < allowed_count; i++) {
-        scope_grant(load->scope, allowed[i]);
+        scope_grant(load->finder.scope, allowed[i]);
     }
     return load;
 }
@@ -106,8 +103,8 @@ bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, D
     const Film *film = &trace->film;
     *guided = plain_picture(trace);
     guided->is_animated = is_animation;
-    if (!guide_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height, is_animation}, arena,
-                     diag, &guided->guides)) {
+    if (!gbuffer_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height, is_animation}, arena,
+                       diag, &guided->guides)) {
         return false;
     }
     guided_settle(guided, arena);

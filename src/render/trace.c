@@ -25,7 +25,7 @@ static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
 
 // The leader's checkpoint decides what every rank's film holds.
 static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
-    if ((options->share.end > 0 || options->checkpoint) && !sums_check_size(trace, diag)) {
+    if ((options->range.end > 0 || options->checkpoint) && !sums_check_size(trace, diag)) {
         return false;
     }
     if (options->checkpoint && cluster_is_leader(options->cluster) &&

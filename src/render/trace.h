@@ -32,7 +32,7 @@ typedef struct Trace {
 typedef struct Progress {
     uint32_t passes; // in the film so far
     double seconds;  // of tracing, in this run
-    double share;    // of the whole work, from 0 to 1
+    double done;     // of the whole work, from 0 to 1
 } Progress;
 
 // Is shown the film now and then, between passes. The trace is not developed.
@@ -56,14 +56,14 @@ typedef struct TraceOptions {
     int samples;
     double seconds;
     float noise;                       // see render/adaptive.h
-    PassRange share;                   // if not empty, these passes in place of `samples`
+    PassRange range;                   // if not empty, these passes in place of `samples`
     bool wants_layers, wants_features; // see Picture
     DenoiseWish denoise;
 
     size_t output_bytes; // a pixel, that the caller will need to finish the picture; see `output_memory`
 
     const char *checkpoint; // a file to resume from, if it exists; or NULL
-    const char *identity;   // needed with a checkpoint or a share
+    const char *identity;   // needed with a checkpoint or a fraction
     Cluster *cluster;       // whose ranks all make this call and share the passes; only its leader gets the picture
 
     // Called after each pass, on the calling thread. Returning false ends the trace with the picture so far.

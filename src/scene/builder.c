@@ -1,9 +1,6 @@
 #include "scene/records.h"
 
 Builder *builder_create(Load *load) {
-    if (!load->graph) {
-        load->graph = graph_create(load->arena);
-    }
     Builder *builder = ARENA_NEW(load->arena, Builder);
     *builder = (Builder){.load = load, .settings = settings_default(load), .object_count = 1};
     return builder;
@@ -23,7 +20,7 @@ static void add_shape(Builder *builder, ShapeRecord shape) {
     Motion motion = shape.setup.to_world;
     if (motion.key_count > 0 && shape.object != 0) {
         shape.setup.to_world = motion_still(motion_at(&motion, 0));
-    } else if (motion.key_count > 0 && shape.kind != PART_HEIGHT_FIELD) {
+    } else if (motion.key_count > 0 && shape.kind != GEOMETRY_HEIGHT_FIELD) {
         shape.object = builder->object_count++;
         shape.setup.to_world = motion_still(transform_identity());
         builder_add_instance(builder, shape.object, &motion, shape.setup.place);
@@ -37,7 +34,7 @@ void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup) {
 
 void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const void *data, const ShapeSetup *setup) {
     add_shape(builder,
-              (ShapeRecord){.kind = PART_MESH, .setup = *setup, .mesh = mesh, .pose = pose, .pose_data = data});
+              (ShapeRecord){.kind = GEOMETRY_MESH, .setup = *setup, .mesh = mesh, .pose = pose, .pose_data = data});
 }
 
 static bool is_invertible(const Motion *motion) {
@@ -51,7 +48,7 @@ void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup)
         diag_warning(builder->load->diag, setup->place, "this sphere has no volume, and is left out");
         return;
     }
-    add_shape(builder, (ShapeRecord){.kind = PART_SPHERE, .setup = *setup, .radius = fabsf(radius)});
+    add_shape(builder, (ShapeRecord){.kind = GEOMETRY_SPHERE, .setup = *setup, .radius = fabsf(radius)});
 }
 
 // Whether the transform keeps angles, as the sunlight baked for the waves needs.
@@ -74,7 +71,7 @@ bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *s
     }
     builder->has_ocean = true;
     builder->ocean = *ocean;
-    add_shape(builder, (ShapeRecord){.kind = PART_HEIGHT_FIELD, .setup = *setup});
+    add_shape(builder, (ShapeRecord){.kind = GEOMETRY_HEIGHT_FIELD, .setup = *setup});
     return true;
 }
 
@@ -99,4 +96,53 @@ bool builder_is_in_object(const Builder *builder) {
 void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place) {
     assert(object > 0 && object < builder->object_count);
     ARRAY_PUSH(builder->load->arena, &builder->instances, (InstanceRecord){object, *to_world, place});
+}
+
+static Transform mirror_in_x(void) {
+    return transform_scale(vec3(-1, 1, 1));
+}
+
+void builder_add_import_instance(Builder *builder, uint32_t object, const Transform *inner, const ShapeSetup *import) {
+    Motion placed = motion_still(transform_compose(&import->to_world.still, inner));
+    builder_add_instance(builder, object, &placed, import->place);
+    if (import->is_import) {
+        Transform mirror = mirror_in_x();
+        Transform mirrored = transform_compose(&mirror, inner);
+        mirrored = transform_compose(&import->to_world.still, &mirrored);
+        builder->instances.items[builder->instances.count - 1].mirrored =
+            arena_copy(builder->load->arena, &mirrored, sizeof mirrored);
+    }
+}
+
+void builder_need_right_handed_camera(Builder *builder) {
+    builder->needs_right_handed_camera = true;
+}
+
+static void mirror_motion(Motion *motion, Arena *arena) {
+    Transform mirror = mirror_in_x();
+    MotionKey *keys = ARENA_ARRAY(arena, MotionKey, motion->key_count);
+    for (int i = 0; i < motion->key_count; i++) {
+        keys[i] = (MotionKey){transform_compose(&motion->keys[i].transform, &mirror), motion->keys[i].time};
+    }
+    *motion = (Motion){transform_compose(&motion->still, &mirror), keys, motion->key_count};
+}
+
+void builder_settle_handedness(Builder *builder) {
+    View *view = &builder->settings.view;
+    if (view_is_right_handed(view)) {
+        return;
+    }
+    if (builder->needs_right_handed_camera) {
+        mirror_motion(&view->camera_to_world, builder->load->arena);
+        return;
+    }
+    for (size_t i = 0; i < builder->shapes.count; i++) {
+        if (builder->shapes.items[i].setup.is_import) {
+            mirror_motion(&builder->shapes.items[i].setup.to_world, builder->load->arena);
+        }
+    }
+    for (size_t i = 0; i < builder->instances.count; i++) {
+        InstanceRecord *instance = &builder->instances.items[i];
+        instance->to_world = instance->mirrored ? motion_still(*instance->mirrored) : instance->to_world;
+    }
 }

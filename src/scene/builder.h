@@ -17,14 +17,15 @@ typedef struct ShapeSetup {
     const Material *material;
     const Emitter *emitter; // or NULL; a material's own emission needs none
     const Medium *inside, *outside;
-    Node alpha; // the chance that a ray stops at it, or NO_NODE for always
+    Node alpha; // the probability that a ray stops at it, or NO_NODE for always
     Node
         deform; // an offset for each vertex of a mesh, in the mesh's space (a scalar goes along the normal), or NO_NODE
-    bool reversed; // pbrt's ReverseOrientation
+    bool reversed;  // pbrt's ReverseOrientation
+    bool is_import; // from a right-handed format; see `builder_settle_handedness`
+    Vec3 anchor;    // has been taken from the mesh's positions, to keep them precise, and is part of `to_world`
     Place place;
 } ShapeSetup;
 
-// Makes the load's graph too, if it has none.
 MUST_USE Builder *builder_create(Load *load);
 Load *builder_load(Builder *builder);
 Settings *builder_settings(Builder *builder);
@@ -47,6 +48,17 @@ void builder_end_object(Builder *builder);
 bool builder_is_in_object(const Builder *builder);
 void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place);
 
+// An instance of a part of an import, at `inner` within it.
+void builder_add_import_instance(Builder *builder, uint32_t object, const Transform *inner, const ShapeSetup *import);
+
+// For an import whose coordinates people type, and which therefore must stay as it is.
+void builder_need_right_handed_camera(Builder *builder);
+
+// Call it once, when the camera and the shapes are known. A left-handed camera, such as pbrt's, would show imports
+// mirrored; so either it is mirrored, if that was asked for, or each import is, about its own x.
+void builder_settle_handedness(Builder *builder);
+
 // Loads the images and makes the scene at `time` seconds in `arena`; on failure, reports and returns NULL. It may be
-// called again for another frame, and then reads no file and keeps the meshes that do not move.
-MUST_USE const Scene *builder_freeze(Builder *builder, float time, Arena *arena);
+// called again for another frame, and then reads no file and keeps the meshes that do not move. For `is_animation`, see
+// `view_for_animation`.
+MUST_USE const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Arena *arena);

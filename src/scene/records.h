@@ -5,7 +5,7 @@
 #include "scene/builder.h"
 
 typedef struct ShapeRecord {
-    PartKind kind;
+    GeometryKind kind;
     uint32_t object;
     ShapeSetup setup;
     Mesh *mesh;
@@ -19,6 +19,7 @@ typedef struct InstanceRecord {
     uint32_t object;
     Motion to_world;
     Place place;
+    const Transform *mirrored; // for a part of an import: `to_world` if that is mirrored
 } InstanceRecord;
 
 struct Builder {
@@ -28,10 +29,13 @@ struct Builder {
     ARRAY(InstanceRecord) instances; // without the world itself
     ARRAY(Light *) lights;
     uint32_t object_count, open_object;
-    bool has_ocean;
+    bool has_ocean, needs_right_handed_camera;
     Ocean ocean;
     Map shaders, emitters; // by the number of the node that they were compiled from
 };
 
-// Makes a part of each record, grouped by object, as they are at `time`.
-MUST_USE bool parts_build(Builder *builder, float time, Arena *arena, Object *objects);
+// Makes a geometry of each record, grouped by object, as they are at `time`.
+MUST_USE bool geometries_build(Builder *builder, float time, Arena *arena, Object *objects);
+
+// Reports, and returns false, if single precision cannot hold what the camera sees.
+MUST_USE bool scene_check_precision(const Scene *scene, Diag *diag);

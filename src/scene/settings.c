@@ -1,6 +1,9 @@
 #include "scene/settings.h"
 
 #include "base/limits.h"
+#include "base/text.h"
+
+enum { PBRT_DEPTH = 5 };
 
 typedef struct IntegratorType {
     TypeInfo info;
@@ -11,15 +14,16 @@ typedef struct IntegratorType {
 static const ParamSpec shared_params[] = {
     {.name = "maxdepth",
      .kind = PARAM_INT,
-     .fallback = "5",
+     .flag = "--max-depth",
      .max = LIMIT_PATH_DEPTH,
-     .doc = "Most scattering events along a whole path, a photon's part of it included."},
+     .doc = "Most scattering events along a whole path, a photon's part of it included. Without it there is no limit, "
+            "except that pbrt's own integrators (all but `photon`) stop at 5, as in pbrt."},
     {.name = "lightsamples",
      .kind = PARAM_INT,
      .fallback = "1",
      .min = 1,
      .max = 256,
-     .doc = "Shadow rays from the first rough surface of each path. More pay off among many lights."},
+     .doc = "Shadow rays from the first non-specular surface of each path. More pay off among many lights."},
     {.name = "regularize", .kind = PARAM_BOOL},
     {.name = "lightsampler", .kind = PARAM_STRING},
     {.name = "lightsamplestrategy", .kind = PARAM_STRING},
@@ -45,10 +49,12 @@ static const ParamSpec photon_params[] = {
      .doc = "Send photons where the picture needs them. If false, they cover all mirrors and glass."},
     {.name = "share",
      .kind = PARAM_STRING,
-     .fallback = "media",
-     .choices = "none media all",
-     .doc = "Where like pixels share their indirect light, over blocks that shrink from pass to pass: nowhere, in "
-            "water and fog, or on every matte surface too."},
+     .fallback = "none",
+     .choices = FILTER_CHOICES,
+     .flag = "--share",
+     .doc = "Path-space filtering: where neighbouring pixels average their indirect light. Nowhere, in water and fog, "
+            "or on every matte surface too. It lowers noise, but blurs that light and leaks it through thin walls, "
+            "less with each pass."},
     {0},
 };
 
@@ -106,40 +112,92 @@ const Registry integrator_registry = {
     .shared = shared_params,
 };
 
+const ParamSpec *const transport_params[] = {shared_params, photon_params, NULL};
+
+// Puts in the values that `params` give for the rows of `table`.
+static void take_given(Params *into, const Params *params, const ParamSpec *table, Arena *arena) {
+    for (const ParamSpec *row = table; row->name; row++) {
+        if (row->doc && params_given(params, row->name)) {
+            params_put(into, arena, *params_find(params, row->name));
+        }
+    }
+}
+
+static bool set_transport(Settings *settings, Load *load, Params params) {
+    if (!params_bind_all(&params, transport_params, "the integrator", load->arena, load->diag)) {
+        return false;
+    }
+    settings->transport = params;
+    settings->max_depth = params_given(&params, "maxdepth") ? params_int(&params, "maxdepth") : UNLIMITED_DEPTH;
+    settings->light_samples = params_int(&params, "lightsamples");
+    settings->photon_count = params_int(&params, "photons");
+    settings->photon_radius = params_float(&params, "radius");
+    settings->guides_photons = params_bool(&params, "aim");
+    settings->filter = (FilterScope)params_choice(&params, photon_params, "share");
+    return true;
+}
+
 Settings settings_default(Load *load) {
-    return (Settings){.view = view_default(load),
-                      .samples = 16,
-                      .max_depth = 5,
-                      .light_samples = 1,
-                      .photons = true,
-                      .photon_aim = true,
-                      .share = SHARE_MEDIA};
+    Settings settings = {.view = view_default(load), .samples = 16, .photons = true, .finds_media = true};
+    bool bound = set_transport(&settings, load, (Params){0});
+    assert(bound);
+    (void)bound;
+    return settings;
+}
+
+static const IntegratorType *bind_type(Load *load, const char *type, Params *params) {
+    const IntegratorType *found = registry_bind(&integrator_registry, type, params, load->arena, load->diag);
+    if (found && found->is_stand_in) {
+        diag_warning(load->diag, params->place, "integrator '%s' is rendered as 'path', with all indirect light", type);
+    }
+    return found;
 }
 
 bool settings_set_integrator(Settings *settings, Load *load, const char *type, Params *params) {
-    Params none = {0};
-    const IntegratorType *found =
-        registry_bind(&integrator_registry, type, params ? params : &none, load->arena, load->diag);
+    const IntegratorType *found = bind_type(load, type, params);
     if (!found) {
         return false;
     }
-    if (found->is_stand_in) {
-        diag_warning(load->diag, params ? params->place : NO_PLACE,
-                     "integrator '%s' is rendered as 'path', with all indirect light", type);
+    Params transport = {0};
+    if (found == &photon) {
+        take_given(&transport, params, photon_params, load->arena);
+    } else {
+        params_set_int(&transport, load->arena, "maxdepth", TYPE_INTEGER, PBRT_DEPTH);
     }
-    if (settings->photons != found->photons) {
-        settings->share = found->photons ? SHARE_MEDIA : SHARE_NONE;
-    }
+    take_given(&transport, params, shared_params, load->arena);
     settings->photons = found->photons;
-    if (params) {
-        settings->max_depth = params_int(params, "maxdepth");
-        settings->light_samples = params_int(params, "lightsamples");
+    settings->finds_media = found == &photon;
+    return set_transport(settings, load, transport);
+}
+
+bool settings_override(Settings *settings, Load *load, const char *type, const Params *overrides) {
+    const IntegratorType *found = type ? bind_type(load, type, &(Params){0}) : NULL;
+    if (type && !found) {
+        return false;
     }
-    if (params && found == &photon) {
-        settings->photon_count = params_int(params, "photons");
-        settings->photon_radius = params_float(params, "radius");
-        settings->photon_aim = params_bool(params, "aim");
-        settings->share = (ShareScope)params_choice(params, photon_params, "share");
+    Params transport = {0};
+    take_given(&transport, &settings->transport, shared_params, load->arena);
+    if (!found || found->photons == settings->photons) {
+        take_given(&transport, &settings->transport, photon_params, load->arena);
     }
-    return true;
+    take_given(&transport, overrides, shared_params, load->arena);
+    take_given(&transport, overrides, photon_params, load->arena);
+    settings->photons = found ? found->photons : settings->photons;
+    return set_transport(settings, load, transport);
+}
+
+const char *settings_describe(const Settings *settings, Arena *arena) {
+    Text text = text_start(arena);
+    text_format(&text, "--integrator=%s\n", settings->photons ? "photon" : "path");
+    for (const ParamSpec *const *table = transport_params; *table; table++) {
+        for (const ParamSpec *row = *table; row->name; row++) {
+            const Param *param = params_find(&settings->transport, row->name);
+            if (row->flag && param && row->kind != PARAM_STRING) {
+                text_format(&text, "%s=%.9g\n", row->flag, params_float(&settings->transport, row->name));
+            } else if (row->flag) {
+                text_format(&text, "%s=%s\n", row->flag, param ? param->strings[0] : "unset");
+            }
+        }
+    }
+    return text.chars;
 }

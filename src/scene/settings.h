@@ -11,25 +11,41 @@ typedef struct StyleLine {
     Params params;
 } StyleLine;
 
-// Where neighbouring pixels share their indirect light.
-typedef enum ShareScope { SHARE_NONE, SHARE_MEDIA, SHARE_ALL } ShareScope;
+// Where the path-space filter works.
+typedef enum FilterScope { FILTER_NONE, FILTER_MEDIA, FILTER_ALL } FilterScope;
+#define FILTER_CHOICES "none media all"
+
+enum { UNLIMITED_DEPTH = 1 << 30 };
 
 typedef struct Settings {
     View view;
+    Vec3 origin; // where that of the space that is rendered lies in the scene's world
     int samples; // a pixel
     uint32_t seed;
-    int max_depth;       // scattering events along a whole path
-    int light_samples;   // shadow rays from the first rough surface of a path
-    bool photons;        // whether caustics come from photons
-    int photon_count;    // a pass; 0 to choose it from the scene
-    float photon_radius; // in the first pass, in world units; 0 to follow the pixels' size
-    bool photon_aim;     // whether a pilot aims the photons
-    ShareScope share;
     bool auto_exposure; // the film's exposure is added to one measured from the picture
     ARRAY(StyleLine) style;
+    bool photons;     // whether caustics come from photons
+    bool finds_media; // see scene/media.h
+
+    Params transport;    // bound to `transport_params`. The rest is read from it
+    int max_depth;       // scattering events along a whole path, or UNLIMITED_DEPTH
+    int light_samples;   // shadow rays from the first non-delta surface of a path
+    int photon_count;    // a pass; 0 to choose it from the scene
+    float photon_radius; // in the first pass, in world units; 0 to follow the pixels' size
+    bool guides_photons; // whether a training pass guides their emission
+    FilterScope filter;
 } Settings;
+
+// The tables of all that an integrator takes, ending with NULL. A row with a `flag` can be set from the command line.
+extern const ParamSpec *const transport_params[];
 
 Settings settings_default(Load *load);
 
-// Takes any of pbrt's integrator names. With `params` NULL, only chooses between "path" and "photon".
+// For a scene's `Integrator`. One of pbrt's own brings pbrt's default depth, and leaves the media as they are stated.
 MUST_USE bool settings_set_integrator(Settings *settings, Load *load, const char *type, Params *params);
+
+// Changes the estimator, unless `type` is NULL, and then the given parameters. It changes no default.
+MUST_USE bool settings_override(Settings *settings, Load *load, const char *type, const Params *overrides);
+
+// A line `NAME=VALUE` for the estimator, and for each parameter that has a flag.
+const char *settings_describe(const Settings *settings, Arena *arena);

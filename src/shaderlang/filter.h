@@ -8,7 +8,7 @@
 #include "math/lanes.h"
 
 // pbrt narrows its footprints as it takes more samples, so its finished pictures keep this much finer detail.
-#define PBRT_WIDTH_SHARE 0.25f
+#define PBRT_WIDTH_FRACTION 0.25f
 
 static inline float filter_width(const Surface *surface) {
     return clampf(surface->footprint, 0, 1e18f);
@@ -72,8 +72,9 @@ static inline float filter_checker(Vec3 point, Vec3 width) {
     return 0.5f - 0.5f * wave[0] * wave[1] * wave[2];
 }
 
-// For triplanar mapping: the share of the y plane among x and y, and of the z plane among all three. The normal comes
-// from the patch's axes, so it is right in whatever space they were carried to. A plane seen edge-on gets exactly 0.
+// For triplanar mapping: the fraction of the y plane among x and y, and of the z plane among all three. The normal
+// comes from the patch's axes, so it is right in whatever space they were carried to. A plane seen edge-on gets exactly
+// 0.
 static inline Vec3 filter_plane_shares(const Surface *surface, Vec3 across, Vec3 along) {
     const float least_cosine = 0.35f;
     Vec3 normal = vec3_normalize_or(vec3_cross(across, along), surface->normal);

@@ -156,3 +156,17 @@ bool node_check_depth(Load *load, Node node, Place place) {
     return node_record(load->graph, node)->depth <= LIMIT_SHADER_DEPTH ||
            diag_error(load->diag, place, "this shade tree is more than %d operations deep", LIMIT_SHADER_DEPTH);
 }
+
+bool graph_set_origin(Graph *graph, Vec3 origin) {
+    for (size_t i = 1; i < graph->nodes.count; i++) {
+        if (graph->nodes.items[i].key.op == op_position) {
+            return false;
+        }
+    }
+    graph->origin = origin;
+    return true;
+}
+
+void graph_forget_origin(Graph *graph) {
+    graph->origin = vec3_splat(0);
+}

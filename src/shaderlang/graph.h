@@ -3,8 +3,8 @@
 // Equal nodes are shared and constants are folded as nodes are made. Use a graph from one thread.
 #pragma once
 
-#include "base/load.h"
 #include "math/transform.h"
+#include "shaderlang/load.h"
 
 typedef struct Graph Graph;
 typedef uint32_t Node;
@@ -28,6 +28,11 @@ bool graph_is_animated(const Graph *graph, Node node);
 
 // Whether it reads a surface's uv, tangents, colour, object position or instance.
 bool graph_needs_detail(const Graph *graph, Node node);
+
+// Says where the origin of the space that is rendered lies in the world. Programs that are read from then on add it to
+// `position`. False, changing nothing, if the position has been used already.
+MUST_USE bool graph_set_origin(Graph *graph, Vec3 origin);
+void graph_forget_origin(Graph *graph);
 
 bool graph_is_vector(const Graph *graph, Node node);
 

@@ -21,8 +21,8 @@ typedef struct NodeRecord {
     NodeKey key;
     unsigned flags; // of its operator and of all below it
     int depth;
-    Node lowered, slopes[DIRECTION_COUNT]; // NO_NODE until asked for
-    uint32_t walk, mark;                   // `mark` belongs to the walk whose number is `walk`
+    Node lowered, derivatives[DIRECTION_COUNT]; // NO_NODE until asked for
+    uint32_t walk, mark;                        // `mark` belongs to the walk whose number is `walk`
 } NodeRecord;
 
 typedef struct Definitions {
@@ -36,6 +36,7 @@ struct Graph {
     Node *table; // open addressing, by key
     size_t table_size;
     uint32_t walk;
+    Vec3 origin;     // see `graph_set_origin`
     Map textures[2]; // float and colour; each value points to a Node
     Map pictures, picture_views;
     size_t pictures_loaded;
@@ -70,7 +71,7 @@ bool node_equals(const Graph *graph, Node node, float value); // is that constan
 Node node_simplify(Graph *graph, const NodeKey *key);
 
 // How much a node changes for a step of one footprint's width.
-Node node_slope(Graph *graph, Node node, Direction direction);
+Node node_derivative(Graph *graph, Node node, Direction direction);
 
 // The tree to run: each pattern and picture has the operands that say how to filter it, and some words a cheaper form.
 Node node_lowered(Graph *graph, Node node);

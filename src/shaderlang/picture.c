@@ -4,7 +4,7 @@
 #include "shaderlang/nodes.h"
 #include "shaderlang/texture.h"
 
-static const Picture *picture_share(Graph *graph, const char *key, const Picture *wanted) {
+static const Picture *picture_fraction(Graph *graph, const char *key, const Picture *wanted) {
     Picture *picture = map_get(&graph->pictures, key);
     if (!picture) {
         picture = arena_copy(graph->arena, wanted, sizeof *wanted);
@@ -20,7 +20,7 @@ const Picture *picture_from_file(Graph *graph, const char *path, const MipEncodi
     }
     const char *key =
         arena_format(graph->arena, "file %d %g %s", picture.encoding.is_srgb, picture.encoding.gamma, path);
-    return picture_share(graph, key, &picture);
+    return picture_fraction(graph, key, &picture);
 }
 
 Node picture_node(Graph *graph, PictureView view, Node at) {
@@ -46,7 +46,7 @@ Node texture_from_image(Graph *graph, const RawImage *image, TextureOptions opti
     const char *key =
         arena_format(graph->arena, "memory %d %d %d %p", image->is_srgb, image->width, image->height, pixels);
     PictureView view = {
-        .picture = picture_share(graph, key, &(Picture){.raw = *image}),
+        .picture = picture_fraction(graph, key, &(Picture){.raw = *image}),
         .channel = channels[options.channel],
         .sampler = {.wrap = options.clamp ? MIP_CLAMP : MIP_REPEAT, .nearest = options.nearest, .max_anisotropy = 8},
     };

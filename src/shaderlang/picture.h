@@ -1,8 +1,8 @@
 // shaderlang/picture.h: the pictures that a graph's image nodes read.
 #pragma once
 
-#include "base/load.h"
 #include "image/mipmap.h"
+#include "shaderlang/load.h"
 
 typedef struct Picture {
     const char *path; // NULL for pixels that were already in memory

@@ -116,7 +116,10 @@ static bool run_operator(ProgramReader *reader, Op op) {
         reader->doubtful_minus = reader->word;
     }
     reader->depth -= arity;
-    return reader_push(reader, node_apply(reader->load->graph, op, operands));
+    Graph *graph = reader->load->graph;
+    Node node = node_apply(graph, op, operands);
+    bool is_moved = op == op_position && !vec3_is_zero(graph->origin);
+    return reader_push(reader, is_moved ? NODE(graph, add, node, graph_vector(graph, graph->origin)) : node);
 }
 
 static bool run_text(ProgramReader *reader, Place text);

@@ -114,8 +114,8 @@ static bool run_ramp(ProgramReader *reader) {
     Node result = stop[1];
     for (int i = 1; i < stops; i++, stop += 2) {
         Node slope = NODE(graph, clamp, NODE(graph, remap, t, stop[0], stop[2], zero, one), zero, one);
-        Node share = NODE(graph, select, NODE(graph, less, stop[0], stop[2]), slope, NODE(graph, step, t, stop[2]));
-        result = NODE(graph, mix, result, share, stop[3]);
+        Node fraction = NODE(graph, select, NODE(graph, less, stop[0], stop[2]), slope, NODE(graph, step, t, stop[2]));
+        result = NODE(graph, mix, result, fraction, stop[3]);
     }
     return reader_push(reader, result);
 }

@@ -33,7 +33,7 @@ static Node make_imagemap(TextureSetup *setup) {
     const Params *params = setup->params;
     const ParamSpec *table = texture_imagemap.info.params;
     Place place = params_place(params, "filename");
-    const char *path = load_find(setup->load, params_string(params, "filename"), place);
+    const char *path = finder_find(&setup->load->finder, params_string(params, "filename"), place);
     if (!path) {
         setup->failed = true;
         return NO_NODE;

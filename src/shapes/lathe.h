@@ -14,8 +14,8 @@ typedef struct ProfilePoint {
     float v;
 } ProfilePoint;
 
-// The point at `share`, from 0 to 1, of the way along the curve.
-typedef ProfilePoint (*Profile)(const Params *params, float share);
+// The point at `fraction`, from 0 to 1, of the way along the curve.
+typedef ProfilePoint (*Profile)(const Params *params, float fraction);
 
 // Sweeps `rows` steps of the profile by the parameter "phimax", with exact normals. u follows the sweep.
 MUST_USE Mesh *lathe_profile(const MeshRequest *request, Profile profile, uint32_t rows);

@@ -49,10 +49,10 @@ static Basis basis_at(const Axis *axis, float t) {
         for (size_t i = 0; i < degree; i++) {
             float low = knots[span + 1 + i - degree];
             float high = knots[span + 1 + i];
-            float share = high > low ? (t - low) / (high - low) : 0;
+            float fraction = high > low ? (t - low) / (high - low) : 0;
             float weight = basis.weights[i];
-            basis.weights[i] = carried + (1 - share) * weight;
-            carried = share * weight;
+            basis.weights[i] = carried + (1 - fraction) * weight;
+            carried = fraction * weight;
         }
         basis.weights[degree] = carried;
     }

@@ -13,39 +13,40 @@ enum {
 };
 static const float GRAVITY = 9.81f;
 
-const TypeInfo ocean_info = {
-    .name = "ocean",
-    .doc = "Waves about the plane y = 0, facing up, out to the horizon. With a smooth `dielectric`, distant lights "
-           "shine through it.",
-    .params =
-        (const ParamSpec[]){
-            {.name = "slope",
-             .kind = PARAM_FLOAT,
-             .fallback = "0.1",
-             .max = 0.5f,
-             .doc = "Rms slope of the ripples; 0 is a flat sea."},
-            {.name = "wavelengths",
-             .kind = PARAM_FLOATS,
-             .fallback = "0.4 2",
-             .min = 1e-4f,
-             .max = 1e5f,
-             .group = 2,
-             .doc =
-                 "The shortest and longest ripple, at most 20 times apart. The sea repeats after six of the longest."},
-            {.name = "swell",
-             .kind = PARAM_FLOAT,
-             .fallback = "0",
-             .max = 1e4f,
-             .doc = "Rms height of long waves, which hardly change the caustics."},
-            {.name = "loop",
-             .kind = PARAM_FLOAT,
-             .fallback = "0",
-             .max = 1e6f,
-             .doc = "Seconds after which the waves repeat; 0 for never."},
-            {.name = "seed", .kind = PARAM_INT, .fallback = "1", .doc = "Chooses among seas of the same kind."},
-            {0},
-        },
-};
+const ShapeType shape_ocean = {
+    .info = {
+        .name = "ocean",
+        .doc = "Waves about the plane y = 0, facing up, out to the horizon. With a smooth `dielectric`, distant lights "
+               "shine through it.",
+        .params =
+            (const ParamSpec[]){
+                {.name = "slope",
+                 .kind = PARAM_FLOAT,
+                 .fallback = "0.1",
+                 .max = 0.5f,
+                 .doc = "Rms slope of the ripples; 0 is a flat sea."},
+                {.name = "wavelengths",
+                 .kind = PARAM_FLOATS,
+                 .fallback = "0.4 2",
+                 .min = 1e-4f,
+                 .max = 1e5f,
+                 .group = 2,
+                 .doc = "The shortest and longest ripple, at most 20 times apart. The sea repeats after six of the "
+                        "longest."},
+                {.name = "swell",
+                 .kind = PARAM_FLOAT,
+                 .fallback = "0",
+                 .max = 1e4f,
+                 .doc = "Rms height of long waves, which hardly change the caustics."},
+                {.name = "loop",
+                 .kind = PARAM_FLOAT,
+                 .fallback = "0",
+                 .max = 1e6f,
+                 .doc = "Seconds after which the waves repeat; 0 for never."},
+                {.name = "seed", .kind = PARAM_INT, .fallback = "1", .doc = "Chooses among seas of the same kind."},
+                {0},
+            },
+    }};
 
 bool ocean_from_params(const Params *params, Diag *diag, Ocean *ocean) {
     const Param *wavelengths = params_find(params, "wavelengths");

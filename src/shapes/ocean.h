@@ -1,10 +1,8 @@
 // shapes/ocean.h: `Shape "ocean"`, a sea that reaches the horizon.
 #pragma once
 
-#include "base/registry.h"
 #include "geometry/height_field.h"
-
-extern const TypeInfo ocean_info;
+#include "shapes/shape.h"
 
 typedef struct Ocean {
     float slope;             // rms, of the ripples
@@ -14,7 +12,7 @@ typedef struct Ocean {
     uint32_t seed;
 } Ocean;
 
-// From parameters bound to `ocean_info`.
+// From parameters that are bound.
 MUST_USE bool ocean_from_params(const Params *params, Diag *diag, Ocean *ocean);
 
 // The waves at `time`, in `arena`.

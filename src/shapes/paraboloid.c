@@ -2,11 +2,11 @@
 #include "shapes/lathe.h"
 
 // Steps are even in the radius, because the curve bends most at its tip.
-static ProfilePoint parabola(const Params *params, float share) {
+static ProfilePoint parabola(const Params *params, float fraction) {
     float radius = params_float(params, "radius");
     float low = maxf(minf(params_float(params, "zmin"), params_float(params, "zmax")), 0);
     float high = maxf(params_float(params, "zmin"), params_float(params, "zmax"));
-    float width = lerp(sqrtf(saturate(low / high)), 1, share);
+    float width = lerp(sqrtf(saturate(low / high)), 1, fraction);
     float z = high * square(width);
     return (ProfilePoint){vec3(radius * width, 0, z), vec3(radius, 0, 2 * high * width),
                           saturate((z - low) / (high - low))};

@@ -1,6 +1,6 @@
-// shapes/shape.h: the types of `Shape`, and those among them that are made from their parameters alone.
+// shapes/shape.h: the types of `Shape` that are made from their parameters alone.
 //
-// A new shape is one file with a ShapeType, and one line in formats/shape_registry.c.
+// A new shape is one file with a ShapeType, and one line in registry.c. Those that name a file are in formats/.
 #pragma once
 
 #include "base/registry.h"
@@ -14,19 +14,15 @@ typedef struct MeshRequest {
     Diag *diag;
 } MeshRequest;
 
-struct ShapeRequest;
+extern const Registry shape_registry;
 
-// On failure, both functions report.
 typedef struct ShapeType {
     TypeInfo info;
-    Mesh *(*make_mesh)(MeshRequest *request);  // in the shape's own space; NULL on failure
-    bool (*add)(struct ShapeRequest *request); // instead, for a shape that names a file: see formats/shape_registry.h
+    // In the shape's own space. On failure, reports and returns NULL. The ocean has none.
+    Mesh *(*make_mesh)(MeshRequest *request);
     bool is_quadric;
     bool comes_in_crowds; // scenes have millions, so neighbours that look alike share one mesh
 } ShapeType;
 
-extern const ShapeType shape_trianglemesh, shape_bilinearmesh, shape_loopsubdiv, shape_curve, shape_nurbs,
-    shape_heightfield, shape_sphere, shape_disk, shape_cylinder, shape_cone, shape_paraboloid, shape_hyperboloid;
-
-// Whether bound parameters of `shape_sphere` leave nothing cut away, so that it needs no mesh.
+// Whether bound parameters of a sphere leave nothing cut away, so that it needs no mesh.
 bool sphere_is_whole(const Params *params);

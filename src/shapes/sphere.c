@@ -1,7 +1,7 @@
 // Shape "sphere". A whole one is traced exactly; one with parts cut away becomes a mesh.
 #include "shapes/lathe.h"
 
-// The heights of the lower and upper cuts, as shares of the radius.
+// The heights of the lower and upper cuts, as fractions of the radius.
 static Vec2 cuts(const Params *params) {
     float radius = params_float(params, "radius");
     float low = params_given(params, "zmin") ? clampf(params_float(params, "zmin") / radius, -1, 1) : -1;
@@ -14,12 +14,12 @@ bool sphere_is_whole(const Params *params) {
     return cut.x <= -1 && cut.y >= 1 && params_float(params, "phimax") >= 360;
 }
 
-static ProfilePoint meridian(const Params *params, float share) {
+static ProfilePoint meridian(const Params *params, float fraction) {
     Vec2 cut = cuts(params);
-    float latitude = asinf(cut.x) * (1 - share) + asinf(cut.y) * share;
+    float latitude = asinf(cut.x) * (1 - fraction) + asinf(cut.y) * fraction;
     float height = sinf(latitude);
     float width = maxf(cosf(latitude), 0);
-    return (ProfilePoint){vec3(width, 0, height) * params_float(params, "radius"), vec3(-height, 0, width), share};
+    return (ProfilePoint){vec3(width, 0, height) * params_float(params, "radius"), vec3(-height, 0, width), fraction};
 }
 
 static Mesh *make_mesh(MeshRequest *request) {

@@ -60,12 +60,12 @@ Test(file, gzip_grows_as_needed_and_a_cut_one_is_refused) {
 Test(file, what_cannot_be_read_is_refused_without_waiting) {
     text_of(workspace_path("absent"));
     expect_message("No such file");
-    text_of(workspace.load.folder);
+    text_of(workspace.load.finder.folder);
     expect_message("it is a folder");
     cr_assert_eq(mkfifo(workspace_path("pipe"), 0600), 0);
     text_of(workspace_path("pipe"));
     expect_message("not an ordinary file");
-    cr_expect_null(load_find(&workspace.load, "pipe", NO_PLACE));
+    cr_expect_null(finder_find(&workspace.load.finder, "pipe", NO_PLACE));
     expect_message("not an ordinary file");
     cr_assert_eq(truncate(workspace_write("sparse", ""), LIMIT_FILE_BYTES + 1), 0);
     text_of(workspace_path("sparse"));
@@ -76,7 +76,7 @@ Test(file, backslashes_and_letter_case_are_forgiven) {
     const char *path = workspace_write("Maps/sand.PNG", "");
     const char *const names[] = {"Maps/sand.PNG", "maps\\SAND.png", "MAPS/Sand.png", path};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        cr_expect_str_eq(load_find(&workspace.load, names[i], NO_PLACE), path);
+        cr_expect_str_eq(finder_find(&workspace.load.finder, names[i], NO_PLACE), path);
     }
 }
 
@@ -92,7 +92,7 @@ Test(file, a_missing_file_gets_the_likeliest) {
         {"unheard-of", "cannot find 'unheard-of'\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        cr_expect_null(load_find(&workspace.load, cases[i][0], NO_PLACE));
+        cr_expect_null(finder_find(&workspace.load.finder, cases[i][0], NO_PLACE));
         expect_message(cases[i][1]);
     }
 }
@@ -132,7 +132,7 @@ Test(file, a_lock_holds_under_any_name_and_survives_tidying) {
     cr_assert_eq(symlink("c.sums", link), 0);
     Arena *holder = arena_create(workspace.arena);
     cr_assert(file_lock(path, holder, &workspace.diag) && replace_with(path, "saved"));
-    file_tidy_folder(workspace.load.folder);
+    file_tidy_folder(workspace.load.finder.folder);
     cr_expect_not(file_lock(link, workspace.arena, &workspace.diag));
     expect_message("another render");
     arena_destroy(holder);
@@ -142,7 +142,7 @@ Test(file, a_lock_holds_under_any_name_and_survives_tidying) {
 
 Test(file, a_path_resolves_as_realpath_does_and_also_where_nothing_is) {
     workspace_write("a/b/file", "");
-    cr_assert(chdir(workspace.load.folder) == 0 && symlink("a/b", "down") == 0 && symlink("..", "a/up") == 0 &&
+    cr_assert(chdir(workspace.load.finder.folder) == 0 && symlink("a/b", "down") == 0 && symlink("..", "a/up") == 0 &&
               symlink(workspace_path("a"), "a/b/whole") == 0 && symlink("loop", "loop") == 0 &&
               symlink("a/new", "dangling") == 0);
     const char *const names[] = {"a", "b", "file", "down", "up", "whole", ".", "..", ""};
@@ -167,12 +167,12 @@ Test(file, a_path_resolves_as_realpath_does_and_also_where_nothing_is) {
 Test(file, a_hopeless_output_is_known_beforehand) {
     cr_expect_not(file_check_writable(workspace_path("absent/out.png"), &workspace.diag));
     expect_message("its folder does not exist");
-    cr_expect_not(file_check_writable(workspace.load.folder, &workspace.diag));
+    cr_expect_not(file_check_writable(workspace.load.finder.folder, &workspace.diag));
     expect_message("Is a directory");
 }
 
 Test(file, bundled_files_are_found_from_any_folder) {
-    cr_assert_eq(chdir(workspace.load.folder), 0);
+    cr_assert_eq(chdir(workspace.load.finder.folder), 0);
     cr_expect_not_null(file_find_bundled("scenes", workspace.arena));
     cr_expect_null(file_find_bundled("no such thing", workspace.arena));
 }

@@ -32,7 +32,7 @@ static void require_finite(const Image *image) {
 
 // `name` may have one folder in front.
 static const char *save(const char *name, Bytes bytes, const Load *load) {
-    const char *path = arena_format(load->arena, "%s/%s", load->folder, name);
+    const char *path = arena_format(load->arena, "%s/%s", load->finder.folder, name);
     mkdir(path_folder(path, load->arena), ACCESSPERMS);
     FILE *file = fopen(path, "wb");
     require(file != NULL, "the folder is writable");
@@ -58,9 +58,8 @@ static bool render_in_style(const char *path, const char *style, Load *load) {
         .path = path,
         .width = PICTURE_SIDE,
         .height = PICTURE_SIDE,
-        .has_max_depth = true,
-        .max_depth = MOST_BOUNCES,
     };
+    params_set_int(&options.transport, load->arena, "maxdepth", TYPE_INTEGER, MOST_BOUNCES);
     Job job;
     Styling styling;
     TraceOptions tracing = {.samples = 1};
@@ -205,8 +204,7 @@ static bool save_and_read(void *data) {
 bool fuzz_read(const FuzzReader *reader, const char *folder, Bytes bytes) {
     Diag diag = diag_silent();
     Attempt attempt = {reader, bytes, *load_create(arena_create(NULL), &diag)};
-    attempt.load.folder = folder;
-    attempt.load.graph = graph_create(attempt.load.arena);
+    attempt.load.finder.folder = folder;
     omp_set_num_threads(1);
     bool accepted = memory_guard(&diag, "fuzzing", save_and_read, &attempt);
     require(accepted || diag.errors > 0, "a refusal comes with a message");

@@ -1,7 +1,7 @@
 // fuzz/readers.h: one way in to each of Shoal's own readers, for any bytes at all.
 #pragma once
 
-#include "base/load.h"
+#include "shaderlang/load.h"
 
 typedef struct FuzzReader {
     const char *name;      // also its folder in corpus/

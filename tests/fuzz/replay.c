@@ -27,7 +27,7 @@ static size_t check_files(const FuzzReader *reader, const char *pattern, Check c
 }
 
 static void check_whole(const FuzzReader *reader, const char *path, Bytes bytes) {
-    bool accepted = fuzz_read(reader, workspace.load.folder, bytes);
+    bool accepted = fuzz_read(reader, workspace.load.finder.folder, bytes);
     cr_expect(accepted || !strstr(path, "/good-"), "%s was refused", path);
 }
 
@@ -35,12 +35,12 @@ static void check_damaged(const FuzzReader *reader, const char *path, Bytes byte
     (void)path;
     unsigned short seed[3] = {1, 2, 3};
     for (size_t copy = 0; copy < DAMAGED_COPIES; copy++) {
-        fuzz_read(reader, workspace.load.folder, (Bytes){bytes.data, bytes.size * copy / DAMAGED_COPIES});
+        fuzz_read(reader, workspace.load.finder.folder, (Bytes){bytes.data, bytes.size * copy / DAMAGED_COPIES});
         uint8_t *damaged = arena_copy(workspace.arena, bytes.data, bytes.size);
         for (int i = 0; i < OVERWRITTEN_BYTES; i++) {
             damaged[(size_t)nrand48(seed) % bytes.size] = (uint8_t)nrand48(seed);
         }
-        fuzz_read(reader, workspace.load.folder, (Bytes){damaged, bytes.size});
+        fuzz_read(reader, workspace.load.finder.folder, (Bytes){damaged, bytes.size});
     }
 }
 

@@ -8,9 +8,10 @@ enum { MOST_RAYS = 35 };
 // Packets of every size, with some rays that Embree must not see. Entries past the count are null, and must not be
 // read.
 Test(packets, agree_with_single_rays) {
-    const Geometry *geometry = &load_scene("WorldBegin Translate 0 0 5 Shape 'sphere' 'float alpha' 0.5 "
-                                           "Shape 'trianglemesh' 'point3 P' [-9 -9 2  9 -9 2  0 9 2] 'float alpha' 0.5")
-                                    ->geometry;
+    const Aggregate *aggregate =
+        &load_scene("WorldBegin Translate 0 0 5 Shape 'sphere' 'float alpha' 0.5 "
+                    "Shape 'trianglemesh' 'point3 P' [-9 -9 2  9 -9 2  0 9 2] 'float alpha' 0.5")
+             ->aggregate;
     const Ray unfit[] = {
         {vec3(NAN, 0, 0), vec3(0, 0, 1), INFINITY, 0},
         {vec3(0, 0, -1e30f), vec3(0, 0, 1), INFINITY, 0},
@@ -27,11 +28,11 @@ Test(packets, agree_with_single_rays) {
         }
         Hit hits[MOST_RAYS];
         bool occluded[MOST_RAYS];
-        geometry_intersect_many(geometry, rays, count, count % 2, hits);
-        geometry_occluded_by_solids_many(geometry, rays, count, occluded);
+        aggregate_intersect_many(aggregate, rays, count, count % 2, hits);
+        aggregate_occluded_by_solids_many(aggregate, rays, count, occluded);
         for (int i = 0; i < count; i++) {
             Hit single;
-            bool meets = geometry_intersect(geometry, rays[i], &single);
+            bool meets = aggregate_intersect(aggregate, rays[i], &single);
             cr_expect_eq(hits[i].distance < INFINITY, meets, "ray %d of %d", i, count);
             cr_expect_eq(occluded[i], meets, "ray %d of %d", i, count);
             if (meets) {

@@ -1,7 +1,7 @@
 // Caustic photons, against closed forms and against the path tracer.
 #include "integrators/scenes.h"
 
-#include "integrators/photon_map.h"
+#include "integrators/photon/map.h"
 
 #include <omp.h>
 

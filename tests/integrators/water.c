@@ -123,7 +123,8 @@ static const char *ball_under_waves(const char *waves) {
 Test(water, the_oceans_sunlight_agrees_with_photons_through_a_mesh) {
     enum { BLOCKS = 6 };
     Trace ocean = render_square(72, 256, ball_under_waves("Shape 'ocean'"));
-    Trace mesh = render_square(72, 256, ball_under_waves(mesh_of_waves(ocean.scene->geometry.field_part->field, 8)));
+    Trace mesh =
+        render_square(72, 256, ball_under_waves(mesh_of_waves(ocean.scene->aggregate.field_geometry->field, 8)));
     cr_expect_gt(mesh.counts.photons, 0);
     for (int row = 0; row < BLOCKS; row++) {
         for (int column = 0; column < BLOCKS; column++) {

@@ -11,7 +11,7 @@ Vec3 irradiance_by_shadow_rays(const Scene *scene, Vec3 position, Vec3 normal, i
 Vec3 irradiance_combined(const Scene *scene, Vec3 position, Vec3 normal, int samples);
 
 // What a ray finds. For a sky with a sun, both added.
-LightHit light_along(const Scene *scene, Vec3 origin, Vec3 direction, const Receiver *from);
+LightHit light_along(const Scene *scene, Vec3 origin, Vec3 direction, const SampleContext *from);
 
 // Writes a picture into the workspace whose pixels are `color` of their centres, in the unit square from the top left.
 void write_picture(const char *name, int width, int height, Vec3 (*color)(float u, float v));

@@ -7,14 +7,14 @@
 
 TestSuite(sampling, .init = workspace_open, .fini = workspace_close);
 
-static const Receiver ANY_SIDE = {.position = {0, 0, 0}};
+static const SampleContext ANY_SIDE = {.position = {0, 0, 0}};
 
 static bool draw(const void *scene, Vec3 u, Vec3 *direction) {
     LightSample light = {0};
     const Scene *own = scene;
     bool found = lights_sample(own->lights, &ANY_SIDE, u, &light) && !light.is_delta;
     *direction = light.direction;
-    return found && !geometry_occluded(&own->geometry, &(Ray){ANY_SIDE.position, light.direction, light.distance});
+    return found && !aggregate_occluded(&own->aggregate, &(Ray){ANY_SIDE.position, light.direction, light.distance});
 }
 
 static float density(const void *scene, Vec3 direction) {
@@ -77,7 +77,7 @@ Test(sampling, shapes) {
 Test(sampling, a_sheltered_receiver_gets_only_lights_that_have_a_place) {
     const Scene *scene =
         lit_scene("LightSource 'infinite' LightSource 'distant' LightSource 'point' 'point3 from' [0 0 1]");
-    Receiver sheltered = {.sheltered = true};
+    SampleContext sheltered = {.is_sheltered = true};
     LightSample light;
     cr_assert(lights_sample(scene->lights, &sheltered, vec3(0.5f, 0.5f, 0.01f), &light));
     cr_expect(light.distance < INFINITY && light.pdf == 1);

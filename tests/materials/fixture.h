@@ -16,7 +16,7 @@ Vec3 direction_at(float angle_degrees);
 
 void shade_flat(const Material *material, Vec3 view, Bsdf *bsdf);
 
-// The share of the light from `view` that is scattered anywhere.
+// The fraction of the light from `view` that is scattered anywhere.
 Vec3 albedo_from(const Material *material, Vec3 view);
 
 void expect_passed(const MaterialReport *report, const char *name);

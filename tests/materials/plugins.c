@@ -44,7 +44,7 @@ Test(plugins, take_programs_and_have_their_parameters_checked) {
 
 Test(plugins, load_only_from_folders_that_the_user_names) {
     const char *beside_scene = copy_example("thinfilm.so");
-    cr_assert_eq(chdir(workspace.load.folder), 0);
+    cr_assert_eq(chdir(workspace.load.finder.folder), 0);
     setenv("SHOAL_PLUGINS", "::", 1);
     cr_assert(plugins_load(&workspace.load, NULL, 0));
     cr_assert_null(try_material("thinfilm", ""));
@@ -118,12 +118,12 @@ static const ShoalMaterial sheet = {
 static unsigned failures_of(const ShoalMaterial *plugin, const char *params) {
     const MaterialType *type = plugin_type_create(plugin, "sheet.so", workspace.arena, &workspace.diag);
     cr_assert(type, "%s", workspace.messages);
-    PluginSet set = {material_registry};
-    set.registry.types = (const TypeInfo *const[]){&type->info, NULL};
-    workspace.load.plugins = &set;
+    Registry registry = material_registry;
+    registry.types = (const TypeInfo *const[]){&type->info, NULL};
+    workspace.load.materials = &registry;
     MaterialReport report = {0};
     material_check(make_material("sheet", params), true, params, workspace.arena, &report);
-    workspace.load.plugins = NULL;
+    workspace.load.materials = NULL;
     unsigned failures = 0;
     for (int test = 0; test < MATERIAL_TESTS; test++) {
         failures |= report.tests[test].failures > 0 ? 1U << test : 0;

@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-// Draws from the density cos^drawn, gives up on a share of its tries, and claims cos^claimed.
+// Draws from the density cos^drawn, gives up on a fraction of its tries, and claims cos^claimed.
 typedef struct PowerLobe {
     float drawn, claimed, lost;
 } PowerLobe;

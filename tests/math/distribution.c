@@ -15,7 +15,7 @@ Test(distribution, cells_are_drawn_by_weight_in_order_and_empty_ones_never) {
         total += weights[i];
     }
     Distribution table = distribution_create(weights, WIDTH, HEIGHT, workspace.arena);
-    float shares[WIDTH * HEIGHT] = {0};
+    float fractions[WIDTH * HEIGHT] = {0};
     bool is_ordered = true;
     for (int j = 0; j < STEPS; j++) {
         float last = 0;
@@ -23,7 +23,7 @@ Test(distribution, cells_are_drawn_by_weight_in_order_and_empty_ones_never) {
             float density;
             Vec2 point =
                 distribution_sample(&table, (Vec2){((float)i + 0.5f) / STEPS, ((float)j + 0.5f) / STEPS}, &density);
-            shares[(int)(point.y * HEIGHT) * WIDTH + (int)(point.x * WIDTH)] += 1.0f / (STEPS * STEPS);
+            fractions[(int)(point.y * HEIGHT) * WIDTH + (int)(point.x * WIDTH)] += 1.0f / (STEPS * STEPS);
             is_ordered &= point.x >= last && density > 0;
             last = point.x;
         }
@@ -32,7 +32,7 @@ Test(distribution, cells_are_drawn_by_weight_in_order_and_empty_ones_never) {
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         int row = i / WIDTH;
         Vec2 center = {((float)(i % WIDTH) + 0.5f) / WIDTH, ((float)row + 0.5f) / HEIGHT};
-        cr_expect_float_eq(shares[i], weights[i] / total, weights[i] > 0 ? 5e-4 : 0);
+        cr_expect_float_eq(fractions[i], weights[i] / total, weights[i] > 0 ? 5e-4 : 0);
         cr_expect_float_eq(distribution_density(&table, center), weights[i] / total * WIDTH * HEIGHT, 1e-4);
     }
 }

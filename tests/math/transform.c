@@ -44,10 +44,11 @@ Test(transform, motion_turns_at_a_steady_rate) {
 
 Test(approximations, match_the_maths_library) {
     for (int i = 0; i <= 1000; i++) {
-        float share = (float)i / 1000;
-        Vec2 point = warp_circle(share);
-        expect_near(vec3(point.x, point.y, 0), vec3(cosf(2 * PI * share), sinf(2 * PI * share), 0), 2e-6f, "circle");
-        Vec3 powers = vec3(-80 * share, share, -share);
+        float fraction = (float)i / 1000;
+        Vec2 point = warp_circle(fraction);
+        expect_near(vec3(point.x, point.y, 0), vec3(cosf(2 * PI * fraction), sinf(2 * PI * fraction), 0), 2e-6f,
+                    "circle");
+        Vec3 powers = vec3(-80 * fraction, fraction, -fraction);
         expect_relative(vec3_exp(powers), vec3(expf(powers[0]), expf(powers[1]), expf(powers[2])), 1e-5f, "exp");
     }
     expect_near(vec3_exp(vec3(-INFINITY, -100, 0)), vec3(0, 0, 1), 0, "limits of exp");

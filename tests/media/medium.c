@@ -47,11 +47,11 @@ static void expect_unbiased(const Medium *medium, Ray ray) {
     Vec3 forced = vec3_splat(0);
     Rng rng = rng_seeded(1, 2);
     for (int i = 0; i < TRIES; i++) {
-        Flight flight = medium_fly(medium, &ray, vec3(1, 0.5f, 2), rng_float(&rng), &rng);
-        *(flight.scattered ? &flown.scattered : &flown.crossed) += flight.weight;
-        flown.emitted += flight.emitted;
-        flight = medium_fly_to_scatter(medium, &ray, vec3_splat(1), rng_float(&rng), &rng);
-        forced += flight.scattered ? flight.weight : vec3_splat(0);
+        DistanceSample drawn = medium_sample_distance(medium, &ray, vec3(1, 0.5f, 2), rng_float(&rng), &rng);
+        *(drawn.scattered ? &flown.scattered : &flown.crossed) += drawn.weight;
+        flown.emitted += drawn.emitted;
+        drawn = medium_sample_scatter(medium, &ray, vec3_splat(1), rng_float(&rng), &rng);
+        forced += drawn.scattered ? drawn.weight : vec3_splat(0);
         marched += medium_transmittance(medium, &ray, &rng);
     }
     Budget truth = true_budget(medium, &ray);

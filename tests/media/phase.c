@@ -49,9 +49,10 @@ Test(phase, a_lossless_ball_vanishes_in_a_white_furnace) {
 
 Test(phase, fournier_forand_has_its_published_figures) {
     Phase phase = phase_create(&phase_fournier_forand, 0, workspace.arena);
-    const float shares[] = {0.2546f, 0.7119f, 0.9817f};
+    const float fractions[] = {0.2546f, 0.7119f, 0.9817f};
     const float angles[] = {1, 10, 90};
     for (int i = 0; i < 3; i++) {
-        cr_expect_float_eq(degrees(acosf(phase.type->sample_cosine(&phase, shares[i]))), angles[i], 0.03f * angles[i]);
+        cr_expect_float_eq(degrees(acosf(phase.type->sample_cosine(&phase, fractions[i]))), angles[i],
+                           0.03f * angles[i]);
     }
 }

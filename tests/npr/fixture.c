@@ -47,7 +47,7 @@ Image styled(const GuidedPicture *guided, const char *format, ...) {
     va_start(values, format);
     const char *text = format_text(format, values);
     va_end(values);
-    Load *load = styling_load_create(&workspace.load.folder, 1, workspace.arena, &workspace.diag);
+    Load *load = styling_load_create(&workspace.load.finder.folder, 1, workspace.arena, &workspace.diag);
     Style style = {0};
     cr_assert(style_parse(&style, source_from_text("style", text, workspace.arena).file, workspace_path("."), load),
               "%s", workspace.messages);
@@ -55,7 +55,7 @@ Image styled(const GuidedPicture *guided, const char *format, ...) {
 }
 
 Image styled_as(const GuidedPicture *guided, const char *name, const char *setting) {
-    Load *load = styling_load_create(&workspace.load.folder, 1, workspace.arena, &workspace.diag);
+    Load *load = styling_load_create(&workspace.load.finder.folder, 1, workspace.arena, &workspace.diag);
     Style style = {0};
     cr_assert(style_read(&style, name, load) && (!setting || style_set(&style, setting, load)), "%s",
               workspace.messages);

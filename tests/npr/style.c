@@ -6,14 +6,14 @@ TestSuite(style, .init = workspace_open, .fini = workspace_close);
 
 static const char *stage_line(const TypeInfo *type) {
     return arena_format(workspace.arena, "Stylize '%s' %s", type->name,
-                        type == &stage_shader.info ? "'string program' '0.3'" : "");
+                        strcmp(type->name, "shader") == 0 ? "'string program' '0.3'" : "");
 }
 
 Test(style, every_stage_can_be_limited_to_a_material) {
     GuidedPicture scene = traced(BALL_ON_FLOOR);
     for (const TypeInfo *const *type = stage_registry.types; *type; type++) {
-        const char *more = *type == &stage_tonemap.info ? "'float exposure' 1" : "";
-        bool is_on_floor = *type == &stage_shadows.info;
+        const char *more = strcmp((*type)->name, "tonemap") == 0 ? "'float exposure' 1" : "";
+        bool is_on_floor = strcmp((*type)->name, "shadows") == 0;
         Image image =
             styled(&scene, "%s %s 'string materials' '%s'", stage_line(*type), more, is_on_floor ? "Floor" : "red*");
         cr_expect_gt(largest_difference(&image, &scene.color), 0.005f, "%s changes nothing", (*type)->name);

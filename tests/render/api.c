@@ -47,17 +47,17 @@ Test(api, renders_what_the_program_does_and_leaves_the_thread_alone) {
     shoal_picture_free(reseeded);
 }
 
-static bool cancel_at_a_quarter(void *user, double share) {
-    *(double *)user = share;
-    return share < 0.25;
+static bool cancel_at_a_quarter(void *user, double fraction) {
+    *(double *)user = fraction;
+    return fraction < 0.25;
 }
 
 Test(api, cancelling_gives_the_picture_so_far) {
     ShoalScene *scene = load_text(DROP_SCENE);
-    double last_share = 0;
-    ShoalRenderOptions options = {sizeof options, cancel_at_a_quarter, &last_share, .samples = 8, .layers = true};
+    double last_fraction = 0;
+    ShoalRenderOptions options = {sizeof options, cancel_at_a_quarter, &last_fraction, .samples = 8, .layers = true};
     ShoalPicture *picture = shoal_render(scene, &options);
-    cr_expect(shoal_picture_samples(picture) == 2 && last_share == 0.25);
+    cr_expect(shoal_picture_samples(picture) == 2 && last_fraction == 0.25);
     Trace wanted = render_text(workspace.arena, DROP_SCENE, 2);
     Image caustic = pixels_of(picture, SHOAL_LAYER_CAUSTIC);
     cr_expect_eq(picture_difference(&caustic, &wanted.picture.layers[LAYER_CAUSTIC]), 0);

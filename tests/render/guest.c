@@ -172,7 +172,7 @@ Test(guest, needs_no_standard_stream) {
 
 Test(guest, stores_numbers_alike_in_any_locale) {
     expect_done(program_wait(program_start("localedef -i de_DE -f ISO-8859-1 ./de_DE")));
-    setenv("LOCPATH", workspace.load.folder, true);
+    setenv("LOCPATH", workspace.load.finder.folder, true);
     cr_assert_not_null(setlocale(LC_NUMERIC, "de_DE"));
     workspace_write("a.pbrt", "WorldBegin Stylize \"flat\" \"rgb background\" [0.5 0.25 0.125]");
     cr_assert(do_everything("a.pbrt", NULL), "%s", workspace.messages);
@@ -190,7 +190,7 @@ Test(guest, reads_only_what_is_allowed_and_writes_over_none_of_it) {
     expect_message("--allow");
     workspace_write("theirs/a.pbrt", DROP_SCENE "LightSource \"infinite\" \"string filename\" \"../trace.exr\"");
     cr_assert_eq(rename(workspace_path("sky.exr"), workspace_path("trace.exr")), 0);
-    cr_expect_not(do_everything("theirs/a.pbrt", (const char *[]){workspace.load.folder, NULL}));
+    cr_expect_not(do_everything("theirs/a.pbrt", (const char *[]){workspace.load.finder.folder, NULL}));
     expect_message("would be lost");
 }
 

@@ -29,7 +29,7 @@ Test(compile, folding_keeps_the_type) {
     cr_expect_not(graph_is_vector(workspace.load.graph, parse("position 0 dot")));
 }
 
-Test(compile, channels_share_their_work) {
+Test(compile, channels_fraction_their_work) {
     Node outputs[] = {parse("position 3 * noise 1 +"), NO_NODE, parse("3 position * noise abs")};
     const Shader *shader = shader_compile(&workspace.load, outputs, 3, NO_PLACE);
     cr_expect_eq(count_instructions(shader, op_noise), 1);

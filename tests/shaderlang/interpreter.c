@@ -128,7 +128,8 @@ static Triple apply(Op op, const Triple *in, const Surface *surface) {
 }
 // clang-format on
 
-// Rounding errs by a share of the result. Where terms cancel, or a series is cut short, it errs by a share of those.
+// Rounding errs by a fraction of the result. Where terms cancel, or a series is cut short, it errs by a fraction of
+// those.
 static Triple shaken(Op op, const Triple *in, Triple result, Rng *shake) {
     bool is_scalar = result.at[0] == result.at[1] && result.at[1] == result.at[2];
     bool cancels =

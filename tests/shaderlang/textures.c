@@ -65,7 +65,7 @@ Test(textures, mappings_use_the_transform) {
     expect_near(texture_value(true, "uv", planar, &to_world, at), vec3(0.6f, 0.2f, 0), 1e-5f, "planar");
 }
 
-Test(textures, dots_cover_their_share) {
+Test(textures, dots_cover_their_fraction) {
     const Shader *shader =
         compile_node(define_texture("t", false, "dots", "\"float inside\" 0 \"float outside\" 1", NULL));
     const int side = 400;

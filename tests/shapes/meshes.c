@@ -7,7 +7,7 @@ TestSuite(meshes, .init = workspace_open, .fini = workspace_close);
 
 static const Mesh *mesh_of(const char *shape) {
     const Scene *scene = load_scene(arena_format(workspace.arena, "WorldBegin Shape %s", shape));
-    const Mesh *mesh = geometry_part(&scene->geometry, 0, 0)->mesh;
+    const Mesh *mesh = aggregate_geometry(&scene->aggregate, 0, 0)->mesh;
     cr_assert(mesh);
     return mesh;
 }
@@ -68,7 +68,7 @@ Test(meshes, quadrics_face_outward_and_have_pbrts_uv) {
 
 Test(meshes, only_a_whole_sphere_stays_exact) {
     const Scene *scene = load_scene("WorldBegin Shape 'sphere' 'float zmin' -1 'float zmax' 7 'float phimax' 360");
-    cr_expect_eq(geometry_part(&scene->geometry, 0, 0)->kind, PART_SPHERE);
+    cr_expect_eq(aggregate_geometry(&scene->aggregate, 0, 0)->kind, GEOMETRY_SPHERE);
 }
 
 #define OCTAHEDRON                                                                                                     \
@@ -98,9 +98,9 @@ Test(meshes, curves_that_look_alike_share_a_mesh) {
     const Scene *one = load_scene("WorldBegin " HAIR);
     const Scene *many = load_scene("WorldBegin " HAIR HAIR HAIR "Translate 1 0 0 " HAIR "ObjectBegin 'o' " HAIR
                                    "ObjectEnd " HAIR "ObjectInstance 'o'");
-    cr_expect_eq(many->geometry.objects[0].part_count, 3);
+    cr_expect_eq(many->aggregate.objects[0].geometry_count, 3);
     cr_expect_eq(many->triangle_count, 6 * one->triangle_count);
-    cr_expect_float_eq(mesh_area(geometry_part(&many->geometry, 0, 0)->mesh), 3 * 0.003 * M_PI, 1e-5);
+    cr_expect_float_eq(mesh_area(aggregate_geometry(&many->aggregate, 0, 0)->mesh), 3 * 0.003 * M_PI, 1e-5);
 }
 
 Test(meshes, displacement_refines_without_cracks) {

@@ -11,9 +11,9 @@ Trace render_text(Arena *arena, const char *scene_text, int samples);
 // The same with overrides, such as the seed or the integrator. If `job.path` is set, that file is rendered instead.
 Trace render_text_with(Arena *arena, const char *scene_text, JobOptions job, TraceOptions options);
 
-// The mean colour of an RGB picture, such as `trace.picture.color`; or of a part, given in shares from the top left.
+// The mean colour of an RGB picture, such as `trace.picture.color`; or of a part, given in fractions from the top left.
 Vec3 picture_mean(const Image *image);
 Vec3 picture_mean_in(const Image *image, float x0, float y0, float x1, float y1);
 
-// The largest difference between two pictures' values, as a share of the second's value plus 0.01.
+// The largest difference between two pictures' values, as a fraction of the second's value plus 0.01.
 float picture_difference(const Image *got, const Image *wanted);

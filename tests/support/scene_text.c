@@ -15,7 +15,7 @@ const Scene *try_scene_file(const char *path, const InputOptions *options, float
     if (!input_load(path, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0})) {
         return NULL;
     }
-    return builder_freeze(builder, time, workspace.arena);
+    return builder_freeze(builder, time, false, workspace.arena);
 }
 
 const Scene *load_scene_at(const char *text, float time) {
@@ -37,9 +37,9 @@ void expect_scene_refused(const char *text, const char *words) {
 Surface surface_along(const Scene *scene, Vec3 origin, Vec3 direction) {
     Ray ray = {origin, vec3_normalize(direction), INFINITY, scene->time};
     Hit hit;
-    cr_assert(geometry_intersect(&scene->geometry, &ray, &hit), "the ray meets nothing");
+    cr_assert(aggregate_intersect(&scene->aggregate, &ray, &hit), "the ray meets nothing");
     Surface surface;
-    geometry_surface_detail(&scene->geometry, &hit, ray.direction, ray.time, &surface);
+    aggregate_surface_detail(&scene->aggregate, &hit, ray.direction, ray.time, &surface);
     return surface;
 }
 

@@ -22,8 +22,8 @@ void workspace_open(void) {
     const char *folder = mkdtemp(arena_format(workspace.arena, "%s/shoal test é XXXXXX", P_tmpdir));
     cr_assert_not_null(folder);
     workspace.load = *load_create(workspace.arena, &workspace.diag);
-    workspace.load.folder = folder;
-    scope_grant(workspace.load.scope, folder);
+    workspace.load.finder.folder = folder;
+    scope_grant(workspace.load.finder.scope, folder);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
@@ -34,12 +34,12 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void workspace_close(void) {
-    nftw(workspace.load.folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    nftw(workspace.load.finder.folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     arena_destroy(workspace.arena);
 }
 
 const char *workspace_path(const char *name) {
-    return arena_format(workspace.arena, "%s/%s", workspace.load.folder, name);
+    return arena_format(workspace.arena, "%s/%s", workspace.load.finder.folder, name);
 }
 
 const char *workspace_write_bytes(const char *name, const void *bytes, size_t size) {

@@ -1,7 +1,7 @@
 // support/workspace.h: an arena, captured messages and a temporary folder, for one test.
 #pragma once
 
-#include "base/load.h"
+#include "shaderlang/load.h"
 
 #include <criterion/criterion.h>
 

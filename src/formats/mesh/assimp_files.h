@@ -1,7 +1,7 @@
 // formats/mesh/assimp_files.h: holds the files that Assimp opens for a model, such as an .mtl or .bin, to the scope.
 #pragma once
 
-#include "base/load.h"
+#include "shaderlang/load.h"
 
 #include <assimp/cfileio.h>
 

@@ -76,10 +76,10 @@ static Node base_color(const Source *source) {
 
 static Node opacity(const Source *source) {
     Graph *graph = source->graph;
-    float share = saturate(number(source, AI_MATKEY_OPACITY, 1));
+    float fraction = saturate(number(source, AI_MATKEY_OPACITY, 1));
     if (source->imported->is_gltf) {
         Node alpha =
-            times(source, graph_scalar(graph, share), picture(source, base_kind(source), TEXTURE_ALPHA, false));
+            times(source, graph_scalar(graph, fraction), picture(source, base_kind(source), TEXTURE_ALPHA, false));
         if (has_text(source, AI_MATKEY_GLTF_ALPHAMODE, "MASK")) {
             return GRAPH_APPLY(graph, ">", alpha,
                                graph_scalar(graph, number(source, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5f)));
@@ -90,7 +90,7 @@ static Node opacity(const Source *source) {
     if (mask) {
         return picture(source, aiTextureType_OPACITY, mask->channels % 2 == 0 ? TEXTURE_ALPHA : TEXTURE_RED, true);
     }
-    return share > 0 ? graph_scalar(graph, share) : NO_NODE; // exporters disagree on whether 0 is clear or solid
+    return fraction > 0 ? graph_scalar(graph, fraction) : NO_NODE; // exporters disagree on whether 0 is clear or solid
 }
 
 static Node emission(const Source *source) {
@@ -152,18 +152,18 @@ static Material *create(const Source *source, const char *type, const Input *inp
 }
 
 static Material *mixed(const Source *source, Material *first, Material *second, Node amount) {
-    Vec3 share;
+    Vec3 fraction;
     if (!first || !second) {
         return NULL;
     }
-    if (graph_constant(source->graph, amount, &share) && (share[0] <= 0 || share[0] >= 1)) {
-        return share[0] <= 0 ? first : second;
+    if (graph_constant(source->graph, amount, &fraction) && (fraction[0] <= 0 || fraction[0] >= 1)) {
+        return fraction[0] <= 0 ? first : second;
     }
     return material_mix(source->load, first, second, amount, source->imported->place);
 }
 
 // glTF packs roughness and metalness into the green and blue of one picture. Other formats have a grey one for each.
-static Node packed_share(const Source *source, float factor, enum aiTextureType kind, TextureChannel gltf_channel) {
+static Node packed_fraction(const Source *source, float factor, enum aiTextureType kind, TextureChannel gltf_channel) {
     Node scale = graph_scalar(source->graph, saturate(factor));
     Node image = picture(source, kind, source->imported->is_gltf ? gltf_channel : TEXTURE_RED, true);
     if (source->imported->is_gltf) {
@@ -177,8 +177,8 @@ static Material *physical_material(const Source *source) {
     Graph *graph = source->graph;
     Node base = base_color(source);
     Node one = graph_scalar(graph, 1);
-    Node roughness = packed_share(source, number(source, AI_MATKEY_ROUGHNESS_FACTOR, 0.5f),
-                                  aiTextureType_DIFFUSE_ROUGHNESS, TEXTURE_GREEN);
+    Node roughness = packed_fraction(source, number(source, AI_MATKEY_ROUGHNESS_FACTOR, 0.5f),
+                                     aiTextureType_DIFFUSE_ROUGHNESS, TEXTURE_GREEN);
     Node alpha = GRAPH_APPLY(graph, "*", roughness, roughness);
     Material *dielectric = create(source, "uber", (Input[]){{"Kd", base}, {"Ks", one}, {"roughness", alpha}, {0}});
 
@@ -191,7 +191,7 @@ static Material *physical_material(const Source *source) {
         dielectric = mixed(source, dielectric, glass, graph_scalar(graph, transmission));
     }
     Node metalness =
-        packed_share(source, number(source, AI_MATKEY_METALLIC_FACTOR, 0), aiTextureType_METALNESS, TEXTURE_BLUE);
+        packed_fraction(source, number(source, AI_MATKEY_METALLIC_FACTOR, 0), aiTextureType_METALNESS, TEXTURE_BLUE);
     Material *metal = create(source, "conductor", (Input[]){{"reflectance", base}, {"roughness", alpha}, {0}});
     return mixed(source, dielectric, metal, metalness);
 }

@@ -1,6 +1,6 @@
 #include "formats/mesh/assimp_materials.h"
 
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 
 #include <stdlib.h>
 
@@ -75,15 +75,15 @@ static bool find_file(Picture *picture) {
                                  above};
     const char *outside = NULL;
     for (size_t i = 0; !picture->path && i < COUNT_OF(tried); i++) {
-        Lookup lookup = load_look(load, folder, tried[i]);
+        Lookup lookup = finder_look(&load->finder, folder, tried[i]);
         picture->path = lookup.path;
         // The model does not name the folder above, so that is worth a word only if the picture is there.
         outside = outside || (tried[i] == above && !file_find(folder, above, arena)) ? outside : lookup.outside;
     }
     if (picture->path) {
-        return load_admit(load, picture->path, picture->imported->place);
+        return finder_admit(&load->finder, picture->path, picture->imported->place);
     }
-    return !outside || load_refuse(load, name, outside, false, picture->imported->place);
+    return !outside || finder_refuse(&load->finder, name, outside, false, picture->imported->place);
 }
 
 // Keeps the last error's words, to repeat in a warning.

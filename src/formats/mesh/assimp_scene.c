@@ -15,66 +15,59 @@
 
 static const float CREASE_DEGREES = 40; // where a mesh has no normals, sharper edges stay sharp
 
-// Assimp cannot read UTF-16 itself. Such a file is converted first, and then has no way to its side files.
-static const SourceFile *converted_text(const char *path, Load *load, Place place) {
-    const char *start = (const char *)file_read_start(path, load->arena).data;
-    bool is_utf16 = strncmp(start, "\xFF\xFE", 2) == 0 || strncmp(start, "\xFE\xFF", 2) == 0;
-    return is_utf16 ? file_read_text(path, load->arena, load->diag, place) : NULL;
-}
+typedef struct ModelSource {
+    const char *path;
+    ModelFiles *files;
+} ModelSource;
 
-static const struct aiScene *run_assimp(const char *path, const SourceFile *text, ModelFiles *files, unsigned steps) {
-    const char *extension = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
+static const struct aiScene *parse(const ModelSource *source) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     const struct aiScene *scene =
-        text ? aiImportFileFromMemoryWithProperties(text->text, text->length, steps, extension, settings)
-             : aiImportFileExWithProperties(path, steps, model_files_for_assimp(files), settings);
+        aiImportFileExWithProperties(source->path, 0, model_files_for_assimp(source->files), settings);
     aiReleasePropertyStore(settings);
     return scene;
 }
 
-typedef struct ModelSource {
-    const char *path;
-    const SourceFile *text;
-    ModelFiles *files;
-} ModelSource;
+// Assimp's checks would refuse a whole file for one mesh without faces, such as a point cloud; so such a file goes
+// without them, and without the steps that rely on them. On failure the scene is released.
+static const struct aiScene *process(const struct aiScene *scene, unsigned steps) {
+    bool can_check = true;
+    for (unsigned i = 0; scene && i < scene->mNumMeshes; i++) {
+        can_check &= scene->mMeshes[i]->mNumFaces > 0 && scene->mMeshes[i]->mNumVertices > 0;
+    }
+    return scene ? aiApplyPostProcessing(scene, aiProcess_Triangulate |
+                                                    (can_check ? aiProcess_ValidateDataStructure | steps : 0))
+                 : NULL;
+}
 
-static void try_import(const void *data) {
-    const ModelSource *source = data;
-    aiReleaseImport(
-        run_assimp(source->path, source->text, source->files, aiProcess_ValidateDataStructure | aiProcess_Triangulate));
+static void try_import(const void *source) {
+    aiReleaseImport(process(parse(source), 0));
 }
 
 // Assimp's parsers crash or loop on many damaged files. The slow steps after them see only what it has validated.
-static bool assimp_survives(const char *path, const SourceFile *text, ModelFiles *files) {
+static bool assimp_survives(const ModelSource *source) {
     struct stat status;
-    unsigned megabytes = stat(path, &status) == 0 ? (unsigned)(status.st_size >> 20) : 0;
-    return trial_survives(try_import, &(ModelSource){path, text, files}, LIMIT_MODEL_SECONDS + megabytes);
+    unsigned megabytes = stat(source->path, &status) == 0 ? (unsigned)(status.st_size >> 20) : 0;
+    return trial_survives(try_import, source, LIMIT_MODEL_SECONDS + megabytes);
 }
 
 static const struct aiScene *import_file(const char *path, Load *load, Place place) {
-    const SourceFile *text = converted_text(path, load, place);
-    ModelFiles *files = model_files_create(path, load);
-    if (!assimp_survives(path, text, files)) {
+    ModelSource source = {path, model_files_create(path, load)};
+    if (!assimp_survives(&source)) {
         diag_error(load->diag, place, "cannot read the model '%s': it is damaged, and Assimp crashes or stalls on it",
                    path);
         return NULL;
     }
-    unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
-                     aiProcess_FindInvalidData | aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices |
-                     aiProcess_GenUVCoords;
-    const struct aiScene *scene = run_assimp(path, text, files, steps);
-    if (!model_files_admit(files, place)) {
+    const struct aiScene *scene = parse(&source);
+    if (!model_files_admit(source.files, place)) {
         aiReleaseImport(scene);
         return NULL;
     }
-    if (scene) {
-        return scene;
-    }
-    // Assimp's checks refuse a whole file for one mesh without faces, such as a point cloud.
-    const char *reason = arena_format(load->arena, "%s", aiGetErrorString());
-    scene = strstr(reason, "contains no") ? run_assimp(path, text, files, aiProcess_Triangulate) : NULL;
+    const char *reason = scene ? "its meshes, materials or nodes contradict each other" : aiGetErrorString();
+    scene = process(scene, aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenSmoothNormals |
+                               aiProcess_JoinIdenticalVertices | aiProcess_GenUVCoords);
     if (!scene) {
         diag_error(load->diag, place, "cannot read the model '%s': %s", path, reason);
     }

@@ -4,14 +4,14 @@
 #include "formats/mesh/studio.h"
 
 static void add_instances(const ModelPart *part, Builder *builder, ShapeSetup setup) {
-    Transform to_world = setup.to_world.still;
-    setup.to_world = motion_still(transform_identity());
+    ShapeSetup in_object = setup;
+    in_object.to_world = motion_still(transform_identity());
+    in_object.is_import = false;
     uint32_t object = builder_begin_object(builder);
-    builder_add_mesh(builder, part->mesh, &setup);
+    builder_add_mesh(builder, part->mesh, &in_object);
     builder_end_object(builder);
     for (size_t i = 0; i < part->places.count; i++) {
-        Motion placed = motion_still(transform_compose(&to_world, &part->places.items[i]));
-        builder_add_instance(builder, object, &placed, setup.place);
+        builder_add_import_instance(builder, object, &part->places.items[i], &setup);
     }
 }
 
@@ -66,20 +66,21 @@ static const Material *choose_material(const ShapeRequest *request, const ModelP
 static bool add(ShapeRequest *request) {
     Load *load = builder_load(request->builder);
     Place place = params_place(request->params, "filename");
-    const char *path = load_find(load, params_string(request->params, "filename"), place);
+    const char *path = finder_find(&load->finder, params_string(request->params, "filename"), place);
     Model model = {0};
     if (!path || !model_read(path, load, place, &model)) {
         return false;
     }
     for (size_t i = 0; i < model.parts.count; i++) {
         ShapeSetup setup = request->setup;
+        setup.is_import = true;
         setup.material = choose_material(request, &model.parts.items[i]);
         add_part(&model.parts.items[i], request->builder, setup, request->is_in_object);
     }
     return true;
 }
 
-const ShapeType shape_model = {
+const FileShapeType shape_model = {
     .info.name = "model",
     .info.doc = "A glTF, GLB, OBJ, FBX, STL or PLY model, with its materials and textures. A named material of the "
                 "scene replaces the model's of the same name.",

@@ -1,9 +1,9 @@
 // formats/mesh/model.h: model files: PLY, and through Assimp glTF, OBJ, FBX, STL and more.
 #pragma once
 
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 
-extern const ShapeType shape_model;
+extern const FileShapeType shape_model;
 
 // One mesh of a model, and everywhere that it appears.
 typedef struct ModelPart {

@@ -41,7 +41,7 @@ const Material *model_plain_material(Load *load, bool has_colors) {
 // A scan looks best smooth and a machined part faceted. On a scan, smooth normals stay near the triangles' own.
 static void smooth_unless_angular(Mesh *mesh, Arena *arena) {
     static const float NEAR_COSINE = 0.85f;
-    static const double MOST_ANGULAR_SHARE = 0.2; // of the area
+    static const double MOST_ANGULAR_FRACTION = 0.2; // of the area
     mesh_smooth_normals(mesh, arena);
     double area = 0;
     double angular_area = 0;
@@ -56,7 +56,7 @@ static void smooth_unless_angular(Mesh *mesh, Arena *arena) {
             angular_area += vec3_dot(own, smooth) < NEAR_COSINE * size ? size : 0;
         }
     }
-    if (angular_area > MOST_ANGULAR_SHARE * area) {
+    if (angular_area > MOST_ANGULAR_FRACTION * area) {
         mesh->normals = NULL;
     }
 }
@@ -86,7 +86,9 @@ static bool read_ply(const char *path, Load *load, Place place, Model *model) {
 
 bool model_read(const char *path, Load *load, Place place, Model *model) {
     *model = (Model){.up = vec3(0, 1, 0), .front = vec3(0, 0, 1), .bounds = bounds_empty()};
-    bool is_ply = path_has_extension(path, ".ply") || ply_recognise(file_read_start(path, load->arena));
+    Bytes start;
+    text_decode(file_read_start(path, load->arena), load->arena, &start);
+    bool is_ply = path_has_extension(path, ".ply") || ply_recognise(start);
     if (!(is_ply ? read_ply(path, load, place, model) : model_import(path, load, place, model))) {
         return false;
     }

@@ -46,6 +46,7 @@ static bool read_elements(PlyFile *file, Arena *arena, Mesh *mesh) {
 }
 
 bool ply_parse(const char *name, Bytes file, Arena *arena, Diag *diag, Mesh *mesh) {
+    text_decode(file, arena, &file); // one that breaks off is reported as cut short
     PlyFile ply = {
         .source = {.name = name, .text = (const char *)file.data, .length = file.size},
         .diag = diag,

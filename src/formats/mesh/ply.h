@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/file.h"
+#include "formats/shape_request.h"
 #include "shapes/shape.h"
 
-extern const ShapeType shape_plymesh;
+extern const FileShapeType shape_plymesh;
 
 bool ply_recognise(Bytes start);
 

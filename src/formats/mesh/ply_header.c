@@ -13,14 +13,8 @@ typedef struct Line {
     Place place;
 } Line;
 
-static size_t byte_order_mark_length(Bytes bytes) {
-    return bytes.size >= 3 && memcmp(bytes.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
 bool ply_recognise(Bytes start) {
-    size_t skip = byte_order_mark_length(start);
-    return start.size > skip + 3 && strncasecmp((const char *)start.data + skip, "ply", 3) == 0 &&
-           isspace(start.data[skip + 3]);
+    return start.size > 3 && strncasecmp((const char *)start.data, "ply", 3) == 0 && isspace(start.data[3]);
 }
 
 // Stops before the line's end.
@@ -107,7 +101,7 @@ bool ply_read_header(PlyFile *file) {
     if (!ply_recognise(file->reader.bytes)) {
         return PLY_ERROR(file, "not a PLY file: it does not begin with 'ply'");
     }
-    file->reader.offset = byte_order_mark_length(file->reader.bytes);
+
     read_line(file);
     bool is_crlf = strncmp(file->source.text + file->reader.offset, "\r\n", 2) == 0;
     bool has_format = false;

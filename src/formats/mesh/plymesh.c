@@ -1,6 +1,6 @@
 // Shape "plymesh". The file is only found here; it is read later, in parallel with the others.
 #include "formats/mesh/ply.h"
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 #include "shapes/refine.h"
 
 typedef struct PlyJob {
@@ -48,7 +48,7 @@ static bool add(ShapeRequest *request) {
     PlyJob *job = ARENA_NEW(load->arena, PlyJob);
     job->load = load;
     job->place = params_place(request->params, "filename");
-    job->path = load_find(load, params_string(request->params, "filename"), job->place);
+    job->path = finder_find(&load->finder, params_string(request->params, "filename"), job->place);
     if (!job->path || !read_displacement(request, job)) {
         return false;
     }
@@ -57,7 +57,7 @@ static bool add(ShapeRequest *request) {
     return true;
 }
 
-const ShapeType shape_plymesh = {
+const FileShapeType shape_plymesh = {
     .info.name = "plymesh",
     .info.doc = "A mesh from a PLY file: text or binary, gzipped or not, with polygons and vertex colours.",
     .info.params =

@@ -4,7 +4,8 @@
 
 enum { WIDTH = 1024, HEIGHT = 768, SAMPLES = 64, KEYS_IN_A_TURN = 4, TURNS = 64 };
 static const float FOV_DEGREES = 28;
-static const float MARGIN = 1.12f;       // above and below the bounds; a wide picture has room at the sides anyway
+static const float MARGIN = 1.12f; // above and below the bounds; a wide picture has room at the sides anyway
+static const float FAR_RADII = 100;
 static const float FLOOR_RADII = 200;    // the floor's half width
 static const float FLOOR_GAP = 0.002f;   // in radii, so that a flat model does not lie in the floor
 static const float LIGHT_IMPORTANCE = 5; // so that a model's glowing eyes do not take half of the shadow rays
@@ -23,13 +24,14 @@ static Vec3 direction_at(const Studio *studio, float azimuth, float elevation) {
 }
 
 // Centres the subject on the origin, so that turning keys interpolate exactly, and widens the bounds to hold any turn.
-static Motion turntable(Studio *studio, float period) {
+static Motion turntable(Studio *studio, float period, Vec3 origin) {
     Transform centring = transform_translate(-bounds_center(studio->bounds) * (1 - vec3_abs(studio->up)));
     Bounds centred = transform_bounds(&centring, studio->bounds);
     Int4 is_level = studio->up == 0;
     Vec3 reach = vec3_splat(vec3_length(vec3_select(is_level, centred.high, vec3_splat(0))));
     studio->bounds = (Bounds){vec3_select(is_level, -reach, centred.low), vec3_select(is_level, reach, centred.high)};
 
+    centring.origin -= origin;
     enum { KEY_COUNT = KEYS_IN_A_TURN * TURNS + 1 };
     MotionKey *keys = ARENA_ARRAY(studio->load->arena, MotionKey, KEY_COUNT);
     for (int i = 0; i < KEY_COUNT; i++) {
@@ -131,7 +133,13 @@ bool studio_set_up(Builder *builder, const InputOptions *options, StudioSubject 
         .front = subject.front,
         .right = vec3_cross(subject.up, subject.front),
     };
+    // A survey may lie far out in map coordinates, where single precision is too coarse for its shadows.
+    Vec3 center = bounds_center(subject.bounds);
+    Vec3 origin = vec3_length(center) > FAR_RADII * bounds_radius(subject.bounds) ? center : vec3_splat(0);
+    builder_settings(builder)->origin = origin;
+    Transform shift = transform_translate(-origin);
+    studio.bounds = (Bounds){subject.bounds.low - origin, subject.bounds.high - origin};
     bool turns = options->turntable_period > 0;
-    *to_world = turns ? turntable(&studio, options->turntable_period) : motion_still(transform_identity());
+    *to_world = turns ? turntable(&studio, options->turntable_period, origin) : motion_still(shift);
     return set_camera(&studio) && add_lights(&studio) && add_floor(&studio);
 }

@@ -21,7 +21,7 @@ bool read_name(Parser *parser, const char *what, Arena *arena, Name *name) {
     return true;
 }
 
-bool read_numbers(Parser *parser, float *numbers, int count) {
+bool read_numbers(Parser *parser, double *numbers, int count) {
     bool has_brackets = tokens_peek(parser->tokens).kind == TOKEN_OPEN;
     if (has_brackets) {
         tokens_next(parser->tokens);
@@ -38,7 +38,7 @@ bool read_numbers(Parser *parser, float *numbers, int count) {
             return false;
         }
         if (i < count) {
-            numbers[i] = (float)token.number;
+            numbers[i] = token.number;
         }
     }
     return true;

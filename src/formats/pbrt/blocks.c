@@ -37,7 +37,7 @@ static void leave_block(Parser *parser) {
     const Block *block = &parser->blocks.items[--parser->blocks.count];
     if (block->kind == BLOCK_OBJECT) {
         builder_end_object(parser->builder);
-        parser->is_in_object = false;
+        parser->object = NULL;
         parser->crowd = (ShapeCrowd){0};
     }
     if (block->kind == BLOCK_TRANSFORM && parser->dialect == DIALECT_V3) {
@@ -85,7 +85,7 @@ bool directive_transform_end(Parser *parser) {
 }
 
 static bool check_outside_objects(const Parser *parser, const char *what) {
-    return !parser->is_in_object || diag_error(parser->diag, parser->directive, "an object cannot hold %s", what);
+    return !parser->object || diag_error(parser->diag, parser->directive, "an object cannot hold %s", what);
 }
 
 bool directive_object_begin(Parser *parser) {
@@ -94,9 +94,9 @@ bool directive_object_begin(Parser *parser) {
         !check_outside_objects(parser, "another object") || !begin_block(parser, BLOCK_OBJECT)) {
         return false;
     }
-    uint32_t *object = ARENA_NEW(parser->arena, uint32_t);
-    *object = builder_begin_object(parser->builder);
-    parser->is_in_object = true;
+    SceneObject *object = ARENA_NEW(parser->arena, SceneObject);
+    object->index = builder_begin_object(parser->builder);
+    parser->object = object;
     parser->crowd = (ShapeCrowd){0};
     map_put(&parser->objects, parser->arena, name.text, object);
     return true;
@@ -106,15 +106,20 @@ bool directive_object_end(Parser *parser) {
     return end_block(parser, BLOCK_OBJECT);
 }
 
+static void add_instance(const Parser *parser, const SceneObject *object, const Motion64 *to_world, Place place) {
+    Motion rounded = motion64_about(to_world, object->origin, render_origin(parser), parser->arena);
+    builder_add_instance(parser->builder, object->index, &rounded, place);
+}
+
 bool directive_object_instance(Parser *parser) {
     Name name;
     if (!read_name(parser, "an object's name", parser->arena, &name) || !check_outside_objects(parser, "an instance")) {
         return false;
     }
-    Motion to_world = placement_motion(&parser->state.placement, parser->arena);
-    const uint32_t *object = map_get(&parser->objects, name.text);
+    Motion64 to_world = current_motion(parser);
+    const SceneObject *object = map_get(&parser->objects, name.text);
     if (object) {
-        builder_add_instance(parser->builder, *object, &to_world, name.place);
+        add_instance(parser, object, &to_world, name.place);
     } else {
         ARRAY_PUSH(parser->arena, &parser->early_instances, (EarlyInstance){name, to_world});
     }
@@ -162,11 +167,11 @@ bool finish_blocks(Parser *parser) {
     for (size_t i = 0; i < parser->early_instances.count; i++) {
         const EarlyInstance *instance = &parser->early_instances.items[i];
         Name name = instance->object;
-        const uint32_t *object = map_get(&parser->objects, name.text);
+        const SceneObject *object = map_get(&parser->objects, name.text);
         if (!object) {
             return map_report_missing(&parser->objects, name.text, parser->diag, name.place, "object");
         }
-        builder_add_instance(parser->builder, *object, &instance->to_world, name.place);
+        add_instance(parser, object, &instance->to_world, name.place);
     }
     return true;
 }

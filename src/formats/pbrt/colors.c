@@ -26,7 +26,7 @@ static bool from_samples(const Parser *parser, float *pairs, size_t count, Place
 }
 
 static bool from_file(const Parser *parser, const char *name, Place place, SpectrumUse use, Arena *arena, Vec3 *color) {
-    const char *path = load_find(parser->load, name, place);
+    const char *path = finder_find(&parser->load->finder, name, place);
     const SourceFile *source = path ? file_read_text(path, arena, parser->diag, place) : NULL;
     if (!source) {
         return false;
@@ -51,7 +51,7 @@ static bool from_spectrum(const Parser *parser, const Param *param, SpectrumUse 
     if (spectrum_named(name, color)) {
         return true;
     }
-    if (strpbrk(name, "./") || load_look(parser->load, parser->load->folder, name).path) {
+    if (strpbrk(name, "./") || finder_look(&parser->load->finder, parser->load->finder.folder, name).path) {
         return from_file(parser, name, param->value_place, use, arena, color);
     }
     Suggester suggester = {.wrong = name};

@@ -83,7 +83,7 @@ bool directive_include(Parser *parser) {
     if (++parser->includes > LIMIT_INCLUDES) {
         return diag_error(parser->diag, name.place, "files are included more than %d times", LIMIT_INCLUDES);
     }
-    const char *path = load_find(parser->load, name.text, name.place);
+    const char *path = finder_find(&parser->load->finder, name.text, name.place);
     return path && parse_file(parser, path, name.place);
 }
 

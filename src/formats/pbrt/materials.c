@@ -206,7 +206,7 @@ const Material *material_for_shape(Parser *parser, Described *shape) {
         Param param = shape->params.list.items[i];
         bool is_materials =
             type_takes_param(&material_registry, type, param.name) || strcmp(param.name, "bumpmap") == 0;
-        if (is_materials && !type_takes_param(&shape_registry, shape->type.text, param.name)) {
+        if (is_materials && !type_takes_param(parser->shapes, shape->type.text, param.name)) {
             ARRAY_PUSH(parser->arena, &changed.params.list, param);
             params_remove(&shape->params, param.name);
         }

@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "formats/pbrt/placement.h"
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 
 // A quoted argument of a directive.
 typedef struct Name {
@@ -60,14 +60,28 @@ typedef struct Shadowed {
 
 typedef struct EarlyInstance {
     Name object;
-    Motion to_world;
+    Motion64 to_world;
 } EarlyInstance;
+
+typedef struct SceneObject {
+    Vec3 origin; // of the space that its shapes are kept in
+    uint32_t index;
+    bool has_shapes;
+} SceneObject;
+
+// A medium before WorldBegin waits for it, and so for the origin.
+typedef struct EarlyMedium {
+    const char *name;
+    Described description;
+    Transform64 to_world;
+} EarlyMedium;
 
 typedef struct Parser {
     Builder *builder;
     Load *load;
     Diag *diag;
     const InputOptions *options;
+    const Registry *shapes;
     Arena *arena; // the scene's
 
     // For the directive in hand.
@@ -81,7 +95,8 @@ typedef struct Parser {
     bool keeps_text; // it may hold a program that is compiled later
 
     Dialect dialect;
-    bool world_begun, is_in_object;
+    bool world_begun;
+    SceneObject *object; // the open one, or NULL
     bool has_warned_of_shadow_alpha;
     Attributes state;
     ARRAY(Block) blocks;
@@ -90,12 +105,16 @@ typedef struct Parser {
     SceneMaterial *default_material;
     ARRAY(SceneMaterial *) unmade_materials;
     ARRAY(EarlyInstance) early_instances; // of objects that were not defined yet
+    ARRAY(EarlyMedium) early_media;
     ShapeJobs jobs;
     ShapeCrowd crowd;
+    const MotionKey64 *rounded_keys; // of the last shape
+    Motion rounded_motion;           // what they came to
 
     // These depend on the dialect and on each other, so they take effect at the end.
     Described camera, film, filter, sampler, integrator;
-    Motion camera_to_world;
+    Motion64 camera_to_world;
+    Vec3 camera_target; // of the last LookAt, or NaN
     Name camera_medium;
     float start_time, end_time;
 } Parser;
@@ -116,7 +135,7 @@ bool directive_import(Parser *parser);
 
 // `what` is as in "a material's name". The text lives in `arena`.
 MUST_USE bool read_name(Parser *parser, const char *what, Arena *arena, Name *name);
-MUST_USE bool read_numbers(Parser *parser, float *numbers, int count); // with or without brackets
+MUST_USE bool read_numbers(Parser *parser, double *numbers, int count); // with or without brackets
 
 // Reads a parameter list into `params`, with all colours as Rec. 709.
 MUST_USE bool read_params(Parser *parser, Arena *arena, Params *params);
@@ -139,8 +158,8 @@ bool directive_color_space(Parser *parser);
 
 // ---- transforms.c
 
-Transform current_transform(const Parser *parser); // at time 0
-void name_coordinate_system(Parser *parser, const char *name, Motion motion);
+Motion64 current_motion(const Parser *parser);
+void name_coordinate_system(Parser *parser, const char *name, Motion64 motion);
 bool directive_identity(Parser *parser);
 bool directive_translate(Parser *parser);
 bool directive_scale(Parser *parser);
@@ -153,6 +172,18 @@ bool directive_coord_sys_transform(Parser *parser);
 bool directive_transform_times(Parser *parser);
 bool directive_active_transform(Parser *parser);
 bool directive_keyframe(Parser *parser);
+
+// ---- origin.c: single precision is too coarse for map coordinates, so such a scene is rendered about its camera.
+
+void choose_origin(Parser *parser); // at WorldBegin
+Vec3 render_origin(const Parser *parser);
+
+// The current transform at time 0, into the space that is rendered.
+Transform current_transform(const Parser *parser);
+
+// The same for a light and a shape. They read any far points among the parameters again, as offsets from the first.
+Transform place_light(const Parser *parser, Described *light);
+void place_shape(Parser *parser, Described *shape, ShapeSetup *setup, Arena *arena);
 
 // ---- blocks.c
 
@@ -200,6 +231,7 @@ bool directive_shader_words(Parser *parser);
 // ---- world.c
 
 MUST_USE bool find_medium(const Parser *parser, Name name, const Medium **medium);
+MUST_USE bool make_early_media(Parser *parser);
 bool directive_make_named_medium(Parser *parser);
 bool directive_medium_interface(Parser *parser);
 bool directive_light_source(Parser *parser);

@@ -4,15 +4,17 @@
 
 static Parser parser_create(const InputOptions *options, Builder *builder) {
     Load *load = builder_load(builder);
-    Motion identity = motion_still(transform_identity());
+    Motion64 identity = motion64_still(transform64_from(transform_identity()));
     return (Parser){
         .builder = builder,
         .load = load,
         .diag = load->diag,
         .options = options,
+        .shapes = shapes_with_files(load->arena),
         .arena = load->arena,
         .state.placement = placement_from_motion(identity),
         .camera_to_world = identity,
+        .camera_target = vec3_splat(NAN),
         .end_time = 1,
     };
 }
@@ -20,10 +22,15 @@ static Parser parser_create(const InputOptions *options, Builder *builder) {
 static bool finish(Parser *parser, const char *name, InputInfo *info) {
     info->format = parser->dialect == DIALECT_V3 ? "pbrt-v3" : "pbrt-v4";
     if (!parser->world_begun) {
-        return diag_error(parser->diag, PLACE_FILE(name), "this is not a whole scene: it has no WorldBegin");
+        return make_early_media(parser) &&
+               diag_error(parser->diag, PLACE_FILE(name), "this is not a whole scene: it has no WorldBegin");
     }
-    return finish_blocks(parser) && finish_materials(parser) && finish_settings(parser) &&
-           shape_jobs_run(&parser->jobs, parser->diag);
+    if (!finish_blocks(parser) || !finish_materials(parser) || !finish_settings(parser)) {
+        return false;
+    }
+    graph_forget_origin(parser->load->graph); // styles are given the world's own positions
+    builder_settle_handedness(parser->builder);
+    return shape_jobs_run(&parser->jobs, parser->diag);
 }
 
 bool pbrt_load_file(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {

@@ -33,8 +33,8 @@ static const ParamSpec option_params[] = {
 };
 
 bool directive_camera(Parser *parser) {
-    Motion to_camera = placement_motion(&parser->state.placement, parser->arena);
-    if (!motion_invert(&to_camera, parser->arena, &parser->camera_to_world)) {
+    Motion64 to_camera = current_motion(parser);
+    if (!motion64_invert(&to_camera, parser->arena, &parser->camera_to_world)) {
         return diag_error(parser->diag, parser->directive, "the camera's transform flattens space, and has no inverse");
     }
     name_coordinate_system(parser, "camera", parser->camera_to_world);
@@ -102,14 +102,16 @@ bool directive_world_begin(Parser *parser) {
     if (parser->world_begun) {
         return diag_error(parser->diag, parser->directive, "a scene has only one WorldBegin");
     }
-    if (!parser->camera_medium.text && (!parser->camera.type.text || parser->dialect == DIALECT_V3)) {
+    if (!parser->camera_medium.text && parser->state.outside.text &&
+        (!parser->camera.type.text || parser->dialect == DIALECT_V3)) {
         parser->camera_medium = parser->state.outside; // pbrt-v3 makes its camera last
     }
     parser->world_begun = true;
-    Motion identity = motion_still(transform_identity());
+    choose_origin(parser);
+    Motion64 identity = motion64_still(transform64_from(transform_identity()));
     parser->state.placement = placement_from_motion(identity);
     name_coordinate_system(parser, "world", identity);
-    return true;
+    return make_early_media(parser);
 }
 
 bool directive_world_end(Parser *parser) {
@@ -145,10 +147,11 @@ bool finish_settings(Parser *parser) {
     const char *film = parser->film.type.text;
     const char *filter = parser->filter.type.text;
     const char *integrator = parser->integrator.type.text;
+    Motion camera_to_world = motion64_about(&parser->camera_to_world, vec3_splat(0), settings->origin, parser->arena);
+    view->states_medium = parser->camera_medium.place.file != NULL;
     return (!film || view_set_film(view, load, film, lasting_params(parser, &parser->film))) &&
            (!filter || view_set_filter(view, load, filter, lasting_params(parser, &parser->filter))) &&
-           (!camera ||
-            view_set_camera(view, load, camera, lasting_params(parser, &parser->camera), parser->camera_to_world)) &&
+           (!camera || view_set_camera(view, load, camera, lasting_params(parser, &parser->camera), camera_to_world)) &&
            find_medium(parser, parser->camera_medium, &view->medium) &&
            (!parser->sampler.type.text || apply_sampler(parser, settings)) &&
            (!integrator ||

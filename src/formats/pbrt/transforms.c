@@ -3,91 +3,97 @@
 
 #include "base/limits.h"
 
-Transform current_transform(const Parser *parser) {
-    Motion motion = placement_motion(&parser->state.placement, parser->arena);
-    return motion_at(&motion, 0);
+Motion64 current_motion(const Parser *parser) {
+    return placement_motion(&parser->state.placement, parser->arena);
 }
 
-void name_coordinate_system(Parser *parser, const char *name, Motion motion) {
+void name_coordinate_system(Parser *parser, const char *name, Motion64 motion) {
     map_put(&parser->coordinate_systems, parser->arena, name, arena_copy(parser->arena, &motion, sizeof motion));
 }
 
-static bool apply(Parser *parser, Transform transform) {
+static bool apply(Parser *parser, Transform64 transform) {
     placement_apply(&parser->state.placement, &transform, parser->arena);
     return true;
 }
 
-static bool replace(Parser *parser, Transform transform) {
+static bool replace(Parser *parser, Transform64 transform) {
     placement_replace(&parser->state.placement, &transform);
     return true;
 }
 
+static Point64 point_from(const double *numbers, double scale) {
+    return (Point64){{numbers[0] * scale, numbers[1] * scale, numbers[2] * scale}};
+}
+
 bool directive_identity(Parser *parser) {
-    return replace(parser, transform_identity());
+    return replace(parser, transform64_from(transform_identity()));
 }
 
 bool directive_translate(Parser *parser) {
-    float offset[3];
-    return read_numbers(parser, offset, 3) && apply(parser, transform_translate(vec3_load(offset)));
+    Point64 offset;
+    return read_numbers(parser, offset.at, 3) && apply(parser, transform64_translate(offset));
 }
 
 bool directive_scale(Parser *parser) {
-    float factors[3];
-    return read_numbers(parser, factors, 3) && apply(parser, transform_scale(vec3_load(factors)));
+    double factors[3];
+    return read_numbers(parser, factors, 3) &&
+           apply(parser, (Transform64){{{{factors[0], 0, 0}}, {{0, factors[1], 0}}, {{0, 0, factors[2]}}}});
 }
 
 bool directive_rotate(Parser *parser) {
-    float numbers[4];
+    double numbers[4];
     if (!read_numbers(parser, numbers, 4)) {
         return false;
     }
-    Vec3 axis = vec3_load(numbers + 1);
-    if (vec3_is_zero(axis)) {
+    if (numbers[1] == 0 && numbers[2] == 0 && numbers[3] == 0) {
         return numbers[0] == 0 || diag_error(parser->diag, parser->directive, "the axis of a rotation cannot be 0 0 0");
     }
-    return apply(parser, transform_rotate(numbers[0], axis));
+    return apply(parser, transform64_rotate(numbers[0], point_from(numbers + 1, 1)));
 }
 
 bool directive_look_at(Parser *parser) {
-    float numbers[9];
+    double numbers[9];
     if (!read_numbers(parser, numbers, 9)) {
         return false;
     }
-    Transform to_world;
-    Transform to_camera;
-    if (!transform_look_at(vec3_load(numbers), vec3_load(numbers + 3), vec3_load(numbers + 6), &to_world) ||
-        !transform_invert(&to_world, &to_camera)) {
+    Transform64 to_world;
+    Transform64 to_camera;
+    if (!transform64_look_at(point_from(numbers, 1), point_from(numbers + 3, 1), point_from(numbers + 6, 1),
+                             &to_world) ||
+        !transform64_invert(&to_world, &to_camera)) {
         return diag_error(parser->diag, parser->directive,
                           "LookAt needs a target away from the eye, and an up vector that is not along the view");
     }
+    parser->camera_target = vec3((float)numbers[3], (float)numbers[4], (float)numbers[5]);
     return apply(parser, to_camera);
 }
 
 // Sixteen numbers, column by column.
-static bool read_matrix(Parser *parser, Transform *transform) {
-    static const float ROUNDING = 1e-4f;
-    float m[16];
+static bool read_matrix(Parser *parser, Transform64 *transform) {
+    static const double ROUNDING = 1e-4;
+    double m[16];
     if (!read_numbers(parser, m, 16)) {
         return false;
     }
-    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) > ROUNDING || m[15] == 0) {
+    if (fabs(m[3]) + fabs(m[7]) + fabs(m[11]) > ROUNDING || m[15] == 0) {
         diag_warning(parser->diag, parser->directive,
                      "this matrix is not affine, and its last row is ignored; list it column by column, with the "
                      "translation as numbers 13 to 15");
         m[15] = 1;
     }
-    *transform = (Transform){vec3_load(m) / m[15], vec3_load(m + 4) / m[15], vec3_load(m + 8) / m[15],
-                             vec3_load(m + 12) / m[15]};
+    for (size_t i = 0; i < COUNT_OF(transform->columns); i++) {
+        transform->columns[i] = point_from(m + 4 * i, 1 / m[15]);
+    }
     return true;
 }
 
 bool directive_transform(Parser *parser) {
-    Transform transform;
+    Transform64 transform;
     return read_matrix(parser, &transform) && replace(parser, transform);
 }
 
 bool directive_concat_transform(Parser *parser) {
-    Transform transform;
+    Transform64 transform;
     return read_matrix(parser, &transform) && apply(parser, transform);
 }
 
@@ -96,7 +102,7 @@ bool directive_coordinate_system(Parser *parser) {
     if (!read_name(parser, "a name", parser->arena, &name)) {
         return false;
     }
-    name_coordinate_system(parser, name.text, placement_motion(&parser->state.placement, parser->arena));
+    name_coordinate_system(parser, name.text, current_motion(parser));
     return true;
 }
 
@@ -105,7 +111,7 @@ bool directive_coord_sys_transform(Parser *parser) {
     if (!read_name(parser, "a coordinate system's name", parser->arena, &name)) {
         return false;
     }
-    const Motion *motion = map_get(&parser->coordinate_systems, name.text);
+    const Motion64 *motion = map_get(&parser->coordinate_systems, name.text);
     if (!motion) {
         return map_report_missing(&parser->coordinate_systems, name.text, parser->diag, name.place,
                                   "coordinate system");
@@ -115,12 +121,12 @@ bool directive_coord_sys_transform(Parser *parser) {
 }
 
 bool directive_transform_times(Parser *parser) {
-    float times[2];
+    double times[2];
     if (!read_numbers(parser, times, 2)) {
         return false;
     }
-    parser->start_time = times[0];
-    parser->end_time = times[1];
+    parser->start_time = (float)times[0];
+    parser->end_time = (float)times[1];
     return times[0] <= times[1] || diag_error(parser->diag, parser->directive, "the end time is before the start");
 }
 
@@ -148,13 +154,13 @@ bool directive_keyframe(Parser *parser) {
     if (token_is(tokens_peek(parser->tokens), "All")) {
         return directive_active_transform(parser);
     }
-    float time;
+    double time;
     if (!read_numbers(parser, &time, 1)) {
         return false;
     }
     if (placement->keys.count + placement->base.key_count >= LIMIT_MOTION_KEYS) {
         return diag_error(parser->diag, parser->directive, "a transform may have at most %d keys", LIMIT_MOTION_KEYS);
     }
-    placement_select_key(placement, time, parser->arena);
+    placement_select_key(placement, (float)time, parser->arena);
     return true;
 }

@@ -44,7 +44,7 @@ static bool drop_missing_picture(const Parser *parser, Params *params, const cha
     if (parser->dialect != DIALECT_V3 || !file || file->type != TYPE_STRING || file->count != 1) {
         return false;
     }
-    Lookup lookup = load_look_beside(parser->load, file->strings[0]);
+    Lookup lookup = finder_look_beside(&parser->load->finder, file->strings[0]);
     if (lookup.path || lookup.outside) {
         return false;
     }
@@ -84,7 +84,7 @@ void upgrade_settings(Parser *parser) {
     }
 }
 
-// pbrt-v3's amount is the share of its first material, so the two change places.
+// pbrt-v3's amount is the fraction of its first material, so the two change places.
 static void upgrade_mix(const Parser *parser, Params *params) {
     const Param *first = params_find(params, "namedmaterial1");
     const Param *second = params_find(params, "namedmaterial2");

@@ -19,12 +19,25 @@ bool directive_make_named_medium(Parser *parser) {
     }
     upgrade_medium(parser, &medium);
     add_attribute_defaults(parser, TARGET_MEDIUM, &medium_registry, &medium, parser->arena);
-    Transform to_world = current_transform(parser);
-    const Medium *made = medium_create(parser->load, medium.type.text, &medium.params, &to_world);
-    if (made) {
-        map_put(&parser->media, parser->arena, name.text, (void *)made);
+    Motion64 motion = current_motion(parser);
+    ARRAY_PUSH(parser->arena, &parser->early_media, (EarlyMedium){name.text, medium, motion64_at(&motion, 0)});
+    parser->keeps_text |= !parser->world_begun;
+    return !parser->world_begun || make_early_media(parser);
+}
+
+bool make_early_media(Parser *parser) {
+    for (size_t i = 0; i < parser->early_media.count; i++) {
+        EarlyMedium *medium = &parser->early_media.items[i];
+        Transform to_world = transform64_about(&medium->to_world, render_origin(parser));
+        const Medium *made =
+            medium_create(parser->load, medium->description.type.text, &medium->description.params, &to_world);
+        if (!made) {
+            return false;
+        }
+        map_put(&parser->media, parser->arena, medium->name, (void *)made);
     }
-    return made != NULL;
+    parser->early_media.count = 0;
+    return true;
 }
 
 static bool read_medium_name(Parser *parser, Name *name) {
@@ -57,7 +70,7 @@ bool directive_light_source(Parser *parser) {
     }
     upgrade_light(parser, &light);
     add_attribute_defaults(parser, TARGET_LIGHT, &light_registry, &light, parser->arena);
-    Transform to_world = current_transform(parser);
+    Transform to_world = place_light(parser, &light);
     Light *made = light_create(parser->load, light.type.text, &light.params, &to_world, medium);
     if (made) {
         builder_add_light(parser->builder, made);
@@ -94,15 +107,16 @@ static bool read_shape(Parser *parser, ShapeRequest *request) {
         return false;
     }
     upgrade_shape(parser, &shape);
-    add_attribute_defaults(parser, TARGET_SHAPE, &shape_registry, &shape, request->scratch);
+    add_attribute_defaults(parser, TARGET_SHAPE, parser->shapes, &shape, request->scratch);
     ShapeSetup *setup = &request->setup;
     *setup = (ShapeSetup){
-        .to_world = placement_motion(&state->placement, parser->arena),
+
         .material = material_for_shape(parser, &shape),
         .emitter = state->emitter,
         .reversed = state->reversed,
         .place = shape.type.place,
     };
+    place_shape(parser, &shape, setup, request->scratch);
     request->params = &shape.params;
     bool ok = setup->material && find_medium(parser, state->inside, &setup->inside) &&
               find_medium(parser, state->outside, &setup->outside) && shape_add(shape.type.text, request);
@@ -113,10 +127,11 @@ static bool read_shape(Parser *parser, ShapeRequest *request) {
 bool directive_shape(Parser *parser) {
     ShapeRequest request = {
         .builder = parser->builder,
+        .registry = parser->shapes,
         .options = parser->options,
         .scratch = arena_create(parser->arena),
         .has_default_material = parser->state.material == parser->default_material,
-        .is_in_object = parser->is_in_object,
+        .is_in_object = parser->object != NULL,
         .crowd = &parser->crowd,
         .jobs = &parser->jobs,
         .find_material = find_material,

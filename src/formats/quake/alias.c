@@ -144,7 +144,7 @@ PoseBlend alias_blend_at(const AliasModel *model, const Animation *animation, fl
     PoseBlend blend = group_blend(frame_at(model, animation, step), time);
     if (position > step && animation->count > 1) {
         blend.to = group_blend(frame_at(model, animation, step + 1), time).from;
-        blend.share = (float)(position - step);
+        blend.fraction = (float)(position - step);
     }
     return blend;
 }
@@ -181,12 +181,12 @@ void alias_pose(const AliasModel *model, const AliasSurface *surface, PoseBlend 
             from = md3_position(surface, blend.from, i, &normals[0]);
             to = md3_position(surface, blend.to, i, &normals[1]);
             vec3_store(mesh->normals + (size_t)3 * i,
-                       vec3_normalize_or(vec3_lerp(normals[0], normals[1], blend.share), normals[0]));
+                       vec3_normalize_or(vec3_lerp(normals[0], normals[1], blend.fraction), normals[0]));
         } else {
             from = mdl_position(model, surface, blend.from, i);
             to = mdl_position(model, surface, blend.to, i);
         }
-        vec3_store(mesh->positions + (size_t)3 * i, vec3_lerp(from, to, blend.share));
+        vec3_store(mesh->positions + (size_t)3 * i, vec3_lerp(from, to, blend.fraction));
     }
     if (!model->is_md3) { // an MDL's own normals come from a table of only 162
         Arena *scratch = arena_create(NULL);
@@ -202,7 +202,7 @@ Transform alias_tag(const AliasModel *model, const char *name, PoseBlend blend) 
         if (strcasecmp(model->tag_names[i], name) == 0) {
             const MotionKey keys[] = {{model->tags[(size_t)blend.from * model->tag_count + i], 0},
                                       {model->tags[(size_t)blend.to * model->tag_count + i], 1}};
-            return motion_at(&(Motion){.keys = keys, .key_count = 2}, blend.share);
+            return motion_at(&(Motion){.keys = keys, .key_count = 2}, blend.fraction);
         }
     }
     return transform_identity();

@@ -69,10 +69,10 @@ bool alias_find_animation(const AliasModel *model, const char *pose, Animation *
 // The names that `alias_animation` takes for runs, and for frames that are in none.
 Names alias_animation_names(const AliasModel *model, Arena *arena);
 
-// Two poses, and the share of the second.
+// Two poses, and the fraction of the second.
 typedef struct PoseBlend {
     int from, to;
-    float share;
+    float fraction;
 } PoseBlend;
 
 PoseBlend alias_blend_at(const AliasModel *model, const Animation *animation, float time);

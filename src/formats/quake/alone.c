@@ -7,7 +7,7 @@
 #include "formats/quake/quake.h"
 #include "formats/quake/words.h"
 
-enum { MAP_SAMPLES = 128, MAP_DEPTH = 5, MAP_LIGHT_SAMPLES = 4 };
+enum { MAP_SAMPLES = 128, MAP_LIGHT_SAMPLES = 4 };
 static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
 static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone curve shows it as white
 static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
@@ -124,14 +124,13 @@ static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *b
     Load *load = builder_load(builder);
     Settings *settings = builder_settings(builder);
     settings->samples = MAP_SAMPLES;
-    settings->max_depth = MAP_DEPTH;
-    settings->light_samples = MAP_LIGHT_SAMPLES;
-    settings->photons = false;
-    settings->share = SHARE_NONE;
+    Params transport = {0};
+    params_set_int(&transport, load->arena, "lightsamples", TYPE_INTEGER, MAP_LIGHT_SAMPLES);
     Params *film = ARENA_NEW(load->arena, Params);
     params_set_float(film, load->arena, "exposure", -log2f(ambient));
     params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
-    return params_from_text(MAP_FILM, load->arena, load->diag, film) &&
+    return settings_override(settings, load, "path", &transport) &&
+           params_from_text(MAP_FILM, load->arena, load->diag, film) &&
            view_set_film(&settings->view, load, "rgb", film) && viewpoint_set_camera(viewpoint, &settings->view, load);
 }
 
@@ -176,15 +175,15 @@ void quake_grant_games(const char *path, const InputOptions *options, Load *load
         game_grant(load, input);
     } else if (input) {
         const char *file = path_is_folder(input) ? path_join(input, "animation.cfg", load->arena) : input;
-        scope_grant(load->scope, input);
-        scope_grant(load->scope, path_folder(file, load->arena));
+        scope_grant(load->finder.scope, input);
+        scope_grant(load->finder.scope, path_folder(file, load->arena));
         game_grant_around(load, file, quake_recognise(path, options, load->arena));
     }
 }
 
 bool quake_load_alone(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
     Load *load = builder_load(builder);
-    load->folder = "";
+    load->finder.folder = "";
     const char *found = file_find(NULL, path, load->arena);
     if (found && is_whole_game(found, load->arena)) {
         return list_game(found, options, load, info);

@@ -57,12 +57,12 @@ bool game_read(const Game *game, const char *name, Place place, GameFile *file) 
         return report_missing(game, file->name, place);
     }
     file->shown = path ? path : arena_format(load->arena, "%s:%s", layer->archive->path, file->name);
-    if (path
-            ? !load_admit_unchecked(load, path, place) || !file_read(path, load->arena, load->diag, place, &file->bytes)
-            : !archive_read(layer->archive, file->name, load->arena, load->diag, &file->bytes)) {
+    if (path ? !finder_admit_unchecked(&load->finder, path, place) ||
+                   !file_read(path, load->arena, load->diag, place, &file->bytes)
+             : !archive_read(layer->archive, file->name, load->arena, load->diag, &file->bytes)) {
         return false;
     }
-    inputs_check_bytes(load->inputs, file->name, file->bytes);
+    inputs_check_bytes(load->finder.inputs, file->name, file->bytes);
     return true;
 }
 
@@ -117,7 +117,7 @@ Names game_list(const Game *game, const char *folder, const char *extension) {
     for (size_t i = 0; i < game->layers.count; i++) {
         const GameLayer *layer = &game->layers.items[i];
         const char *path = layer->folder ? find_loose(layer->folder, prefix, listing.arena) : NULL;
-        if (path && scope_has(game->load->scope, path)) {
+        if (path && scope_has(game->load->finder.scope, path)) {
             list_loose(&listing, path, prefix, 0);
         }
         for (size_t entry = 0; layer->archive && entry < layer->archive->entries.entries.count; entry++) {

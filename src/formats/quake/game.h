@@ -4,8 +4,8 @@
 // Use a game from one thread.
 #pragma once
 
-#include "base/load.h"
 #include "formats/quake/archive.h"
+#include "shaderlang/load.h"
 
 typedef struct GameLayer {
     const char *folder;     // a real path, or NULL

@@ -54,7 +54,8 @@ static bool add_layer(Game *game, const char *path) {
     GameLayer layer = {.folder = path_is_folder(path) ? path : NULL};
     if (!layer.folder) {
         Load *load = game->load;
-        layer.archive = load_admit_unchecked(load, path, NO_PLACE) ? archive_open(path, load->arena, load->diag) : NULL;
+        layer.archive =
+            finder_admit_unchecked(&load->finder, path, NO_PLACE) ? archive_open(path, load->arena, load->diag) : NULL;
         if (!layer.archive) {
             return false;
         }
@@ -134,8 +135,8 @@ static bool add_game_folder(Game *game, const char *folder) {
     const char *base = inner ? inner : base_beside(folder, load->arena);
     const char *const needed[] = {folder, base};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
-        if (needed[i] && has_game_files(needed[i], load->arena) && !scope_has(load->scope, needed[i])) {
-            return load_refuse(load, needed[i], needed[i], true, NO_PLACE);
+        if (needed[i] && has_game_files(needed[i], load->arena) && !scope_has(load->finder.scope, needed[i])) {
+            return finder_refuse(&load->finder, needed[i], needed[i], true, NO_PLACE);
         }
     }
     if (inner) {
@@ -190,11 +191,11 @@ bool game_add_around(Game *game, const char *path, const char **name) {
 // A link called "id1" that came with a stranger's mod may lead anywhere, so what it leads to must have such a name too.
 void game_grant(Load *load, const char *path) {
     const char *real = real_path(path, load->arena);
-    scope_grant(load->scope, real);
+    scope_grant(load->finder.scope, real);
     if (real && path_is_folder(real)) {
         const char *base = base_within(real, load->arena);
         base = base ? base : base_beside(real, load->arena);
-        scope_grant(load->scope, base && is_base_game(base) ? base : NULL);
+        scope_grant(load->finder.scope, base && is_base_game(base) ? base : NULL);
     }
 }
 

@@ -66,13 +66,13 @@ static Vec3 lightmap_at(const Lightmap *map, Vec3 uv) {
 
 Vec3 level_baked_light(const Level *level, uint32_t triangle, Vec2 weights) {
     const LevelTriangle *own = &level->triangles.items[triangle];
-    const float shares[3] = {1 - weights.x - weights.y, weights.x, weights.y};
+    const float fractions[3] = {1 - weights.x - weights.y, weights.x, weights.y};
     Vec3 uv = vec3_splat(0);
     Vec3 light = vec3_splat(0);
     for (int i = 0; i < 3; i++) {
         const LevelVertex *vertex = &level->vertices.items[own->corners[i]];
-        uv += shares[i] * vec3(vertex->light_uv.x, vertex->light_uv.y, 0);
-        light += shares[i] * vertex->light;
+        uv += fractions[i] * vec3(vertex->light_uv.x, vertex->light_uv.y, 0);
+        light += fractions[i] * vertex->light;
     }
     const Lightmap *map = &level->faces.items[own->face].lightmap;
     light = vec3_max(map->texels ? lightmap_at(map, uv) : light, vec3_splat(0));

@@ -9,7 +9,7 @@ enum { ROUNDS = 24, MOST_FILLS = 1200 };
 static const float DARKNESS = 0.02f * PI;  // irradiance that is as good as none
 static const float GUESS_WEIGHT = 1.5f;    // in spots of middling brightness
 static const float MOST_CHANGE = 12;       // from a guess, either way
-static const float FILL_BELOW = 0.4f;      // the share of a spot's baked light under which it asks for a fill
+static const float FILL_BELOW = 0.4f;      // the fraction of a spot's baked light under which it asks for a fill
 static const float FILL_RELUCTANCE = 1.1f; // so that the map's own sources explain what they can
 
 // The irradiance at each spot.
@@ -98,10 +98,10 @@ static void finish_fills(const Survey *survey, Sources *sources, const float *li
     float *effects = ARENA_ARRAY(survey->arena, float, sources->count);
     for (size_t i = 0; i < survey->readings.count; i++) {
         const Reading *reading = &survey->readings.items[i];
-        float share =
+        float fraction =
             reading->irradiance * sources->items[reading->source].strength / (light[reading->spot] + 2 * DARKNESS);
-        hues[reading->source] += survey->spots.items[reading->spot].baked * square(share);
-        effects[reading->source] += square(share);
+        hues[reading->source] += survey->spots.items[reading->spot].baked * square(fraction);
+        effects[reading->source] += square(fraction);
     }
     for (size_t i = 0; i < sources->count; i++) {
         Source *source = &sources->items[i];
@@ -118,11 +118,11 @@ static void favour_what_is_seen(const Survey *survey, Sources *sources) {
     float *light = predict(survey, sources, ARENA_ARRAY(survey->arena, float, survey->spots.count));
     float *arrived = ARENA_ARRAY(survey->arena, float, sources->count);
     float *blocked = ARENA_ARRAY(survey->arena, float, sources->count);
-    float *shares = ARENA_ARRAY(survey->arena, float, sources->count);
+    float *fractions = ARENA_ARRAY(survey->arena, float, sources->count);
     for (size_t i = 0; i < survey->readings.count; i++) {
         const Reading *reading = &survey->readings.items[i];
         arrived[reading->source] += reading->irradiance;
-        shares[reading->source] +=
+        fractions[reading->source] +=
             square(reading->irradiance * sources->items[reading->source].strength / (light[reading->spot] + DARKNESS));
     }
     for (size_t i = 0; i < survey->shadowed.count; i++) {
@@ -131,8 +131,8 @@ static void favour_what_is_seen(const Survey *survey, Sources *sources) {
     for (size_t i = 0; i < sources->count; i++) {
         Source *source = &sources->items[i];
         float through = blocked[i] > 0 ? arrived[i] / (arrived[i] + blocked[i]) : 1;
-        float share = shares[i] / (float)MAX(survey->spots.count, 1);
-        source->importance = maxf(source->kind == SOURCE_SUN ? 2 * sqrtf(share) : sqrtf(through), least);
+        float fraction = fractions[i] / (float)MAX(survey->spots.count, 1);
+        source->importance = maxf(source->kind == SOURCE_SUN ? 2 * sqrtf(fraction) : sqrtf(through), least);
     }
 }
 
@@ -143,7 +143,7 @@ static int compare_floats(const void *a, const void *b) {
 // The radiance that should show as white: the usual spot is then a dark grey, and few burn out.
 static float ambient_of(const Survey *survey, const Sources *sources) {
     const float usual_shown = 0.075f;
-    const float highlight_share = 0.9f;
+    const float highlight_fraction = 0.9f;
     const float highlight_shown = 0.36f;
     size_t count = survey->spots.count;
     float *radiance = predict(survey, sources, ARENA_ARRAY(survey->arena, float, count));
@@ -156,7 +156,7 @@ static float ambient_of(const Survey *survey, const Sources *sources) {
         return 1;
     }
     qsort(radiance, count, sizeof *radiance, compare_floats);
-    float highlight = radiance[(size_t)(highlight_share * (float)count)];
+    float highlight = radiance[(size_t)(highlight_fraction * (float)count)];
     return clampf(maxf(square(sum / (float)count) / usual_shown, highlight / highlight_shown), 0.04f, 8);
 }
 

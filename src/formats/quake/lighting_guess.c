@@ -19,8 +19,8 @@ static float irradiance_of(float value) {
 }
 
 // For a light that shows a texture as it is at `distance`. `fade` is how many times farther it still matters.
-static void set_reach(Source *lamp, float distance, float core_share, float fade) {
-    lamp->core = core_share * distance;
+static void set_reach(Source *lamp, float distance, float core_fraction, float fade) {
+    lamp->core = core_fraction * distance;
     lamp->range = minf(fade * distance, FARTHEST);
     lamp->guess = PI * square(distance);
 }

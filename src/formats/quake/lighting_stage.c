@@ -44,7 +44,7 @@ static Light *create_sun(const Source *sun, Load *load, const Transform *to_worl
     params_set_float(&params, load->arena, "angle", sun->angle);
     params_set_float(&params, load->arena, "importance", sun->importance);
     mesh_transform(sky, to_world);
-    const Geometry *openings = geometry_of_mesh(sky, load->arena, load->diag);
+    const Aggregate *openings = aggregate_of_mesh(sky, load->arena, load->diag);
     Light *light = openings ? light_create(load, "distant", &params, to_world, NULL) : NULL;
     if (light) {
         light_confine_sun(light, openings);

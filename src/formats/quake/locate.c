@@ -36,11 +36,11 @@ bool locate_games(const InputOptions *options, Game *game) {
 static bool read_from_disk(const char *path, const InputOptions *options, Place place, Assets *assets, GameFile *file) {
     Load *load = assets->load;
     file->shown = path;
-    if (!load_admit_unchecked(load, path, place) || !game_add_around(&assets->game, path, &file->name) ||
+    if (!finder_admit_unchecked(&load->finder, path, place) || !game_add_around(&assets->game, path, &file->name) ||
         !locate_games(options, &assets->game) || !file_read(path, load->arena, load->diag, place, &file->bytes)) {
         return false;
     }
-    inputs_check_bytes(load->inputs, file->name, file->bytes);
+    inputs_check_bytes(load->finder.inputs, file->name, file->bytes);
     return true;
 }
 
@@ -50,12 +50,13 @@ bool locate_file(const char *name, const InputOptions *options, Place place, Ass
     Game *game = &assets->game;
     bool is_from_a_file = place.file != NULL;
     const char *table = arena_format(load->arena, "%s/%s", name, PLAYER_TABLE);
-    Lookup on_disk = load_look(load, load->folder, table);
-    on_disk = on_disk.path ? on_disk : load_look_beside(load, name);
+    Lookup on_disk = finder_look(&load->finder, load->finder.folder, table);
+    on_disk = on_disk.path ? on_disk : finder_look_beside(&load->finder, name);
     if (on_disk.path && !path_is_folder(on_disk.path)) {
         return read_from_disk(on_disk.path, options, place, assets, file);
     }
-    Lookup archive = strchr(name, ':') ? load_look_beside(load, before_colon(name, load->arena)) : (Lookup){0};
+    Lookup archive =
+        strchr(name, ':') ? finder_look_beside(&load->finder, before_colon(name, load->arena)) : (Lookup){0};
     const char *outside = archive.outside ? archive.outside : on_disk.outside;
     if (is_archive(archive.path, load->arena)) {
         const char *unused;
@@ -68,7 +69,7 @@ bool locate_file(const char *name, const InputOptions *options, Place place, Ass
     } else if (!locate_games(options, game)) {
         return false;
     } else if (outside && is_from_a_file && !game_has(game, table) && !game_has(game, name)) {
-        return load_refuse(load, name, outside, false, place);
+        return finder_refuse(&load->finder, name, outside, false, place);
     }
     if (game->layers.count == 0) {
         return diag_error(load->diag, place, "cannot find '%s'; if it is inside a game, name that with --game", name);

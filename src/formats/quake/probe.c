@@ -2,14 +2,14 @@
 
 #include "math/warp.h"
 
-const Geometry *geometry_of_mesh(const Mesh *mesh, Arena *arena, Diag *diag) {
+const Aggregate *aggregate_of_mesh(const Mesh *mesh, Arena *arena, Diag *diag) {
     Transform identity = transform_identity();
-    Part part = {.kind = PART_MESH, .mesh = mesh, .to_object = identity, .to_shape = identity};
-    Object object = {arena_copy(arena, &part, sizeof part), mesh->triangle_count > 0};
+    Geometry geometry = {.kind = GEOMETRY_MESH, .mesh = mesh, .to_object = identity, .to_shape = identity};
+    Object object = {arena_copy(arena, &geometry, sizeof geometry), mesh->triangle_count > 0};
     Instance world = {.to_world = identity, .to_object = identity};
-    Geometry *geometry = ARENA_NEW(arena, Geometry);
-    *geometry = (Geometry){arena_copy(arena, &object, sizeof object), arena_copy(arena, &world, sizeof world), 1, 1};
-    return geometry_build(geometry, arena, diag) ? geometry : NULL;
+    Aggregate *aggregate = ARENA_NEW(arena, Aggregate);
+    *aggregate = (Aggregate){arena_copy(arena, &object, sizeof object), arena_copy(arena, &world, sizeof world), 1, 1};
+    return aggregate_build(aggregate, arena, diag) ? aggregate : NULL;
 }
 
 bool probe_create(const Level *level, Arena *arena, Diag *diag, Probe *probe) {
@@ -27,13 +27,13 @@ bool probe_create(const Level *level, Arena *arena, Diag *diag, Probe *probe) {
             triangles[mesh->triangle_count++] = i;
         }
     }
-    *probe = (Probe){level, geometry_of_mesh(mesh, arena, diag), triangles};
-    return probe->geometry != NULL;
+    *probe = (Probe){level, aggregate_of_mesh(mesh, arena, diag), triangles};
+    return probe->aggregate != NULL;
 }
 
 bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, ProbeHit *hit) {
     Hit found;
-    if (!geometry_intersect(probe->geometry, &(Ray){origin, direction, length}, &found)) {
+    if (!aggregate_intersect(probe->aggregate, &(Ray){origin, direction, length}, &found)) {
         return false;
     }
     uint32_t triangle = probe->triangles[found.primitive];
@@ -47,7 +47,7 @@ bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, P
 
 bool probe_sees(const Probe *probe, Vec3 from, Vec3 to) {
     float distance = vec3_length(to - from);
-    return !(distance > 0) || !geometry_occluded(probe->geometry, &(Ray){from, (to - from) / distance, distance});
+    return !(distance > 0) || !aggregate_occluded(probe->aggregate, &(Ray){from, (to - from) / distance, distance});
 }
 
 const Finish *probe_liquid_at(const Probe *probe, Vec3 point) {

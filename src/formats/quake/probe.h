@@ -5,7 +5,7 @@
 
 typedef struct Probe {
     const Level *level;
-    const Geometry *geometry;
+    const Aggregate *aggregate;
     const uint32_t *triangles; // the level's triangle behind each of the geometry's
 } Probe;
 
@@ -34,4 +34,4 @@ static inline Vec2 lattice_point(int index, int count, float shift) {
 }
 
 // One mesh as geometry of its own, in `arena`; or NULL after reporting.
-MUST_USE const Geometry *geometry_of_mesh(const Mesh *mesh, Arena *arena, Diag *diag);
+MUST_USE const Aggregate *aggregate_of_mesh(const Mesh *mesh, Arena *arena, Diag *diag);

@@ -1,9 +1,9 @@
 // formats/quake/quake.h: Quake's and Quake III's maps, models and game folders, alone or in a scene file.
 #pragma once
 
-#include "formats/shape_registry.h"
+#include "formats/shape_request.h"
 
-extern const ShapeType shape_quakemodel, shape_quakemap;
+extern const FileShapeType shape_quakemodel, shape_quakemap;
 
 // Whether `path` is for `quake_load_alone`: a folder, an archive, a file of these games by its content, or a name that
 // is not on disk and so may be inside a game.

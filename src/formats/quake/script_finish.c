@@ -32,9 +32,9 @@ static Paint plus(Graph *graph, Paint a, Paint b) {
     return a.node && b.node ? (Paint){GRAPH_APPLY(graph, "+", a.node, b.node), a.mean + b.mean} : (a.node ? a : b);
 }
 
-static Paint mixed(Graph *graph, Paint under, Paint share, Paint over) {
-    return (Paint){GRAPH_APPLY(graph, "mix", under.node, share.node, over.node),
-                   vec3_lerp(under.mean, over.mean, share.mean[0])};
+static Paint mixed(Graph *graph, Paint under, Paint fraction, Paint over) {
+    return (Paint){GRAPH_APPLY(graph, "mix", under.node, fraction.node, over.node),
+                   vec3_lerp(under.mean, over.mean, fraction.mean[0])};
 }
 
 // NO_NODE for the surface's own. Our v runs upward from the bottom of a picture, the game's t down from the top.
@@ -53,7 +53,7 @@ static Node stage_uv(const Canvas *canvas, const ScriptStage *stage) {
     return uv;
 }
 
-// The share of the stage that shows, as a scalar; NO_NODE where all of it does.
+// The fraction of the stage that shows, as a scalar; NO_NODE where all of it does.
 static Paint stage_alpha(const Canvas *canvas, const ScriptStage *stage, const Bitmap *picture,
                          TextureOptions options) {
     Graph *graph = canvas->graph;

@@ -41,9 +41,9 @@ static bool open_shape(const ShapeRequest *request, Opened *opened) {
     }
     const Param *games = params_find(params, "game");
     for (size_t i = 0; games && i < games->count; i++) {
-        Lookup game = load_look_beside(load, games->strings[i]);
+        Lookup game = finder_look_beside(&load->finder, games->strings[i]);
         if (game.outside) {
-            return load_refuse(load, games->strings[i], game.outside, true, games->value_place);
+            return finder_refuse(&load->finder, games->strings[i], game.outside, true, games->value_place);
         }
         if (!game.path) {
             return diag_error(load->diag, games->value_place, "cannot find the game '%s'", games->strings[i]);
@@ -63,6 +63,7 @@ static bool add_model(ShapeRequest *request) {
     if (!open_shape(request, &opened)) {
         return false;
     }
+    opened.staging.setup.is_import = true;
     if (level_recognise(opened.file.bytes)) {
         const Level *box = level_read(&opened.assets, &opened.file);
         return box && items_stage_box(box, &opened.staging);
@@ -85,6 +86,7 @@ static bool add_map(ShapeRequest *request) {
         return diag_error(load->diag, params->place,
                           "a map has lights and instances, so it cannot be inside an object");
     }
+    builder_need_right_handed_camera(request->builder);
     Opened opened;
     const Level *level = open_shape(request, &opened) ? level_read(&opened.assets, &opened.file) : NULL;
     Probe probe;
@@ -105,7 +107,7 @@ static bool add_map(ShapeRequest *request) {
     {"filter", PARAM_STRING, .choices = "smooth nearest", .doc = "How textures are enlarged; by default as `--nearest` says."}
 // clang-format on
 
-const ShapeType shape_quakemodel = {
+const FileShapeType shape_quakemodel = {
     .info.name = "quakemodel",
     .info.doc =
         "A Quake or Quake III model, or a player by its folder. It wears its own skin unless a material is set.",
@@ -124,7 +126,7 @@ const ShapeType shape_quakemodel = {
     .add = add_model,
 };
 
-const ShapeType shape_quakemap = {
+const FileShapeType shape_quakemap = {
     .info.name = "quakemap",
     .info.doc = "A Quake or Quake III map, with its lights and what stands in it.",
     .info.params =

@@ -184,9 +184,9 @@ static void measure_panels(Survey *survey, const Panels *panels) {
             const Panel *panel = &panels->items[p];
             owed += weights[p];
             if (owed >= step) {
-                float share = floorf(owed / step) * step;
-                owed -= share;
-                record(survey, (Reading){i, panel->source, share / panel->radiance},
+                float fraction = floorf(owed / step) * step;
+                owed -= fraction;
+                record(survey, (Reading){i, panel->source, fraction / panel->radiance},
                        probe_sees(survey->probe, spot->position, panel->middle));
             }
         }

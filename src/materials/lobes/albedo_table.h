@@ -1,4 +1,4 @@
-// materials/lobes/albedo_table.h: up to four averages over a rough surface's facets, by view and roughness.
+// materials/lobes/albedo_table.h: up to four averages over a non-delta surface's facets, by view and roughness.
 #pragma once
 
 #include "materials/lobes/microfacet.h"

@@ -27,12 +27,12 @@ static Vec4 measure_coat(const void *data, const Microfacet *facets, Vec3 view, 
     Vec3 below = warp_direction(cosine, 0);
     Parting rising = part_at_facet(facets, below, u, 1 / tables->eta);
 
-    Vec4 shares = {0};
-    shares[COAT_REFLECTED] = entering.reflected;
-    shares[COAT_CROSSING] = entering.refracted * coat_transmittance(tables, entering.refraction);
-    shares[COAT_RETURNED] =
+    Vec4 fractions = {0};
+    fractions[COAT_REFLECTED] = entering.reflected;
+    fractions[COAT_CROSSING] = entering.refracted * coat_transmittance(tables, entering.refraction);
+    fractions[COAT_RETURNED] =
         coat_transmittance(tables, below) * rising.reflected * coat_transmittance(tables, rising.reflection);
-    return shares;
+    return fractions;
 }
 
 AlbedoTable coat_table(Arena *arena, const CoatTables *tables, float width) {

@@ -52,7 +52,7 @@ static inline BsdfSample coat_mirror(const Coat *coat, Vec3 view) {
     return mirror_lobe(view, vec3_splat(fresnel_dielectric(view[2], coat->eta)));
 }
 
-// The shares of light that one facet reflects and refracts and that no other facet masks.
+// The fractions of light that one facet reflects and refracts and that no other facet masks.
 typedef struct Parting {
     Vec3 reflection, refraction;
     float reflected, refracted;
@@ -68,7 +68,7 @@ float coat_transmittance(const CoatTables *tables, Vec3 direction);
 // What belongs in `tables->coat`.
 AlbedoTable coat_table(Arena *arena, const CoatTables *tables, float width);
 
-// The share of light that a hazy layer and its base return together.
+// The fraction of light that a hazy layer and its base return together.
 Vec3 haze_over(Haze haze, Vec3 base);
 
 // 1 + ratio + ratio^2 + ..., with `terms` terms. The ratio is from 0 to 1.

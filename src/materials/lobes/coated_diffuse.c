@@ -4,19 +4,19 @@
 typedef struct CoatedDiffuse {
     Coat coat;
     Vec3 reflectance;
-    Vec3 base;        // the reflectance with all its bounces, over the squared index
-    float base_share; // of the light that reaches the base, how much comes out
+    Vec3 base;           // the reflectance with all its bounces, over the squared index
+    float base_fraction; // of the light that reaches the base, how much comes out
 } CoatedDiffuse;
 
 // How the light from the viewer's direction divides.
 typedef struct Split {
-    float crossing, coat_chance;
+    float crossing, coat_probability;
 } Split;
 
 static inline Split split_at(const CoatedDiffuse *surface, float cosine) {
-    Vec4 shares = albedos_at(surface->coat.albedos, cosine);
-    float total = shares[COAT_REFLECTED] + shares[COAT_CROSSING] * surface->base_share;
-    return (Split){shares[COAT_CROSSING], shares[COAT_REFLECTED] / maxf(total, 1e-30f)};
+    Vec4 fractions = albedos_at(surface->coat.albedos, cosine);
+    float total = fractions[COAT_REFLECTED] + fractions[COAT_CROSSING] * surface->base_fraction;
+    return (Split){fractions[COAT_CROSSING], fractions[COAT_REFLECTED] / maxf(total, 1e-30f)};
 }
 
 static ALWAYS_INLINE BsdfValue eval_split(const CoatedDiffuse *surface, Split split, Vec3 view, Vec3 direction) {
@@ -25,11 +25,11 @@ static ALWAYS_INLINE BsdfValue eval_split(const CoatedDiffuse *surface, Split sp
     }
     float crossings = split.crossing * albedos_at(surface->coat.albedos, direction[2])[COAT_CROSSING];
     BsdfValue result = lambert_eval(surface->base * crossings, direction[2]);
-    result.pdf *= 1 - split.coat_chance;
+    result.pdf *= 1 - split.coat_probability;
     if (!surface->coat.facets.is_smooth) {
         BsdfValue highlight = coat_eval(&surface->coat, view, direction);
         result.value += highlight.value;
-        result.pdf += highlight.pdf * split.coat_chance;
+        result.pdf += highlight.pdf * split.coat_probability;
     }
     return result;
 }
@@ -49,10 +49,10 @@ static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
     Vec3 view = bsdf->view_above;
     Split split = split_at(surface, view[2]);
     Vec3 direction;
-    if (u[2] >= split.coat_chance) {
+    if (u[2] >= split.coat_probability) {
         direction = warp_cosine(u[0], u[1]);
     } else if (surface->coat.facets.is_smooth) {
-        return take_specular(coat_mirror(&surface->coat, view), split.coat_chance, result);
+        return take_specular(coat_mirror(&surface->coat, view), split.coat_probability, result);
     } else {
         direction = microfacet_sample_reflection(&surface->coat.facets, view, u[0], u[1]);
     }
@@ -94,7 +94,7 @@ Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haz
     Vec4 mean = albedos_mean(surface->coat.albedos);
     surface->base =
         after_bounces(surface->reflectance, mean[COAT_RETURNED], tables->bounces) * (1 / square(tables->eta));
-    surface->base_share = vec3_mean(surface->base) * mean[COAT_CROSSING];
-    unsigned lobes = lobes_if_lit(surface->base, LOBE_ROUGH) | (coat.is_smooth ? LOBE_SPECULAR : LOBE_ROUGH);
+    surface->base_fraction = vec3_mean(surface->base) * mean[COAT_CROSSING];
+    unsigned lobes = lobes_if_lit(surface->base, LOBE_NON_DELTA) | (coat.is_smooth ? LOBE_SPECULAR : LOBE_NON_DELTA);
     return (Scattering){&model, lobes};
 }

@@ -6,19 +6,19 @@ typedef struct CoatedMetal {
     Coat coat;
     MetalIndex index;
     Microfacet facets;
-    Albedos walks[2];                          // under the two rows that the coat lies between
-    Vec3 glow;                                 // times the glow's share for each direction
-    Vec3 haze;                                 // times the crossings
-    float clearness;                           // what a haze leaves of the highlight
-    float round_trip;                          // what the whole layer leaves of light that goes down and up
-    float metal_share, glow_share, haze_share; // for choosing a lobe
+    Albedos walks[2];                                   // under the two rows that the coat lies between
+    Vec3 glow;                                          // times the glow's share for each direction
+    Vec3 haze;                                          // times the crossings
+    float clearness;                                    // what a haze leaves of the highlight
+    float round_trip;                                   // what the whole layer leaves of light that goes down and up
+    float metal_fraction, glow_fraction, haze_fraction; // for choosing a lobe
 } CoatedMetal;
 
 // All that depends on the view alone.
 typedef struct View {
     Vec3 above, inside;
     Vec4 coat, walk;
-    float coat_chance, metal_chance;
+    float coat_probability, metal_probability;
 } View;
 
 static inline Vec4 walk_at(const CoatedMetal *surface, float cosine) {
@@ -32,11 +32,11 @@ static View view_of(const Bsdf *bsdf) {
     View view = {.above = bsdf->view_above, .inside = coat_beneath(bsdf->view_above, surface->coat.eta)};
     view.coat = albedos_at(surface->coat.albedos, view.above[2]);
     view.walk = walk_at(surface, view.above[2]);
-    float metal = view.walk[METAL_HIGHLIGHT] * surface->metal_share;
-    float broad = view.walk[METAL_GLOW] * surface->glow_share + view.coat[COAT_CROSSING] * surface->haze_share;
+    float metal = view.walk[METAL_HIGHLIGHT] * surface->metal_fraction;
+    float broad = view.walk[METAL_GLOW] * surface->glow_fraction + view.coat[COAT_CROSSING] * surface->haze_fraction;
     float scale = 1 / maxf(view.coat[COAT_REFLECTED] + metal + broad, 1e-30f);
-    view.coat_chance = view.coat[COAT_REFLECTED] * scale;
-    view.metal_chance = metal * scale;
+    view.coat_probability = view.coat[COAT_REFLECTED] * scale;
+    view.metal_probability = metal * scale;
     return view;
 }
 
@@ -54,7 +54,7 @@ static BsdfValue eval_view(const CoatedMetal *surface, const View *view, Vec3 di
     float crossings = view->coat[COAT_CROSSING] * coat[COAT_CROSSING];
     Vec4 walks = view->walk * walk_at(surface, direction[2]);
     BsdfValue result = lambert_eval(surface->glow * walks[METAL_GLOW] + surface->haze * crossings, direction[2]);
-    result.pdf *= maxf(1 - view->coat_chance - view->metal_chance, 0);
+    result.pdf *= maxf(1 - view->coat_probability - view->metal_probability, 0);
     if (!surface->facets.is_smooth) {
         Vec3 inside = coat_beneath(direction, surface->coat.eta);
         FacetValue lobe = microfacet_reflection(&surface->facets, view->inside, inside);
@@ -62,12 +62,12 @@ static BsdfValue eval_view(const CoatedMetal *surface, const View *view, Vec3 di
         Vec3 color = metal_with_bounces(surface, lobe.cosine, minf(coat[COAT_REFLECTED], view->coat[COAT_REFLECTED]));
         float correction = sqrtf(walks[METAL_HIGHLIGHT] / maxf(walks[METAL_MODELLED], 1e-12f));
         result.value += color * (crossings * correction * lobe.value * compression);
-        result.pdf += view->metal_chance * lobe.pdf * compression;
+        result.pdf += view->metal_probability * lobe.pdf * compression;
     }
     if (!surface->coat.facets.is_smooth) {
         BsdfValue highlight = coat_eval(&surface->coat, view->above, direction);
         result.value += highlight.value;
-        result.pdf += highlight.pdf * view->coat_chance;
+        result.pdf += highlight.pdf * view->coat_probability;
     }
     return result;
 }
@@ -96,14 +96,14 @@ static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
 static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
     const CoatedMetal *surface = bsdf->data;
     View view = view_of(bsdf);
-    float mirror_chance = view.coat_chance + (surface->facets.is_smooth ? view.metal_chance : 0);
-    if (surface->coat.facets.is_smooth && u[2] < mirror_chance) {
-        return take_specular(mirror_of(surface, &view), mirror_chance, result);
+    float mirror_probability = view.coat_probability + (surface->facets.is_smooth ? view.metal_probability : 0);
+    if (surface->coat.facets.is_smooth && u[2] < mirror_probability) {
+        return take_specular(mirror_of(surface, &view), mirror_probability, result);
     }
     Vec3 direction;
-    if (u[2] < view.coat_chance) {
+    if (u[2] < view.coat_probability) {
         direction = microfacet_sample_reflection(&surface->coat.facets, view.above, u[0], u[1]);
-    } else if (u[2] < view.coat_chance + view.metal_chance) {
+    } else if (u[2] < view.coat_probability + view.metal_probability) {
         Vec3 inside = microfacet_sample_reflection(&surface->facets, view.inside, u[0], u[1]);
         direction = coat_above(inside, surface->coat.eta);
     } else {
@@ -128,7 +128,7 @@ static void prepare_glow(CoatedMetal *surface, Vec3 color) {
     // The mean of color^bounces, if the bounces beyond two are geometrically distributed.
     Vec3 tint = color * color / (1 + (1 - color) * (mean[METAL_GLOW_BOUNCES] / mean[METAL_GLOW]));
     surface->glow = tint / mean[METAL_GLOW];
-    surface->glow_share = vec3_mean(tint);
+    surface->glow_fraction = vec3_mean(tint);
 }
 
 static void prepare_haze(CoatedMetal *surface, const CoatTables *tables, Haze haze, Vec3 color) {
@@ -136,7 +136,7 @@ static void prepare_haze(CoatedMetal *surface, const CoatTables *tables, Haze ha
     Vec3 hazy = haze_over(haze, color);
     Vec3 scattered = vec3_max(hazy - haze_over((Haze){.thickness = haze.thickness}, color), vec3_splat(0));
     surface->haze = scattered * geometric_series(hazy * mean[COAT_RETURNED], tables->bounces) / square(tables->eta);
-    surface->haze_share = vec3_mean(surface->haze) * mean[COAT_CROSSING];
+    surface->haze_fraction = vec3_mean(surface->haze) * mean[COAT_CROSSING];
 }
 
 Scattering coated_metal_prepare(const CoatTables *tables, Microfacet coat, Haze haze, MetalIndex index,
@@ -154,10 +154,10 @@ Scattering coated_metal_prepare(const CoatTables *tables, Microfacet coat, Haze 
 
     const float typical_cosine = 0.8f;
     Vec3 color = fresnel_metal(&index, typical_cosine);
-    surface->metal_share = vec3_mean(color) * surface->clearness;
+    surface->metal_fraction = vec3_mean(color) * surface->clearness;
     prepare_glow(surface, color * surface->clearness);
     prepare_haze(surface, tables, haze, color);
 
-    unsigned lobes = surface->facets.is_smooth ? lobes_if_lit(surface->haze, LOBE_ROUGH) : LOBE_ROUGH;
+    unsigned lobes = surface->facets.is_smooth ? lobes_if_lit(surface->haze, LOBE_NON_DELTA) : LOBE_NON_DELTA;
     return (Scattering){&model, lobes | (coat.is_smooth ? LOBE_SPECULAR : 0)};
 }

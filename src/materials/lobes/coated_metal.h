@@ -8,7 +8,7 @@
 #include "materials/lobes/coat.h"
 #include "materials/lobes/metal.h"
 
-// The lanes of the metal's tables. Each is a share of the light that falls on a coated white metal.
+// The lanes of the metal's tables. Each is a fraction of the light that falls on a coated white metal.
 enum {
     METAL_HIGHLIGHT,
     METAL_MODELLED, // what the highlight's closed form would give without correction

@@ -38,8 +38,8 @@ static float modelled_highlight(const Layers *layers, const Microfacet *metal, V
 static Vec4 measure_walk(const void *data, const Microfacet *metal, Vec3 view, FacetDraw draw) {
     const Layers *layers = data;
     const CoatTables *tables = layers->tables;
-    Vec4 shares = {0};
-    shares[METAL_MODELLED] = modelled_highlight(layers, metal, view, facet_numbers(draw, 0));
+    Vec4 fractions = {0};
+    fractions[METAL_MODELLED] = modelled_highlight(layers, metal, view, facet_numbers(draw, 0));
 
     Parting entering = part_at_facet(&layers->coat, view, facet_numbers(draw, 1), tables->eta);
     Vec3 from = -entering.refraction; // as the metal sees it
@@ -57,13 +57,13 @@ static Vec4 measure_walk(const void *data, const Microfacet *metal, Vec3 view, F
         // The coat's underside, turned upside down.
         Parting parting =
             part_at_facet(&layers->coat, mirror_direction(rising), facet_numbers(draw, 2 * bounce), 1 / tables->eta);
-        shares[was_trapped ? METAL_GLOW : METAL_HIGHLIGHT] += weight * parting.refracted;
-        shares[METAL_GLOW_BOUNCES] += was_trapped ? weight * parting.refracted * (float)(bounce - 2) : 0;
+        fractions[was_trapped ? METAL_GLOW : METAL_HIGHLIGHT] += weight * parting.refracted;
+        fractions[METAL_GLOW_BOUNCES] += was_trapped ? weight * parting.refracted * (float)(bounce - 2) : 0;
         was_trapped |= parting.is_total;
         weight *= parting.reflected;
         from = mirror_direction(parting.reflection);
     }
-    return shares;
+    return fractions;
 }
 
 const AlbedoTable *coated_metal_tables(Arena *arena, const CoatTables *tables, float metal_width) {

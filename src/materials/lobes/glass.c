@@ -1,6 +1,6 @@
 #include "materials/lobes/glass.h"
 
-static float reflection_chance(const Glass *glass, float fresnel) {
+static float reflection_probability(const Glass *glass, float fresnel) {
     float reflected = fresnel * vec3_sum(glass->reflect);
     return reflected / maxf(reflected + (1 - fresnel) * vec3_sum(glass->transmit), 1e-30f);
 }
@@ -9,17 +9,17 @@ BsdfValue glass_eval_rough(const Glass *glass, float eta, Vec3 view, Vec3 direct
     if (direction[2] > 0) {
         FacetValue lobe = microfacet_reflection(&glass->facets, view, direction);
         float fresnel = fresnel_dielectric(lobe.cosine, eta);
-        return (BsdfValue){glass->reflect * (fresnel * lobe.value), lobe.pdf * reflection_chance(glass, fresnel)};
+        return (BsdfValue){glass->reflect * (fresnel * lobe.value), lobe.pdf * reflection_probability(glass, fresnel)};
     }
     FacetValue lobe = microfacet_refraction(&glass->facets, view, direction, eta);
     float fresnel = fresnel_dielectric(lobe.cosine, eta);
     return (BsdfValue){glass->transmit * ((1 - fresnel) * lobe.value / (eta * eta)),
-                       lobe.pdf * (1 - reflection_chance(glass, fresnel))};
+                       lobe.pdf * (1 - reflection_probability(glass, fresnel))};
 }
 
 bool glass_sample_rough(const Glass *glass, float eta, Vec3 view, Vec3 u, Vec3 *direction) {
     Vec3 half = microfacet_sample_normal(&glass->facets, view, u[0], u[1]);
-    if (u[2] < reflection_chance(glass, fresnel_dielectric(maxf(vec3_dot(view, half), 0), eta))) {
+    if (u[2] < reflection_probability(glass, fresnel_dielectric(maxf(vec3_dot(view, half), 0), eta))) {
         *direction = vec3_reflect(view, half);
         return (*direction)[2] > 0;
     }
@@ -32,8 +32,9 @@ bool sample_specular_lobes(const Bsdf *bsdf, Vec3 u, BsdfSample *sample) {
     if (count < 2) {
         return count == 1 && take_specular(lobes[0], 1, sample);
     }
-    float chance = vec3_sum(lobes[0].weight) / vec3_sum(lobes[0].weight + lobes[1].weight);
-    return u[2] < chance ? take_specular(lobes[0], chance, sample) : take_specular(lobes[1], 1 - chance, sample);
+    float probability = vec3_sum(lobes[0].weight) / vec3_sum(lobes[0].weight + lobes[1].weight);
+    return u[2] < probability ? take_specular(lobes[0], probability, sample)
+                              : take_specular(lobes[1], 1 - probability, sample);
 }
 
 static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
@@ -57,11 +58,12 @@ static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
 
 static bool sample_smooth(const Glass *glass, float eta, Vec3 view, float u, BsdfSample *sample) {
     float fresnel = fresnel_dielectric(view[2], eta);
-    float chance = reflection_chance(glass, fresnel);
-    if (u < chance) {
-        return take_specular(mirror_lobe(view, glass->reflect * fresnel), chance, sample);
+    float probability = reflection_probability(glass, fresnel);
+    if (u < probability) {
+        return take_specular(mirror_lobe(view, glass->reflect * fresnel), probability, sample);
     }
-    return fresnel < 1 && take_specular(window_lobe(view, eta, glass->transmit * (1 - fresnel)), 1 - chance, sample);
+    return fresnel < 1 &&
+           take_specular(window_lobe(view, eta, glass->transmit * (1 - fresnel)), 1 - probability, sample);
 }
 
 bool glass_sample(const Glass *glass, float eta, Vec3 view, Vec3 u, BsdfSample *sample) {
@@ -87,6 +89,6 @@ static const BsdfModel model = {eval, sample, specular, albedo};
 
 Scattering glass_prepare(Glass glass, void *storage) {
     *(Glass *)storage = glass;
-    unsigned kind = glass_is_smooth(&glass) ? LOBE_SPECULAR : LOBE_ROUGH;
+    unsigned kind = glass_is_smooth(&glass) ? LOBE_SPECULAR : LOBE_NON_DELTA;
     return (Scattering){&model, lobes_if_lit(glass.reflect, kind) | lobes_if_lit(glass.transmit, kind | LOBE_TRANSMIT)};
 }

@@ -33,7 +33,7 @@ bool glass_sample(const Glass *glass, float eta, Vec3 view, Vec3 u, BsdfSample *
 BsdfValue glass_eval_rough(const Glass *glass, float eta, Vec3 view, Vec3 direction);
 bool glass_sample_rough(const Glass *glass, float eta, Vec3 view, Vec3 u, Vec3 *direction);
 
-// For models whose only lobes are the perfect ones of their `specular`: chooses by their shares of the light.
+// For models whose only lobes are the perfect ones of their `specular`: chooses by their fractions of the light.
 bool sample_specular_lobes(const Bsdf *bsdf, Vec3 u, BsdfSample *sample);
 
 Scattering glass_prepare(Glass glass, void *storage);

@@ -39,5 +39,5 @@ static const BsdfModel model = {eval, sample, specular, albedo};
 
 Scattering metal_prepare(MetalIndex index, Microfacet facets, void *storage) {
     *(Metal *)storage = (Metal){index, facets};
-    return (Scattering){&model, facets.is_smooth ? LOBE_SPECULAR : LOBE_ROUGH};
+    return (Scattering){&model, facets.is_smooth ? LOBE_SPECULAR : LOBE_NON_DELTA};
 }

@@ -81,7 +81,7 @@ static inline FacetValue microfacet_refraction(const Microfacet *facets, Vec3 vi
     return (FacetValue){density * -direction[2] / masking, density / (view_reach + view[2]), near_cosine};
 }
 
-// The chance that light which has met a visible facet leaves along `direction` without meeting another.
+// The probability that light which has met a visible facet leaves along `direction` without meeting another.
 static inline float microfacet_unmasked(const Microfacet *facets, Vec3 view, Vec3 direction) {
     float cosine = fabsf(direction[2]);
     float view_reach = microfacet_reach(facets, view);

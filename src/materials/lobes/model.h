@@ -34,17 +34,17 @@ static inline BsdfSample mirror_lobe(Vec3 view, Vec3 weight) {
     return (BsdfSample){mirror_direction(view), weight, .pdf = 1, .eta = 1, .lobes = LOBE_SPECULAR};
 }
 
-// Makes a sample of a perfect lobe, given with its whole share of the light, that was chosen with this chance.
-static inline bool take_specular(BsdfSample lobe, float chance, BsdfSample *sample) {
+// Makes a sample of a perfect lobe, given with its whole fraction of the light, that was chosen with this probability.
+static inline bool take_specular(BsdfSample lobe, float probability, BsdfSample *sample) {
     *sample = lobe;
-    sample->weight *= 1 / (chance * square(lobe.eta));
-    sample->pdf = chance;
-    return chance > 0;
+    sample->weight *= 1 / (probability * square(lobe.eta));
+    sample->pdf = probability;
+    return probability > 0;
 }
 
-// Makes a sample of the rough lobes from their value in the chosen direction.
+// Makes a sample of the non-delta lobes from their value in the chosen direction.
 static inline bool take_rough(Vec3 direction, BsdfValue value, float eta, BsdfSample *sample) {
-    unsigned lobes = direction[2] < 0 ? LOBE_ROUGH | LOBE_TRANSMIT : LOBE_ROUGH;
+    unsigned lobes = direction[2] < 0 ? LOBE_NON_DELTA | LOBE_TRANSMIT : LOBE_NON_DELTA;
     *sample = (BsdfSample){direction, value.value * (1 / value.pdf), value.pdf, eta, lobes};
     return value.pdf > 0;
 }

@@ -12,7 +12,7 @@ static Vec3 deep_albedo(Vec3 s) {
     return (1 - s) / (1 + 1.7f * s);
 }
 
-// The share of diffuse light that the boundary turns back inside (Egan and Hilgeman 1979).
+// The fraction of diffuse light that the boundary turns back inside (Egan and Hilgeman 1979).
 static float inner_reflectance(float eta) {
     return eta > 1 ? clampf(-1.44f / (eta * eta) + 0.71f / eta + 0.668f + 0.0636f * eta, 0, 0.99f) : 0;
 }
@@ -73,6 +73,6 @@ Scattering subsurface_prepare(Interior interior, Glass boundary, void *storage) 
     boundary.transmit *= kept;
     *(Subsurface *)storage = (Subsurface){interior, boundary, free_albedo * kept};
 
-    unsigned highlight = lobes_if_lit(boundary.reflect, glass_is_smooth(&boundary) ? LOBE_SPECULAR : LOBE_ROUGH);
+    unsigned highlight = lobes_if_lit(boundary.reflect, glass_is_smooth(&boundary) ? LOBE_SPECULAR : LOBE_NON_DELTA);
     return (Scattering){&model, highlight | LOBE_SUBSURFACE | LOBE_TRANSMIT};
 }

@@ -2,11 +2,11 @@
 
 #include "materials/lobes/lambert.h"
 
-// The lobes' shares of the light from one view, summed over the channels.
-typedef struct Shares {
+// The lobes' fractions of the light from one view, summed over the channels.
+typedef struct Fractions {
     float diffuse, translucent, glossy;
     float total; // with the perfect lobes
-} Shares;
+} Fractions;
 
 static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
     const LobeSum *sum = bsdf->data;
@@ -29,28 +29,28 @@ static inline float glossy_eta(const Bsdf *bsdf) {
     return sum->glossy_has_sides ? eta_beyond(bsdf, sum->glossy.eta) : sum->glossy.eta;
 }
 
-static float glossy_share(const Glass *glossy, float eta, float cosine) {
+static float glossy_fraction(const Glass *glossy, float eta, float cosine) {
     if (eta == 0) {
         return vec3_sum(glossy->reflect);
     }
     // A highlight holds little of the light, but lights are hard to find in it by any other means.
-    // So its share is Fresnel's curve in outline: raised head-on, and soon rising where the index is below 1.
+    // So its fraction is Fresnel's curve in outline: raised head-on, and soon rising where the index is below 1.
     float grazing = square(1 - cosine);
     float fresnel = lerp(0.15f, 0.85f, eta < 1 ? minf(4 * grazing, 1) : square(grazing));
     return vec3_sum(vec3_lerp(glossy->transmit, glossy->reflect, fresnel));
 }
 
-static ALWAYS_INLINE Shares shares_of(const Bsdf *bsdf) {
+static ALWAYS_INLINE Fractions fractions_of(const Bsdf *bsdf) {
     const LobeSum *sum = bsdf->data;
     float cosine = bsdf->view_above[2];
-    Shares shares = {vec3_sum(sum->diffuse), vec3_sum(sum->translucent),
-                     glossy_share(&sum->glossy, glossy_eta(bsdf), cosine), 0};
-    shares.total = shares.diffuse + shares.translucent + shares.glossy;
+    Fractions fractions = {vec3_sum(sum->diffuse), vec3_sum(sum->translucent),
+                           glossy_fraction(&sum->glossy, glossy_eta(bsdf), cosine), 0};
+    fractions.total = fractions.diffuse + fractions.translucent + fractions.glossy;
     if (bsdf->lobes & LOBE_SPECULAR) {
         float fresnel = fresnel_dielectric(cosine, eta_beyond(bsdf, sum->clear_eta));
-        shares.total += vec3_sum(sum->mirror + vec3_lerp(sum->clear_transmit, sum->clear_reflect, fresnel));
+        fractions.total += vec3_sum(sum->mirror + vec3_lerp(sum->clear_transmit, sum->clear_reflect, fresnel));
     }
-    return shares;
+    return fractions;
 }
 
 static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, float eta, Vec3 view, Vec3 direction) {
@@ -65,22 +65,22 @@ static ALWAYS_INLINE BsdfValue eval_glossy(const Glass *glossy, float eta, Vec3 
     return (BsdfValue){glossy->reflect * (lobe.value * fresnel), lobe.pdf};
 }
 
-static ALWAYS_INLINE BsdfValue eval_with(const Bsdf *bsdf, Shares shares, Vec3 direction) {
+static ALWAYS_INLINE BsdfValue eval_with(const Bsdf *bsdf, Fractions fractions, Vec3 direction) {
     const LobeSum *sum = bsdf->data;
     bool is_above = direction[2] > 0;
     BsdfValue result = lambert_eval(is_above ? sum->diffuse : sum->translucent, fabsf(direction[2]));
-    result.pdf *= is_above ? shares.diffuse : shares.translucent;
-    if (shares.glossy > 0) {
+    result.pdf *= is_above ? fractions.diffuse : fractions.translucent;
+    if (fractions.glossy > 0) {
         BsdfValue glossy = eval_glossy(&sum->glossy, glossy_eta(bsdf), bsdf->view_above, direction);
         result.value += glossy.value;
-        result.pdf += glossy.pdf * shares.glossy;
+        result.pdf += glossy.pdf * fractions.glossy;
     }
-    result.pdf /= shares.total;
+    result.pdf /= fractions.total;
     return result;
 }
 
 static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
-    return eval_with(bsdf, shares_of(bsdf), direction);
+    return eval_with(bsdf, fractions_of(bsdf), direction);
 }
 
 static bool sample_glossy(const Glass *glossy, Vec3 view, Vec3 u, Vec3 *direction) {
@@ -91,7 +91,7 @@ static bool sample_glossy(const Glass *glossy, Vec3 view, Vec3 u, Vec3 *directio
     return (*direction)[2] > 0;
 }
 
-// `pick` is uniform up to the perfect lobes' share of `total`.
+// `pick` is uniform up to the perfect lobes' fraction of `total`.
 static bool sample_perfect(const Bsdf *bsdf, float pick, float total, BsdfSample *result) {
     BsdfSample lobes[2];
     int count = specular(bsdf, lobes);
@@ -104,21 +104,21 @@ static bool sample_perfect(const Bsdf *bsdf, float pick, float total, BsdfSample
 
 static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
     const LobeSum *sum = bsdf->data;
-    Shares shares = shares_of(bsdf);
-    float pick = u[2] * shares.total;
-    float matte = shares.diffuse + shares.translucent;
+    Fractions fractions = fractions_of(bsdf);
+    float pick = u[2] * fractions.total;
+    float matte = fractions.diffuse + fractions.translucent;
     Vec3 direction;
     if (pick < matte) {
-        direction = warp_cosine(u[0], u[1]) * vec3(1, 1, pick < shares.diffuse ? 1 : -1);
-    } else if (pick < matte + shares.glossy) {
-        u[2] = minf((pick - matte) / shares.glossy, ONE_BELOW);
+        direction = warp_cosine(u[0], u[1]) * vec3(1, 1, pick < fractions.diffuse ? 1 : -1);
+    } else if (pick < matte + fractions.glossy) {
+        u[2] = minf((pick - matte) / fractions.glossy, ONE_BELOW);
         if (!sample_glossy(&sum->glossy, bsdf->view_above, u, &direction)) {
             return false;
         }
     } else {
-        return sample_perfect(bsdf, pick - matte - shares.glossy, shares.total, result);
+        return sample_perfect(bsdf, pick - matte - fractions.glossy, fractions.total, result);
     }
-    return take_rough(direction, eval_with(bsdf, shares, direction), 1, result);
+    return take_rough(direction, eval_with(bsdf, fractions, direction), 1, result);
 }
 
 static Vec3 albedo(const Bsdf *bsdf) {
@@ -133,11 +133,11 @@ static const BsdfModel matte_model = {.eval = eval, .sample = sample, .albedo = 
 
 Scattering lobe_sum_prepare(LobeSum *sum) {
     _Static_assert(sizeof *sum <= BSDF_STORAGE, "a sum of lobes must fit in a Bsdf");
-    unsigned shiny = lobes_if_lit(sum->glossy.reflect, LOBE_ROUGH) |
-                     lobes_if_lit(sum->glossy.transmit, LOBE_ROUGH | LOBE_TRANSMIT) |
+    unsigned shiny = lobes_if_lit(sum->glossy.reflect, LOBE_NON_DELTA) |
+                     lobes_if_lit(sum->glossy.transmit, LOBE_NON_DELTA | LOBE_TRANSMIT) |
                      lobes_if_lit(sum->mirror + sum->clear_reflect, LOBE_SPECULAR) |
                      lobes_if_lit(sum->clear_transmit, LOBE_SPECULAR | LOBE_TRANSMIT);
-    unsigned others = shiny | lobes_if_lit(sum->translucent, LOBE_ROUGH | LOBE_TRANSMIT);
+    unsigned others = shiny | lobes_if_lit(sum->translucent, LOBE_NON_DELTA | LOBE_TRANSMIT);
     if (!others) {
         return lambert_prepare(sum->diffuse, sum);
     }
@@ -145,8 +145,8 @@ Scattering lobe_sum_prepare(LobeSum *sum) {
         sum->glossy.facets = microfacet(SMOOTH_ALPHA, SMOOTH_ALPHA);
     }
     sum->clear_eta = index_of(vec3_splat(sum->clear_eta));
-    unsigned lobes = others | lobes_if_lit(sum->diffuse, LOBE_ROUGH);
-    if (!(lobes & LOBE_ROUGH)) {
+    unsigned lobes = others | lobes_if_lit(sum->diffuse, LOBE_NON_DELTA);
+    if (!(lobes & LOBE_NON_DELTA)) {
         return (Scattering){&smooth_model, lobes};
     }
     return (Scattering){shiny ? &model : &matte_model, lobes};

@@ -57,11 +57,11 @@ Test(models, a_repeated_mesh_stays_an_instance) {
                                   "{'mesh': 0, 'translation': [3, 0, 0], 'scale': [2, 2, 2]}",
                                   "{}");
     const Scene *scene = load_scene("WorldBegin Shape 'model' 'string filename' 'a.gltf'");
-    cr_expect(scene->geometry.instance_count == 3 && scene->geometry.object_count == 2);
-    expect_near(scene->geometry.bounds.high, vec3(5, 2, 5), 1e-3f, "instanced");
+    cr_expect(scene->aggregate.instance_count == 3 && scene->aggregate.object_count == 2);
+    expect_near(scene->aggregate.bounds.high, vec3(5, 2, 5), 1e-3f, "instanced");
     scene =
         load_scene("WorldBegin ObjectBegin 'o' Shape 'model' 'string filename' 'a.gltf' ObjectEnd ObjectInstance 'o'");
-    expect_near(scene->geometry.bounds.high, vec3(5, 2, 5), 1e-3f, "copied inside an object");
+    expect_near(scene->aggregate.bounds.high, vec3(5, 2, 5), 1e-3f, "copied inside an object");
     InputInfo info = {0};
     cr_assert(try_scene_file(path, NULL, 0, &info));
     cr_expect_eq(info.triangles, 2);
@@ -131,6 +131,6 @@ Test(models, the_studio_frames_the_model_and_turns_it) {
 
     const Scene *turned = try_scene_file(path, &(InputOptions){.turntable_period = 8}, 2, NULL);
     cr_assert(turned);
-    Transform place = geometry_instance_transform(&turned->geometry, 1, 2);
+    Transform place = aggregate_instance_transform(&turned->aggregate, 1, 2);
     expect_near(transform_point(&place, vec3(14, 1, 0)), vec3(0, 1, -2), 1e-3f, "a quarter turn about its centre");
 }

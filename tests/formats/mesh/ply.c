@@ -107,7 +107,8 @@ Test(ply, gzip_is_unpacked) {
     gzwrite(file, bytes.data, bytes.size);
     gzclose(file);
     expect_sample(
-        geometry_part(&load_scene("WorldBegin Shape 'plymesh' 'string filename' 'a.ply.gz'")->geometry, 0, 0)->mesh);
+        aggregate_geometry(&load_scene("WorldBegin Shape 'plymesh' 'string filename' 'a.ply.gz'")->aggregate, 0, 0)
+            ->mesh);
 }
 
 Test(ply, every_truncation_is_reported) {

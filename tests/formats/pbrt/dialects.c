@@ -99,7 +99,7 @@ Test(dialects, old_names_load_without_a_warning) {
                    "AreaLightSource 'area' 'integer nsamples' 4 " WALL "'float st' [0 0 1 0 0 1] WorldEnd");
     cr_expect_eq(workspace.diag.warnings, 0, "%s", workspace.messages);
     cr_expect_eq(scene->settings.samples, 9);
-    cr_expect(geometry_part(&scene->geometry, 0, 0)->mesh->uvs);
+    cr_expect(aggregate_geometry(&scene->aggregate, 0, 0)->mesh->uvs);
 }
 
 Test(dialects, v3_renders_on_past_what_it_cannot_find) {

@@ -10,12 +10,12 @@ TestSuite(language, .init = workspace_open, .fini = workspace_close);
 #define TRIANGLE "Shape 'trianglemesh' 'point3 P' [-1 -1 0 3 -1 0 -1 3 0] "
 
 static Vec3 centre_of(const char *text) {
-    return bounds_center(load_scene(text)->geometry.bounds);
+    return bounds_center(load_scene(text)->aggregate.bounds);
 }
 
-static const Part *part_of(const Scene *scene, uint32_t index) {
-    cr_assert(index < scene->geometry.objects[0].part_count);
-    return geometry_part(&scene->geometry, 0, index);
+static const Geometry *geometry_of(const Scene *scene, uint32_t index) {
+    cr_assert(index < scene->aggregate.objects[0].geometry_count);
+    return aggregate_geometry(&scene->aggregate, 0, index);
 }
 
 Test(language, transforms_apply_on_the_objects_side) {
@@ -76,8 +76,8 @@ Test(language, materials_and_textures_may_come_after_their_use) {
                                     "MakeNamedMaterial 'a' 'string type' 'diffuse' 'texture reflectance' 't' "
                                     "MakeNamedMaterial 'b' 'string type' 'conductor' "
                                     "Texture 't' 'spectrum' 'checkerboard'");
-    cr_expect_str_eq(part_of(scene, 0)->material->name, "blend");
-    cr_expect(part_of(scene, 0)->needs_detail);
+    cr_expect_str_eq(appearance_of(geometry_of(scene, 0))->material->name, "blend");
+    cr_expect(geometry_of(scene, 0)->needs_detail);
     cr_expect_eq(workspace.diag.warnings, 0);
 }
 
@@ -88,16 +88,18 @@ Test(language, media_are_inside_then_outside) {
                    "MediumInterface 'fog' Shape 'sphere' MediumInterface 'fog' '' Material '' Shape 'sphere'");
     const Medium *fog = scene->settings.view.medium;
     cr_assert(fog);
-    cr_expect(!part_of(scene, 0)->inside && part_of(scene, 0)->outside == fog);
-    cr_expect(part_of(scene, 1)->inside == fog && part_of(scene, 1)->outside == fog);
-    cr_expect(part_of(scene, 2)->inside == fog && !part_of(scene, 2)->outside);
-    cr_expect(part_of(scene, 2)->material->is_interface);
+    cr_expect(!appearance_of(geometry_of(scene, 0))->inside && appearance_of(geometry_of(scene, 0))->outside == fog);
+    cr_expect(appearance_of(geometry_of(scene, 1))->inside == fog &&
+              appearance_of(geometry_of(scene, 1))->outside == fog);
+    cr_expect(appearance_of(geometry_of(scene, 2))->inside == fog && !appearance_of(geometry_of(scene, 2))->outside);
+    cr_expect(appearance_of(geometry_of(scene, 2))->material->is_interface);
 }
 
 Test(language, attribute_gives_defaults_within_its_block) {
     const Scene *scene = load_scene("WorldBegin AttributeBegin Attribute 'shape' 'float radius' 3 Shape 'sphere' "
                                     "Shape 'sphere' 'float radius' 2 " TRIANGLE "AttributeEnd Shape 'sphere'");
-    cr_expect(part_of(scene, 0)->radius == 3 && part_of(scene, 1)->radius == 2 && part_of(scene, 3)->radius == 1);
+    cr_expect(geometry_of(scene, 0)->radius == 3 && geometry_of(scene, 1)->radius == 2 &&
+              geometry_of(scene, 3)->radius == 1);
     cr_expect_eq(workspace.diag.warnings, 0);
 }
 
@@ -133,8 +135,8 @@ Test(language, text_in_memory_loads_too) {
 
 static Vec3 moving_origin(const char *directives, float time) {
     const Scene *scene = load_scene_at(arena_format(workspace.arena, "%s Shape 'sphere'", directives), time);
-    cr_assert_eq(scene->geometry.instance_count, 2);
-    return geometry_instance_transform(&scene->geometry, 1, time).origin;
+    cr_assert_eq(scene->aggregate.instance_count, 2);
+    return aggregate_instance_transform(&scene->aggregate, 1, time).origin;
 }
 
 Test(language, keys_move_shapes) {

@@ -19,7 +19,6 @@ static void keep_last(void *user, Severity severity, const char *message) {
 static bool reads(Blob blob, bool is_map, char message[256]) {
     Diag diag = {.sink = keep_last, .user = message};
     Load load = *load_create(arena_create(workspace.arena), &diag);
-    load.graph = graph_create(load.arena);
     Assets assets = {
         .load = &load, .game = {.load = &load}, .to_world = transform_identity(), .palette = make_palette().items};
     GameFile file = {"a", "a", {arena_copy(load.arena, blob.items, blob.count), blob.count}};

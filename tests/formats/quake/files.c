@@ -202,6 +202,6 @@ const Scene *load_in_game(const char *name, InputOptions options, float time) {
 Vec3 color_along(const Scene *scene, Vec3 origin, Vec3 direction) {
     Surface surface = surface_along(scene, origin, direction);
     Bsdf bsdf;
-    material_bsdf(surface.part->material, &surface, 0.5f, &bsdf);
+    material_bsdf(appearance_of(surface.geometry)->material, &surface, 0.5f, &bsdf);
     return bsdf_albedo(&bsdf);
 }

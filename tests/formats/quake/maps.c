@@ -15,15 +15,15 @@ static const Scene *load_map(Blob map, const char *camera) {
     return load_in_game("maps/a.bsp", (InputOptions){.camera = camera}, 0);
 }
 
-// Direct, and as a share of the light that shows a texture as it is.
+// Direct, and as a fraction of the light that shows a texture as it is.
 static float light_on_floor(const Scene *scene, float x, float y) {
     enum { SAMPLES = 1024 };
-    Receiver receiver = {vec3(x, y, 0.01f), UP};
+    SampleContext context = {vec3(x, y, 0.01f), UP};
     float sum = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         LightSample light;
-        if (lights_sample(scene->lights, &receiver, unit_from_bits4(sobol_point(i, 1)), &light) &&
-            !geometry_occluded(&scene->geometry, &(Ray){receiver.position, light.direction, light.distance})) {
+        if (lights_sample(scene->lights, &context, unit_from_bits4(sobol_point(i, 1)), &light) &&
+            !aggregate_occluded(&scene->aggregate, &(Ray){context.position, light.direction, light.distance})) {
             sum += color_luminance(light.radiance) * light.direction[2] / light.pdf;
         }
     }
@@ -42,7 +42,7 @@ Test(quake_maps, every_format_is_read_lit_and_not_mirrored) {
         cr_expect_str_eq(info.format, formats[i]);
         cr_expect(info.triangles == 12 && info.facts.items[0].value == 6 && info.facts.items[1].value == 1);
         expect_near(surface_along(scene, MIDDLE, DOWN).geom_normal, UP, 1e-6f, "the floor's front");
-        cr_expect_str_eq(surface_along(scene, MIDDLE, DOWN).part->material->group, "wall");
+        cr_expect_str_eq(appearance_of(surface_along(scene, MIDDLE, DOWN).geometry)->material->group, "wall");
 
         JobOptions job = {.path = path, .width = 32, .height = 18};
         Image picture =
@@ -84,7 +84,7 @@ Test(quake_maps, the_sun_shines_in_at_the_sky_whatever_lies_beyond) {
     float sunlight = light_on_floor(scene, 100, 0) - light_on_floor(scene, -100, 0);
     cr_expect_float_eq(sunlight, 0.7071f, 0.02f);
     Surface sky = surface_along(scene, MIDDLE, UP);
-    cr_expect_str_eq(sky.part->material->group, "sky");
+    cr_expect_str_eq(appearance_of(sky.geometry)->material->group, "sky");
     Vec3 seen = lights_at_surface(scene->lights, &sky, NULL).radiance;
     cr_expect(seen[2] > 0 && seen[0] == 0);
 }
@@ -118,9 +118,10 @@ Test(quake_maps, water_has_one_surface_that_faces_the_air) {
     Surface water = surface_along(scene, MIDDLE, DOWN);
     cr_expect_eq(scene->triangle_count, 14);
     expect_near(water.geom_normal, UP, 1e-6f, "outside");
-    cr_expect(water.part->inside && !water.part->outside && !scene->settings.view.medium);
-    cr_expect_float_eq(water.part->material->eta, 1.33f, 1e-6);
-    cr_expect_str_eq(water.part->material->group, "water");
+    cr_expect(appearance_of(water.geometry)->inside && !appearance_of(water.geometry)->outside &&
+              !scene->settings.view.medium);
+    cr_expect_float_eq(appearance_of(water.geometry)->material->eta, 1.33f, 1e-6);
+    cr_expect_str_eq(appearance_of(water.geometry)->material->group, "water");
     cr_expect_gt(light_on_floor(scene, 0, 0), 0.1f, "the bed is lit");
     cr_expect_not_null(load_map(map, "0 0 8 0 0")->settings.view.medium);
 }
@@ -211,7 +212,7 @@ Test(quake_maps, a_stage_glows_only_if_it_is_added_after_the_baked_light) {
     const Scene *scene;
     Surface lit =
         ceiling_with(STAGE("map textures/grey") STAGE("map textures/red\nblendfunc add") LIGHTMAP_STAGE, &scene);
-    cr_expect_null(lit.part->emitter);
+    cr_expect_null(appearance_of(lit.geometry)->emitter);
     Vec3 color = color_along(scene, MIDDLE - 9 * AHEAD, UP);
     cr_expect_gt(color[0], 2 * color[1]);
     Surface glowing =
@@ -223,10 +224,10 @@ Test(quake_maps, a_portal_is_a_mirror_unless_it_fades_with_distance) {
     const Scene *scene;
     Surface mirror =
         ceiling_with("portal\n" STAGE("map textures/green\nblendfunc gl_one gl_one_minus_src_alpha"), &scene);
-    cr_expect(mirror.part->material->lobes & LOBE_SPECULAR);
-    cr_expect_not(mirror.part->has_cutouts);
+    cr_expect(appearance_of(mirror.geometry)->material->lobes & LOBE_SPECULAR);
+    cr_expect_not(mirror.geometry->has_cutouts);
     Surface window = ceiling_with("portal\n" STAGE("map textures/red\nblendfunc blend\nalphagen portal 256"), &scene);
-    cr_expect_not(window.part->material->lobes & LOBE_SPECULAR);
+    cr_expect_not(appearance_of(window.geometry)->material->lobes & LOBE_SPECULAR);
 }
 
 Test(quake_maps, a_tinting_stage_with_an_alpha_test_is_a_grate) {

@@ -38,7 +38,7 @@ Test(quake_models, seams_skins_groups_and_glow) {
     expect_near(info.bounds.high, vec3(0, 20, 10), 0, "bounds");
     expect_near(color_along(scene, BEFORE_FRONT, BACKWARD), vec3(1, 0, 0), 0.01f, "front");
     expect_near(color_along(scene, BEFORE_BACK, BACKWARD), vec3(0, 1, 0), 0.01f, "back");
-    cr_expect_str_eq(surface_along(scene, BEFORE_FRONT, BACKWARD).part->material->group, "model");
+    cr_expect_str_eq(appearance_of(surface_along(scene, BEFORE_FRONT, BACKWARD).geometry)->material->group, "model");
 
     for (int late = 0; late < 2; late++) {
         scene = load_in_game("progs/a.mdl", (InputOptions){.skin = 1}, late ? 1.7f : 1.2f);

@@ -44,7 +44,7 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
         .even = 1 - 0.5f * variance / (variance + 0.33f),
         .backward = 0.45f * variance / (variance + 0.09f),
     };
-    return (Scattering){&model, lobes_if_lit(inputs[KD], LOBE_ROUGH)};
+    return (Scattering){&model, lobes_if_lit(inputs[KD], LOBE_NON_DELTA)};
 }
 
 const MaterialType material_matte = {

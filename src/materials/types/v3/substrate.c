@@ -30,7 +30,7 @@ static float base_fade(float cosine) {
     return 1 - fifth_power(1 - 0.5f * cosine);
 }
 
-static float gloss_chance(const Substrate *surface, float cosine) {
+static float gloss_probability(const Substrate *surface, float cosine) {
     float gloss = vec3_sum(fresnel_schlick(surface->gloss, cosine)) + 0.01f;
     return gloss / (gloss + vec3_sum(surface->base) * base_fade(cosine));
 }
@@ -50,12 +50,12 @@ static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
     float gloss = density * direction[2] / (4 * cosine * maxf(view[2], direction[2]));
     float gloss_pdf = 0.5f * density / (microfacet_reach(&surface->facets, view) + view[2]);
     return (BsdfValue){base.value + fresnel_schlick(surface->gloss, cosine) * gloss,
-                       lerp(base.pdf, gloss_pdf, gloss_chance(surface, view[2]))};
+                       lerp(base.pdf, gloss_pdf, gloss_probability(surface, view[2]))};
 }
 
 static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
     const Substrate *surface = bsdf->data;
-    Vec3 direction = u[2] < gloss_chance(surface, bsdf->view_above[2])
+    Vec3 direction = u[2] < gloss_probability(surface, bsdf->view_above[2])
                          ? microfacet_sample_reflection(&surface->facets, bsdf->view_above, u[0], u[1])
                          : warp_cosine(u[0], u[1]);
     return take_rough(direction, eval(bsdf, direction), 1, result);
@@ -78,7 +78,7 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
     Vec3 gloss = reflectance_of(inputs[KS]);
     Microfacet facets = microfacet(maxf(inputs[ALPHA_X][0], SMOOTH_ALPHA), maxf(inputs[ALPHA_Y][0], SMOOTH_ALPHA));
     *(Substrate *)storage = (Substrate){reflectance_of(inputs[KD]) * (1 - gloss), gloss, facets};
-    return (Scattering){&model, lobes_if_lit(reflectance_of(inputs[KD]) + gloss, LOBE_ROUGH)};
+    return (Scattering){&model, lobes_if_lit(reflectance_of(inputs[KD]) + gloss, LOBE_NON_DELTA)};
 }
 
 const MaterialType material_substrate = {

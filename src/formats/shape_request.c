@@ -1,0 +1,116 @@
+#include "formats/shape_request.h"
+
+#include "formats/mesh/model.h"
+#include "formats/mesh/ply.h"
+#include "formats/quake/quake.h"
+
+#include <stdatomic.h>
+
+static const TypeInfo *const file_shapes[] = {&shape_plymesh.info, &shape_model.info, &shape_quakemodel.info,
+                                              &shape_quakemap.info, NULL};
+
+const Registry *shapes_with_files(Arena *arena) {
+    size_t own = registry_count(&shape_registry);
+    const TypeInfo **types = ARENA_ARRAY(arena, const TypeInfo *, own + COUNT_OF(file_shapes));
+    memcpy(mempcpy(types, shape_registry.types, own * sizeof(void *)), file_shapes, sizeof file_shapes);
+    return arena_copy(arena, &(Registry){shape_registry.what, types, shape_registry.shared}, sizeof(Registry));
+}
+
+static bool read_shared_params(ShapeRequest *request) {
+    Load *load = builder_load(request->builder);
+    ShapeSetup *setup = &request->setup;
+    if (!graph_from_param(load, request->params, "alpha", PARAM_FLOAT_TEXTURE, &setup->alpha) ||
+        !graph_from_param(load, request->params, "deform", PARAM_COLOR_TEXTURE, &setup->deform)) {
+        return false;
+    }
+    Vec3 alpha;
+    if (setup->alpha != NO_NODE && graph_constant(load->graph, setup->alpha, &alpha) && alpha[0] >= 1) {
+        setup->alpha = NO_NODE;
+    }
+    return true;
+}
+
+static bool look_alike(const ShapeSetup *a, const ShapeSetup *b) {
+    return a->material == b->material && a->emitter == b->emitter && a->inside == b->inside &&
+           a->outside == b->outside && a->alpha == b->alpha && a->deform == b->deform && a->reversed == b->reversed &&
+           mask_all(a->anchor == b->anchor) && a->to_world.keys == b->to_world.keys &&
+           transform_equal(&a->to_world.still, &b->to_world.still);
+}
+
+static void join_crowd(const Mesh *mesh, ShapeRequest *request) {
+    Arena *arena = builder_load(request->builder)->arena;
+    ShapeCrowd *crowd = request->crowd;
+    if (!look_alike(&crowd->setup, &request->setup) || !growing_mesh_append(&crowd->growing, mesh, arena)) {
+        *crowd = (ShapeCrowd){growing_mesh_start(mesh, arena), request->setup};
+        builder_add_mesh(request->builder, crowd->growing.mesh, &request->setup);
+    }
+}
+
+static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
+    const Load *load = builder_load(request->builder);
+    bool joins = type->comes_in_crowds && request->crowd;
+    MeshRequest wanted = {
+        .params = request->params,
+        .arena = joins ? request->scratch : load->arena,
+        .scratch = request->scratch,
+        .diag = load->diag,
+    };
+    Mesh *mesh = type->make_mesh(&wanted);
+    if (!mesh || mesh->triangle_count == 0) {
+        return mesh != NULL;
+    }
+    if (joins) {
+        join_crowd(mesh, request);
+    } else {
+        request->keeps_scratch = wanted.keeps_scratch;
+        builder_add_mesh(request->builder, mesh, &request->setup);
+    }
+    return true;
+}
+
+// A mirroring transform turns pbrt's quadrics inside out, and exporters undo that with ReverseOrientation. Here they
+// stay right side out either way. Lights are left alone, because pbrt samples those as if nothing had turned.
+static void forgive_mirrored_quadric(ShapeSetup *setup) {
+    if (!setup->emitter && transform_determinant(&setup->to_world.still) < 0) {
+        setup->reversed = false;
+    }
+}
+
+bool shape_add(const char *type, ShapeRequest *request) {
+    Diag *diag = builder_load(request->builder)->diag;
+    const void *found = registry_bind(request->registry, type, request->params, request->scratch, diag);
+    if (!found || !read_shared_params(request)) {
+        return false;
+    }
+    if (!registry_find(&shape_registry, type)) {
+        return ((const FileShapeType *)found)->add(request);
+    }
+    if (strcmp(type, "ocean") == 0) {
+        Ocean ocean;
+        return ocean_from_params(request->params, diag, &ocean) &&
+               builder_add_ocean(request->builder, &ocean, &request->setup);
+    }
+    const ShapeType *shape = found;
+    if (shape->is_quadric) {
+        forgive_mirrored_quadric(&request->setup);
+    }
+    if (strcmp(type, "sphere") == 0 && sphere_is_whole(request->params) && request->setup.deform == NO_NODE) {
+        float radius = params_float(request->params, "radius");
+        if (radius > 0) {
+            builder_add_sphere(request->builder, radius, &request->setup);
+        }
+        return true;
+    }
+    return add_mesh(shape, request);
+}
+
+bool shape_jobs_run(const ShapeJobs *jobs, Diag *diag) {
+    atomic_bool failed = false;
+#pragma omp parallel for schedule(dynamic) if (jobs->count > 1)
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (!failed && !memory_guard(diag, "reading a mesh", jobs->items[i].run, jobs->items[i].data)) {
+            failed = true;
+        }
+    }
+    return !failed;
+}

@@ -1,0 +1,15 @@
+// gbuffer/gbuffer.h: traces the guide buffers that styles read.
+#pragma once
+
+#include "image/guides.h"
+#include "scene/scene.h"
+
+// The part of the picture to trace, in pixels.
+typedef struct GuideWindow {
+    int x0, y0, width, height;
+    bool is_animation; // points then note where they lie on their objects
+} GuideWindow;
+
+// Runs on OpenMP's threads. Nothing is chosen at random, so the result depends on the scene alone. It lives in
+// `arena` and keeps no pointer into the scene. On failure, reports and returns false.
+MUST_USE bool gbuffer_trace(const Scene *scene, GuideWindow window, Arena *arena, Diag *diag, Guides *guides);

@@ -1,0 +1,129 @@
+// Follows one camera ray through mirrors and windows. The branch is never chosen at random, so neighbouring probes
+// differ only where the picture has an edge.
+#include "gbuffer/probe.h"
+
+#include "materials/material.h"
+#include "math/color.h"
+#include "scene/media.h"
+
+enum { MOST_INTERFACES = 64 };
+
+// A surface that is partly rough is looked through if it passes on this much when seen head-on.
+static const float MIRROR_FRACTION = 0.5f;
+
+// In pixels. In a symmetric view, probes would run exactly along a mesh's edge, and some would slip through it.
+static const Vec2 NUDGE = {0.0031f, 0.0013f};
+
+// The transmission if there is one, else the reflection.
+static bool clear_lobe(const Material *material, const Surface *surface, BsdfSample *lobe, bool *is_also_non_delta) {
+    Bsdf bsdf;
+    material_bsdf(material, surface, 0.5f, &bsdf);
+    *is_also_non_delta = bsdf.lobes & (LOBE_NON_DELTA | LOBE_SUBSURFACE);
+    BsdfSample lobes[2];
+    int count = bsdf.lobes & LOBE_SPECULAR ? bsdf_specular(&bsdf, lobes) : 0;
+    bool found = false;
+    for (int i = 0; i < count; i++) {
+        if (vec3_largest(lobes[i].weight) > 0 && (!found || lobes[i].lobes & LOBE_TRANSMIT)) {
+            *lobe = lobes[i];
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool find_way_on(const Surface *surface, BsdfSample *lobe) {
+    const Material *material = appearance_of(surface->geometry)->material;
+    bool is_also_non_delta = false;
+    if (!(material->lobes & LOBE_SPECULAR) || !clear_lobe(material, surface, lobe, &is_also_non_delta)) {
+        return false;
+    }
+    if (!is_also_non_delta) {
+        return true;
+    }
+    if (vec3_largest(lobe->weight) < MIRROR_FRACTION) {
+        return false;
+    }
+    // Any varnish is a mirror at a grazing angle, and following it there would draw a line inside each outline.
+    Surface head_on = *surface;
+    head_on.view = vec3_facing(surface->normal, surface->view);
+    BsdfSample straight;
+    return clear_lobe(material, &head_on, &straight, &is_also_non_delta) &&
+           vec3_largest(straight.weight) >= MIRROR_FRACTION;
+}
+
+typedef struct Walk {
+    const Scene *scene;
+    CameraRay camera;
+    Ray ray;
+    const Medium *medium;
+    Vec3 throughput;
+    float depth;
+    bool with_haze;
+    Rng rng;
+} Walk;
+
+// Goes to the next surface that can be seen. False if there is none.
+static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
+    const Aggregate *aggregate = &walk->scene->aggregate;
+    for (int i = 0; i < MOST_INTERFACES && aggregate_intersect(aggregate, &walk->ray, hit); i++) {
+        aggregate_surface_on_ray(aggregate, hit, &walk->ray, surface);
+        walk->depth += hit->distance;
+        surface->footprint = walk->camera.width + walk->camera.spread * walk->depth;
+        if (walk->medium && walk->with_haze) {
+            walk->ray.length = hit->distance;
+            walk->throughput *= medium_transmittance(walk->medium, &walk->ray, &walk->rng);
+        }
+        const Material *material = appearance_of(surface->geometry)->material;
+        if (!scene_is_interface(walk->scene, surface, &walk->rng)) {
+            return !material->group || strcmp(material->group, "sky") != 0;
+        }
+        walk->medium = scene_medium_beyond(surface, walk->ray.direction, walk->medium);
+        walk->ray = surface_ray(surface, walk->ray.direction);
+    }
+    return false;
+}
+
+void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *probe) {
+    const Scene *scene = tracer->scene;
+    Vec2 in_picture = {raster.x + tracer->window.x0 + NUDGE.x, raster.y + tracer->window.y0 + NUDGE.y};
+    Walk walk = {
+        .scene = scene,
+        .camera = camera_ray(scene->camera, in_picture, (Vec2){0, 0}, 0.5f),
+
+        .throughput = vec3_splat(1),
+        .with_haze = with_haze,
+        .rng = rng_seeded(hash_vec3(vec3(in_picture.x, in_picture.y, 0)), 0),
+    };
+    walk.ray = walk.camera.ray;
+    walk.medium = scene_camera_medium(scene, &walk.ray);
+    probe->raster = raster;
+    probe->count = 0;
+    while (true) {
+        Stop *stop = &probe->stops[probe->count++];
+        *stop = (Stop){.origin = walk.ray.origin, .direction = walk.ray.direction, .depth = INFINITY};
+        Surface surface;
+        if (!walk_on(&walk, &stop->hit, &surface)) {
+            stop->footprint = walk.camera.spread;
+            break;
+        }
+        stop->geometry = surface.geometry;
+        stop->position = surface.position;
+        stop->geom_normal = vec3_facing(surface.geom_normal, -stop->direction);
+        stop->normal = vec3_facing(surface.normal, stop->geom_normal);
+        stop->depth = walk.depth;
+        stop->footprint = surface.footprint;
+        stop->offset = surface.offset;
+        stop->weight = color_luminance(walk.throughput);
+        BsdfSample lobe;
+        if (probe->count == PROBE_STOPS || !find_way_on(&surface, &lobe)) {
+            break;
+        }
+        stop->transmitted = lobe.lobes & LOBE_TRANSMIT;
+        walk.throughput *= lobe.weight;
+        if (stop->transmitted) {
+            walk.medium = scene_medium_beyond(&surface, lobe.direction, walk.medium);
+        }
+        walk.ray = surface_ray(&surface, lobe.direction);
+    }
+    probe->throughput = walk.throughput;
+}

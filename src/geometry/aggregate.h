@@ -1,0 +1,121 @@
+// geometry/aggregate.h: all of a scene's surfaces, and the rays traced against them.
+//
+// A geometry is one shape with one appearance. An object is a list of geometries, and an instance puts an object in the
+// world. Instance 0 is the world itself: its transform is the identity. Once built, safe from any thread.
+#pragma once
+
+#include "geometry/height_field.h"
+#include "geometry/mesh.h"
+#include "geometry/surface.h"
+
+typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_SPHERE, GEOMETRY_HEIGHT_FIELD } GeometryKind;
+
+typedef struct Geometry {
+    GeometryKind kind;
+    bool flipped;      // the outside is opposite to the shape's own normal
+    bool needs_detail; // see Surface
+    bool has_cutouts;  // hits are put to the aggregate's `is_solid`; on a height field, by whoever traces
+    bool is_invisible; // its alpha is 0 everywhere: no ray hits it, but it may still shine
+    const Mesh *mesh;  // already in the object's space
+    const void *user;  // for the folders above: see lights/appearance.h
+    const HeightField *field;
+    uint32_t id; // counts through the scene's geometries
+    // Between the space that the shape was given in and the object's. A sphere has radius `radius` about the origin.
+    float radius;
+    Transform to_object, to_shape;
+    // Points of a sphere are measured from `pole_position`, which is its centre moved by `pole` times its radius.
+    Vec3 pole, pole_position;
+} Geometry;
+
+typedef struct Object {
+    Geometry *geometries;
+    uint32_t geometry_count;
+} Object;
+
+typedef struct Instance {
+    Transform to_world, to_object; // when the shutter opens
+    uint32_t object;
+    const Transform *steps; // if it moves while the shutter is open: MOTION_STEPS transforms, evenly spaced
+} Instance;
+
+enum { MOTION_STEPS = 9 };
+
+// How far from the world's origin a ray may start and still be traced in the instance's own space. Rays that start
+// beyond the reach of any instance meet nothing. Not positive if the instance is flat at some time of the exposure.
+float instance_reach(const Instance *instance);
+
+// Where a ray met a surface.
+typedef struct Hit {
+    float distance;
+    float u,
+        v; // on a triangle, the weights of corners 1 and 2; see `geometry_set_sphere_direction`; on a field, x and z
+    uint32_t instance, geometry, primitive; // `geometry` counts within the instance's object
+} Hit;
+
+typedef struct Aggregate {
+    const Object *objects; // object 0 belongs to instance 0; only it may hold a height field, and at most one
+    const Instance *instances;
+    uint32_t object_count, instance_count;
+    float shutter_open, shutter_close;
+    // Whether a hit on a geometry with cut-outs counts. `u` is uniform, and fixed for one ray and one surface.
+    bool (*is_solid)(const Surface *surface, float u);
+
+    // Set by `aggregate_build`.
+    Bounds bounds;                  // leaves out the height field, which has none
+    const Geometry *field_geometry; // or NULL
+    struct Accelerator *accelerator;
+} Aggregate;
+
+// Builds the search trees, which share the meshes' buffers and live as long as `arena`.
+MUST_USE bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag);
+
+// Sets the processor to flush tiny numbers to zero. Call it on every thread that traces.
+void geometry_prepare_thread(void);
+
+bool aggregate_intersect(const Aggregate *aggregate, const Ray *ray, Hit *hit);
+bool aggregate_occluded(const Aggregate *aggregate, const Ray *ray);
+
+// The same, as if the height field were not there.
+bool aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit);
+bool aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray);
+
+// The height field alone. The first, for which there must be one, replaces those hits that it comes before.
+void aggregate_intersect_field(const Aggregate *aggregate, const Ray *const *rays, int count, Hit *hits);
+bool aggregate_occluded_by_field(const Aggregate *aggregate, const Ray *ray);
+
+// Whether there is a height field, and the point lies under it.
+bool aggregate_is_under_field(const Aggregate *aggregate, Vec3 position);
+
+// Many rays at once, which is several times faster if they run side by side, and no slower if not. A miss has a
+// distance of INFINITY. `coherent` promises rays such as a camera's.
+void aggregate_intersect_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool coherent, Hit *hits);
+void aggregate_occluded_by_solids_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool *occluded);
+
+static inline const Geometry *aggregate_geometry(const Aggregate *aggregate, uint32_t instance, uint32_t geometry) {
+    return &aggregate->objects[aggregate->instances[instance].object].geometries[geometry];
+}
+
+// The point that `hit` names, which need not come from a ray. `direction` is the way that the ray went.
+// The footprint is left 0. The second form sets the details whether or not the geometry needs them.
+void aggregate_surface(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time, Surface *surface);
+void aggregate_surface_detail(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time, Surface *surface);
+
+// From a point on a triangle with smooth normals out to the curved surface that they stand for, if that bulges toward
+// `side`; else zero.
+Vec3 aggregate_smooth_lift(const Aggregate *aggregate, const Surface *surface, Vec3 side);
+
+// As `aggregate_surface`, for the hit of `ray`. On a vast triangle the ray tells the point better than the corners do.
+void aggregate_surface_on_ray(const Aggregate *aggregate, const Hit *hit, const Ray *ray, Surface *surface);
+
+Transform aggregate_instance_transform(const Aggregate *aggregate, uint32_t instance, float time);
+
+// A triangle's corners in world space.
+void aggregate_triangle(const Aggregate *aggregate, const Hit *hit, float time, Vec3 corners[3]);
+
+// A point on a sphere is named by a unit vector in the shape's own space. Less the pole, it is kept in a hit's `u`, `v`
+// and `primitive`.
+void geometry_set_sphere_direction(const Geometry *sphere, Hit *hit, Vec3 direction);
+
+// Call it once the sphere has its radius and transforms. The pole is zero, unless the sphere is vast and passes near
+// the origin, as the ground of a planet does; then it is the point there, near which the sphere is precise.
+void geometry_set_sphere_pole(Geometry *sphere);

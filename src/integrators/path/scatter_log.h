@@ -1,0 +1,32 @@
+// integrators/path/scatter_log.h: a list of the places where paths first scatter, each with the light found beyond it.
+//
+// That light is left out of the samples, for whoever asked for the log to add as it sees fit.
+#pragma once
+
+#include "integrators/path/tracer.h"
+
+typedef struct FirstScatter {
+    Vec3 light[LIGHT_LAYERS];
+    Vec3 throughput; // about what the light has been multiplied by, here and on the way to the camera
+    Vec3 direction;  // the surface's normal, or the ray's direction in a medium
+    FilmSample *sample;
+    const Material *material; // on a surface; else NULL
+    const Medium *medium;
+    Pixel pixel;
+    float distance;      // from the camera to the surface; in a medium, the ray's length
+    float width, spread; // of the path's cone
+    int depth, boundary_count;
+} FirstScatter;
+
+enum { MOST_FIRST_SCATTERS = 1024 };
+
+struct ScatterLog {
+    bool wants_dry_surfaces; // as well as media, and the surfaces in them
+    int count;
+    FirstScatter entries[MOST_FIRST_SCATTERS];
+};
+
+// These are for a path that has had no non-delta vertex. They return the layers of a new entry, or NULL if it gets
+// none: highlights and glowing media are not logged. `transmittance` is that of the path's whole ray.
+Vec3 *scatter_log_surface(ScatterLog *log, const Vertex *vertex);
+Vec3 *scatter_log_medium(ScatterLog *log, const Path *path, Vec3 transmittance);

@@ -1,0 +1,33 @@
+// lights/appearance.h: what a geometry is made of. Each geometry of a scene has one as its `user`.
+#pragma once
+
+#include "geometry/aggregate.h"
+#include "materials/material.h"
+#include "media/medium.h"
+
+typedef struct Emitter Emitter; // makes a geometry glow; any number of them may share one
+
+typedef struct Appearance {
+    const Material *material;
+    const Emitter *emitter; // or NULL
+    const Medium *inside, *outside;
+    const Shader *alpha; // or NULL
+} Appearance;
+
+static inline const Appearance *appearance_of(const Geometry *geometry) {
+    return geometry->user;
+}
+
+// Whether it lies between two media. Any other surface leaves a ray in the medium that it was in.
+static inline bool appearance_is_boundary(const Appearance *appearance) {
+    return appearance->inside != appearance->outside;
+}
+
+// The medium under an ocean, or over it. NULL for both if it parts no media.
+static inline const Medium *ocean_medium(const Geometry *ocean, bool is_under) {
+    const Appearance *appearance = appearance_of(ocean);
+    if (!appearance_is_boundary(appearance)) {
+        return NULL;
+    }
+    return is_under != ocean->flipped ? appearance->inside : appearance->outside;
+}
