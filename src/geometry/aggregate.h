@@ -7,6 +7,7 @@
 #include "geometry/height_field.h"
 #include "geometry/mesh.h"
 #include "geometry/surface.h"
+#include "math/transform64.h"
 
 typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_SPHERE, GEOMETRY_HEIGHT_FIELD } GeometryKind;
 
@@ -38,7 +39,7 @@ typedef struct Instance {
     const Transform *steps; // if it moves while the shutter is open: MOTION_STEPS transforms, evenly spaced
 } Instance;
 
-enum { MOTION_STEPS = 9 };
+enum { MOTION_STEPS = 9, VAST_RADIUS = 256 };
 
 // How far from the world's origin a ray may start and still be traced in the instance's own space. Rays that start
 // beyond the reach of any instance meet nothing. Not positive if the instance is flat at some time of the exposure.
@@ -118,4 +119,5 @@ void geometry_set_sphere_direction(const Geometry *sphere, Hit *hit, Vec3 direct
 
 // Call it once the sphere has its radius and transforms. The pole is zero, unless the sphere is vast and passes near
 // the origin, as the ground of a planet does; then it is the point there, near which the sphere is precise.
-void geometry_set_sphere_pole(Geometry *sphere);
+// `precise` is its `to_object` before that was rounded, or NULL.
+void geometry_set_sphere_pole(Geometry *sphere, const Transform64 *precise);

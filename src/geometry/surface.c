@@ -3,7 +3,6 @@
 
 #include "math/frame.h"
 #include "math/random.h"
-#include "math/transform64.h"
 
 // A few units in the last place: the error in a position, as a fraction of the coordinates that it came from.
 static const float ROUNDING = 0x1p-21f;
@@ -15,15 +14,15 @@ void geometry_set_sphere_direction(const Geometry *sphere, Hit *hit, Vec3 direct
     hit->primitive = ((Bits4)from_pole)[2];
 }
 
-void geometry_set_sphere_pole(Geometry *sphere) {
-    const float vast_radius = 256, near = 0.125f;
+void geometry_set_sphere_pole(Geometry *sphere, const Transform64 *precise) {
+    const float near = 0.125f;
     Vec3 toward = sphere->to_shape.origin / sphere->radius;
     bool is_vast =
-        sphere->radius * vec3_length(sphere->to_object.x) > vast_radius && fabsf(vec3_length(toward) - 1) < near;
+        sphere->radius * vec3_length(sphere->to_object.x) > VAST_RADIUS && fabsf(vec3_length(toward) - 1) < near;
     sphere->pole = is_vast ? vec3_normalize(toward) : vec3_splat(0);
     Point64 pole = point64_from(sphere->pole);
     double scale = is_vast ? sphere->radius / hypot(hypot(pole.at[0], pole.at[1]), pole.at[2]) : 0;
-    Transform64 to_object = transform64_from(sphere->to_object);
+    Transform64 to_object = precise ? *precise : transform64_from(sphere->to_object);
     to_object.columns[3] =
         transform64_point(&to_object, (Point64){{pole.at[0] * scale, pole.at[1] * scale, pole.at[2] * scale}});
     sphere->pole_position = transform64_about(&to_object, vec3_splat(0)).origin;

@@ -16,7 +16,8 @@ bool portal_create(const Vec3 corners[4], Portal *portal) {
     Vec3 x = vec3_normalize(corners[3] - corners[0]);
     Vec3 y = vec3_normalize(corners[1] - corners[0]);
     float gap = vec3_length(corners[1] + corners[3] - corners[0] - corners[2]);
-    *portal = (Portal){frame_along(vec3_normalize(vec3_cross(x, y)), x), corners[0], corners[2], NULL};
+    *portal =
+        (Portal){frame_along(vec3_normalize_or(vec3_cross(x, y), vec3(0, 0, 1)), x), corners[0], corners[2], NULL};
     return fabsf(vec3_dot(x, y)) < tolerance && gap < tolerance * vec3_length(corners[2] - corners[0]);
 }
 

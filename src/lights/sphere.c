@@ -71,7 +71,7 @@ static void sample_by_area(const AreaLight *light, const Transform *to_world, Ve
     Vec3 normal = stretched_normal(light, to_world, unit);
     point->distance = vec3_length(offset);
     point->direction = offset * (1 / point->distance);
-    point->normal = vec3_normalize(normal);
+    point->normal = normal * (1 / vec3_length_wide(normal));
     point->density = area_to_solid_angle(1, offset, normal);
     geometry_set_sphere_direction(light->geometry, &point->hit, unit);
 }

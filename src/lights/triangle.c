@@ -21,10 +21,10 @@ Bounds triangle_place(AreaLight *light, const Aggregate *aggregate, float time) 
     const Vec3 *corners = light->corners;
     aggregate_triangle(aggregate, &hit, time, light->corners);
     Vec3 across = vec3_cross(corners[1] - corners[0], corners[2] - corners[0]);
-    light->area = vec3_length(across) / 2;
+    light->area = vec3_length_wide(across) / 2;
     if (light->area > 0) {
         Surface middle;
-        light->normal = vec3_normalize(across);
+        light->normal = across * (0.5f / light->area);
         aggregate_surface(aggregate, &hit, light->normal, time, &middle);
         light->normal = vec3_facing(light->normal, middle.geom_normal);
     }

@@ -123,10 +123,19 @@ static inline Vec3 vec3_normalize(Vec3 v) {
     return v * (1 / vec3_length(v));
 }
 
+// For a vector whose square may be past the range of a float, as that of an area is in a scene 10^9 units across.
+static inline float vec3_length_wide(Vec3 v) {
+    return (float)sqrt((double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2]);
+}
+
 // `fallback` where `v` has no direction.
 static inline Vec3 vec3_normalize_or(Vec3 v, Vec3 fallback) {
     float length = vec3_length(v);
-    return length > 0 && length < INFINITY ? v * (1 / length) : fallback;
+    if (__builtin_expect(length > 1e-18f && length < INFINITY, 1)) {
+        return v * (1 / length);
+    }
+    length = vec3_length_wide(v);
+    return length > 1e-37f && length < 1e37f ? v * (1 / length) : fallback;
 }
 
 static inline Vec3 vec3_cross(Vec3 a, Vec3 b) {

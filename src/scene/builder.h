@@ -23,6 +23,7 @@ typedef struct ShapeSetup {
     bool reversed;  // pbrt's ReverseOrientation
     bool is_import; // from a right-handed format; see `builder_settle_handedness`
     Vec3 anchor;    // has been taken from the mesh's positions, to keep them precise, and is part of `to_world`
+    const Transform64 *precise; // `to_world` before it was rounded, or NULL; a planet needs it
     Place place;
 } ShapeSetup;
 

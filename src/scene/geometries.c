@@ -171,7 +171,7 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
         return check_ocean(builder->load->diag, setup);
     }
     if (shape->kind == GEOMETRY_SPHERE) {
-        geometry_set_sphere_pole(geometry);
+        geometry_set_sphere_pole(geometry, setup->precise);
     }
     return shape->kind != GEOMETRY_MESH || set_mesh(builder, shape, time, arena, geometry, to_move);
 }

@@ -6,13 +6,17 @@ enum { PROBES_ACROSS = 8, PROBES = PROBES_ACROSS * PROBES_ACROSS };
 
 // A ray starts this far off a surface, as a fraction of the depth of the view, before shadows visibly come loose.
 static const float MOST_OFFSET = 0.01f;
-static const float HARMLESS_OFFSET = 1e-3f; // a camera that touches a surface sees no depth at all
+static const float HARMLESS_OFFSET = 0.01f; // a camera that touches a surface sees no depth at all
+
+// Areas times distances, and the volumes that photons are gathered from, must fit a float.
+static const float LEAST_DEPTH = 1e-10f, MOST_DEPTH = 1e12f;
 
 bool scene_check_precision(const Scene *scene, Diag *diag) {
     const View *view = &scene->settings.view;
     float offsets[PROBES];
     int hits = 0;
     float depth = 0;
+    float nearest = INFINITY;
     for (int i = 0; i < PROBES; i++) {
         int row = i / PROBES_ACROSS;
         Vec2 raster = {((float)(i % PROBES_ACROSS) + 0.5f) * (float)view->width / PROBES_ACROSS,
@@ -24,9 +28,17 @@ bool scene_check_precision(const Scene *scene, Diag *diag) {
             aggregate_surface_on_ray(&scene->aggregate, &hit, &ray, &surface);
             offsets[hits++] = surface.offset;
             depth += hit.distance;
+            nearest = minf(hit.distance, nearest);
         }
     }
     depth /= (float)MAX(hits, 1);
+    bool is_minute = depth < LEAST_DEPTH && bounds_radius(scene->aggregate.bounds) < LEAST_DEPTH;
+    // Embree's distances overflow if a triangle is too large.
+    if (4 * hits >= PROBES && (is_minute || nearest > MOST_DEPTH || depth == INFINITY)) {
+        return diag_error(
+            diag, NO_PLACE, "this scene is %.3g units across, and Shoal works from %g to %g; choose another unit",
+            vec3_largest(scene->aggregate.bounds.high - scene->aggregate.bounds.low), LEAST_DEPTH, MOST_DEPTH);
+    }
     int coarse = 0;
     float worst = 0;
     for (int i = 0; i < hits; i++) {

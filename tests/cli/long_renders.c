@@ -95,7 +95,7 @@ Test(long_renders, a_checkpoint_of_another_render_is_refused_and_kept) {
                                     {"--integrator path", "--integrator is photon, not path"},
                                     {"--crop 0,0,0.5,1", "--crop"},
                                     {"--noise 0.1", "--noise"},
-                                    {"--share all", "--share is media, not all"},
+                                    {"--share all", "--share is none, not all"},
                                     {"--passes 2:9", "start at 0"},
                                     {"--denoise", "layers"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

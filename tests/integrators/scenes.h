@@ -32,3 +32,22 @@ static inline Vec3 mean_of(int samples, const char *text) {
     Trace trace = render_square(32, samples, text);
     return picture_mean(&trace.picture.color);
 }
+
+// Checks each pixel in the columns between these fractions of the picture, for several seeds. No sample may be dropped.
+static inline void expect_pixels(int samples, const char *text, float x0, float x1, Vec3 wanted, float tolerance) {
+    enum { PIXELS_ACROSS = 16, SEEDS = 3 };
+    const char *path = workspace_write("pixels.pbrt", with_film(PIXELS_ACROSS, text));
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        Trace trace = render_text_with(workspace.arena, "", (JobOptions){.path = path, .has_seed = true, .seed = seed},
+                                       (TraceOptions){.samples = samples});
+        cr_assert_eq(trace.counts.dropped, 0);
+        for (int y = 0; y < PIXELS_ACROSS; y++) {
+            for (int x = (int)(x0 * PIXELS_ACROSS); x < (int)(x1 * PIXELS_ACROSS); x++) {
+                Vec3 got = vec3_load(image_pixel(&trace.picture.color, x, y));
+                cr_assert(mask_all(vec3_abs(got - wanted) <= tolerance),
+                          "pixel %d, %d of seed %u is %g %g %g, not %g %g %g, in\n%s", x, y, seed, got[0], got[1],
+                          got[2], wanted[0], wanted[1], wanted[2], text);
+            }
+        }
+    }
+}

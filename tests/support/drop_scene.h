@@ -7,7 +7,7 @@
     "LookAt 0 3 -5  0 0.5 0  0 1 0\n"                                                                                  \
     "Camera \"perspective\" \"float fov\" 40\n"                                                                        \
     "Film \"rgb\" \"integer xresolution\" 24 \"integer yresolution\" 16 " film_parameters "\n"                         \
-    "Integrator \"photon\" \"integer photons\" 1024\n"                                                                 \
+    "Integrator \"photon\" \"integer photons\" 1024 \"integer maxdepth\" 5\n"                                          \
     "Sampler \"sobol\" \"integer pixelsamples\" 3\n"                                                                   \
     "WorldBegin\n"                                                                                                     \
     "LightSource \"point\" \"point3 from\" [1 5 1] \"rgb I\" [30 25 20]\n"                                             \

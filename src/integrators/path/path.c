@@ -52,6 +52,7 @@ static void start_path(const Tracer *tracer, const SamplePlan *plan, Pixel pixel
     path->travelled = 0;
     path->roulette_scale = 1;
     path->depth = path->non_delta_count = path->boundary_count = path->specular_count = 0;
+    path->inner_reflections = 0;
     path->next_set = 1;
     path->is_inscatter = false;
     path->notes_features = tracer->wants_features;

@@ -6,9 +6,7 @@
 static const float NON_DELTA_SPREAD = 0.007f;
 static const float BROADEST_HIGHLIGHT = 0.5f; // as a density
 
-// Where nothing absorbs, throughput never falls, so roulette must end such paths by their length. Past this depth d0,
-// a path reaches depth d with probability (d0 / d)^2: the mean length is finite, and the weights grow only slowly.
-enum { LONG_PATH = 1024 };
+enum { LONG_PATH = 1024, LONG_STRAY = 16 };
 
 static ALWAYS_INLINE void note_non_delta_bounce(Path *path, const SampleContext *from, float pdf) {
     path->non_delta_count++;
@@ -31,21 +29,33 @@ static void note_specular_bounce(Tracer *tracer, Path *path, const Surface *surf
     path->boundary_count = 0;
 }
 
+// Where nothing absorbs, throughput never falls, so roulette must end paths by their length. Surviving each step d past
+// d0 with probability 1 - k / d, a path reaches d with about (d0 / d)^k: the mean length is finite if k > 1, and
+// weights grow only slowly. A thick cloud needs its long paths. One that has strayed from all geometry, in a fog
+// without end, seldom comes back.
+static float long_path_survival(const Scene *scene, const Path *path) {
+    Bounds bounds = scene->aggregate.bounds;
+    bool strays = path->medium && !scene->aggregate.field_geometry &&
+                  !mask_all((path->ray.origin >= bounds.low) & (path->ray.origin <= bounds.high));
+    float k = path->depth > LONG_PATH ? 2 : strays ? 1.5f : 0;
+    return 1 - k / (float)MIN(path->depth, LIMIT_PATH_DEPTH);
+}
+
 // Russian roulette. The first bounce is always followed. Outside media a step is cheap, and sparing paths until they
 // are half as strong gives about a quarter less noise in the same time.
 static ALWAYS_INLINE bool survives(const Tracer *tracer, Path *path, float u) {
     float throughput_size =
         vec3_largest(vec3_abs(path->throughput)) * path->roulette_scale * (path->medium ? 1.0f : 2.0f);
     float probability = path->depth > 1 ? minf(throughput_size, 1) : 1;
-    if (path->depth > LONG_PATH && tracer->max_depth == UNLIMITED_DEPTH) {
-        probability = minf(probability, 1 - 2 / (float)MIN(path->depth, LIMIT_PATH_DEPTH));
+    if (path->depth > LONG_STRAY && tracer->max_depth == UNLIMITED_DEPTH) {
+        probability = minf(probability, long_path_survival(tracer->scene, path));
     }
     path->throughput *= 1 / probability;
     return u < probability;
 }
 
 // Sends the path on by a lobe of the surface. The lobe decides the side, and not its direction: near the outline of a
-// coarse smooth mesh the two disagree, and ending those paths would leave a dark rim.
+// coarse smooth mesh the two disagree, and ending those paths would darken it.
 static ALWAYS_INLINE bool leave_surface(const Scene *scene, Path *path, const Surface *surface,
                                         const BsdfSample *lobe) {
     Vec3 side = surface_side(surface, lobe->lobes & LOBE_TRANSMIT);
@@ -87,6 +97,7 @@ bool vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
             return false;
         }
         path->throughput *= sample.weight;
+        path->inner_reflections = is_inner_reflection(&vertex->bsdf, &sample) ? path->inner_reflections + 1 : 0;
         if (sample.lobes & LOBE_SUBSURFACE) {
             if (!subsurface_walk(tracer, path, vertex->bsdf.interior, &vertex->surface)) {
                 return false;

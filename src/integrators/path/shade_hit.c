@@ -89,6 +89,7 @@ static HitOutcome stop_at_surface(const Tracer *tracer, Path *path, Vertex *vert
     if (path->depth++ >= tracer->max_depth) {
         return HIT_ENDED;
     }
+    face_true_surface(surface, path->inner_reflections);
     material_bsdf(material, surface, rng_float(&path->sampler.rng), &vertex->bsdf);
     vertex->path = path;
     finish_surface_vertex(tracer->scene, vertex);

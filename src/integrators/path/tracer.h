@@ -63,13 +63,14 @@ typedef struct Path {
     float width, spread; // the ray's cone is `width + spread * distance` across
 
     float travelled;
-    float roulette_scale; // undoes what should not count against survival, such as the squared index of water
-    int depth;            // scattering events so far
-    int non_delta_count;  // those among them that were not specular
-    int boundary_count;   // of media, crossed since the last of them
-    unsigned next_set;    // of the sampler
-    bool notes_features;  // in its sample
-    bool is_inscatter;    // its first non-delta vertex was in a medium
+    float roulette_scale;  // undoes what should not count against survival, such as the squared index of water
+    int depth;             // scattering events so far
+    int non_delta_count;   // those among them that were not specular
+    int inner_reflections; // in a row; see `face_true_surface`
+    int boundary_count;    // of media, crossed since the last of them
+    unsigned next_set;     // of the sampler
+    bool notes_features;   // in its sample
+    bool is_inscatter;     // its first non-delta vertex was in a medium
 
     // For weighing a light that the ray finds.
     bool is_refracted;  // the last vertex bent it as the lights' refracted samples are bent
@@ -109,6 +110,19 @@ static inline Vec3 *path_layer(const Path *path, int non_delta_count, LightLayer
 
 static inline Vec3 *vertex_layer(const Vertex *vertex, LightLayer first) {
     return path_layer(vertex->path, vertex->path->non_delta_count + 1, first);
+}
+
+// Smooth normals on a coarse mesh can bend total reflections into an orbit that never leaves the glass, which shows as
+// a dark rim. True normals keep light reversible, so what came in gets out; after a few reflections nobody sees the
+// facets.
+static inline void face_true_surface(Surface *surface, int inner_reflections) {
+    const int most_smooth_reflections = 4;
+    surface->normal = inner_reflections < most_smooth_reflections ? surface->normal : surface->geom_normal;
+}
+
+// Whether the lobe keeps light inside something that it could pass through.
+static inline bool is_inner_reflection(const Bsdf *bsdf, const BsdfSample *lobe) {
+    return bsdf->side < 0 && (bsdf->lobes & LOBE_TRANSMIT) && !(lobe->lobes & LOBE_TRANSMIT);
 }
 
 // The side of a surface vertex that a non-delta lobe sends `direction` to, as a unit geometric normal.

@@ -28,7 +28,7 @@ static size_t find_in_cdf(const double *ends, size_t count, double *place, doubl
 }
 
 static float triangle_area(const Vec3 corners[3]) {
-    float area = 0.5f * vec3_length(vec3_cross(corners[1] - corners[0], corners[2] - corners[0]));
+    float area = 0.5f * vec3_length_wide(vec3_cross(corners[1] - corners[0], corners[2] - corners[0]));
     return area < INFINITY ? area : 0;
 }
 
@@ -126,7 +126,8 @@ static double on_sphere(const Casters *casters, const Geometry *geometry, double
     Transform to_world = transform_compose(&placed, &geometry->to_object);
     Frame tangents = frame_about(direction);
     return 4 * PI * square(geometry->radius) *
-           vec3_length(vec3_cross(transform_vector(&to_world, tangents.x), transform_vector(&to_world, tangents.y)));
+           vec3_length_wide(
+               vec3_cross(transform_vector(&to_world, tangents.x), transform_vector(&to_world, tangents.y)));
 }
 
 static double on_ocean(const Casters *casters, const Geometry *geometry, double place, Hit *hit) {

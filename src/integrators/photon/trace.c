@@ -15,7 +15,7 @@ typedef struct Flux {
     Vec3 throughput; // since leaving the first surface
     Ray ray;
     const Medium *medium;
-    int depth;
+    int depth, inner_reflections;
     uint8_t sharpness;
     bool from_sun;
 } Flux;
@@ -57,7 +57,8 @@ static float normal_correction(const Surface *surface, Vec3 normal, Vec3 leaving
 }
 
 // Chooses a specular lobe by its fraction of the light.
-static bool scatter(PhotonTracer *tracer, Flux *flux, const Surface *surface) {
+static bool scatter(PhotonTracer *tracer, Flux *flux, Surface *surface) {
+    face_true_surface(surface, flux->inner_reflections);
     Bsdf bsdf;
     material_bsdf(appearance_of(surface->geometry)->material, surface, rng_float(&tracer->rng), &bsdf);
     BsdfSample lobes[2];
@@ -77,6 +78,7 @@ static bool scatter(PhotonTracer *tracer, Flux *flux, const Surface *surface) {
     Vec3 side = surface_side(surface, lobes[pick].lobes & LOBE_TRANSMIT);
     Vec3 weight = lobes[pick].weight * (total / sizes[pick] * normal_correction(surface, bsdf.frame.z, direction));
     flux->throughput *= weight;
+    flux->inner_reflections = is_inner_reflection(&bsdf, &lobes[pick]) ? flux->inner_reflections + 1 : 0;
     flux->medium = scene_medium_beyond(surface, side, flux->medium);
     flux->ray = surface_ray_from(surface, side, direction);
     return ++flux->depth < tracer->scene->settings.max_depth;

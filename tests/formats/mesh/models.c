@@ -56,11 +56,12 @@ Test(models, a_repeated_mesh_stays_an_instance) {
     const char *path = write_gltf("{'children': [1, 2], 'translation': [0, 0, 5]}, {'mesh': 0}, "
                                   "{'mesh': 0, 'translation': [3, 0, 0], 'scale': [2, 2, 2]}",
                                   "{}");
-    const Scene *scene = load_scene("WorldBegin Shape 'model' 'string filename' 'a.gltf'");
+    const Scene *scene =
+        load_scene("Scale -1 1 1 Camera 'perspective' WorldBegin Shape 'model' 'string filename' 'a.gltf'");
     cr_expect(scene->aggregate.instance_count == 3 && scene->aggregate.object_count == 2);
     expect_near(scene->aggregate.bounds.high, vec3(5, 2, 5), 1e-3f, "instanced");
-    scene =
-        load_scene("WorldBegin ObjectBegin 'o' Shape 'model' 'string filename' 'a.gltf' ObjectEnd ObjectInstance 'o'");
+    scene = load_scene("Scale -1 1 1 Camera 'perspective' WorldBegin ObjectBegin 'o' Shape 'model' 'string filename' "
+                       "'a.gltf' ObjectEnd ObjectInstance 'o'");
     expect_near(scene->aggregate.bounds.high, vec3(5, 2, 5), 1e-3f, "copied inside an object");
     InputInfo info = {0};
     cr_assert(try_scene_file(path, NULL, 0, &info));

@@ -252,3 +252,17 @@ Test(quake_maps, in_a_scene_file_its_light_follows_its_scale) {
     expect_scene_refused("WorldBegin ObjectBegin 'a' Shape 'quakemap' 'string filename' 'game/maps/a.bsp' ObjectEnd",
                          "inside an object");
 }
+
+Test(quake_maps, in_a_scene_file_the_camera_is_mirrored_if_need_be_and_the_map_never) {
+    save("game/maps/a.bsp", make_bsp((Room){WORLD SPAWN "{ 'classname' 'light' 'origin' '0 0 64' }", .baked = 100}));
+    for (int has_scale = 0; has_scale < 2; has_scale++) {
+        const char *text = arena_format(workspace.arena,
+                                        "%s LookAt -100 0 46  0 0 46  0 0 1 Camera 'perspective' 'float fov' 74 "
+                                        "WorldBegin Shape 'quakemap' 'string filename' 'game/maps/a.bsp'",
+                                        has_scale ? "Scale -1 1 1" : "");
+        JobOptions job = {.path = workspace_write("a.pbrt", with_double_quotes(text)), .width = 32, .height = 18};
+        Image picture = render_text_with(workspace.arena, "", job, (TraceOptions){.samples = 4}).picture.color;
+        cr_expect_gt(picture_mean_in(&picture, 0, 0.4f, 0.1f, 0.6f)[0],
+                     3 * picture_mean_in(&picture, 0.9f, 0.4f, 1, 0.6f)[0], "the red wall is on the left");
+    }
+}

@@ -88,10 +88,14 @@ Test(quake_models, in_a_scene_file) {
     save("game/progs/a.mdl", make_mdl());
     save("game/gfx/palette.lmp", make_palette());
     const Scene *scene =
-        load_scene("WorldBegin MakeNamedMaterial 'm' 'string type' 'shader' 'string Kd' '0 0 0.5 vec' Translate 1 0 0 "
+        load_scene("Scale -1 1 1 Camera 'perspective' WorldBegin MakeNamedMaterial 'm' 'string type' 'shader' 'string "
+                   "Kd' '0 0 0.5 vec' Translate 1 0 0 "
                    "Shape 'quakemodel' 'string filename' 'progs/a.mdl' 'string game' 'game' 'float frame' 0.5 'string "
                    "replace' ['A' 'm']");
     cr_expect_float_eq(surface_along(scene, BEFORE_FRONT, BACKWARD).position[0], 6, 1e-3);
     expect_near(color_along(scene, BEFORE_FRONT, BACKWARD), vec3(0, 0, 0.5f), 1e-3f, "replaced");
+    scene = load_scene("WorldBegin Translate 1 0 0 Shape 'quakemodel' 'string filename' 'progs/a.mdl' 'string game' "
+                       "'game' 'float frame' 0.5");
+    cr_expect_float_eq(surface_along(scene, BEFORE_FRONT, BACKWARD).position[0], -4, 1e-3, "mirrored about its own x");
     expect_scene_refused("WorldBegin Shape 'quakemodel' 'string filename' 'progs/a.mdl'", "--game");
 }
