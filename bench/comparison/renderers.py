@@ -81,7 +81,7 @@ class Shoal(Renderer):
         stop = ["--time", str(self.time_limit)] if self.time_limit else ["--spp", str(job.spp)]
         files = [str(job.scene), "-o", str(output), "--stats", str(output.with_suffix(".json"))]
         sampling = ["--threads", str(job.threads), "--seed", str(job.seed), *stop]
-        return [str(self.program), "render", *files, *sampling, *self.options, "--quiet"]
+        return [str(self.program), "render", *files, *sampling, *self.options, "--no-denoise", "--quiet"]
 
     def render_for(self, job: Job, seconds: float) -> Result:
         return replace(self, time_limit=seconds).render(job)
