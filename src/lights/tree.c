@@ -25,7 +25,7 @@ static inline Vec4 dot_lanes(const Vec4 a[3], const Vec4 b[3]) {
 static ALWAYS_INLINE Vec4 weigh(const TreeNode *node, const Query *query) {
     Vec4 away[3] = {query->position[0] - node->center[0], query->position[1] - node->center[1],
                     query->position[2] - node->center[2]};
-    Vec4 distance2 = dot_lanes(away, away) + 1e-30f;
+    Vec4 distance2 = dot_lanes(away, away) + 1e-24f;
     Vec4 distance = vec3_sqrt(distance2);
 
     // The shaded point's greatest height above any light's horizon, and the box's above the shaded point's.

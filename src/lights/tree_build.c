@@ -177,7 +177,7 @@ static void describe(const TreeBuilder *builder, Group group, TreeNode *node, in
         range = maxf(range, light_bounds->range + vec3_length(bounds_center(light_bounds->bounds) - center));
         core2 += square(light_bounds->core) * (light_bounds->intensity / summary.intensity);
     }
-    node->near2[lane] = maxf(near_fraction * square(bounds_radius(summary.bounds)), 1e-12f);
+    node->near2[lane] = maxf(near_fraction * square(bounds_radius(summary.bounds)), 1e-24f);
     node->core2[lane] = core2;
     node->inverse_range2[lane] = 1 / square(range);
     node->intensity[lane] = summary.intensity;

@@ -254,6 +254,7 @@ Test(quake_maps, in_a_scene_file_its_light_follows_its_scale) {
 }
 
 Test(quake_maps, in_a_scene_file_the_camera_is_mirrored_if_need_be_and_the_map_never) {
+    save("game/gfx/palette.lmp", make_palette());
     save("game/maps/a.bsp", make_bsp((Room){WORLD SPAWN "{ 'classname' 'light' 'origin' '0 0 64' }", .baked = 100}));
     for (int has_scale = 0; has_scale < 2; has_scale++) {
         const char *text = arena_format(workspace.arena,
