@@ -74,7 +74,8 @@ static Hidden open_temporary(const char *real, Arena *arena) {
 
 static bool is_still_named(Hidden hidden) {
     struct stat held, named;
-    return fstat(hidden.descriptor, &held) == 0 && lstat(hidden.path, &named) == 0 && held.st_ino == named.st_ino;
+    return hidden.path && fstat(hidden.descriptor, &held) == 0 && lstat(hidden.path, &named) == 0 &&
+           held.st_ino == named.st_ino;
 }
 
 static void discard(Hidden hidden) {

@@ -37,7 +37,8 @@ static size_t team_stack_bytes(void) {
     char *unit = getenv("OMP_STACKSIZE");
     size_t bytes = unit ? strtoul(unit, &unit, 10) : 0;
     if (bytes > 0) {
-        const char *known = memchr(units, toupper(unit[strspn(unit, " ")]), strlen(units));
+        int letter = toupper(unit[strspn(unit, " ")]);
+        const char *known = letter ? strchr(units, letter) : NULL;
         return bytes << (known ? 10 * (known - units) : 10);
     }
     return usual_stack_bytes();

@@ -49,7 +49,7 @@ static void sample_lights(Tracer *tracer, Vertex *const *vertices, const Vec4 *n
             u -= vec3_floor(u);
             u[2] = minf(((float)index + u[2]) / (float)wanted, ONE_BELOW);
         }
-        probabilities[i] = tracer->hints.direct_probability[path->medium != NULL];
+        probabilities[i] = tracer->hints.direct_probability[!vertices[i]->on_surface || path->medium];
         found[i] = index < wanted && u[3] < probabilities[i] &&
                    lights_sample(scene->lights, &vertices[i]->context, u, &lights[i]);
     }
