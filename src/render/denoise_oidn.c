@@ -2,7 +2,7 @@
 #include "render/denoise.h"
 
 #include <dlfcn.h>
-#include <locale.h>
+
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -52,15 +52,10 @@ static void *open_library(const char *path) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *kept;
     pthread_mutex_lock(&lock);
+    kept = kept ? kept : dlopen(path, RTLD_NOW | RTLD_LOCAL);
     kept = kept ? kept : dlmopen(LM_ID_NEWLM, path, RTLD_NOW | RTLD_LOCAL);
     void *library = kept;
     pthread_mutex_unlock(&lock);
-    // The namespace has its own C library, which did not start this thread and must set up its tables for it.
-    locale_t (*use_locale)(locale_t) = NULL;
-    *(void **)&use_locale = library ? dlsym(library, "uselocale") : NULL;
-    if (use_locale) {
-        use_locale(LC_GLOBAL_LOCALE);
-    }
     return library;
 }
 
