@@ -46,8 +46,8 @@ static bool find_functions(void *library, Oidn *oidn) {
     return true;
 }
 
-// A build from conda may need a newer C++ runtime than the one that Embree has already loaded, so it gets a namespace
-// of its own. There are few of those, so the library is opened once and kept.
+// A build from conda may need a newer C++ runtime than the one that Embree has already loaded. Only then does it get a
+// namespace of its own, because TBB can crash glibc's loader in one. The library is opened once and kept.
 static void *open_library(const char *path) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *kept;

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/trial.h"
 #include "math/color.h"
+#include "math/random.h"
 #include "shapes/sticks.h"
 
 #include <assimp/cimport.h>
@@ -220,6 +221,25 @@ static bool finish_part(const Imported *imported, const struct aiMesh *source, M
                       imported->path, LIMIT_MESH_ELEMENTS);
 }
 
+// A card with two faces is two single-sided parts, back to back. Which of them a ray meets would be left to rounding.
+static void find_twins(Model *model, Arena *arena) {
+    Map seen = {0};
+    for (size_t i = 0; i < model->parts.count; i++) {
+        ModelPart *part = &model->parts.items[i];
+        uint64_t sum = 0; // the same in any order
+        for (size_t corner = 0; corner < 3 * (size_t)part->mesh->triangle_count; corner++) {
+            sum += hash_vec3(
+                transform_point(&part->places.items[0], mesh_position(part->mesh, part->mesh->indices[corner])) + 0.0f);
+        }
+        const char *key = arena_format(arena, "%llx %zu", (unsigned long long)sum, part->places.count);
+        ModelPart *twin = map_get(&seen, key);
+        if (twin && !((twin->material->lobes | part->material->lobes) & LOBE_TRANSMIT)) {
+            twin->has_twin = part->has_twin = true;
+        }
+        map_put(&seen, arena, key, part);
+    }
+}
+
 static bool convert_scene(Imported *imported, Model *model) {
     const struct aiScene *scene = imported->scene;
     Arena *arena = imported->load->arena;
@@ -250,6 +270,9 @@ static bool convert_scene(Imported *imported, Model *model) {
             return false;
         }
         model->parts.items[model->parts.count++] = part;
+    }
+    if (imported->is_gltf) {
+        find_twins(model, arena);
     }
     return true;
 }

@@ -29,6 +29,13 @@ static void add_copies(const ModelPart *part, Builder *builder, ShapeSetup setup
 // Objects do not nest, a deformation works in the model's space, and a part turns about the model's origin, not its
 // own. In those cases a repeated part is copied.
 static void add_part(const ModelPart *part, Builder *builder, ShapeSetup setup, bool is_in_object) {
+    if (part->has_twin) {
+        Graph *graph = builder_load(builder)->graph;
+        Node cosine = GRAPH_APPLY(graph, "dot", graph_apply(graph, "view_dir", NULL, 0),
+                                  graph_apply(graph, "geom_norm", NULL, 0));
+        Node is_front = GRAPH_APPLY(graph, setup.reversed ? "<" : ">", cosine, graph_scalar(graph, 0));
+        setup.alpha = setup.alpha == NO_NODE ? is_front : GRAPH_APPLY(graph, "*", setup.alpha, is_front);
+    }
     if (part->places.count > 1 && !is_in_object && setup.deform == NO_NODE && setup.to_world.key_count == 0) {
         add_instances(part, builder, setup);
     } else {

@@ -11,6 +11,7 @@ typedef struct ModelPart {
     const Material *material;
     const char *material_name; // in the file; NULL if it has none, and `material` is plain or shows vertex colours
     ARRAY(Transform) places;   // to the model's space
+    bool has_twin;             // another lies in the very same place, and each is meant to show only its front
 } ModelPart;
 
 // Lives in the load's arena.
