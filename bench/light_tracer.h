@@ -113,7 +113,7 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
     seen.view = vec3_normalize(tracer->eye - surface->position);
     material_bsdf(material, &seen, rng_float(&path->rng), &bsdf);
     splat(tracer, path, surface_ray_to(surface, seen.view, vec3_length(tracer->eye - surface->position)),
-          scene_medium_beyond(surface, seen.view, path->medium),
+          scene_medium_beyond(SCENE_, surface, seen.view, path->medium),
           bsdf_eval(&bsdf, surface->view).value * fabsf(vec3_dot(seen.view, normal) / vec3_dot(surface->view, normal)));
 
     BsdfSample sample;
@@ -126,7 +126,7 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
         sample.weight * fabsf(vec3_dot(surface->view, bsdf.frame.z) * vec3_dot(sample.direction, normal) /
                               (vec3_dot(surface->view, normal) * vec3_dot(sample.direction, bsdf.frame.z)));
     Vec3 side = surface_side(surface, sample.lobes & LOBE_TRANSMIT);
-    path->medium = scene_medium_beyond(surface, side, path->medium);
+    path->medium = scene_medium_beyond(SCENE_, surface, side, path->medium);
     path->ray = surface_ray_from(surface, side, sample.direction);
     return vec3_dot(side, sample.direction) > 0;
 }
@@ -152,8 +152,8 @@ static inline void follow_light(const LightTracer *tracer, LightPath *path) {
             return;
         } else {
             aggregate_surface_on_ray(&scene->aggregate, &hit, &path->ray, &surface);
-            if (scene_is_interface(scene, &surface, &path->rng)) {
-                path->medium = scene_medium_beyond(&surface, path->ray.direction, path->medium);
+            if (surface_is_interface(&surface, rng_float(&path->rng))) {
+                path->medium = scene_medium_beyond(SCENE_, &surface, path->ray.direction, path->medium);
                 path->ray = surface_ray(&surface, path->ray.direction);
             } else if (depth++, !scatter_on_surface(tracer, path, &surface)) {
                 return;

@@ -38,3 +38,11 @@ size_t registry_count(const Registry *registry) {
     }
     return count;
 }
+
+size_t registry_place(const Registry *registry, const TypeInfo *type) {
+    size_t place = 0;
+    while (registry->types[place] && registry->types[place] != type) {
+        place++;
+    }
+    return place;
+}

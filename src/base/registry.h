@@ -16,6 +16,9 @@ typedef struct Registry {
     const ParamSpec *shared;      // parameters that every type takes, or NULL
 } Registry;
 
+// The number of types if it is not among them.
+size_t registry_place(const Registry *registry, const TypeInfo *type);
+
 size_t registry_count(const Registry *registry);
 
 // The type called `name`, or NULL.

@@ -17,10 +17,3 @@ typedef struct Filter {
 } Filter;
 
 void filter_tabulate(const View *view, Filter *filter);
-
-static inline float filter_sample_axis(const FilterAxis *axis, float u, float *weight) {
-    float position = u * FILTER_CELLS;
-    int cell = MIN((int)position, FILTER_CELLS - 1);
-    *weight *= axis->weights[cell];
-    return lerp(axis->edges[cell], axis->edges[cell + 1], position - (float)cell);
-}

@@ -19,16 +19,9 @@ static bool clear_lobe(const Material *material, const Surface *surface, BsdfSam
     Bsdf bsdf;
     material_bsdf(material, surface, 0.5f, &bsdf);
     *is_also_non_delta = bsdf.lobes & (LOBE_NON_DELTA | LOBE_SUBSURFACE);
-    BsdfSample lobes[2];
-    int count = bsdf.lobes & LOBE_SPECULAR ? bsdf_specular(&bsdf, lobes) : 0;
-    bool found = false;
-    for (int i = 0; i < count; i++) {
-        if (vec3_largest(lobes[i].weight) > 0 && (!found || lobes[i].lobes & LOBE_TRANSMIT)) {
-            *lobe = lobes[i];
-            found = true;
-        }
-    }
-    return found;
+    SpecularLobes lobes = bsdf_specular(&bsdf);
+    *lobe = lobes.transmitted.lobes ? lobes.transmitted : lobes.reflected;
+    return lobe->lobes != 0;
 }
 
 static bool find_way_on(const Surface *surface, BsdfSample *lobe) {
@@ -71,13 +64,13 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
         surface->footprint = walk->camera.width + walk->camera.spread * walk->depth;
         if (walk->medium && walk->with_haze) {
             walk->ray.length = hit->distance;
-            walk->throughput *= medium_transmittance(walk->medium, &walk->ray, &walk->rng);
+            walk->throughput *= medium_transmittance(walk->medium, &walk->ray, rng_bits(&walk->rng), true);
         }
         const Material *material = appearance_of(surface->geometry)->material;
-        if (!scene_is_interface(walk->scene, surface, &walk->rng)) {
+        if (!surface_is_interface(surface, rng_float(&walk->rng))) {
             return !material->group || strcmp(material->group, "sky") != 0;
         }
-        walk->medium = scene_medium_beyond(surface, walk->ray.direction, walk->medium);
+        walk->medium = scene_medium_beyond(walk->scene, surface, walk->ray.direction, walk->medium);
         walk->ray = surface_ray(surface, walk->ray.direction);
     }
     return false;
@@ -121,7 +114,7 @@ void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *
         stop->transmitted = lobe.lobes & LOBE_TRANSMIT;
         walk.throughput *= lobe.weight;
         if (stop->transmitted) {
-            walk.medium = scene_medium_beyond(&surface, lobe.direction, walk.medium);
+            walk.medium = scene_medium_beyond(scene, &surface, lobe.direction, walk.medium);
         }
         walk.ray = surface_ray(&surface, lobe.direction);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gbuffer/gbuffer.h"
+#include "math/random.h"
 
 typedef struct GuideGeometry {
     uint32_t material; // in the guides' table

@@ -21,6 +21,9 @@ typedef struct Geometry {
     const void *user;  // for the folders above: see lights/appearance.h
     const HeightField *field;
     uint32_t id; // counts through the scene's geometries
+    // Those of one group can be shaded side by side: they differ only in their form and place, and not in which arrays
+    // their meshes have.
+    uint32_t group;
     // Between the space that the shape was given in and the object's. A sphere has radius `radius` about the origin.
     float radius;
     Transform to_object, to_shape;
@@ -45,12 +48,11 @@ enum { MOTION_STEPS = 9, VAST_RADIUS = 256 };
 // beyond the reach of any instance meet nothing. Not positive if the instance is flat at some time of the exposure.
 float instance_reach(const Instance *instance);
 
-// Where a ray met a surface.
-typedef struct Hit {
-    float distance;
-    float u,
-        v; // on a triangle, the weights of corners 1 and 2; see `geometry_set_sphere_direction`; on a field, x and z
-    uint32_t instance, geometry, primitive; // `geometry` counts within the instance's object
+// Where rays met a surface.
+typedef struct STORED_IN_ROWS Hit {
+    Float distance; // INFINITY for a miss
+    Float u, v; // on a triangle, the weights of corners 1 and 2; see `hit_set_sphere_direction`; on a field, x and z
+    Bits instance, geometry, primitive; // `geometry` counts within the instance's object
 } Hit;
 
 typedef struct Aggregate {
@@ -58,8 +60,8 @@ typedef struct Aggregate {
     const Instance *instances;
     uint32_t object_count, instance_count;
     float shutter_open, shutter_close;
-    // Whether a hit on a geometry with cut-outs counts. `u` is uniform, and fixed for one ray and one surface.
-    bool (*is_solid)(const Surface *surface, float u);
+    // Whether one hit on a geometry with cut-outs counts. `u` is uniform, and fixed for one ray and one surface.
+    bool (*is_solid)(const struct Surface *one_lane, float u);
 
     // Set by `aggregate_build`.
     Bounds bounds;                  // leaves out the height field, which has none
@@ -73,49 +75,75 @@ MUST_USE bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag);
 // Sets the processor to flush tiny numbers to zero. Call it on every thread that traces.
 void geometry_prepare_thread(void);
 
-bool aggregate_intersect(const Aggregate *aggregate, const Ray *ray, Hit *hit);
-bool aggregate_occluded(const Aggregate *aggregate, const Ray *ray);
+// These pass over a ray whose length is not positive; see `ray_where`.
+Mask aggregate_intersect(const Aggregate *aggregate, const Ray *ray, Hit *hit) PER_WIDTH(aggregate_intersect);
+Mask aggregate_occluded(const Aggregate *aggregate, const Ray *ray) PER_WIDTH(aggregate_occluded);
 
-// The same, as if the height field were not there.
-bool aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit);
-bool aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray);
+// Quicker for rays that run side by side, as a camera's do.
+Mask aggregate_intersect_coherent(const Aggregate *aggregate, const Ray *ray, Hit *hit)
+    PER_WIDTH(aggregate_intersect_coherent);
 
-// The height field alone. The first, for which there must be one, replaces those hits that it comes before.
-void aggregate_intersect_field(const Aggregate *aggregate, const Ray *const *rays, int count, Hit *hits);
-bool aggregate_occluded_by_field(const Aggregate *aggregate, const Ray *ray);
+// As if the height field were not there, or as if nothing else were.
+Mask aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit)
+    PER_WIDTH(aggregate_intersect_solids);
+Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) PER_WIDTH(aggregate_occluded_by_solids);
+Mask aggregate_occluded_by_field(const Aggregate *aggregate, const Ray *ray) PER_WIDTH(aggregate_occluded_by_field);
 
 // Whether there is a height field, and the point lies under it.
-bool aggregate_is_under_field(const Aggregate *aggregate, Vec3 position);
-
-// Many rays at once, which is several times faster if they run side by side, and no slower if not. A miss has a
-// distance of INFINITY. `coherent` promises rays such as a camera's.
-void aggregate_intersect_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool coherent, Hit *hits);
-void aggregate_occluded_by_solids_many(const Aggregate *aggregate, const Ray *const *rays, int count, bool *occluded);
+Mask aggregate_is_under_field(const Aggregate *aggregate, Float3 position) PER_WIDTH(aggregate_is_under_field);
 
 static inline const Geometry *aggregate_geometry(const Aggregate *aggregate, uint32_t instance, uint32_t geometry) {
     return &aggregate->objects[aggregate->instances[instance].object].geometries[geometry];
 }
 
-// The point that `hit` names, which need not come from a ray. `direction` is the way that the ray went.
-// The footprint is left 0. The second form sets the details whether or not the geometry needs them.
-void aggregate_surface(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time, Surface *surface);
-void aggregate_surface_detail(const Aggregate *aggregate, const Hit *hit, Vec3 direction, float time, Surface *surface);
+// The hits of the lanes that are `active`, of which there is one at least, copied into the others.
+static ALWAYS_INLINE Hit hit_filled(const Hit *hit, Mask active) {
+    return (Hit){hit->distance,
+                 hit->u,
+                 hit->v,
+                 filled(hit->instance, active),
+                 filled(hit->geometry, active),
+                 filled(hit->primitive, active)};
+}
+
+// For hits whose every lane names a geometry.
+static ALWAYS_INLINE Int hit_group(const Aggregate *aggregate, const Hit *hit) {
+    return GATHER(Int, i,
+                  (int32_t)aggregate_geometry(aggregate, LANE(hit->instance, i), LANE(hit->geometry, i))->group);
+}
+
+// The points that `hit` names, which need not come from a ray. Every lane names a geometry, and all are of one group.
+// `direction` is the way that the ray went. The footprint is left 0. The second form sets the details whether or not
+// the geometry needs them.
+void aggregate_surface(const Aggregate *aggregate, const Hit *hit, Float3 direction, Float time, Surface *surface)
+    PER_WIDTH(aggregate_surface);
+void aggregate_surface_detail(const Aggregate *aggregate, const Hit *hit, Float3 direction, Float time,
+                              Surface *surface) PER_WIDTH(aggregate_surface_detail);
+
+// As `aggregate_surface`, for the hit of `ray`. On a vast triangle the ray tells the point better than the corners do.
+void aggregate_surface_on_ray(const Aggregate *aggregate, const Hit *hit, const Ray *ray, Surface *surface)
+    PER_WIDTH(aggregate_surface_on_ray);
 
 // From a point on a triangle with smooth normals out to the curved surface that they stand for, if that bulges toward
 // `side`; else zero.
-Vec3 aggregate_smooth_lift(const Aggregate *aggregate, const Surface *surface, Vec3 side);
-
-// As `aggregate_surface`, for the hit of `ray`. On a vast triangle the ray tells the point better than the corners do.
-void aggregate_surface_on_ray(const Aggregate *aggregate, const Hit *hit, const Ray *ray, Surface *surface);
+Float3 aggregate_smooth_lift(const Aggregate *aggregate, const Surface *surface, Float3 side)
+    PER_WIDTH(aggregate_smooth_lift);
 
 Transform aggregate_instance_transform(const Aggregate *aggregate, uint32_t instance, float time);
 
+#if LANES == 1
 // A triangle's corners in world space.
 void aggregate_triangle(const Aggregate *aggregate, const Hit *hit, float time, Vec3 corners[3]);
+#endif
 
-// A point on a sphere is named by a unit vector in the shape's own space. Less the pole, it is kept in a hit's `u`, `v`
-// and `primitive`.
-void geometry_set_sphere_direction(const Geometry *sphere, Hit *hit, Vec3 direction);
+// A point on a sphere is named by a unit vector in the shape's own space. Less the sphere's `pole`, it is kept in a
+// hit's `u`, `v` and `primitive`.
+static inline void hit_set_sphere_direction(Hit *hit, Float3 pole, Float3 direction) {
+    Float3 from_pole = sub3(direction, pole);
+    hit->u = vx(from_pole);
+    hit->v = vy(from_pole);
+    hit->primitive = float_bits(vz(from_pole));
+}
 
 // Call it once the sphere has its radius and transforms. The pole is zero, unless the sphere is vast and passes near
 // the origin, as the ground of a planet does; then it is the point there, near which the sphere is precise.

@@ -9,6 +9,13 @@ enum {
     COMPACT_ABOVE_TRIANGLES = 4000000, // Embree then reads vertices from our buffers and keeps no copy
 };
 
+void geometry_prepare_thread(void) {
+#ifdef __SSE2__
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+    _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+#endif
+}
+
 static void release_device(void *device) {
     rtcReleaseDevice(device);
 }

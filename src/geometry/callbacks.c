@@ -4,16 +4,17 @@
 #include "math/random.h"
 
 // A packet of n holds n of each member of the single form, in the same order. Embree's own accessors need C++.
-#define LANE(Single, packet, member, n, i)                                                                             \
+#define MEMBER(Single, packet, member, n, i)                                                                           \
     (((__typeof__(((Single *)NULL)->member) *)(packet))[offsetof(Single, member) / 4 * (n) + (i)])
-#define RAY_LANE(packet, member, n, i) LANE(struct RTCRay, packet, member, n, i)
-#define HIT_LANE(packet, member, n, i) LANE(struct RTCHit, packet, member, n, i)
+#define RAY_LANE(packet, member, n, i) MEMBER(struct RTCRay, packet, member, n, i)
+#define HIT_LANE(packet, member, n, i) MEMBER(struct RTCHit, packet, member, n, i)
 
-static bool is_solid(const Query *query, const Ray *ray, const Hit *hit) {
+static bool is_solid(const Query *query, unsigned ray_id, const Hit *hit) {
+    Ray ray = query->ray(query->rays, ray_id);
     Surface surface;
-    aggregate_surface_detail(query->aggregate, hit, ray->direction, ray->time, &surface);
+    aggregate_surface_detail(query->aggregate, hit, ray.direction, ray.time, &surface);
     // Embree may offer one triangle twice, so the number depends on the ray and the place alone.
-    uint32_t ray_hash = hash_pair(hash_vec3(ray->origin), hash_vec3(ray->direction));
+    uint32_t ray_hash = hash_pair(hash_vec3(ray.origin), hash_vec3(ray.direction));
     return query->aggregate->is_solid(&surface, unit_from_bits(hash_pair(ray_hash, hash_vec3(surface.position))));
 }
 
@@ -29,7 +30,7 @@ void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args) {
                    .instance = embree_instance(query->aggregate->accelerator, HIT_LANE(args->hit, instID[0], n, i)),
                    .geometry = HIT_LANE(args->hit, geomID, n, i),
                    .primitive = HIT_LANE(args->hit, primID, n, i)};
-        args->valid[i] = is_solid(query, query->rays[RAY_LANE(args->ray, id, n, i)], &hit) ? -1 : 0;
+        args->valid[i] = is_solid(query, RAY_LANE(args->ray, id, n, i), &hit) ? -1 : 0;
     }
 }
 
@@ -104,7 +105,7 @@ static bool hit_sphere(const Query *query, const Geometry *geometry, uint32_t ge
                          .instance = embree_instance(query->aggregate->accelerator, query->context.instID[0]),
                          .geometry = geometry_index,
                          .primitive = ((Bits4)from_pole)[2]};
-            if (!geometry->has_cutouts || is_solid(query, query->rays[RAY_LANE(rays, id, n, i)], hit)) {
+            if (!geometry->has_cutouts || is_solid(query, RAY_LANE(rays, id, n, i), hit)) {
                 return true;
             }
         }

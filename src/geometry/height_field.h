@@ -1,7 +1,7 @@
 // geometry/height_field.h: an endless surface y = h(x, z) that repeats one square tile, traced without a mesh.
 #pragma once
 
-#include "math/bounds.h"
+#include "math/ray.h"
 
 typedef struct HeightField {
     float tile;           // the period in x and z
@@ -12,16 +12,9 @@ typedef struct HeightField {
     float steepest;       // no slope is steeper
 } HeightField;
 
-float height_field_height(const HeightField *field, float x, float z);
-Vec3 height_field_normal(const HeightField *field, float x, float z); // unit, pointing up
+Float height_field_height(const HeightField *field, Float x, Float z) PER_WIDTH(height_field_height);
+Float3 height_field_normal(const HeightField *field, Float x, Float z) PER_WIDTH(height_field_normal); // unit, and up
 
-enum { FIELD_RAYS = 32 };
-
-typedef struct FieldRay {
-    Vec3 origin, direction; // of any length
-    float length;
-} FieldRay;
-
-// For up to FIELD_RAYS rays, the least t in (0, `length`) at which `origin + t direction` crosses the surface, or
-// INFINITY.
-void height_field_intersect(const HeightField *field, const FieldRay *rays, int count, float *distances);
+// The least distance within the ray at which it crosses the surface, or INFINITY. The ray is in the field's own space,
+// where its direction may be of any length.
+Float height_field_intersect(const HeightField *field, const Ray *ray) PER_WIDTH(height_field_intersect);

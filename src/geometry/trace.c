@@ -1,127 +1,167 @@
 // Traces rays: through Embree for the solids, and by marching for the height field.
 #include "geometry/embree.h"
 
-void geometry_prepare_thread(void) {
-#ifdef __SSE2__
-    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
-    _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
-#endif
-}
-
-static ALWAYS_INLINE void convert_ray(const Aggregate *aggregate, const Ray *ray, struct RTCRay *out) {
-    // Embree loads each of these with one instruction, which is quick only if it was stored with one.
-    Vec4 origin_and_near = __builtin_shufflevector(ray->origin, vec3_splat(0), 0, 1, 2, 7);
-    Vec4 direction_and_time =
-        __builtin_shufflevector(ray->direction, vec3_splat(embree_time(aggregate, ray)), 0, 1, 2, 7);
-    memcpy(out, (Vec4[]){origin_and_near, direction_and_time}, 2 * sizeof(Vec4));
-    out->tfar = ray->length;
-    out->mask = ~0U;
-    out->id = 0;
-    out->flags = 0;
-}
-
-bool aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
-    Query query;
-    struct RTCRayHit found;
-    if (!embree_takes(aggregate, ray)) {
-        return false;
-    }
-    embree_begin_query(&query, aggregate, &ray);
-    convert_ray(aggregate, ray, &found.ray);
-    found.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    found.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-#if SHOAL_EMBREE >= 4
-    struct RTCIntersectArguments arguments;
-    rtcInitIntersectArguments(&arguments);
-    arguments.context = &query.context;
-    rtcIntersect1(aggregate->accelerator->world, &found, &arguments);
+// Embree's packet of this width, or its single ray.
+#if LANES == 1
+typedef struct RTCRayHit Packet;
+#define TRACE(name, valid, ...) ((void)(valid), name##1(__VA_ARGS__))
 #else
-    rtcIntersect1(aggregate->accelerator->world, &query.context, &found);
+typedef struct WITH_LANES(RTCRayHit) Packet;
+#define TRACE(name, valid, ...) WITH_LANES(name)((const int *)(valid), __VA_ARGS__)
 #endif
-    if (found.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
+
+#define PUT(member, ...) memcpy(&(member), (__typeof__(__VA_ARGS__)[]){__VA_ARGS__}, sizeof(member))
+#define GET(Type, member) (*(Type *)memcpy(&(Type){0}, &(member), sizeof(member)))
+
+typedef struct Request {
+    Packet packet;
+    _Alignas(64) Int valid;
+    Query query;
+} Request;
+
+static SingleRay ray_by_id(const void *rays, unsigned id) {
+    return ray_of_lane(rays, (int)id);
+}
+
+// False if Embree may see none of the rays. Without AVX-512, Embree 3 ignores the mask of valid lanes and skips only
+// rays that end before they start, so lanes are marked both ways.
+static ALWAYS_INLINE bool begin(const Aggregate *aggregate, const Ray *ray, Request *request) {
+    Mask valid =
+        (sum3(add3(abs3(ray->origin), abs3(ray->direction))) < aggregate->accelerator->reach) & (ray->length > 0);
+    if (!vany(valid)) {
         return false;
     }
-    *hit = (Hit){.distance = found.ray.tfar,
-                 .u = found.hit.u,
-                 .v = found.hit.v,
-                 .instance = embree_instance(aggregate->accelerator, found.hit.instID[0]),
-                 .geometry = found.hit.geomID,
-                 .primitive = found.hit.primID};
+    request->valid = iselect(valid, -1, 0);
+    Float3 origin = select3(valid, ray->origin, 0.0f);
+    Float3 direction = select3(valid, ray->direction, 1.0f);
+    float exposure = aggregate->shutter_close - aggregate->shutter_open;
+    __typeof__(request->packet.ray) *out = &request->packet.ray;
+    PUT(out->org_x, vx(origin));
+    PUT(out->org_y, vy(origin));
+    PUT(out->org_z, vz(origin));
+    PUT(out->tnear, splat(0));
+    PUT(out->dir_x, vx(direction));
+    PUT(out->dir_y, vy(direction));
+    PUT(out->dir_z, vz(direction));
+    PUT(out->time, exposure > 0 ? vsaturate((ray->time - aggregate->shutter_open) / exposure) : splat(0));
+    PUT(out->tfar, vselect(valid, ray->length, -1));
+    PUT(out->mask, isplat(-1));
+    PUT(out->id, lane_numbers());
+    PUT(out->flags, isplat(0));
+#if SHOAL_EMBREE >= 4
+    rtcInitRayQueryContext(&request->query.context);
+#else
+    rtcInitIntersectContext(&request->query.context);
+#endif
+    request->query.aggregate = aggregate;
+    request->query.rays = ray;
+    request->query.ray = ray_by_id;
     return true;
 }
 
-bool aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
-    Query query;
-    struct RTCRay shadow;
-    if (!embree_takes(aggregate, ray)) {
-        return false;
+static Mask intersect_solids(const Aggregate *aggregate, const Ray *ray, bool coherent, Hit *hit) {
+    Request request;
+    if (!begin(aggregate, ray, &request)) {
+        *hit = (Hit){splat(INFINITY)};
+        return NO_LANES;
     }
-    embree_begin_query(&query, aggregate, &ray);
-    convert_ray(aggregate, ray, &shadow);
+    Packet *packet = &request.packet;
+    PUT(packet->hit.geomID, bsplat(RTC_INVALID_GEOMETRY_ID));
+    PUT(packet->hit.instID[0], bsplat(RTC_INVALID_GEOMETRY_ID));
+#if SHOAL_EMBREE >= 4
+    struct RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.context = &request.query.context;
+    arguments.flags = coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+    TRACE(rtcIntersect, &request.valid, aggregate->accelerator->world, packet, &arguments);
+#else
+    request.query.context.flags =
+        coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    TRACE(rtcIntersect, &request.valid, aggregate->accelerator->world, &request.query.context, packet);
+#endif
+    Bits geometry = GET(Bits, packet->hit.geomID);
+    Mask found = geometry != RTC_INVALID_GEOMETRY_ID;
+    *hit = (Hit){.distance = vselect(found, GET(Float, packet->ray.tfar), INFINITY),
+                 .u = GET(Float, packet->hit.u),
+                 .v = GET(Float, packet->hit.v),
+                 .instance = embree_instance(aggregate->accelerator, GET(Bits, packet->hit.instID[0])),
+                 .geometry = geometry,
+                 .primitive = GET(Bits, packet->hit.primID)};
+    return found;
+}
+
+Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
+    Request request;
+    if (!begin(aggregate, ray, &request)) {
+        return NO_LANES;
+    }
 #if SHOAL_EMBREE >= 4
     struct RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
-    arguments.context = &query.context;
-    rtcOccluded1(aggregate->accelerator->world, &shadow, &arguments);
+    arguments.context = &request.query.context;
+    TRACE(rtcOccluded, &request.valid, aggregate->accelerator->world, &request.packet.ray, &arguments);
 #else
-    rtcOccluded1(aggregate->accelerator->world, &query.context, &shadow);
+    TRACE(rtcOccluded, &request.valid, aggregate->accelerator->world, &request.query.context, &request.packet.ray);
 #endif
-    return shadow.tfar < 0;
+    return (GET(Float, request.packet.ray.tfar) == -INFINITY) & (request.valid != 0);
 }
 
-void aggregate_intersect_field(const Aggregate *aggregate, const Ray *const *rays, int count, Hit *hits) {
-    const Geometry *geometry = aggregate->field_geometry;
-    for (int first = 0; first < count; first += FIELD_RAYS) {
-        int size = MIN(count - first, FIELD_RAYS);
-        FieldRay local[FIELD_RAYS];
-        float distances[FIELD_RAYS];
-        for (int i = 0; i < size; i++) {
-            const Ray *ray = rays[first + i];
-            local[i] = (FieldRay){transform_point(&geometry->to_shape, ray->origin),
-                                  transform_vector(&geometry->to_shape, ray->direction),
-                                  minf(hits[first + i].distance, ray->length)};
-        }
-        height_field_intersect(geometry->field, local, size, distances);
-        for (int i = 0; i < size; i++) {
-            if (distances[i] < local[i].length) {
-                Vec3 point = local[i].origin + local[i].direction * distances[i];
-                hits[first + i] = (Hit){.distance = distances[i],
-                                        .u = point[0],
-                                        .v = point[2],
-                                        .geometry = (uint32_t)(geometry - aggregate->objects[0].geometries)};
-            }
-        }
-    }
+Mask aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
+    return intersect_solids(aggregate, ray, false, hit);
 }
 
-bool aggregate_intersect(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
-    hit->distance = INFINITY;
-    aggregate_intersect_solids(aggregate, ray, hit);
-    if (aggregate->field_geometry) {
-        aggregate_intersect_field(aggregate, &ray, 1, hit);
-    }
-    return hit->distance < INFINITY;
-}
-
-bool aggregate_occluded_by_field(const Aggregate *aggregate, const Ray *ray) {
-    Hit hit = {.distance = INFINITY};
-    if (aggregate->field_geometry) {
-        aggregate_intersect_field(aggregate, &ray, 1, &hit);
-    }
-    return hit.distance < INFINITY;
-}
-
-bool aggregate_occluded(const Aggregate *aggregate, const Ray *ray) {
-    return aggregate_occluded_by_field(aggregate, ray) || aggregate_occluded_by_solids(aggregate, ray);
-}
-
-bool aggregate_is_under_field(const Aggregate *aggregate, Vec3 position) {
+// Replaces the hits that the height field comes before, and returns their lanes.
+static Mask intersect_field(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
     const Geometry *geometry = aggregate->field_geometry;
     if (!geometry) {
-        return false;
+        return NO_LANES;
     }
-    Vec3 point = transform_point(&geometry->to_shape, position);
-    return point[1] < (fabsf(point[1]) >= geometry->field->amplitude
-                           ? 0
-                           : height_field_height(geometry->field, point[0], point[2]));
+    Ray local = {move_point(&geometry->to_shape, ray->origin), move_vector(&geometry->to_shape, ray->direction),
+                 vmin(hit->distance, ray->length)};
+    Float distance = height_field_intersect(geometry->field, &local);
+    Mask found = distance < local.length;
+    Float3 point = ray_at(&local, distance);
+    uint32_t index = (uint32_t)(geometry - aggregate->objects[0].geometries);
+    *hit = (Hit){.distance = vselect(found, distance, hit->distance),
+                 .u = vselect(found, vx(point), hit->u),
+                 .v = vselect(found, vz(point), hit->v),
+                 .instance = bselect(found, bsplat(0U), hit->instance),
+                 .geometry = bselect(found, bsplat(index), hit->geometry),
+                 .primitive = bselect(found, bsplat(0U), hit->primitive)};
+    return found;
+}
+
+Mask aggregate_intersect(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
+    Mask found = intersect_solids(aggregate, ray, false, hit);
+    return found | intersect_field(aggregate, ray, hit);
+}
+
+Mask aggregate_intersect_coherent(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
+    Mask found = intersect_solids(aggregate, ray, true, hit);
+    return found | intersect_field(aggregate, ray, hit);
+}
+
+Mask aggregate_occluded_by_field(const Aggregate *aggregate, const Ray *ray) {
+    return intersect_field(aggregate, ray, &(Hit){splat(INFINITY)});
+}
+
+Mask aggregate_occluded(const Aggregate *aggregate, const Ray *ray) {
+    Mask by_field = aggregate_occluded_by_field(aggregate, ray);
+    Ray rest = ray_where(vnot(by_field), *ray);
+    return by_field | aggregate_occluded_by_solids(aggregate, &rest);
+}
+
+Mask aggregate_is_under_field(const Aggregate *aggregate, Float3 position) {
+    const Geometry *geometry = aggregate->field_geometry;
+    if (!geometry) {
+        return NO_LANES;
+    }
+    Float3 point = move_point(&geometry->to_shape, position);
+    Mask is_among_waves = vabs(vy(point)) < geometry->field->amplitude;
+    if (!vany(is_among_waves)) {
+        return vy(point) < 0;
+    }
+    Float height = height_field_height(geometry->field, vselect(is_among_waves, vx(point), 0),
+                                       vselect(is_among_waves, vz(point), 0));
+    return vy(point) < vselect(is_among_waves, height, 0);
 }

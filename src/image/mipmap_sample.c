@@ -1,7 +1,6 @@
 // Filtered look-up: a few trilinear probes along the patch's long side, at the level of its short side
 // (McCormack et al., "Feline", 1999), which keeps a floor sharp at a grazing angle.
 #include "image/mipmap.h"
-#include "math/lanes.h"
 
 #include <float.h>
 
@@ -52,7 +51,7 @@ static Vec3 wrapped_texel(const MipSampler *sampler, Format format, const MipLev
 static ALWAYS_INLINE Vec3 bilinear(const MipSampler *sampler, Format format, const MipLevel *level, Vec3 at) {
     Int4 size = {level->width, level->height, level->width, level->height};
     Vec3 place = at * __builtin_convertvector(size, Vec4) - 0.5f;
-    Vec3 corner = vec4_floor(place);
+    Vec3 corner = vec3_floor(place);
     Vec3 fraction = place - corner;
     // Left, top, right and bottom.
     Int4 edge = __builtin_convertvector(__builtin_shufflevector(corner, corner, 0, 1, 0, 1), Int4) + (Int4){0, 0, 1, 1};
@@ -77,14 +76,14 @@ static ALWAYS_INLINE Vec3 bilinear(const MipSampler *sampler, Format format, con
 static inline Vec3 to_picture(MipWrap wrap, Vec3 at) {
     at = at * vec3(1, -1, 0) + vec3(0, 1, 0);
     if (wrap == MIP_REPEAT) {
-        return at - vec4_floor(at);
+        return at - vec3_floor(at);
     }
     return wrap == MIP_BLACK ? vec3_clamp(at, -1, 2) : vec3_clamp(at, 0, 1);
 }
 
 static Vec3 nearest(const MipSampler *sampler, Format format, Vec3 at) {
     const MipLevel *level = &sampler->map->levels[0];
-    Vec3 place = vec4_floor(to_picture(sampler->wrap, at) * vec3((float)level->width, (float)level->height, 0));
+    Vec3 place = vec3_floor(to_picture(sampler->wrap, at) * vec3((float)level->width, (float)level->height, 0));
     return wrapped_texel(sampler, format, level, (int)place[0], (int)place[1]);
 }
 

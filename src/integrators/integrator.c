@@ -3,6 +3,9 @@
 #include "camera/pass_buffer.h"
 #include "integrators/filter/path_filter.h"
 #include "integrators/photon/caustics.h"
+#include "math/widths.h"
+
+#include <omp.h>
 
 struct Integrator {
     SamplePlan plan;
@@ -13,6 +16,9 @@ struct Integrator {
     PassBuffer buffer;
     float spread; // of the rays in the middle of the picture
     bool filters;
+    Pixel unit; // the size of what one thread traces at once: whole tiles, the same on any number of threads
+    Wave *const *waves;
+    __typeof__(path_trace) *trace;
 };
 
 Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena) {
@@ -26,6 +32,9 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
     integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;
     integrator->filters = settings->filter == FILTER_ALL || (settings->filter == FILTER_MEDIA && scene->has_media);
+    integrator->unit = integrator->filters ? (Pixel){TILE, TILE} : (Pixel){2 * TILE, 2 * TILE};
+    integrator->waves = waves_create(scene, arena);
+    integrator->trace = AT_CHOSEN_WIDTH(path_trace);
     if (settings->photons) {
         integrator->caustics = caustics_create(scene, film, arena, &integrator->hints);
     }
@@ -39,16 +48,20 @@ static bool is_wanted(PixelRect area, const uint8_t *active, Pixel pixel) {
 }
 
 // `corner` is in the whole picture, and may lie outside it.
-static int trace_tile(const Integrator *integrator, Tracer *tracer, const Film *film, Pixel corner) {
-    Pixel pixels[TILE * TILE];
-    FilmSample samples[TILE * TILE];
+static int trace_unit(const Integrator *integrator, Tracer *tracer, const Film *film, Pixel corner) {
+    Pixel pixels[MOST_PIXELS];
+    FilmSample samples[MOST_PIXELS];
     int count = 0;
-    for (int i = 0; i < TILE * TILE; i++) {
-        Pixel offset = integrator->tile_plan.offsets[i];
-        pixels[count] = (Pixel){corner.x + offset.x, corner.y + offset.y};
-        count += is_wanted(integrator->buffer.area, film->active, pixels[count]);
+    for (int y = corner.y; y < corner.y + integrator->unit.y; y += TILE) {
+        for (int x = corner.x; x < corner.x + integrator->unit.x; x += TILE) {
+            for (int i = 0; i < TILE * TILE; i++) {
+                Pixel offset = integrator->tile_plan.offsets[i];
+                pixels[count] = (Pixel){x + offset.x, y + offset.y};
+                count += is_wanted(integrator->buffer.area, film->active, pixels[count]);
+            }
+        }
     }
-    path_trace(tracer, &integrator->plan, pixels, count, samples);
+    integrator->trace(tracer, pixels, count, samples);
     if (tracer->log) {
         tracer->dropped += path_filter_apply(&integrator->tile_plan, tracer->log);
         tracer->log->count = 0;
@@ -59,15 +72,16 @@ static int trace_tile(const Integrator *integrator, Tracer *tracer, const Film *
     return count;
 }
 
-// The first corner, and the numbers of columns and rows, of the tiles that reach into the area.
-static PixelRect tiles_over(const Integrator *integrator) {
+// The first corner, and the numbers of columns and rows, of the units that reach into the area.
+static PixelRect units_over(const Integrator *integrator) {
     PixelRect area = integrator->buffer.area;
     Pixel shift = integrator->tile_plan.shift;
     int margin = integrator->filters ? RAGGED : 0;
     int left = area.x0 - margin - (area.x0 - margin + shift.x + TILE) % TILE;
     int top = area.y0 - margin - (area.y0 - margin + shift.y + TILE) % TILE;
-    return (PixelRect){left, top, (area.x0 + area.width + margin - left + TILE - 1) / TILE,
-                       (area.y0 + area.height + margin - top + TILE - 1) / TILE};
+    Pixel unit = integrator->unit;
+    return (PixelRect){left, top, (area.x0 + area.width + margin - left + unit.x - 1) / unit.x,
+                       (area.y0 + area.height + margin - top + unit.y - 1) / unit.y};
 }
 
 bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *film, TraceCounts *counts) {
@@ -81,7 +95,7 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
     if (!is_whole) {
         return false;
     }
-    PixelRect tiles = tiles_over(integrator);
+    PixelRect units = units_over(integrator);
     uint64_t samples = 0;
     uint64_t rays = 0;
     uint64_t dropped = 0;
@@ -94,17 +108,21 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
         log.wants_dry_surfaces = settings->filter == FILTER_ALL;
         PhotonGather gather = photon_gather_create(photons);
         Tracer tracer = {.scene = integrator->scene,
+                         .plan = &integrator->plan,
+                         .wave = integrator->waves[omp_get_thread_num()],
                          .caustics = photons ? &gather.estimator : NULL,
                          .log = integrator->filters ? &log : NULL,
                          .max_depth = settings->max_depth,
                          .hints = integrator->hints,
                          .wants_features = film->wants_features,
+                         .wants_layers = integrator->buffer.has_layers || integrator->filters,
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)
-        for (int tile = 0; tile < tiles.width * tiles.height; tile++) {
+        for (int i = 0; i < units.width * units.height; i++) {
             is_whole = is_whole && !halt_is_due(halt);
-            Pixel corner = {tiles.x0 + tile % tiles.width * TILE, tiles.y0 + tile / tiles.width * TILE};
-            samples += is_whole ? trace_tile(integrator, &tracer, film, corner) : 0;
+            Pixel corner = {units.x0 + i % units.width * integrator->unit.x,
+                            units.y0 + i / units.width * integrator->unit.y};
+            samples += is_whole ? trace_unit(integrator, &tracer, film, corner) : 0;
         }
         rays += tracer.rays;
         dropped += tracer.dropped;

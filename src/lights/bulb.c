@@ -1,6 +1,6 @@
 #include "lights/bulb.h"
 
-#include "math/warp.h"
+#include "lights/light_type.h"
 
 Bulb bulb_create(const Params *params, const Transform *to_world, float solid_angle) {
     float range = params_float(params, "range");
@@ -11,23 +11,6 @@ Bulb bulb_create(const Params *params, const Transform *to_world, float solid_an
         .core = params_float(params, "core"),
         .range = range > 0 ? range : INFINITY,
     };
-}
-
-bool bulb_sample(const Bulb *bulb, const SampleContext *context, Vec2 u, LightSample *sample) {
-    // The brightness goes by the centre, so that a radius adds noise to shadows' edges alone.
-    Vec3 offset = bulb->position - context->position;
-    float distance2 = vec3_dot(offset, offset);
-    float fade = 1 - square(distance2 / square(bulb->range)); // as glTF's KHR_lights_punctual advises
-    Vec3 position = bulb->position;
-    if (bulb->radius > 0) {
-        position += bulb->radius * warp_sphere(u.x, u.y);
-    }
-    float spread = distance2 + square(bulb->core) + square(bulb->radius);
-    if (!(fade > 0) || !light_sample_position(position, context, sample)) {
-        return false;
-    }
-    sample->radiance = bulb->intensity * (fade / spread);
-    return true;
 }
 
 LightBounds bulb_light_bounds(const Bulb *bulb) {

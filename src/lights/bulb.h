@@ -1,11 +1,11 @@
-// lights/bulb.h: the unseen lamp inside point and spot lights.
+// lights/bulb.h: the unseen source of a lamp's light.
 #pragma once
 
-#include "lights/light_type.h"
+#include "lights/tree.h"
 
 typedef struct Bulb {
     Vec3 position, intensity;
-    float radius, core, range;
+    float radius, core, range, spare;
 } Bulb;
 
 // clang-format off
@@ -24,5 +24,9 @@ typedef struct Bulb {
 
 // `solid_angle` is what the light spreads over, for its `power`.
 Bulb bulb_create(const Params *params, const Transform *to_world, float solid_angle);
-bool bulb_sample(const Bulb *bulb, const SampleContext *context, Vec2 u, LightSample *sample);
+// One with no size and no range.
+static inline Bulb bulb_at(Vec3 position, Vec3 intensity) {
+    return (Bulb){position, intensity, .range = INFINITY};
+}
+
 LightBounds bulb_light_bounds(const Bulb *bulb);

@@ -1,7 +1,7 @@
 // lights/cone.h: the cone that a lamp shines in.
 #pragma once
 
-#include "math/bounds.h"
+#include "math/ray.h"
 
 typedef struct Cone {
     Vec3 apex, axis;
@@ -9,4 +9,4 @@ typedef struct Cone {
 } Cone;
 
 // Sets the stretch of the ray that lies in the cone. False if there is none.
-bool cone_clip(const Cone *cone, const Ray *ray, float *enter, float *leave);
+Mask cone_clip(const Cone *cone, const Ray *ray, Float *enter, Float *leave) PER_WIDTH(cone_clip);

@@ -1,8 +1,6 @@
 #include "lights/environment_map.h"
 
-#include "lights/angle.h"
 #include "lights/light_type.h"
-#include "math/warp.h"
 
 bool environment_map_read(Load *load, const Params *params, EnvironmentMap *environment_map) {
     *environment_map = (EnvironmentMap){0};
@@ -17,56 +15,11 @@ bool environment_map_read(Load *load, const Params *params, EnvironmentMap *envi
     return true;
 }
 
-// The equal-area map is from Clarberg 2008, "Fast equal-area mapping of the (hemi)sphere using SIMD".
-Vec2 environment_map_point(const EnvironmentMap *environment_map, Vec3 direction) {
-    float sine2 = square(direction[0]) + square(direction[1]);
-    if (!environment_map->is_equal_area) {
-        float turns = angle_of(direction[1], direction[0]) * (INV_PI / 2);
-        return (Vec2){turns < 0 ? turns + 1 : turns, angle_of(sqrtf(sine2), direction[2]) * INV_PI};
-    }
-    float radius = sqrtf(sine2 / (1 + fabsf(direction[2])));
-    float v = radius * angle_of(fabsf(direction[1]), fabsf(direction[0])) * (2 * INV_PI);
-    float u = radius - v;
-    Vec2 folded = direction[2] < 0 ? (Vec2){1 - v, 1 - u} : (Vec2){u, v};
-    return (Vec2){0.5f + 0.5f * copysignf(folded.x, direction[0]), 0.5f + 0.5f * copysignf(folded.y, direction[1])};
-}
-
-Vec3 environment_map_direction(const EnvironmentMap *environment_map, Vec2 point) {
-    if (!environment_map->is_equal_area) {
-        Vec2 around = warp_circle(point.x);
-        Vec2 down = warp_circle(point.y / 2);
-        return vec3(down.y * around.x, down.y * around.y, down.x);
-    }
-    float u = 2 * point.x - 1;
-    float v = 2 * point.y - 1;
-    float from_equator = 1 - fabsf(u) - fabsf(v);
-    float radius = 1 - fabsf(from_equator);
-    Vec2 around = warp_circle(radius > 0 ? saturate(((fabsf(v) - fabsf(u)) / radius + 1) / 8) : 0);
-    float sine = radius * sqrtf(2 - radius * radius);
-    return vec3(copysignf(around.x * sine, u), copysignf(around.y * sine, v),
-                copysignf(1 - radius * radius, from_equator));
-}
-
 // Wraps round in longitude and stops at the poles. `x` is at most one picture's width outside.
 static inline Vec3 texel(const Image *image, int x, int y) {
     x += x < 0 ? image->width : 0;
     x -= x >= image->width ? image->width : 0;
     return vec3_load_padded(image_pixel(image, x, clampi(y, 0, image->height - 1)));
-}
-
-Vec3 environment_map_color(const EnvironmentMap *environment_map, Vec2 point) {
-    const Image *image = &environment_map->image;
-    float across = saturate(point.x) * (float)image->width;
-    float down = saturate(point.y) * (float)image->height;
-    if (environment_map->is_equal_area) {
-        return texel(image, MIN((int)across, image->width - 1), (int)down);
-    }
-    int right = (int)(across + 0.5f);
-    int lower = (int)(down + 0.5f);
-    float fraction = across + 0.5f - (float)right;
-    return vec3_lerp(vec3_lerp(texel(image, right - 1, lower - 1), texel(image, right, lower - 1), fraction),
-                     vec3_lerp(texel(image, right - 1, lower), texel(image, right, lower), fraction),
-                     down + 0.5f - (float)lower);
 }
 
 static Vec3 texel_direction(const EnvironmentMap *environment_map, int x, int y) {

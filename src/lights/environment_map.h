@@ -23,13 +23,13 @@ typedef struct EnvironmentMap {
 // Leaves the pixels NULL if `params` name no picture.
 MUST_USE bool environment_map_read(Load *load, const Params *params, EnvironmentMap *environment_map);
 
-Vec2 environment_map_point(const EnvironmentMap *environment_map, Vec3 direction);
-Vec3 environment_map_direction(const EnvironmentMap *environment_map, Vec2 point);
-Vec3 environment_map_color(const EnvironmentMap *environment_map, Vec2 point);
+Float2 environment_map_point(const EnvironmentMap *map, Float3 direction) PER_WIDTH(environment_map_point);
+Float3 environment_map_direction(const EnvironmentMap *map, Float2 point) PER_WIDTH(environment_map_direction);
+Float3 environment_map_color(const EnvironmentMap *map, Float2 point) PER_WIDTH(environment_map_color);
 
 // The solid angle for each unit of the square's area, about a unit direction.
-static inline float environment_map_stretch(const EnvironmentMap *environment_map, Vec3 direction) {
-    return environment_map->is_equal_area ? 4 * PI : 2 * PI * PI * sqrtf(square(direction[0]) + square(direction[1]));
+static inline Float environment_map_stretch(const EnvironmentMap *map, Float3 direction) {
+    return map->is_equal_area ? splat(4 * PI) : 2 * PI * PI * vsqrt(vsquare(vx(direction)) + vsquare(vy(direction)));
 }
 
 typedef struct EnvironmentMapMeasure {

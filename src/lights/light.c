@@ -1,21 +1,7 @@
 // lights/light.c: the registry of lights, and what their constructors share.
 #include "lights/light_type.h"
 
-// A new light is a file in this folder and a line here.
-// clang-format off
-#define LIGHTS(X) \
-    X(distant) \
-    X(goniometric) \
-    X(infinite) \
-    X(point) \
-    X(projection) \
-    X(spot)
-// clang-format on
-
-#define DECLARE(name) extern const LightType light_##name;
 #define LIST(name) &light_##name.info,
-
-LIGHTS(DECLARE)
 
 const Registry light_registry = {
     .what = "light",
@@ -39,7 +25,10 @@ Light *light_create(Load *load, const char *type, Params *params, const Transfor
     const LightType *found = registry_bind(&light_registry, type, params, load->arena, load->diag);
     Light *light = found ? found->create(load, params, to_world) : NULL;
     if (light) {
-        *light = (Light){.type = found, .medium = medium, .importance = params_float(params, "importance")};
+        light->type = found;
+        light->kind = registry_place(&light_registry, &found->info);
+        light->medium = medium;
+        light->importance = params_float(params, "importance");
     }
     return light;
 }
@@ -78,4 +67,20 @@ bool light_read_picture(Load *load, const Params *params, bool required, Image *
         diag_warning(load->diag, place, "'%s' has pixels that are not finite; they are taken as black", name);
     }
     return true;
+}
+
+void light_confine_sun(Light *sun, const Aggregate *openings) {
+    assert(sun->type->as_sun);
+    sun->openings = openings;
+}
+
+bool light_as_sun(const Light *light, Sun *sun) {
+    if (light->type->as_sun) {
+        *sun = light->type->as_sun(light);
+    }
+    return light->type->as_sun != NULL;
+}
+
+const Medium *light_medium(const Light *light) {
+    return light->medium;
 }

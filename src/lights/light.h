@@ -24,6 +24,7 @@ MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_si
 // `importance` is as the parameter of that name.
 MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance);
 
+const Medium *light_medium(const Light *light); // as it was stated
 bool emitter_needs_detail(const Emitter *emitter);
 bool emitter_states_power(const Emitter *emitter);
 
@@ -38,58 +39,67 @@ typedef struct MediumFinder {
 MUST_USE const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate,
                                       MediumFinder finder, Arena *arena);
 
+// Points that may be lit.
 typedef struct SampleContext {
-    Vec3 position;
-    Vec3 normal; // unit, on the only side from which light counts; zero if it counts from all sides
-    float time;
-    bool gets_refracted; // suns reach it by refraction; see below
-    bool is_sheltered;   // no shadow ray reaches a light at infinity, so none is chosen
+    Float3 position;
+    Float3 normal; // unit, on the only side from which light counts; zero if it counts from all sides
+    Float time;
+    Mask gets_refracted; // suns reach it by refraction; see below
+    Mask is_sheltered;   // no shadow ray reaches a light at infinity, so none is chosen
 } SampleContext;
 
-// `on` is the geometry that the point lies on, or NULL.
-SampleContext lights_context(const LightSet *lights, const Geometry *on, Vec3 position, Vec3 normal, float time);
+// `on` is a geometry of the group that the points lie on, or NULL.
+SampleContext lights_context(const LightSet *lights, const Geometry *on, Float3 position, Float3 normal, Float time)
+    PER_WIDTH(lights_context);
 
 typedef struct LightSample {
-    Vec3 direction;       // unit, toward the light
-    Vec3 radiance;        // arriving, if nothing is in the way; irradiance if `is_delta`
-    float distance;       // a little short of the light's own surface; INFINITY for a sun or sky
-    float pdf;            // by solid angle, times the probability of this light; that probability alone if `is_delta`
-    bool is_delta;        // no ray can hit it
-    bool is_sun;          // a distant light, of any angle
-    const Medium *medium; // in which the light sets out
+    Float3 direction; // unit, toward the light
+    Float3 radiance;  // arriving, if nothing is in the way; irradiance if `is_delta`
+    Float distance;   // a little short of the light's own surface; INFINITY for a sun or sky
+    Float pdf;        // by solid angle, times the probability of this light; that probability alone if `is_delta`
+    Mask is_delta;    // no ray can hit it
+    Mask is_sun;      // a distant light, of any angle
+    Int source;       // for `lights_medium`
 } LightSample;
 
-// False if `lights_sample` has no light to choose.
-bool lights_may_reach(const LightSet *lights, const SampleContext *context);
+// False where `lights_sample` has no light to choose.
+Mask lights_may_reach(const LightSet *lights, const SampleContext *context) PER_WIDTH(lights_may_reach);
 
-// u[0] and u[1] choose the point, u[2] the light. False if it brings no light.
-bool lights_sample(const LightSet *lights, const SampleContext *context, Vec3 u, LightSample *sample);
+// The x and y of `u` choose the point, and z the light. False where it brings no light.
+Mask lights_sample(const LightSet *lights, const SampleContext *context, Float3 u, Mask active, LightSample *sample)
+    PER_WIDTH(lights_sample);
 
-// Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False if there are
+// In which a sample's light sets out.
+const Medium *lights_medium(const LightSet *lights, int32_t source);
+
+// Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False where there are
 // none.
-bool lights_cross_beam(const LightSet *lights, const Ray *ray, float u, LampSpan *span);
+Mask lights_cross_beam(const LightSet *lights, const Ray *ray, Float u, LampSpan *span) PER_WIDTH(lights_cross_beam);
 
 // The light that a ray found, and the density with which `lights_sample` gives the same from the ray's start.
 typedef struct LightHit {
-    Vec3 radiance;
-    float pdf; // 0 if `from` is NULL
+    Float3 radiance;
+    Float pdf; // 0 unless it is `weighed`
     bool is_sun;
 } LightHit;
 
-// For a surface whose geometry has an emitter.
-LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from);
+// For a surface whose geometry has an emitter. `from` counts only in the lanes that are `weighed`; in the others, the
+// light looks as it does to the camera.
+LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from, Mask weighed)
+    PER_WIDTH(lights_at_surface);
 
 // For a ray that left the scene: one result for each sky, and each sun that has a size.
 int lights_infinite_count(const LightSet *lights);
-LightHit lights_at_infinity(const LightSet *lights, int index, Vec3 direction, const SampleContext *from);
+LightHit lights_at_infinity(const LightSet *lights, int index, Float3 direction, const SampleContext *from,
+                            Mask weighed) PER_WIDTH(lights_at_infinity);
 
 // Sunlight that an ocean refracts is a light of its own, for each sun. Its shadow ray bends once, and passes the
 // surface that bends it.
 typedef struct RefractedSample {
-    Vec3 direction;     // toward the surface
-    float distance;     // to it
-    Vec3 air_direction; // on from there to the sun
-    Vec3 irradiance;    // at right angles to `direction`, with no loss on the way
+    Float3 direction;   // toward the surface
+    Float distance;     // to it
+    Float3 irradiance;  // at right angles to `direction`, with no loss on the way
+    Vec3 air_direction; // on from the surface to the sun
     const Medium *water, *air;
 } RefractedSample;
 
@@ -101,15 +111,15 @@ bool lights_refract_at(const LightSet *lights, const Geometry *geometry);
 // Toward the brightest of them, on average.
 Vec3 lights_refracted_direction(const LightSet *lights);
 
-// For a context that `gets_refracted`. On a surface, u[0] and u[1] choose a point of the sun's disc. In a medium the
-// caustic pattern is coarser, and quicker.
+// For the lanes of a context that `gets_refracted`. On a surface, the x and y of `u` choose a point of the sun's disc.
+// In a medium the caustic pattern is coarser, and quicker.
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context, bool on_surface,
-                                        Vec4 u);
+                                        Float4 u, Mask active) PER_WIDTH(lights_sample_refracted);
 
 // Chooses a `distance` along a ray in `medium` at which to scatter this light, and divides the sample by its density.
-// u[0] and u[1] should be well spread.
-RefractedSample lights_sample_shaft(const LightSet *lights, int sun, const Ray *ray, const Medium *medium, Vec2 u,
-                                    Rng *rng, float *distance);
+// `u` should be well spread, and `jitter` is uniform.
+RefractedSample lights_sample_shaft(const LightSet *lights, int sun, const Ray *ray, const Medium *medium, Float2 u,
+                                    Float4 jitter, Mask active, Float *distance) PER_WIDTH(lights_sample_shaft);
 
 typedef struct Sun {
     Vec3 direction;  // unit, toward it

@@ -2,37 +2,46 @@
 #pragma once
 
 #include "image/image.h"
-#include "lights/light.h"
+#include "lights/bulb.h"
+#include "lights/list.h"
 #include "lights/tree.h"
 #include "math/color.h"
 
 // The first member of every light.
 struct Light {
+    Bulb bulb; // of a lamp
     const struct LightType *type;
+    size_t kind; // its type's place in LIGHTS
     const Medium *medium;
     float importance;
     const Aggregate *openings; // of a confined sun; else NULL
 };
 
+// A light is either a lamp, which is a bulb behind a pattern, or lies at infinity.
 typedef struct LightType {
     TypeInfo info;
-
     // `params` are bound. On failure, reports and returns NULL.
     Light *(*create)(Load *load, const Params *params, const Transform *to_world);
-
     // Optional: the light as it is in one frame. Shaders may run by now.
     const Light *(*prepare)(const Light *light, float time, Arena *arena);
 
-    // Fills all but the medium, as if this were the only light.
-    bool (*sample)(const Light *light, const SampleContext *context, Vec2 u, LightSample *sample);
-
-    // Only for a light that has a place.
+    // A lamp's. The pattern, which may be NULL, multiplies the light that leaves along a unit direction.
     LightBounds (*light_bounds)(const Light *light);
+    Float3 (*pattern)(const Light *light, Float3 outward);
 
-    // Only for a light at infinity: roughly the luminous irradiance that it gives, and what a ray sees of it.
+    // Those of a light at infinity: roughly the luminous irradiance that it gives; a sample, as if it were the only
+    // light, with a `pdf` of 0 where there is none; and what a ray sees of it.
     float (*strength)(const Light *light);
-    LightHit (*escape)(const Light *light, Vec3 direction, const SampleContext *from);
+    LightSample (*sample)(const Light *light, const SampleContext *context, Float2 u, Mask active);
+    LightHit (*escape)(const Light *light, Float3 direction, const SampleContext *from, Mask weighed);
+    Sun (*as_sun)(const Light *light); // only if it is one
 } LightType;
+
+#define DECLARE_LIGHT(name) extern const LightType light_##name PER_WIDTH(light_##name);
+LIGHTS(DECLARE_LIGHT)
+
+// By kind. A light's own `type` is for one lane.
+extern const LightType *const light_types[] PER_WIDTH(light_types);
 
 struct Emitter {
     Vec3 radiance;          // multiplies the shader's
@@ -49,25 +58,22 @@ static inline float light_power_factor(const Params *params, float solid_angle) 
     return power > 0 && solid_angle > 0 ? power / solid_angle : 1;
 }
 
-// The sample of a lamp at `position` with an intensity of 1, to be scaled by the caller.
-static inline bool light_sample_position(Vec3 position, const SampleContext *context, LightSample *sample) {
-    const float shortfall = 1e-4f; // so that a lamp which lies on a surface still shines
-    Vec3 offset = position - context->position;
-    float distance2 = vec3_dot(offset, offset);
-    float distance = sqrtf(distance2);
-    *sample = (LightSample){.direction = offset * (1 / distance),
-                            .radiance = vec3_splat(1 / distance2),
-                            .distance = distance * (1 - shortfall),
-                            .pdf = 1,
-                            .is_delta = true};
-    return distance2 > 0;
+static ALWAYS_INLINE LightSample light_sample_select(Mask mask, const LightSample *yes, const LightSample *no) {
+    return (LightSample){select3(mask, yes->direction, no->direction),
+                         select3(mask, yes->radiance, no->radiance),
+                         vselect(mask, yes->distance, no->distance),
+                         vselect(mask, yes->pdf, no->pdf),
+                         (mask & yes->is_delta) | (vnot(mask) & no->is_delta),
+                         (mask & yes->is_sun) | (vnot(mask) & no->is_sun),
+                         iselect(mask, yes->source, no->source)};
 }
 
 // For a light that has a size, but that no ray can hit: its samples must carry all of it.
-static inline void light_make_unhittable(LightSample *sample) {
-    sample->radiance /= sample->pdf;
-    sample->pdf = 1;
-    sample->is_delta = true;
+static inline void light_make_unhittable(LightSample *sample, Mask active) {
+    active &= sample->pdf > 0;
+    sample->radiance = mul3(sample->radiance, vselect(active, 1 / sample->pdf, 1));
+    sample->pdf = vselect(active, 1, sample->pdf);
+    sample->is_delta |= active;
 }
 
 // The map from world directions to the light's own, or false after reporting that there is none.

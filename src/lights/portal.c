@@ -1,29 +1,36 @@
 #include "lights/portal.h"
 
-#include "lights/angle.h"
+#include "math/frame.h"
 #include "math/search.h"
 #include "math/warp.h"
 
 enum { SIDE = 512, STRIDE = SIDE + 1, PROBES = 3 }; // cells along the table's side; looks along a cell's
+
+struct Portal {
+    Frame frame; // z points out of the room
+    Vec3 corner, opposite;
+    double *sums;
+};
 
 // A rectangle of the table, in cells.
 typedef struct Window {
     Vec2 low, high;
 } Window;
 
-bool portal_create(const Vec3 corners[4], Portal *portal) {
+const Portal *portal_create(const Vec3 corners[4], Arena *arena) {
+    Portal *portal = ARENA_NEW(arena, Portal);
     const float tolerance = 0.02f;
     Vec3 x = vec3_normalize(corners[3] - corners[0]);
     Vec3 y = vec3_normalize(corners[1] - corners[0]);
     float gap = vec3_length(corners[1] + corners[3] - corners[0] - corners[2]);
     *portal =
         (Portal){frame_along(vec3_normalize_or(vec3_cross(x, y), vec3(0, 0, 1)), x), corners[0], corners[2], NULL};
-    return fabsf(vec3_dot(x, y)) < tolerance && gap < tolerance * vec3_length(corners[2] - corners[0]);
+    return fabsf(vec3_dot(x, y)) < tolerance && gap < tolerance * vec3_length(corners[2] - corners[0]) ? portal : NULL;
 }
 
 static Vec2 cell_of(Vec3 local) {
-    return (Vec2){clampf((angle_of(local[0], local[2]) * INV_PI + 0.5f) * SIDE, 0, SIDE * ONE_BELOW),
-                  clampf((angle_of(local[1], local[2]) * INV_PI + 0.5f) * SIDE, 0, SIDE * ONE_BELOW)};
+    return (Vec2){clampf((vatan2(local[0], local[2]) * INV_PI + 0.5f) * SIDE, 0, SIDE * ONE_BELOW),
+                  clampf((vatan2(local[1], local[2]) * INV_PI + 0.5f) * SIDE, 0, SIDE * ONE_BELOW)};
 }
 
 static Vec3 direction_of(Vec2 cell) {
@@ -38,8 +45,9 @@ static float cell_solid_angle(Vec3 local) {
     return square(PI / SIDE) * (square(local[0]) + z2) * (square(local[1]) + z2) / maxf(local[2], 1e-12f);
 }
 
-void portal_tabulate(Portal *portal, float (*luminance)(const void *sky, Vec3 direction), const void *sky,
-                     Arena *arena) {
+const Portal *portal_tabulated(const Portal *bare, float (*luminance)(const void *sky, Vec3 direction), const void *sky,
+                               Arena *arena) {
+    Portal *portal = arena_copy(arena, bare, sizeof *bare);
     double *sums = ARENA_ARRAY(arena, double, (size_t)STRIDE *STRIDE);
     for (int y = 0; y < SIDE; y++) {
         double row = 0;
@@ -55,6 +63,7 @@ void portal_tabulate(Portal *portal, float (*luminance)(const void *sky, Vec3 di
         }
     }
     portal->sums = sums;
+    return portal;
 }
 
 bool portal_is_inside(const Portal *portal, Vec3 position) {

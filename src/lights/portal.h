@@ -4,20 +4,18 @@
 // table serves all receivers (Bitterli, Novak and Jarosz 2015).
 #pragma once
 
-#include "math/frame.h"
+#include "base/arena.h"
+#include "math/vec.h"
 
-typedef struct Portal {
-    Frame frame; // z points out of the room
-    Vec3 corner, opposite;
-    double *sums; // set by `portal_tabulate`
-} Portal;
+typedef struct Portal Portal;
 
-// False unless the corners, in order, make a rectangle. Seen from inside the room they go counter-clockwise in a
+// NULL unless the corners, in order, make a rectangle. Seen from inside the room they go counter-clockwise in a
 // right-handed world: (corner 3 - corner 0) x (corner 1 - corner 0) points out.
-MUST_USE bool portal_create(const Vec3 corners[4], Portal *portal);
+MUST_USE const Portal *portal_create(const Vec3 corners[4], Arena *arena);
 
-void portal_tabulate(Portal *portal, float (*luminance)(const void *sky, Vec3 direction), const void *sky,
-                     Arena *arena);
+// A copy that can be sampled.
+MUST_USE const Portal *portal_tabulated(const Portal *bare, float (*luminance)(const void *sky, Vec3 direction),
+                                        const void *sky, Arena *arena);
 
 bool portal_is_inside(const Portal *portal, Vec3 position);
 

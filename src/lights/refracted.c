@@ -1,89 +1,83 @@
-// Samples the sunlight under an ocean: at a point, and as shafts along a ray.
-#include "lights/sea.h"
+// Samples the sunlight under an ocean: at points, and as shafts along rays.
+#include "lights/light_set.h"
 #include "math/warp.h"
 
 enum { SHAFT_POINTS = 24 };
 
-SampleContext lights_context(const LightSet *lights, const Geometry *on, Vec3 position, Vec3 normal, float time) {
-    const SeaLight *sea = lights_sea(lights);
-    bool is_under = sea && on != sea->geometry && aggregate_is_under_field(&sea->aggregate, position);
-    return (SampleContext){position, normal, time, .gets_refracted = is_under && sea->sun_count > 0,
-                           .is_sheltered = is_under && !sea->geometry->has_cutouts};
+SampleContext lights_context(const LightSet *lights, const Geometry *on, Float3 position, Float3 normal, Float time) {
+    const SeaLight *sea = lights->sea;
+    if (!sea || on == sea->geometry) {
+        return (SampleContext){position, normal, time};
+    }
+    Mask is_under = aggregate_is_under_field(&sea->aggregate, position);
+    return (SampleContext){position, normal, time, .gets_refracted = is_under & mask_if(sea->sun_count > 0),
+                           .is_sheltered = is_under & mask_if(!sea->geometry->has_cutouts)};
 }
 
-int lights_refracted_count(const LightSet *lights) {
-    const SeaLight *sea = lights_sea(lights);
-    return sea ? sea->sun_count : 0;
-}
-
-bool lights_refract_at(const LightSet *lights, const Geometry *geometry) {
-    const SeaLight *sea = lights_sea(lights);
-    return sea && sea->geometry == geometry;
-}
-
-Vec3 lights_refracted_direction(const LightSet *lights) {
-    return lights_sea(lights)->brightest;
+// `u` is uniform.
+static void pass_patches(const SeaLight *sea, Float3 position, Float time, Float u, Mask active,
+                         RefractedSample *sample) {
+    if (sea->is_patchy) {
+        Float3 entry = madd3(sample->direction, sample->distance, position);
+        sample->irradiance = mul3(sample->irradiance, sea_clear_fraction(sea, entry, time, u, active));
+    }
 }
 
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context, bool on_surface,
-                                        Vec4 u) {
-    const SeaLight *sea = lights_sea(lights);
-    Vec3 position = context->position;
-    RefractedSample sample =
-        on_surface ? sea_sample(sea, sun, position, u[0], u[1]) : sea_sample_flat(sea, sun, position);
+                                        Float4 u, Mask active) {
+    const SeaLight *sea = lights->sea;
+    Float3 position = context->position;
+    RefractedSample sample = on_surface ? sea_sample(sea, sun, position, (Float2){vx(u), vy(u)}, active)
+                                        : sea_sample_flat(sea, sun, position);
     if (!on_surface) {
-        float pattern;
-        sea_pattern(sea, sun, &(Ray){.origin = position}, (float[]){0}, 1, u, &pattern);
-        sample.irradiance *= pattern;
+        Float pattern;
+        sea_pattern(sea, sun, &(Ray){.origin = position}, (Float[]){splat(0)}, 1, xyz(u), &pattern);
+        sample.irradiance = mul3(sample.irradiance, pattern);
     }
-    sample.irradiance *= sea_patch_fraction(sea, position + sample.direction * sample.distance, context->time, u[3]);
+    pass_patches(sea, position, context->time, vw(u), active, &sample);
     return sample;
 }
 
 // A low guess at the medium's extinction along the ray. It only steers the choice of points.
-static float typical_extinction(const Medium *medium, const Ray *ray) {
+static Float typical_extinction(const Medium *medium, const Ray *ray, Mask active) {
     Vec3 sigma_t = medium->sigma_a + medium->sigma_s;
     float nominal = maxf(vec3_smallest(sigma_t), 0.1f * vec3_largest(sigma_t));
-    MediumPoint point = medium_at(medium, ray_at(ray, 0.4f * minf(ray->length, 1 / nominal)), ray->time);
-    return maxf(vec3_smallest(point.sigma_a + point.sigma_s), 0.25f * nominal);
+    MediumPoint point = medium_at(medium, ray_at(ray, 0.4f * vmin(ray->length, 1 / nominal)), ray->time, active);
+    return vmax(smallest3(add3(point.sigma_a, point.sigma_s)), 0.25f * nominal);
 }
 
 // Looks up the caustic pattern at many points, and chooses one by its likely light (resampled importance sampling).
-RefractedSample lights_sample_shaft(const LightSet *lights, int sun, const Ray *ray, const Medium *medium, Vec2 u,
-                                    Rng *rng, float *distance) {
-    const SeaLight *sea = lights_sea(lights);
-    float extinction = typical_extinction(medium, ray);
+RefractedSample lights_sample_shaft(const LightSet *lights, int sun, const Ray *ray, const Medium *medium, Float2 u,
+                                    Float4 jitter, Mask active, Float *distance) {
+    const SeaLight *sea = lights->sea;
+    Float extinction = typical_extinction(medium, ray, active);
     DistanceWarp warp = distance_warp(1 / extinction, ray->length);
     RefractedSample at_start = sea_sample_flat(sea, sun, ray->origin);
-    float climb = vec3_dot(ray->direction, sea->up) / vec3_dot(at_start.direction, sea->up); // shortens the sun's way
+    Float climb = dot3(ray->direction, sea->up) / dot3(at_start.direction, sea->up); // shortens the sun's way
 
-    float distances[SHAFT_POINTS];
-    float fades[SHAFT_POINTS];
-    for (int i = 0; i < SHAFT_POINTS; i += 4) {
-        Vec4 along = warp_distances(warp, ((Vec4){0, 1, 2, 3} + ((float)i + u.y)) * (1.0f / SHAFT_POINTS));
-        Vec4 way = along + vec3_max(at_start.distance - climb * along, vec3_splat(0));
-        Vec4 spacing = 1 + along * extinction;
-        Vec4 fade = vec3_exp(-extinction * (way - at_start.distance)) * spacing * spacing + 1e-4f;
-        memcpy(distances + i, &along, sizeof along);
-        memcpy(fades + i, &fade, sizeof fade);
-    }
-    float pattern[SHAFT_POINTS];
-    Vec4 jitter = rng_vec4(rng);
-    sea_pattern(sea, sun, ray, distances, SHAFT_POINTS, jitter, pattern);
-    float cdf[SHAFT_POINTS];
-    float total = 0;
+    Float distances[SHAFT_POINTS], fades[SHAFT_POINTS], cdf[SHAFT_POINTS];
     for (int i = 0; i < SHAFT_POINTS; i++) {
-        total += fades[i] * pattern[i];
-        cdf[i] = total;
+        Float along = distances[i] = warp_distance(warp, ((float)i + u.y) * (1.0f / SHAFT_POINTS));
+        Float way = along + vmax(at_start.distance - climb * along, 0);
+        fades[i] = vexp(-extinction * (way - at_start.distance)) * vsquare(1 + along * extinction) + 1e-4f;
     }
-    int pick = 0;
-    for (int i = 0; i < SHAFT_POINTS - 1; i++) {
-        pick += cdf[i] <= u.x * total;
+    sea_pattern(sea, sun, ray, distances, SHAFT_POINTS, xyz(jitter), cdf);
+    Float total = splat(0);
+    for (int i = 0; i < SHAFT_POINTS; i++) {
+        cdf[i] = total += fades[i] * cdf[i];
     }
-    *distance = distances[pick];
-    Vec3 position = ray_at(ray, *distance);
+    Float fade = fades[0];
+    *distance = distances[0];
+    for (int i = 1; i < SHAFT_POINTS; i++) {
+        Mask is_reached = cdf[i - 1] <= u.x * total;
+        fade = vselect(is_reached, fades[i], fade);
+        *distance = vselect(is_reached, distances[i], *distance);
+    }
+
+    Float3 position = ray_at(ray, *distance);
     RefractedSample sample = sea_sample_flat(sea, sun, position);
-    sample.irradiance *= sea_patch_fraction(sea, position + sample.direction * sample.distance, ray->time, jitter[3]) *
-                         (warp_distance_inverse_pdf(warp, *distance) * total / (SHAFT_POINTS * fades[pick]));
+    sample.irradiance =
+        mul3(sample.irradiance, warp_distance_inverse_pdf(warp, *distance) * total / ((float)SHAFT_POINTS * fade));
+    pass_patches(sea, position, ray->time, vw(jitter), active, &sample);
     return sample;
 }

@@ -22,17 +22,17 @@ typedef struct SeaLight {
 // NULL unless there is an ocean, with a material that is smooth and clear somewhere.
 MUST_USE const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *lights, size_t count, Arena *arena);
 
-const SeaLight *lights_sea(const LightSet *lights); // or NULL
+// The light of one sun at points under water, as if no patch of the surface held any back. `u` chooses a point of its
+// disc.
+RefractedSample sea_sample(const SeaLight *sea, int sun, Float3 position, Float2 u, Mask active) PER_WIDTH(sea_sample);
 
-// The light of one sun at a point under water, as if no patch of the surface held any back. `u` and `v` choose a point
-// of its disc.
-RefractedSample sea_sample(const SeaLight *sea, int sun, Vec3 position, float u, float v);
-
-// What foam, tints and holes leave of the light that comes in at this point of the surface. `u` is uniform.
-Vec3 sea_patch_fraction(const SeaLight *sea, Vec3 entry, float time, float u);
+// The fraction of light that the material lets straight through at these points of the surface, over that which bare
+// water would: what foam, tints and holes leave. `u` is uniform.
+Float3 sea_clear_fraction(const SeaLight *sea, Float3 entry, Float time, Float u, Mask active)
+    PER_WIDTH(sea_clear_fraction);
 
 // For points in the water itself there is a coarser, quicker table. The sample is that of a flat sea, and the pattern
 // is the factor that the waves put on its irradiance, at `count` distances along a ray. `jitter` is uniform.
-RefractedSample sea_sample_flat(const SeaLight *sea, int sun, Vec3 position);
-void sea_pattern(const SeaLight *sea, int sun, const Ray *ray, const float *distances, int count, Vec3 jitter,
-                 float *pattern);
+RefractedSample sea_sample_flat(const SeaLight *sea, int sun, Float3 position) PER_WIDTH(sea_sample_flat);
+void sea_pattern(const SeaLight *sea, int sun, const Ray *ray, const Float *distances, int count, Float3 jitter,
+                 Float *pattern) PER_WIDTH(sea_pattern);

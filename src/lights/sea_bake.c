@@ -118,7 +118,7 @@ static ALWAYS_INLINE Vec3 gap_to(const SunRay *neighbour, Vec3 at, float depth_t
 }
 
 // Where the waves spread the rays more than `widest_gap` texels apart, they would show as ribs. So each is divided.
-static void splat(const Bake *bake, float depth_tiles, int size, float widest_gap, Vec3 *sums) {
+static void splat_rays(const Bake *bake, float depth_tiles, int size, float widest_gap, Vec3 *sums) {
     int stride = size > SEA_COARSE_SIZE ? 1 : 2;
     float fraction = square((float)(size * stride) / LATTICE);
     memset(sums, 0, sizeof(Vec3) * size * size);
@@ -168,8 +168,8 @@ static void blur_axis(const Vec3 *from, Vec3 *to, int size, float sigma, int ste
 static void store_texels(const Vec3 *sums, const SeaSlice *slice) {
     for (int i = 0; i < slice->size * slice->size; i++) {
         Vec3 tilt = vec3_floor(vec3_clamp(sums[i] / (maxf(sums[i][0], 1e-6f) * SEA_TILT_STEP), -127, 127) + 0.5f);
-        slice->texels[i] =
-            (SeaTexel){(uint16_t)minf(sums[i][0] / SEA_FLUX_STEP + 0.5f, UINT16_MAX), (int8_t)tilt[1], (int8_t)tilt[2]};
+        slice->texels[i] = (int)minf(sums[i][0] / SEA_FLUX_STEP + 0.5f, UINT16_MAX) | ((int)tilt[1] & 0xff) << 16 |
+                           (int)tilt[2] * (1 << 24);
     }
 }
 
@@ -190,7 +190,7 @@ static void store_coarse(const Vec3 *sums, int size, uint8_t *coarse) {
 static void bake_slice(const Bake *bake, int index, Vec3 *sums, Vec3 *spare) {
     const SeaSlice *slice = &bake->sun->slices[index];
     float blur = slice_blur(bake->sun, bake->field, index) * (float)slice->size;
-    splat(bake, slice_depth(bake->sun, index) / bake->field->tile, slice->size, 2 * maxf(blur, 0.75f), sums);
+    splat_rays(bake, slice_depth(bake->sun, index) / bake->field->tile, slice->size, 2 * maxf(blur, 0.75f), sums);
     const float filters_variance = 0.25f + 1.0f / 6; // the splat and the bilinear look-up already blur this much
     float sigma = safe_sqrt(square(blur) - filters_variance);
     if (sigma > 0.4f) {

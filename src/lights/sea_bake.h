@@ -11,10 +11,9 @@ enum { SEA_SLICES = 40, SEA_COARSE_SIZE = 256 };
 #define SEA_COARSE_STEP (1.0f / 32)
 #define SEA_TILT_STEP (1.0f / 256)
 
-typedef struct SeaTexel {
-    uint16_t flux;         // through a level surface, over the flat sea's
-    int8_t tilt_x, tilt_z; // the mean of the rays' x / y and z / y, less the flat sea's
-} SeaTexel;
+// The lower half is the flux through a level surface, over the flat sea's. The two signed bytes above are the tilts:
+// the means of the rays' x / y and z / y, less the flat sea's.
+typedef int32_t SeaTexel;
 
 typedef struct SeaSlice {
     SeaTexel *texels;

@@ -1,7 +1,7 @@
 // lights/tree.h: chooses among any number of lights by what each is likely to give to one shaded point.
 //
 // After Conty Estevez and Kulla 2018, "Importance sampling of many lights with adaptive tree splitting", with four
-// children to a node, which are weighed at once in one register. Once built, safe from any thread.
+// children to a node. Once built, safe from any thread.
 #pragma once
 
 #include "lights/light.h"
@@ -24,19 +24,22 @@ static inline LightBounds glow_at(Vec3 position, float intensity) {
 
 enum { TREE_WIDTH = 4 };
 
-// Each member has one lane for each child.
+// What is known of each child. `Four` has a number for each of them.
+#define TREE_CHILDREN(Four)                                                                                            \
+    Four center[3], half[3]; /* of the box */                                                                          \
+    Four axis[3];                                                                                                      \
+    Four cos_spread, sin_spread; /* of the angle from `axis` that holds all the lights' axes */                        \
+    Four cos_cutoff;                                                                                                   \
+    Four reach; /* the most that a light's distance from the centre can add to the height above its horizon */         \
+    Four near2; /* squared distances are taken as at least this */                                                     \
+    Four core2; /* and then have this added */                                                                         \
+    Four inverse_range2;                                                                                               \
+    Four intensity;
+
 typedef struct TreeNode {
-    Vec4 center[3], half[3]; // of the box
-    Vec4 axis[3];
-    Vec4 cos_spread, sin_spread; // of the angle from `axis` that holds all the lights' axes
-    Vec4 cos_cutoff;
-    Vec4 reach; // the most that a light's distance from the centre can add to the height above its horizon
-    Vec4 near2; // squared distances are taken as at least this
-    Vec4 core2; // and then have this added
-    Vec4 inverse_range2;
-    Vec4 intensity;
+    TREE_CHILDREN(Vec4)
     int32_t child[TREE_WIDTH]; // a node's number, or the complement of a light's
-    uint32_t parent_slot;      // the parent's number x TREE_WIDTH + the lane
+    uint32_t parent_slot;      // the parent's number x TREE_WIDTH + the child's
 } TreeNode;
 
 typedef struct LightTree {
@@ -51,5 +54,8 @@ typedef struct LightTree {
 LightTree tree_build(const LightBounds *all_bounds, uint32_t count, Arena *arena);
 
 // For a tree with lights. Returns the probability of the chosen one, or 0 if the search found none that can reach.
-float tree_sample(const LightTree *tree, const SampleContext *context, float u, uint32_t *light);
-float tree_probability(const LightTree *tree, const SampleContext *context, uint32_t light);
+Float tree_sample(const LightTree *tree, const SampleContext *context, Float u, Mask active, Int *light)
+    PER_WIDTH(tree_sample);
+
+Float tree_probability(const LightTree *tree, const SampleContext *context, Int light, Mask active)
+    PER_WIDTH(tree_probability);

@@ -1,5 +1,4 @@
-// lights/triangle.c: points on a glowing triangle: uniform by area from afar, by solid angle from near.
-#include "lights/angle.h"
+// Points on a glowing triangle: uniform by area from afar, by solid angle from near.
 #include "lights/area.h"
 #include "math/warp.h"
 
@@ -8,97 +7,105 @@ static const float NEAR_SIZES = 2;
 // Outside these, single precision cannot place a direction well within the spherical triangle.
 static const float LEAST_SOLID_ANGLE = 1e-3f, MOST_SOLID_ANGLE = 6.2f;
 
+typedef struct Triangle {
+    Float3 to_corner;     // from the shaded point to the first
+    Float3 first, second; // the edges from there
+    Float3 normal;
+    Float area;
+} Triangle;
+
 typedef struct SphericalTriangle {
-    Vec3 a, b, c;
-    float volume; // of the box on a, b and c
-    float ab_term, c_term;
-    float solid_angle;
+    Float3 a, b, c;
+    Float volume; // of the box on a, b and c
+    Float ab_term, c_term;
+    Float solid_angle;
 } SphericalTriangle;
 
-Bounds triangle_place(AreaLight *light, const Aggregate *aggregate, float time) {
-    Hit hit = area_hit(light);
-    hit.u = hit.v = 1.0f / 3;
-    const Vec3 *corners = light->corners;
-    aggregate_triangle(aggregate, &hit, time, light->corners);
-    Vec3 across = vec3_cross(corners[1] - corners[0], corners[2] - corners[0]);
-    light->area = vec3_length_wide(across) / 2;
-    if (light->area > 0) {
-        Surface middle;
-        light->normal = across * (0.5f / light->area);
-        aggregate_surface(aggregate, &hit, light->normal, time, &middle);
-        light->normal = vec3_facing(light->normal, middle.geom_normal);
-    }
-    return bounds_with(bounds_with((Bounds){corners[0], corners[0]}, corners[1]), corners[2]);
+static ALWAYS_INLINE Triangle triangle_from(const Areas *areas, Float3 from) {
+    Float3 corner = GATHER3(i, &areas->lights[i]->corners[0]);
+    return (Triangle){sub3(corner, from), sub3(GATHER3(i, &areas->lights[i]->corners[1]), corner),
+                      sub3(GATHER3(i, &areas->lights[i]->corners[2]), corner), GATHER3(i, &areas->lights[i]->normal),
+                      areas->area};
 }
 
-// False if the triangle is better sampled by area.
-static inline bool project(const AreaLight *light, Vec3 from, SphericalTriangle *seen) {
-    Vec3 a = light->corners[0] - from;
-    Vec3 b = light->corners[1] - from;
-    Vec3 c = light->corners[2] - from;
-    Vec3 distances2 = vec3(vec3_dot(a, a), vec3_dot(b, b), vec3_dot(c, c));
-    float size2 = maxf(maxf(vec3_dot(b - a, b - a), vec3_dot(c - a, c - a)), vec3_dot(c - b, c - b));
-    if (vec3_smallest(distances2) > square(NEAR_SIZES) * size2) {
-        return false;
+// False where the triangle is better sampled by area.
+static ALWAYS_INLINE Mask project(const Triangle *triangle, Mask active, SphericalTriangle *seen) {
+    Float3 a = triangle->to_corner;
+    Float3 b = add3(a, triangle->first);
+    Float3 c = add3(a, triangle->second);
+    Float3 third = sub3(triangle->second, triangle->first);
+    Float3 distances2 = float3(dot3(a, a), dot3(b, b), dot3(c, c));
+    Float size2 = largest3(
+        float3(dot3(triangle->first, triangle->first), dot3(triangle->second, triangle->second), dot3(third, third)));
+    active &= smallest3(distances2) <= square(NEAR_SIZES) * size2;
+    if (!vany(active)) {
+        *seen = (SphericalTriangle){0};
+        return active;
     }
-    Vec3 inverse = 1 / vec3_sqrt(distances2);
-    seen->a = a * inverse[0];
-    seen->b = b * inverse[1];
-    seen->c = c * inverse[2];
-    seen->volume = 2 * light->area * fabsf(vec3_dot(a, light->normal)) * inverse[0] * inverse[1] * inverse[2];
-    seen->ab_term = 1 + vec3_dot(seen->a, seen->b);
-    seen->c_term = vec3_dot(seen->a + seen->b, seen->c);
-    seen->solid_angle = 2 * angle_of(seen->volume, seen->ab_term + seen->c_term); // Van Oosterom and Strackee 1983
-    return seen->solid_angle > LEAST_SOLID_ANGLE && seen->solid_angle < MOST_SOLID_ANGLE;
+    Float3 inverse = div3(1.0f, sqrt3(distances2));
+    seen->a = mul3(a, vx(inverse));
+    seen->b = mul3(b, vy(inverse));
+    seen->c = mul3(c, vz(inverse));
+    seen->volume = 2 * triangle->area * vabs(dot3(a, triangle->normal)) * vx(inverse) * vy(inverse) * vz(inverse);
+    seen->ab_term = 1 + dot3(seen->a, seen->b);
+    seen->c_term = dot3(add3(seen->a, seen->b), seen->c);
+    seen->solid_angle = 2 * vatan2(seen->volume, seen->ab_term + seen->c_term); // Van Oosterom and Strackee 1983
+    return active & (seen->solid_angle > LEAST_SOLID_ANGLE) & (seen->solid_angle < MOST_SOLID_ANGLE);
 }
 
 // Arvo 1995, in the form of Peters 2021, "BRDF importance sampling for polygonal lights".
-static inline Vec3 draw_direction(const SphericalTriangle *seen, Vec2 u) {
-    float half_angle = u.x * seen->solid_angle / 2;
-    Vec2 turn = warp_circle(half_angle * (INV_PI / 2));
-    if (half_angle < 0.03f) { // where the sine needs relative precision
-        turn.y = half_angle * (1 - square(half_angle) / 6);
-    }
-    Vec3 mirror = (seen->volume * turn.x - seen->c_term * turn.y) * seen->a + seen->ab_term * turn.y * seen->c;
-    Vec3 on_edge = mirror * (2 * vec3_dot(seen->a, mirror) / vec3_dot(mirror, mirror)) - seen->a;
-
-    Vec3 chord = on_edge - seen->b;
-    float whole_drop = vec3_dot(chord, chord) / 2; // 1 - the cosine of the arc from b to that point
-    float drop = u.y * whole_drop;
-    float fraction = safe_sqrt(u.y * (2 - drop) / (2 - whole_drop));
-    return vec3_normalize((1 - drop + fraction * whole_drop) * seen->b + fraction * chord);
+static ALWAYS_INLINE Float3 draw_direction(const SphericalTriangle *seen, Float2 u) {
+    Float half_angle = u.x * seen->solid_angle / 2;
+    Float cosine = small_sine(PI / 2 - half_angle);
+    Float sine = small_sine(vmin(half_angle, PI - half_angle));
+    Float3 mirror = madd3(seen->a, seen->volume * cosine - seen->c_term * sine, mul3(seen->c, seen->ab_term * sine));
+    Float3 on_edge = sub3(mul3(mirror, 2 * dot3(seen->a, mirror) / dot3(mirror, mirror)), seen->a);
+    Float3 chord = sub3(on_edge, seen->b);
+    Float whole_drop = dot3(chord, chord) / 2; // 1 - the cosine of the arc from b to that point
+    Float drop = u.y * whole_drop;
+    Float fraction = vsafe_sqrt(u.y * (2 - drop) / (2 - whole_drop));
+    return normalize3(madd3(seen->b, 1 - drop + fraction * whole_drop, mul3(chord, fraction)));
 }
 
-bool triangle_sample(const AreaLight *light, Vec3 from, Vec2 u, AreaPoint *point) {
-    Vec3 first = light->corners[1] - light->corners[0];
-    Vec3 second = light->corners[2] - light->corners[0];
-    Vec3 to_corner = light->corners[0] - from;
-    point->normal = light->normal;
-    SphericalTriangle seen;
-    if (!project(light, from, &seen)) {
-        Vec2 weights = warp_triangle(u.x, u.y);
-        Vec3 offset = to_corner + weights.x * first + weights.y * second;
-        point->distance = vec3_length(offset);
-        point->direction = offset * (1 / point->distance);
-        point->density = area_to_solid_angle(light->area, offset, light->normal);
-        point->hit.u = weights.x;
-        point->hit.v = weights.y;
-        return point->density > 0;
-    }
-    point->direction = draw_direction(&seen, u);
-    point->distance = vec3_dot(to_corner, light->normal) / vec3_dot(point->direction, light->normal);
-    point->density = 1 / seen.solid_angle;
-    if (!light->is_plain) {
-        Vec3 within = point->direction * point->distance - to_corner;
-        float scale = 1 / vec3_dot(vec3_cross(first, second), light->normal);
-        point->hit.u = saturate(vec3_dot(vec3_cross(within, second), light->normal) * scale);
-        point->hit.v = clampf(vec3_dot(vec3_cross(first, within), light->normal) * scale, 0, 1 - point->hit.u);
-    }
-    return point->distance > 0 && point->distance < INFINITY;
+static ALWAYS_INLINE AreaPoint sample_by_area(const Triangle *triangle, Float2 u) {
+    Float2 weights = warp_triangle(u.x, u.y);
+    Float3 offset = madd3(triangle->second, weights.y, madd3(triangle->first, weights.x, triangle->to_corner));
+    Float distance = length3(offset);
+    return (AreaPoint){mul3(offset, 1 / distance), triangle->normal, distance,
+                       area_to_solid_angle(triangle->area, offset, triangle->normal), float3(weights.x, weights.y, 0)};
 }
 
-float triangle_density(const AreaLight *light, Vec3 from, const Surface *surface) {
+static Float3 weights_at(const Triangle *triangle, Float3 offset) {
+    Float3 within = sub3(offset, triangle->to_corner);
+    Float scale = 1 / dot3(cross3(triangle->first, triangle->second), triangle->normal);
+    Float u = vsaturate(dot3(cross3(within, triangle->second), triangle->normal) * scale);
+    return float3(u, vclamp(dot3(cross3(triangle->first, within), triangle->normal) * scale, 0, 1 - u), 0);
+}
+
+AreaPoint triangle_sample(const Areas *areas, Float3 from, Float2 u, Mask active) {
+    Triangle triangle = triangle_from(areas, from);
     SphericalTriangle seen;
-    return project(light, from, &seen) ? 1 / seen.solid_angle
-                                       : area_to_solid_angle(light->area, surface->position - from, light->normal);
+    Mask is_near = project(&triangle, active, &seen);
+    if (!vany(is_near)) {
+        return sample_by_area(&triangle, u);
+    }
+    AreaPoint near = {draw_direction(&seen, u), triangle.normal};
+    near.distance = dot3(triangle.to_corner, triangle.normal) / dot3(near.direction, triangle.normal);
+    near.density = vselect((near.distance > 0) & (near.distance < INFINITY), 1 / seen.solid_angle, 0);
+    if (vany(has_flag(areas->traits, AREA_PATTERNED))) {
+        near.place = weights_at(&triangle, mul3(near.direction, near.distance));
+    }
+    if (!vany(active & vnot(is_near))) {
+        return near;
+    }
+    AreaPoint far = sample_by_area(&triangle, u);
+    return area_point_select(is_near, &near, &far);
+}
+
+Float triangle_density(const Areas *areas, Float3 from, Float3 position) {
+    Triangle triangle = triangle_from(areas, from);
+    SphericalTriangle seen;
+    Mask is_near = project(&triangle, ALL_LANES, &seen);
+    return vselect(is_near, 1 / seen.solid_angle,
+                   area_to_solid_angle(triangle.area, sub3(position, from), triangle.normal));
 }

@@ -1,70 +1,68 @@
 // Moves between world space and the frame that models work in.
 #include "materials/lobes/lambert.h"
 
-static Vec3 to_world(const Bsdf *bsdf, Vec3 above) {
-    return bsdf->frame.x * above[0] + bsdf->frame.y * above[1] + bsdf->frame.z * (above[2] * bsdf->side);
+static ALWAYS_INLINE Float3 to_world(const Bsdf *bsdf, Float3 above) {
+    return frame_to_world(&bsdf->frame, float3(vx(above), vy(above), vz(above) * bsdf->side));
 }
 
 // A shading normal can send a perfect lobe to the wrong side of the real surface. Mirroring it back loses no light.
-static Vec3 keep_side(const Bsdf *bsdf, Vec3 direction, unsigned lobes) {
-    float height = vec3_dot(direction, bsdf->geom_above);
-    bool is_wrong = (height < 0) != ((lobes & LOBE_TRANSMIT) != 0);
-    return is_wrong ? direction - bsdf->geom_above * (2 * height) : direction;
+static ALWAYS_INLINE Float3 keep_side(const Bsdf *bsdf, Float3 direction, Int lobes) {
+    Float height = dot3(direction, bsdf->geom_above);
+    Mask is_wrong = ((height < 0) != has_flag(lobes, LOBE_TRANSMIT)) & vnot(has_flag(lobes, LOBE_NON_DELTA));
+    return madd3(bsdf->geom_above, vselect(is_wrong, -2 * height, 0), direction);
 }
 
-BsdfValue bsdf_eval(const Bsdf *bsdf, Vec3 direction) {
-    float cosine = vec3_dot(direction, bsdf->frame.z) * bsdf->side;
-    if (bsdf->model == &lambert_model) {
-        return lambert_eval(*(const Vec3 *)bsdf->data, bsdf->lobes ? cosine : 0);
+BsdfValue bsdf_eval(const Bsdf *bsdf, Float3 direction) {
+    Float cosine = dot3(direction, bsdf->frame.z) * bsdf->side;
+    if (bsdf->scattering.model == &lambert_model) {
+        return lambert_eval(*(const Float3 *)bsdf->data, vselect(bsdf->lobes != 0, cosine, 0));
     }
-    if (!(bsdf->lobes & LOBE_NON_DELTA) || cosine == 0) {
+    Mask scatters = has_flag(bsdf->lobes, LOBE_NON_DELTA) & (cosine != 0);
+    if (!vany(scatters)) {
         return (BsdfValue){0};
     }
-    return bsdf->model->eval(bsdf,
-                             vec3(vec3_dot(direction, bsdf->frame.x), vec3_dot(direction, bsdf->frame.y), cosine));
+    Float3 above = float3(dot3(direction, bsdf->frame.x), dot3(direction, bsdf->frame.y), cosine);
+    return value_where(scatters, bsdf->scattering.model->eval(bsdf, above));
 }
 
-bool bsdf_sample(const Bsdf *bsdf, Vec3 u, Transport transport, BsdfSample *sample) {
-    if (!bsdf->lobes) {
-        return false;
-    }
-    if (bsdf->model == &lambert_model) {
-        *sample = lambert_sample(*(const Vec3 *)bsdf->data, u);
+Mask bsdf_sample(const Bsdf *bsdf, Float3 u, Transport transport, BsdfSample *sample) {
+    if (bsdf->scattering.model == &lambert_model) {
+        *sample = lambert_sample(*(const Float3 *)bsdf->data, u);
         sample->direction = to_world(bsdf, sample->direction);
-        return true;
+        return bsdf->lobes != 0;
     }
-    if (!bsdf->model->sample(bsdf, u, sample)) {
-        return false;
-    }
-    sample->direction = to_world(bsdf, sample->direction);
-    if (!(sample->lobes & LOBE_NON_DELTA)) {
-        sample->direction = keep_side(bsdf, sample->direction, sample->lobes);
-    }
+    *sample = bsdf->scattering.model->sample(bsdf, u);
+    sample->direction = keep_side(bsdf, to_world(bsdf, sample->direction), sample->lobes);
     if (transport == TRANSPORT_PHOTON) {
-        sample->weight *= square(sample->eta);
+        sample->weight = mul3(sample->weight, vsquare(sample->eta));
     }
-    return true;
+    return (bsdf->lobes != 0) & (sample->lobes != 0);
 }
 
-int bsdf_specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
-    int count = bsdf->lobes & LOBE_SPECULAR ? bsdf->model->specular(bsdf, lobes) : 0;
-    for (int i = 0; i < count; i++) {
-        lobes[i].direction = keep_side(bsdf, to_world(bsdf, lobes[i].direction), lobes[i].lobes);
-    }
-    return count;
+static BsdfSample lobe_in_world(const Bsdf *bsdf, BsdfSample lobe) {
+    lobe.direction = keep_side(bsdf, to_world(bsdf, lobe.direction), lobe.lobes);
+    return sample_select(has_flag(bsdf->lobes, LOBE_SPECULAR) & (lobe.lobes != 0), lobe, (BsdfSample){0});
 }
 
-void bsdf_lambertian(Vec3 normal, Vec3 reflectance, Bsdf *bsdf) {
+SpecularLobes bsdf_specular(const Bsdf *bsdf) {
+    if (!vany(has_flag(bsdf->lobes, LOBE_SPECULAR))) {
+        return (SpecularLobes){0};
+    }
+    SpecularLobes lobes = bsdf->scattering.model->specular(bsdf);
+    return (SpecularLobes){lobe_in_world(bsdf, lobes.reflected), lobe_in_world(bsdf, lobes.transmitted)};
+}
+
+void bsdf_lambertian(Float3 normal, Float3 reflectance, Mask active, Bsdf *bsdf) {
     bsdf->frame = frame_about(normal);
-    bsdf->view_local = bsdf->view_above = vec3(0, 0, 1);
+    bsdf->view_above = float3(0, 0, 1);
     bsdf->geom_above = normal;
-    bsdf->side = 1;
-    bsdf->lobes = lambert_prepare(reflectance, bsdf->storage).lobes;
-    bsdf->model = &lambert_model;
-    bsdf->data = bsdf->storage;
-    bsdf->interior = NULL;
+    bsdf->side = splat(1);
+    bsdf->scattering = lambert_prepare(reflectance, &bsdf->storage);
+    bsdf->lobes = iselect(active, bsdf->scattering.lobes, 0);
+    bsdf->data = &bsdf->storage;
+    bsdf->prepared = NULL;
 }
 
-Vec3 bsdf_albedo(const Bsdf *bsdf) {
-    return bsdf->model->albedo(bsdf);
+Float3 bsdf_albedo(const Bsdf *bsdf) {
+    return bsdf->scattering.model->albedo(bsdf);
 }

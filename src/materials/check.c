@@ -140,12 +140,13 @@ static double margin(double mean, double mean_square) {
 }
 
 static void check_sums(Trial *trial, const Sums *sums, MaterialReport *report) {
-    BsdfSample lobes[2];
-    int count = bsdf_specular(&trial->bsdf, lobes);
-    Vec3 perfect = vec3_splat(0);
-    for (int i = 0; i < count; i++) {
-        check_valid(trial, &lobes[i]);
-        perfect += lobes[i].weight;
+    SpecularLobes lobes = bsdf_specular(&trial->bsdf);
+    Vec3 perfect = lobes.reflected.weight + lobes.transmitted.weight;
+    if (lobes.reflected.lobes) {
+        check_valid(trial, &lobes.reflected);
+    }
+    if (lobes.transmitted.lobes) {
+        check_valid(trial, &lobes.transmitted);
     }
     for (int channel = 0; channel < 3; channel++) {
         double sampled = sums->perfect[channel];

@@ -32,11 +32,11 @@ CoatTables *setup_layer(MaterialSetup *setup);
 // The width to make an AlbedoTable for, from the two inputs after `roughness`.
 float table_width(const MaterialSetup *setup, int roughness);
 
-static inline Microfacet layer_facets(const Vec3 *inputs) {
-    return microfacet(inputs[LAYER_ALPHA_X][0], inputs[LAYER_ALPHA_Y][0]);
+static inline Microfacet layer_facets(const Float3 *inputs) {
+    return microfacet_of(&inputs[LAYER_ALPHA_X]);
 }
 
-static inline Haze layer_haze(const Vec3 *inputs) {
-    float thickness = clampf(inputs[LAYER_THICKNESS][0], 0, 1e4f);
-    return (Haze){reflectance_of(inputs[LAYER_ALBEDO]), thickness, clampf(inputs[LAYER_G][0], -1, 1)};
+static inline Haze layer_haze(const Float3 *inputs) {
+    Float thickness = vclamp(vx(inputs[LAYER_THICKNESS]), 0, 1e4f);
+    return (Haze){reflectance_of(inputs[LAYER_ALBEDO]), thickness, vclamp(vx(inputs[LAYER_G]), -1, 1)};
 }

@@ -130,8 +130,11 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     }
     program->tables = setup.tables;
     program->is_anisotropic = setup.is_anisotropic;
-    program->scattering = type->prepare(program->inputs, program->tables, program->storage);
-    material->lobes |= program->scattering.lobes;
+    program->type_index = registry_place(&material_registry, &type->info);
+    Prepared *prepared = ARENA_NEW(load->arena, Prepared);
+    prepared->scattering = type->prepare(program->inputs, program->tables, &prepared->storage);
+    program->prepared = prepared;
+    material->lobes |= prepared->scattering.lobes;
     material->is_uniform = !program->shader;
     material->needs_detail = needs_detail(&setup, program);
     return material;

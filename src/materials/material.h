@@ -34,5 +34,36 @@ MUST_USE Material *material_mix(Load *load, const Material *first, const Materia
 // Reports that mixes are nested past the limit, and returns false.
 bool material_refuse_nesting(Diag *diag, Place place);
 
-// Runs the material's shade trees, bump and normal map. `u` is uniform, and chooses within a mix.
-void material_bsdf(const Material *material, const Surface *surface, float u, Bsdf *bsdf);
+// A mix may be another material in each lane. This steps through those that it comes to.
+typedef struct MaterialChoice {
+    const Material *materials PER_LANE;
+    Float u;
+    Mask left;
+    Mask lanes; // that chose the last one
+} MaterialChoice;
+
+// `u` is uniform.
+static ALWAYS_INLINE void material_choice_start(const Material *material, Float u, Mask active,
+                                                MaterialChoice *choice) {
+    for (int i = 0; i < LANES; i++) {
+        LANE(choice->materials, i) = material;
+    }
+    choice->u = u;
+    choice->left = active;
+}
+
+// Never a mix. NULL when no lane is left.
+const Material *material_choose(MaterialChoice *choice, const Surface *surface) PER_WIDTH(material_choose);
+
+// Runs the shade trees, bump and normal map of a material that is no mix. With more than one lane, `bsdf` must be
+// zeroed or have been used before: what it holds of a uniform material is kept.
+void material_shade(const Material *material, const Surface *surface, Mask active, Bsdf *bsdf)
+    PER_WIDTH(material_shade);
+
+#if LANES == 1
+// Both of the above.
+static inline void material_bsdf(const Material *material, const Surface *surface, float u, Bsdf *bsdf) {
+    MaterialChoice choice = {material, u, true};
+    material_shade(material_choose(&choice, surface), surface, true, bsdf);
+}
+#endif

@@ -4,19 +4,21 @@
 #include "shaderlang/shader.h"
 
 // As if the surface were raised by a height in world units, which is `height` at the point itself.
-Vec3 normal_bumped(const Surface *surface, Vec3 normal, const Shader *height_shader, float height);
+Float3 normal_bumped(const Surface *surface, const Shader *height_shader, Float height, Mask active)
+    PER_WIDTH(normal_bumped);
 
 // `color` is a texel of a tangent-space map: red along u, green along v, and 0.5 for no tilt.
-Vec3 normal_mapped(const Surface *surface, Vec3 color);
+Float3 normal_mapped(const Surface *surface, Float3 color) PER_WIDTH(normal_mapped);
 
 // Turns a normal just far enough that the mirror image of the view leaves the real surface, so that no black rims
 // appear. `geom_above` is the geometric normal on the viewer's side, and `side` is -1 if that is the inside.
-static inline Vec3 normal_toward_view(Vec3 normal, Vec3 view, Vec3 geom_above, float side) {
-    Vec3 reflected = vec3_reflect(view, normal);
-    float lacking = minf(0.9f * vec3_dot(view, geom_above), 0.01f) - vec3_dot(reflected, geom_above);
-    if (lacking <= 0) {
+static inline Float3 normal_toward_view(Float3 normal, Float3 view, Float3 geom_above, Float side, Mask active) {
+    Float3 reflected = reflect3(view, normal);
+    Float lacking = vmin(0.9f * dot3(view, geom_above), 0.01f) - dot3(reflected, geom_above);
+    Mask turns = active & (lacking > 0);
+    if (!vany(turns)) {
         return normal;
     }
-    reflected = vec3_normalize_or(reflected + geom_above * lacking, geom_above);
-    return vec3_normalize_or(view + reflected, geom_above) * side;
+    reflected = normalize3_or(madd3(geom_above, lacking, reflected), geom_above);
+    return select3(turns, mul3(normalize3_or(add3(view, reflected), geom_above), side), normal);
 }

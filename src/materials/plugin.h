@@ -17,5 +17,13 @@ MUST_USE bool plugins_load_only(Load *load, const char *path);
 MUST_USE const MaterialType *plugin_type_create(const ShoalMaterial *plugin, const char *path, Arena *arena,
                                                 Diag *diag);
 
-// How a plugin scatters. `inputs` has one for each of its parameters.
-Scattering plugin_prepare(const Vec3 *inputs, const void *plugin, void *storage);
+typedef struct PluginTables {
+    const ShoalMaterial *plugin;
+    const void *constant; // the plugin's own data, if no parameter varies; else NULL
+} PluginTables;
+
+// Has the plugin fill its `data` for one point. `inputs` has one for each of its parameters.
+void plugin_fill(const ShoalMaterial *plugin, const Vec3 *inputs, void *data);
+
+// How a plugin scatters.
+Scattering plugin_prepare(const Float3 *inputs, const void *tables, void *storage) PER_WIDTH(plugin_prepare);

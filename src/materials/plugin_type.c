@@ -83,9 +83,30 @@ static const char *plugin_fault(const ShoalMaterial *plugin) {
     return plugin->eval || plugin->smooth ? NULL : "the functions 'eval' and 'sample', or 'smooth'";
 }
 
+void plugin_fill(const ShoalMaterial *plugin, const Vec3 *inputs, void *data) {
+    ShoalVec3 clamped[SHOAL_MATERIAL_MAX_PARAMETERS] = {0};
+    const ShoalParameter *rows = plugin->parameters;
+    for (int i = 0; rows && rows[i].name; i++) {
+        Vec3 value = vec3_clamp(inputs[i], rows[i].min, rows[i].max);
+        clamped[i] = (ShoalVec3){value[0], value[1], value[2]};
+    }
+    plugin->prepare(clamped, data);
+}
+
 static bool setup(MaterialSetup *material) {
-    material->tables = ((const PluginType *)material->material->type)->plugin;
+    PluginTables *tables = ARENA_NEW(material->load->arena, PluginTables);
+    tables->plugin = ((const PluginType *)material->material->type)->plugin;
+    material->tables = tables;
     material->is_anisotropic = true;
+    Vec3 inputs[MATERIAL_MAX_INPUTS];
+    for (int i = 0; i < MATERIAL_MAX_INPUTS; i++) {
+        if (!input_is_constant(material, i, &inputs[i])) {
+            return true;
+        }
+    }
+    void *data = arena_alloc(material->load->arena, 1, SHOAL_MATERIAL_DATA_SIZE);
+    plugin_fill(tables->plugin, inputs, data);
+    tables->constant = data;
     return true;
 }
 

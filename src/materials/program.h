@@ -6,6 +6,11 @@
 // A shader's outputs are the inputs that vary, then the normal map or else the height.
 enum { PROGRAM_MAX_OUTPUTS = MATERIAL_MAX_INPUTS + 1 };
 
+typedef struct Prepared {
+    Scattering scattering;
+    BsdfStorage storage;
+} Prepared;
+
 typedef struct MaterialProgram {
     // For a mix, `shader` gives the amount unless that is the constant `amount`, and nothing else is set.
     const Material *choices[2];
@@ -18,7 +23,7 @@ typedef struct MaterialProgram {
     uint8_t varying[MATERIAL_MAX_INPUTS]; // the input that each output of the shader is
     const void *tables;
 
-    Scattering scattering; // with `storage`, if no input varies
-    _Alignas(16) unsigned char storage[BSDF_STORAGE];
+    size_t type_index;                // in MATERIALS, or just past them for a plugin
+    const struct Prepared *prepared;  // for one lane; good only if no input varies
     Vec3 inputs[MATERIAL_MAX_INPUTS]; // those that are constant
 } MaterialProgram;

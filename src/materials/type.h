@@ -1,10 +1,11 @@
 // materials/type.h: what a material's own file provides. See docs/materials.md.
 //
 // Row i of a type's parameter table is its input i. Numbers, colours, textures and programs all arrive in `prepare`
-// as a Vec3, a number in every component. If none of them varies, `prepare` runs once, while the scene loads.
+// as a Float3, a number in every component. `setup` runs while the scene loads, and `prepare` in lanes.
 // Rows without a `doc`, which are accepted and ignored, come last.
 #pragma once
 
+#include "materials/list.h"
 #include "materials/lobes/model.h"
 #include "materials/material.h"
 
@@ -23,10 +24,13 @@ typedef struct MaterialSetup {
 typedef struct MaterialType {
     TypeInfo info;
     bool (*setup)(MaterialSetup *setup); // may be NULL. On failure, reports and returns false
-    Scattering (*prepare)(const Vec3 *inputs, const void *tables, void *storage);
+    Scattering (*prepare)(const Float3 *inputs, const void *tables, void *storage);
     const char *stand_in; // for one that only approximates pbrt's: what it is drawn as, for the warning
     bool may_gain_energy; // its lobes add, and nothing holds their sum under 1
 } MaterialType;
+
+#define DECLARE_MATERIAL(name) extern const MaterialType material_##name PER_WIDTH(material_##name);
+MATERIALS(DECLARE_MATERIAL)
 
 // Whether an input has one value everywhere, which is then stored.
 bool input_is_constant(const MaterialSetup *setup, int input, Vec3 *value);

@@ -1,4 +1,4 @@
-// math/bounds.h: boxes along the axes, and rays.
+// math/bounds.h: boxes along the axes.
 #pragma once
 
 #include "math/vec.h"
@@ -6,17 +6,6 @@
 typedef struct Bounds {
     Vec3 low, high;
 } Bounds;
-
-typedef struct Ray {
-    Vec3 origin;
-    Vec3 direction; // of unit length
-    float length;   // may be INFINITY
-    float time;     // seconds
-} Ray;
-
-static inline Vec3 ray_at(const Ray *ray, float distance) {
-    return ray->origin + ray->direction * distance;
-}
 
 static inline Bounds bounds_empty(void) {
     return (Bounds){vec3_splat(INFINITY), vec3_splat(-INFINITY)};

@@ -3,8 +3,10 @@
 
 #include "math/vec.h"
 
+#define LUMINANCE_WEIGHTS vec3(0.2126f, 0.7152f, 0.0722f)
+
 static inline float color_luminance(Vec3 color) {
-    return vec3_dot(color, vec3(0.2126f, 0.7152f, 0.0722f));
+    return vec3_dot(color, LUMINANCE_WEIGHTS);
 }
 
 static inline float srgb_to_linear(float encoded) {

@@ -4,7 +4,7 @@
 // makes each search take constant time on average. Once built, safe from any thread.
 #pragma once
 
-#include "math/vec.h"
+#include "math/float3.h"
 
 typedef struct Distribution {
     int width, height;
@@ -16,6 +16,11 @@ typedef struct Distribution {
 // Neither side may pass 65536.
 Distribution distribution_create(const float *weights, int width, int height, Arena *arena);
 
+// How many stretches of [0, 1) the guide to so many cells has.
+static inline int distribution_guide_steps(int count) {
+    return count / 2 + 1;
+}
+
 // `density` is by area of the unit square, and positive.
-Vec2 distribution_sample(const Distribution *distribution, Vec2 u, float *density);
-float distribution_density(const Distribution *distribution, Vec2 point);
+Float2 distribution_sample(const Distribution *distribution, Float2 u, Float *density) PER_WIDTH(distribution_sample);
+Float distribution_density(const Distribution *distribution, Float2 point) PER_WIDTH(distribution_density);

@@ -24,46 +24,54 @@ static inline int permute(int index) {
     return permutation[index & 255];
 }
 
-float noise_reference(Vec3 point) {
-    LatticePoint at = lattice_locate(point);
-    Int8 code;
+// Four bits for each corner of a cell.
+static uint32_t corner_codes(int x, int y, int z) {
+    uint32_t codes = 0;
 #pragma GCC unroll 8
     for (int corner = 0; corner < 8; corner++) {
-        int row = permute(permute(at.cell[0] + (corner & 1)) + at.cell[1] + ((corner >> 1) & 1));
-        code[corner] = permute(row + at.cell[2] + (corner >> 2)) & 15;
+        int row = permute(permute(x + (corner & 1)) + y + ((corner >> 1) & 1));
+        codes |= (uint32_t)(permute(row + z + (corner >> 2)) & 15) << 4 * corner;
     }
+    return codes;
+}
+
+Float noise_reference(Float3 point) {
+    LatticePoint at = lattice_locate(point);
+    Bits codes = GATHER(Bits, i, corner_codes(LANE(at.x, i), LANE(at.y, i), LANE(at.z, i)));
+    Float ramps[8];
     // A gradient points to the middle of an edge of a cube: two bits choose its two axes, and two their signs.
-    Vec8 y = at.within[1] - CORNERS_Y;
-    Int8 is_repeat = (code >> 1) == 6;
-    Vec8 first = vec8_select((code < 8) | is_repeat, at.within[0] - CORNERS_X, y);
-    Vec8 second = vec8_select((code < 4) | is_repeat, y, at.within[2] - CORNERS_Z);
-    Vec8 ramps = vec8_select((code & 1) != 0, -first, first) + vec8_select((code & 2) != 0, -second, second);
+    OVER_CELLS for (int i = 0; i < 8; i++) {
+        Int code = (Int)(codes >> 4 * i & 15);
+        Float y = vy(at.within) - (float)(i >> 1 & 1);
+        Mask is_repeat = (code >> 1) == 6;
+        Float first = vselect((code < 8) | is_repeat, vx(at.within) - (float)(i & 1), y);
+        Float second = vselect((code < 4) | is_repeat, y, vz(at.within) - (float)(i >> 2));
+        ramps[i] = vselect(has_flag(code, 1), -first, first) + vselect(has_flag(code, 2), -second, second);
+    }
     return lattice_blend(ramps, at.within);
 }
 
-static ALWAYS_INLINE float sum_octaves(Vec3 point, float gain, int octaves, float width, bool is_turbulence) {
-    float visible = width > 0 ? clampf(-1 - log2f(width), 0, (float)octaves) : (float)octaves;
+static ALWAYS_INLINE Float sum_octaves(Float3 point, Float gain, int octaves, Float width, bool is_turbulence) {
+    Float visible = vclamp(-1 - vlog(width) * 1.44269504f, 0, (float)octaves);
     float faded = is_turbulence ? MEAN_ABSOLUTE_NOISE : 0;
-    float sum = 0;
-    float amplitude = 1;
+    Float sum = splat(0);
+    Float amplitude = splat(1);
     float frequency = 1;
     for (int octave = 0; octave <= octaves; octave++) {
-        float strength = smoothstep(0.3f, 0.7f, visible - (float)octave);
-        float value = strength > 0 ? noise_reference(point * frequency) : 0;
-        sum += amplitude * lerp(faded, is_turbulence ? fabsf(value) : value, strength);
+        Float strength = vease((visible - (float)octave - 0.3f) * (1 / 0.4f));
+        Float value = vany(strength > 0) ? noise_reference(mul3(point, frequency)) : splat(0);
+        sum += amplitude * vlerp(faded, is_turbulence ? vabs(value) : value, strength);
         // As in pbrt, the octave that is fading and the first hidden one have the same amplitude.
-        if ((float)(octave + 1) <= visible || (float)octave > visible) {
-            amplitude *= gain;
-        }
+        amplitude *= vselect((visible >= (float)(octave + 1)) | (visible < (float)octave), gain, 1);
         frequency *= LACUNARITY;
     }
     return sum;
 }
 
-float noise_reference_fbm(Vec3 point, float gain, int octaves, float width) {
+Float noise_reference_fbm(Float3 point, Float gain, int octaves, Float width) {
     return sum_octaves(point, gain, octaves, width, false);
 }
 
-float noise_reference_turbulence(Vec3 point, float gain, int octaves, float width) {
+Float noise_reference_turbulence(Float3 point, Float gain, int octaves, Float width) {
     return sum_octaves(point, gain, octaves, width, true);
 }

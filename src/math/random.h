@@ -3,21 +3,21 @@
 
 #include "math/vec.h"
 
-// Wellons' "lowbias32".
-static inline uint32_t hash_u32(uint32_t x) {
-    x = (x ^ (x >> 16)) * 0x7feb352dU;
-    x = (x ^ (x >> 15)) * 0x846ca68bU;
-    return x ^ (x >> 16);
-}
+#define GOLDEN_BITS 0x9e3779b9U
 
+// Wellons' "lowbias32", for a variable of any width.
+#define HASH_STEPS(x)                                                                                                  \
+    ((x) = ((x) ^ ((x) >> 16)) * 0x7feb352dU, (x) = ((x) ^ ((x) >> 15)) * 0x846ca68bU, (x) ^ ((x) >> 16))
+
+static inline uint32_t hash_u32(uint32_t x) {
+    return HASH_STEPS(x);
+}
 static inline Bits4 hash_bits4(Bits4 x) {
-    x = (x ^ (x >> 16)) * 0x7feb352dU;
-    x = (x ^ (x >> 15)) * 0x846ca68bU;
-    return x ^ (x >> 16);
+    return HASH_STEPS(x);
 }
 
 static inline uint32_t hash_pair(uint32_t a, uint32_t b) {
-    return hash_u32(hash_u32(a + 0x9e3779b9U) ^ b);
+    return hash_u32(hash_u32(a + GOLDEN_BITS) ^ b);
 }
 
 static inline uint32_t hash_vec3(Vec3 v) {

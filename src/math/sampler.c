@@ -49,10 +49,12 @@ Bits4 sobol_point(uint32_t index, uint32_t seed) {
 
 void sample_plan_init(SamplePlan *plan, uint32_t seed) {
     plan->seed = hash_pair(seed, 1);
+    memset(plan->points, 0, (SAMPLER_SETS + 1) * sizeof *plan->points);
+    Bits4 *blue = plan->points + SAMPLER_SETS + 1;
     for (uint32_t pixel = 0; pixel < SAMPLER_TILE * SAMPLER_TILE; pixel++) {
         uint32_t order = (uint32_t)morton_encode2(pixel % SAMPLER_TILE, pixel / SAMPLER_TILE);
         for (uint32_t set = 0; set < SAMPLER_BLUE_SETS; set++) {
-            plan->masks[pixel][set] = sobol_point(order, hash_pair(~plan->seed, set));
+            *blue++ = sobol_point(order, hash_pair(~plan->seed, set));
         }
     }
     sample_plan_set_pass(plan, 0);
@@ -60,7 +62,12 @@ void sample_plan_init(SamplePlan *plan, uint32_t seed) {
 
 void sample_plan_set_pass(SamplePlan *plan, uint32_t pass) {
     plan->pass = pass;
+    Bits4 changes[SAMPLER_SETS];
     for (uint32_t set = 0; set < SAMPLER_SETS; set++) {
-        plan->points[set] = sobol_point(pass, hash_pair(plan->seed, set));
+        changes[set] = plan->points[set] ^ sobol_point(pass, hash_pair(plan->seed, set));
+        plan->points[set] ^= changes[set];
+    }
+    for (int i = 0; i < SAMPLER_TILE * SAMPLER_TILE * SAMPLER_BLUE_SETS; i++) {
+        plan->points[SAMPLER_SETS + 1 + i] ^= changes[i % SAMPLER_BLUE_SETS];
     }
 }

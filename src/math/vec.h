@@ -11,6 +11,9 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+#ifdef __SSE4_1__
+#include <smmintrin.h>
+#endif
 
 typedef float Vec3 __attribute__((vector_size(16)));
 typedef Vec3 Vec4;                                     // where all four lanes mean something
@@ -87,7 +90,11 @@ static inline bool mask_all(Int4 mask) {
     return (mask_bits(mask) & 7) == 7;
 }
 static inline Vec3 vec3_floor(Vec3 v) {
+#ifdef __SSE4_1__
+    return _mm_floor_ps(v);
+#else
     return (Vec3){floorf(v[0]), floorf(v[1]), floorf(v[2]), floorf(v[3])};
+#endif
 }
 static inline Vec3 vec3_clamp(Vec3 v, float low, float high) {
     return vec3_min(vec3_max(v, vec3_splat(low)), vec3_splat(high));

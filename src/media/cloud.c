@@ -73,6 +73,4 @@ const MediumType medium_cloud = {
                 },
         },
     .prepare = prepare,
-    .at = program_density_at,
-    .next_stretch = program_density_next_stretch,
 };

@@ -4,16 +4,24 @@
 #include "media/medium.h"
 
 // The probability of each channel to guide a choice.
-static inline Vec3 channel_probabilities(Vec3 throughput) {
-    Vec3 size = vec3_abs(throughput) + 1e-30f;
-    return size * (1 / vec3_sum(size));
+static inline Float3 channel_probabilities(Float3 throughput) {
+    Float3 size = add3(abs3(throughput), 1e-30f);
+    return mul3(size, 1 / sum3(size));
+}
+
+typedef struct Channel {
+    Mask past_red, past_green;
+} Channel;
+
+static ALWAYS_INLINE Float channel_of(Float3 color, Channel channel) {
+    return vselect(channel.past_green, vz(color), vselect(channel.past_red, vy(color), vx(color)));
 }
 
 // Chooses a channel, and stretches `u` back over [0, 1).
-static inline int choose_channel(Vec3 probabilities, float *u) {
-    int channel = (*u >= probabilities[0]) + (*u >= probabilities[0] + probabilities[1]);
-    float before = channel == 0 ? 0 : probabilities[0] + (channel == 2 ? probabilities[1] : 0);
-    *u = clampf((*u - before) / probabilities[channel], 0, ONE_BELOW);
+static ALWAYS_INLINE Channel choose_channel(Float3 probabilities, Float *u) {
+    Float3 before = float3(0, vx(probabilities), vx(probabilities) + vy(probabilities));
+    Channel channel = {*u >= vy(before), *u >= vz(before)};
+    *u = vclamp((*u - channel_of(before, channel)) / channel_of(probabilities, channel), 0, ONE_BELOW);
     return channel;
 }
 
@@ -22,4 +30,17 @@ static inline Vec3 collision_rate(const Medium *medium) {
     return medium->sigma_s + vec3_smallest(medium->sigma_a);
 }
 
-DistanceSample sample_varying(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
+static ALWAYS_INLINE Stretch stretch_select(Mask mask, Stretch yes, Stretch no) {
+    return (Stretch){vselect(mask, yes.start, no.start), vselect(mask, yes.end, no.end), vselect(mask, yes.low, no.low),
+                     vselect(mask, yes.high, no.high)};
+}
+
+// Takes the next stretch in the lanes that need one.
+static ALWAYS_INLINE void stretch_advance(Stretch *stretch, const Medium *medium, const Ray *ray, Mask needs) {
+    if (vany(needs)) {
+        *stretch = stretch_select(needs, medium_next_stretch(medium, ray, stretch, needs), *stretch);
+    }
+}
+
+DistanceSample sample_varying(const Medium *medium, const Ray *ray, const Flight *flight, Mask active)
+    PER_WIDTH(sample_varying);

@@ -87,19 +87,19 @@ Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells) {
     return sum;
 }
 
-Stretch grid_next_stretch(const Medium *medium, const Ray *ray, Stretch last) {
+SingleStretch grid_stretch_from(const Medium *medium, const SingleRay *ray, float start) {
     const Grid *grid = medium->data;
     Vec3 origin = transform_point(&grid->to_cells, ray->origin);
     Vec3 direction = transform_vector(&grid->to_cells, ray->direction);
-    float start = last.end;
+
     float enter = 0;
     float leave = ray->length;
     Bounds box = {vec3_splat(0), __builtin_convertvector(grid->size, Vec3)};
     if (!bounds_clip(box, origin, direction, &enter, &leave) || start >= leave) {
-        return (Stretch){start, ray->length, 0, 0};
+        return (SingleStretch){start, ray->length, 0, 0};
     }
     if (start < enter) {
-        return (Stretch){start, enter, 0, 0};
+        return (SingleStretch){start, enter, 0, 0};
     }
     // A nudge settles which block a border belongs to. The blocks' ranges reach further than that.
     float nudged = start + 0.01f / vec3_largest(vec3_abs(direction)) + 1e-6f * start;
@@ -108,5 +108,5 @@ Stretch grid_next_stretch(const Medium *medium, const Ray *ray, Stretch last) {
     float end = leave;
     bounds_clip((Bounds){block * BLOCK, (block + 1) * BLOCK}, origin, direction, &enter, &end);
     Vec2 range = grid->block_range[index_of(__builtin_convertvector(block, Int4), grid->blocks)];
-    return (Stretch){start, minf(maxf(end, nudged), leave), range.x, range.y};
+    return (SingleStretch){start, minf(maxf(end, nudged), leave), range.x, range.y};
 }

@@ -49,7 +49,12 @@ static inline bool grid_holds(const Grid *grid, Vec3 cells) {
     return mask_all((cells >= 0) & (cells <= __builtin_convertvector(grid->size, Vec3)));
 }
 
+static inline SinglePoint point_at_density(const Medium *medium, float density) {
+    return (SinglePoint){medium->sigma_a * density, medium->sigma_s * density,
+                         medium->sigma_a * medium->emission * density};
+}
+
 // Trilinear, fading to 0 half a cell outside the box as in pbrt. `cells` is a point mapped by `to_cells`.
 Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells);
 
-Stretch grid_next_stretch(const Medium *medium, const Ray *ray, Stretch last);
+SingleStretch grid_stretch_from(const Medium *medium, const SingleRay *ray, float start);

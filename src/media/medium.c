@@ -32,6 +32,7 @@ const Medium *medium_create(Load *load, const char *type, Params *params, const 
     }
     Medium *medium = ARENA_NEW(load->arena, Medium);
     medium->type = found;
+    medium->id = ++load->medium_count;
     medium->phase = phase_create(phase, params_given(params, "g") ? params_float(params, "g") : 0, load->arena);
     return found->prepare(medium, load, params, to_world) ? medium : NULL;
 }

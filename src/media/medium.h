@@ -2,10 +2,9 @@
 #pragma once
 
 #include "base/registry.h"
-#include "math/random.h"
-#include "math/transform.h"
+#include "math/ray.h"
 #include "media/phase.h"
-#include "shaderlang/load.h"
+#include "shaderlang/shader.h"
 
 extern const Registry medium_registry;
 
@@ -14,65 +13,90 @@ typedef struct Medium {
     Phase phase;
     Vec3 sigma_a, sigma_s; // where the density is 1
     Vec3 emission;         // the radiance of whatever absorbs; zero only if nothing glows
-    const void *data;      // the type's own; NULL if the density is 1 everywhere
+    int id;                // counts through a load's media from 1; 0 stands for vacuum
+    // The density is 1 everywhere unless one of these is set.
+    const Shader *density; // a program, which counts within `extent`
+    Bounds extent;
+    const void *data; // the type's own
 } Medium;
 
+static inline bool medium_varies(const Medium *medium) {
+    return medium->density || medium->data;
+}
+
+static inline int medium_id(const Medium *medium) {
+    return medium ? medium->id : 0;
+}
+
 // What a medium is like at one point. `emitted` is radiance per unit length.
-typedef struct MediumPoint {
+typedef struct SinglePoint {
     Vec3 sigma_a, sigma_s, emitted;
-} MediumPoint;
+} SinglePoint;
 
 // A piece of a ray, over which extinction lies between `low` and `high` times the medium's `sigma_a + sigma_s`.
-typedef struct Stretch {
+typedef struct SingleStretch {
     float start, end;
     float low, high;
+} SingleStretch;
+
+// The same two in lanes.
+typedef struct MediumPoint {
+    Float3 sigma_a, sigma_s, emitted;
+} MediumPoint;
+typedef struct Stretch {
+    Float start, end;
+    Float low, high;
 } Stretch;
 
 typedef struct MediumType {
     TypeInfo info;
     // The phase function is already set. Reports its own failure.
     bool (*prepare)(Medium *medium, Load *load, const Params *params, const Transform *to_world);
-    // These two are called only if there is `data`. `last` is the stretch before, zeroed at first.
-    MediumPoint (*at)(const Medium *medium, Vec3 position, float time);
-    Stretch (*next_stretch)(const Medium *medium, const Ray *ray, Stretch last);
+    // These two are called only if there is `data`, for one lane at a time.
+    SinglePoint (*at)(const Medium *medium, Vec3 position, float time);
+    SingleStretch (*stretch_from)(const Medium *medium, const SingleRay *ray, float start);
 } MediumType;
 
 // Binds `params`, without their "type", and makes the medium in the load's arena, or reports and returns NULL.
 MUST_USE const Medium *medium_create(Load *load, const char *type, Params *params, const Transform *to_world);
 
-static inline MediumPoint medium_at_density(const Medium *medium, float density) {
-    return (MediumPoint){medium->sigma_a * density, medium->sigma_s * density,
-                         medium->sigma_a * medium->emission * density};
-}
+MediumPoint medium_at(const Medium *medium, Float3 position, Float time, Mask active) PER_WIDTH(medium_at);
 
-static inline MediumPoint medium_at(const Medium *medium, Vec3 position, float time) {
-    return medium->data ? medium->type->at(medium, position, time) : medium_at_density(medium, 1);
-}
+// For a medium that varies. `last` is the stretch before, zeroed at first.
+Stretch medium_next_stretch(const Medium *medium, const Ray *ray, const Stretch *last, Mask active)
+    PER_WIDTH(medium_next_stretch);
 
-// An unbiased estimate of the fraction of light that crosses the whole ray; exact where the medium is uniform.
-Vec3 medium_transmittance(const Medium *medium, const Ray *ray, Rng *rng);
+// An unbiased estimate of the fraction of light that crosses the whole ray; exact where the medium is uniform. Here and
+// below, `seed` is random.
+Float3 medium_transmittance(const Medium *medium, const Ray *ray, Bits seed, Mask active)
+    PER_WIDTH(medium_transmittance);
 
 typedef struct DistanceSample {
-    Vec3 weight;  // to multiply the path by, with the scattering coefficient if it scattered
-    Vec3 emitted; // radiance picked up on the way
-    float distance;
-    bool scattered; // if not, it reached the end of the ray
+    Float3 weight;  // to multiply the path by, with the scattering coefficient if it scattered
+    Float3 emitted; // radiance picked up on the way
+    Float distance;
+    Mask scattered; // if not, it reached the end of the ray
 } DistanceSample;
-
-// Follows the ray until it scatters or ends. The colour channels are followed together, and each guides the choice in
-// proportion to `throughput`, so none gets a wild weight. `u` is uniform, and chooses the first distance.
-DistanceSample medium_sample_distance(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
-
-// The same for callers that reckon the ray's end themselves: only a flight that `scattered` means anything, and in a
-// uniform medium every flight does.
-DistanceSample medium_sample_scatter(const Medium *medium, const Ray *ray, Vec3 throughput, float u, Rng *rng);
 
 // A small lamp, and the stretch of a ray that it may shine on.
 typedef struct LampSpan {
-    Vec3 position;
-    float enter, leave;
+    Float3 position;
+    Float enter, leave; // there is no lamp unless `enter` is the lesser
 } LampSpan;
 
-// Either of the above, for a uniform medium, with half of the flights ending near the lamp.
-DistanceSample medium_sample_equiangular(const Medium *medium, const Ray *ray, Vec3 throughput, LampSpan lamp,
-                                         bool must_scatter, float u);
+// How a distance is to be drawn.
+typedef struct Flight {
+    // The colour channels are followed together, and each guides the choice in proportion to this, so none gets a wild
+    // weight.
+    Float3 throughput;
+    Float u; // uniform; it chooses the first distance
+    Bits seed;
+    // For callers that reckon the ray's end themselves: only a flight that `scattered` means anything, and in a uniform
+    // medium every flight does.
+    bool must_scatter;
+    const LampSpan *lamp; // in a uniform medium, half of the flights end near it. May be NULL
+} Flight;
+
+// Follows the ray until it scatters or ends.
+DistanceSample medium_sample_distance(const Medium *medium, const Ray *ray, const Flight *flight, Mask active)
+    PER_WIDTH(medium_sample_distance);

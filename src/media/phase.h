@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/registry.h"
-#include "math/vec.h"
+#include "math/float3.h"
 
 extern const Registry phase_registry;
 
 typedef struct Phase {
-    const struct PhaseType *type;
+    size_t kind; // its type's place in PHASES
     float g;
     const float *table; // for those that are tabulated
 } Phase;
@@ -16,17 +16,19 @@ typedef struct Phase {
 typedef struct PhaseType {
     TypeInfo info;
     void (*prepare)(Phase *phase, Arena *arena); // may be NULL
-    float (*eval)(const Phase *phase, float cosine);
-    float (*sample_cosine)(const Phase *phase, float u);
+    Float (*eval)(const Phase *phase, Float cosine);
+    Float (*sample_cosine)(const Phase *phase, Float u);
 } PhaseType;
 
-extern const PhaseType phase_hg, phase_rayleigh, phase_fournier_forand;
+#define PHASES(X) X(hg) X(rayleigh) X(fournier_forand)
+#define DECLARE_PHASE(name) extern const PhaseType phase_##name PER_WIDTH(phase_##name);
+PHASES(DECLARE_PHASE)
+
+enum { PHASE_HG = 0 };
 
 Phase phase_create(const PhaseType *type, float g, Arena *arena);
 
-static inline float phase_eval(const Phase *phase, float cosine) {
-    return phase->type->eval(phase, cosine);
-}
+Float phase_eval(const Phase *phase, Float cosine) PER_WIDTH(phase_eval);
 
 // The new direction of a ray that was going along `direction`.
-Vec3 phase_sample(const Phase *phase, Vec3 direction, float u, float v);
+Float3 phase_sample(const Phase *phase, Float3 direction, Float u, Float v) PER_WIDTH(phase_sample);

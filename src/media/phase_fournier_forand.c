@@ -7,9 +7,7 @@ static const double INDEX = 1.10, SIZE_SLOPE = 3.5835;
 enum { BINS = 256 };
 
 // Edge i of the table lies at s = sin^2(angle / 2) = (i / BINS)^2: the first bin is under half a degree wide.
-static float edge(int i) {
-    return square((float)i / BINS);
-}
+#define EDGE(i) ((i) * (i) * (1.0f / (BINS * BINS)))
 
 static double distribution(double s) {
     double nu = (3 - SIZE_SLOPE) / 2;
@@ -24,25 +22,27 @@ static double distribution(double s) {
 static void prepare(Phase *phase, Arena *arena) {
     float *table = ARENA_ARRAY(arena, float, BINS + 1);
     for (int i = 1; i < BINS; i++) {
-        table[i] = (float)distribution(edge(i));
+        table[i] = (float)distribution(EDGE((float)i));
     }
     table[BINS] = 1;
     phase->table = table;
     phase->g = 0.93f;
 }
 
-static float eval(const Phase *phase, float cosine) {
-    int bin = MIN((int)(safe_sqrt(0.5f * (1 - cosine)) * BINS), BINS - 1);
-    return (phase->table[bin + 1] - phase->table[bin]) / (4 * PI * (edge(bin + 1) - edge(bin)));
+static Float eval(const Phase *phase, Float cosine) {
+    Int bin = to_index(vsafe_sqrt(0.5f * (1 - cosine)) * (float)BINS, BINS - 1);
+    Float width = EDGE(to_float(bin + 1)) - EDGE(to_float(bin));
+    return (gather(phase->table + 1, bin) - gather(phase->table, bin)) / (4 * PI * width);
 }
 
-static float sample_cosine(const Phase *phase, float u) {
-    int bin = 0;
+static Float sample_cosine(const Phase *phase, Float u) {
+    Int bin = isplat(0);
     for (int step = BINS / 2; step > 0; step /= 2) {
-        bin += phase->table[bin + step] <= u ? step : 0;
+        bin += iselect(gather(phase->table + step, bin) <= u, step, 0);
     }
-    float within = (u - phase->table[bin]) / (phase->table[bin + 1] - phase->table[bin]);
-    return 1 - 2 * lerp(edge(bin), edge(bin + 1), within);
+    Float before = gather(phase->table, bin);
+    Float within = (u - before) / (gather(phase->table + 1, bin) - before);
+    return 1 - 2 * vlerp(EDGE(to_float(bin)), EDGE(to_float(bin + 1)), within);
 }
 
 const PhaseType phase_fournier_forand = {

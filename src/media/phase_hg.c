@@ -1,18 +1,18 @@
 // Henyey and Greenstein's phase function.
 #include "media/phase.h"
 
-static float eval(const Phase *phase, float cosine) {
+static Float eval(const Phase *phase, Float cosine) {
     float g = phase->g;
-    float base =
-        square(1 - fabsf(g)) + 2 * maxf(fabsf(g) - g * cosine, 0); // 1 + g^2 - 2 g cosine, without cancellation
-    return 0.25f * INV_PI * (1 - g * g) / (base * sqrtf(base));
+    // 1 + g^2 - 2 g cosine, without cancellation.
+    Float base = square(1 - fabsf(g)) + 2 * vmax(fabsf(g) - g * cosine, 0);
+    return 0.25f * INV_PI * (1 - g * g) / (base * vsqrt(base));
 }
 
 // The usual inversion, multiplied out so that it holds at g = 0.
-static float sample_cosine(const Phase *phase, float u) {
+static Float sample_cosine(const Phase *phase, Float u) {
     float g = phase->g;
-    float s = 2 * u - 1;
-    float ratio = (s + g) / (1 + g * s);
+    Float s = 2 * u - 1;
+    Float ratio = (s + g) / (1 + g * s);
     return ratio + 0.5f * g * (1 - ratio * ratio);
 }
 

@@ -1,16 +1,16 @@
 // Scattering by molecules.
 #include "media/phase.h"
 
-static float eval(const Phase *phase, float cosine) {
+static Float eval(const Phase *phase, Float cosine) {
     (void)phase;
     return 3.0f / 16 * INV_PI * (1 + cosine * cosine);
 }
 
 // Cardano's root of the cubic distribution function.
-static float sample_cosine(const Phase *phase, float u) {
+static Float sample_cosine(const Phase *phase, Float u) {
     (void)phase;
-    float half = 4 * u - 2;
-    float root = cbrtf(half + sqrtf(half * half + 1));
+    Float half = 4 * u - 2;
+    Float root = vexp(vlog(half + vsqrt(half * half + 1)) / 3);
     return root - 1 / root;
 }
 

@@ -7,6 +7,3 @@
 // Gives the medium a density of `node` at world positions, or 0 where that is negative or outside `extent`.
 // `extent` may be NULL; then a constant just scales the coefficients.
 MUST_USE bool program_density_set(Medium *medium, Load *load, Node node, const Bounds *extent, Place place);
-
-MediumPoint program_density_at(const Medium *medium, Vec3 position, float time);
-Stretch program_density_next_stretch(const Medium *medium, const Ray *ray, Stretch last);

@@ -42,19 +42,19 @@ static bool prepare(Medium *medium, Load *load, const Params *params, const Tran
     return true;
 }
 
-static MediumPoint at(const Medium *medium, Vec3 position, float time) {
+static SinglePoint at(const Medium *medium, Vec3 position, float time) {
     (void)time;
     const RgbGrid *data = medium->data;
     const Grid *grid = &data->grid;
     Vec3 cells = transform_point(&grid->to_cells, position);
     if (!grid_holds(grid, cells)) {
-        return (MediumPoint){0};
+        return (SinglePoint){0};
     }
     Vec3 sigma_a = (data->sigma_a.values ? grid_lookup(grid, data->sigma_a, cells) : vec3_splat(1)) * data->scale;
     Vec3 sigma_s = (data->sigma_s.values ? grid_lookup(grid, data->sigma_s, cells) : vec3_splat(1)) * data->scale;
     Vec3 emission =
         data->emission.values ? grid_lookup(grid, data->emission, cells) * data->emission_scale : vec3_splat(0);
-    return (MediumPoint){sigma_a, sigma_s, sigma_a * emission};
+    return (SinglePoint){sigma_a, sigma_s, sigma_a * emission};
 }
 
 const MediumType medium_rgbgrid = {
@@ -91,5 +91,5 @@ const MediumType medium_rgbgrid = {
         },
     .prepare = prepare,
     .at = at,
-    .next_stretch = grid_next_stretch,
+    .stretch_from = grid_stretch_from,
 };

@@ -1,62 +1,87 @@
 // Transmittance by unbiased ray marching (Kettunen et al. 2021): the exponential of a marched optical depth, which is
 // nearly right, times a power series that now and then removes the rest of the error.
-#include "media/medium.h"
+#include "math/stream.h"
+#include "media/flight.h"
 
 static const float PIECE_DEPTH = 3; // the most uncertain optical depth that one march covers
 enum { MOST_PIECES = 1 << 14 };
 
+typedef struct Piece {
+    Float start, length;
+    Float uncertainty; // of its optical depth
+} Piece;
+
+static ALWAYS_INLINE Float3 extinction_at(const Medium *medium, const Ray *ray, Float distance, Mask active) {
+    MediumPoint point = medium_at(medium, ray_at(ray, distance), ray->time, active);
+    return add3(point.sigma_a, point.sigma_s);
+}
+
 // A jittered comb and its mirror image, which together are exact where the density changes linearly.
-static Vec3 march(const Medium *medium, const Ray *ray, float start, float length, int teeth, Rng *rng) {
-    float spacing = length / (float)teeth;
-    float jitter = rng_float(rng);
-    Vec3 sum = vec3_splat(0);
-    for (int i = 0; i < teeth; i++) {
-        float offset = ((float)i + jitter) * spacing;
-        MediumPoint near = medium->type->at(medium, ray_at(ray, start + offset), ray->time);
-        MediumPoint far = medium->type->at(medium, ray_at(ray, start + length - offset), ray->time);
-        sum += near.sigma_a + near.sigma_s + far.sigma_a + far.sigma_s;
+static Float3 march(const Medium *medium, const Ray *ray, const Piece *piece, Stream *stream, Mask active) {
+    Float teeth = 1 + vfloor(0.7f * vmin(piece->uncertainty, PIECE_DEPTH));
+    Float spacing = piece->length / teeth;
+    Float jitter = stream_float(stream, active);
+    Float3 sum = ZERO3;
+    for (int i = 0; vany(active &= teeth > (float)i); i++) {
+        Float offset = ((float)i + jitter) * spacing;
+        Float3 near = extinction_at(medium, ray, piece->start + offset, active);
+        Float3 far = extinction_at(medium, ray, piece->start + piece->length - offset, active);
+        sum = select3(active, add3(sum, add3(near, far)), sum);
     }
-    return sum * (0.5f * spacing);
+    return mul3(sum, 0.5f * spacing);
 }
 
 // exp(-depth) = exp(-guess) exp(guess - depth), and each further march gives one factor of a term of the series.
-static Vec3 cross_piece(const Medium *medium, const Ray *ray, float start, float length, float uncertainty, Rng *rng) {
-    int teeth = 1 + (int)(0.7f * uncertainty);
-    Vec3 guess = march(medium, ray, start, length, teeth, rng);
-    Vec3 series = vec3_splat(1);
-    Vec3 term = vec3_splat(1);
-    float probability = 0.1f + 0.15f * uncertainty;
-    for (int order = 1; rng_float(rng) < probability; order++) {
-        term *= (guess - march(medium, ray, start, length, teeth, rng)) / ((float)order * probability);
-        series += term;
+// Returns the series.
+static Float3 cross_piece(const Medium *medium, const Ray *ray, const Piece *piece, Stream *stream, Mask active,
+                          Float3 *guess) {
+    *guess = march(medium, ray, piece, stream, active);
+    Float3 series = splat3(1.0f);
+    Float3 term = series;
+    Float probability = 0.1f + 0.15f * vmin(piece->uncertainty, PIECE_DEPTH);
+    for (int order = 1;; order++) {
+        active &= stream_float(stream, active) < probability;
+        if (!vany(active)) {
+            return series;
+        }
+        Float3 error = sub3(*guess, march(medium, ray, piece, stream, active));
+        term = mul3(mul3(term, error), 1 / ((float)order * probability));
+        series = select3(active, add3(series, term), series);
     }
-    return vec3_exp(-guess) * series;
 }
 
-Vec3 medium_transmittance(const Medium *medium, const Ray *ray, Rng *rng) {
+Float3 medium_transmittance(const Medium *medium, const Ray *ray, Bits seed, Mask active) {
     Vec3 sigma_t = medium->sigma_a + medium->sigma_s;
-    if (!medium->data) {
-        return vec3_exp(-sigma_t * minf(ray->length, 1e30f));
+    if (!medium_varies(medium)) {
+        return exp3(mul3(-sigma_t, vmin(ray->length, 1e30f)));
     }
     const float faint = 0.003f;
-    Vec3 result = vec3_splat(1);
+    Stream stream = {seed};
+    Float3 result = splat3(1.0f);
     Stretch stretch = {0};
-    float distance = 0;
-    for (int i = 0; i < MOST_PIECES && distance < ray->length; i++) {
-        stretch = distance < stretch.end ? stretch : medium->type->next_stretch(medium, ray, stretch);
-        float length = minf(stretch.end - distance, 1e30f);
-        float uncertainty = vec3_largest(sigma_t) * (stretch.high - stretch.low) * length;
-        float fraction = minf(PIECE_DEPTH / uncertainty, 1);
-        result *= uncertainty > 0 ? cross_piece(medium, ray, distance, length * fraction, uncertainty * fraction, rng)
-                                  : vec3_exp(-sigma_t * stretch.low * length);
-        distance = fraction < 1 ? distance + length * fraction : stretch.end;
-        float survival = vec3_largest(vec3_abs(result)) / faint;
-        if (survival < 1 && distance < ray->length) {
-            if (rng_float(rng) >= survival) {
-                break;
-            }
-            result /= survival;
+    Float distance = splat(0);
+    active &= ray->length > 0;
+    for (int i = 0; i < MOST_PIECES && vany(active); i++) {
+        stretch_advance(&stretch, medium, ray, active & (distance >= stretch.end));
+        Float length = vmin(stretch.end - distance, 1e30f);
+        Float uncertainty = vec3_largest(sigma_t) * (stretch.high - stretch.low) * length;
+        Float fraction = vmin(PIECE_DEPTH / uncertainty, 1);
+        Float3 depth = mul3(sigma_t, stretch.low * length);
+        Mask is_uncertain = active & (uncertainty > 0);
+        if (vany(is_uncertain)) {
+            Piece piece = {distance, length * fraction, uncertainty * fraction};
+            Float3 guess;
+            result = mul3(result, cross_piece(medium, ray, &piece, &stream, is_uncertain, &guess));
+            depth = select3(is_uncertain, guess, depth);
+        }
+        result = select3(active, mul3(result, exp3(negate3(depth))), result);
+        distance = vselect(active, vselect(fraction < 1, distance + length * fraction, stretch.end), distance);
+        active &= distance < ray->length;
+        Float survival = vselect(active, vmin(largest3(abs3(result)) / faint, 1), 1);
+        if (vany(survival < 1)) {
+            active &= stream_float(&stream, survival < 1) < survival;
+            result = mul3(result, 1 / survival);
         }
     }
-    return distance < ray->length ? vec3_splat(0) : result;
+    return select3(distance < ray->length, 0.0f, result);
 }

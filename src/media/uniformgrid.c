@@ -59,11 +59,11 @@ static bool prepare(Medium *medium, Load *load, const Params *params, const Tran
     return true;
 }
 
-static MediumPoint at(const Medium *medium, Vec3 position, float time) {
+static SinglePoint at(const Medium *medium, Vec3 position, float time) {
     (void)time;
     const UniformGrid *data = medium->data;
     Vec3 cells = transform_point(&data->grid.to_cells, position);
-    MediumPoint point = medium_at_density(medium, grid_lookup(&data->grid, data->density, cells)[0]);
+    SinglePoint point = point_at_density(medium, grid_lookup(&data->grid, data->density, cells)[0]);
     if (data->glow.values && !vec3_is_zero(point.emitted)) {
         point.emitted *= grid_lookup(&data->grid, data->glow, cells);
     }
@@ -108,5 +108,5 @@ const MediumType medium_uniformgrid = {
         },
     .prepare = prepare,
     .at = at,
-    .next_stretch = grid_next_stretch,
+    .stretch_from = grid_stretch_from,
 };

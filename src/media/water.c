@@ -53,7 +53,7 @@ static bool prepare(Medium *medium, Load *load, const Params *params, const Tran
     medium->sigma_a = (params_given(params, "sigma_a") ? params_vec3(params, "sigma_a") : type->sigma_a) * scale;
     medium->sigma_s = (params_given(params, "sigma_s") ? params_vec3(params, "sigma_s") : type->sigma_s) * scale;
     medium->sigma_s *= params_float(params, "scattering");
-    if (medium->phase.type == &phase_hg && !params_given(params, "g")) {
+    if (medium->phase.kind == PHASE_HG && !params_given(params, "g")) {
         medium->phase.g = WATER_G;
     }
     Node density;
@@ -66,6 +66,4 @@ const MediumType medium_water = {
              .doc = "Sea water, which can be clear in one place and cloudy in another.",
              .params = water_params},
     .prepare = prepare,
-    .at = program_density_at,
-    .next_stretch = program_density_next_stretch,
 };

@@ -1,4 +1,5 @@
 // Makes the scene of one frame from what a builder has been told.
+#include "math/widths.h"
 #include "scene/media.h"
 #include "scene/records.h"
 
@@ -63,18 +64,25 @@ static void place_instances(const Builder *builder, Aggregate *aggregate, Arena 
     }
 }
 
+static void list_medium(Scene *scene, const Medium *medium) {
+    scene->media[medium_id(medium)] = medium;
+}
+
 static void take_stock(Scene *scene, Arena *arena) {
     const Aggregate *aggregate = &scene->aggregate;
     uint64_t *triangles = ARENA_ARRAY(arena, uint64_t, aggregate->object_count);
     size_t *emitters = ARENA_ARRAY(arena, size_t, aggregate->object_count);
     scene->has_media = scene->settings.view.medium != NULL;
+    list_medium(scene, scene->settings.view.medium);
     for (uint32_t i = 0; i < aggregate->object_count; i++) {
         for (uint32_t j = 0; j < aggregate->objects[i].geometry_count; j++) {
             const Geometry *geometry = &aggregate->objects[i].geometries[j];
             triangles[i] += geometry->mesh ? geometry->mesh->triangle_count : 0;
             emitters[i] += appearance_of(geometry)->emitter != NULL;
             bool is_ocean = geometry->kind == GEOMETRY_HEIGHT_FIELD;
-            bool is_interface = appearance_of(geometry)->material->is_interface || (is_ocean && geometry->has_cutouts);
+            bool is_interface = may_be_interface(geometry);
+            list_medium(scene, appearance_of(geometry)->inside);
+            list_medium(scene, appearance_of(geometry)->outside);
             scene->has_interfaces |= is_interface;
             scene->ocean_is_interface |= is_ocean && is_interface;
             scene->has_solid_boundaries |= !is_ocean && appearance_is_boundary(appearance_of(geometry));
@@ -94,6 +102,9 @@ static const Medium *medium_at_lamp(const void *scene, Vec3 position) {
 }
 
 const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Arena *arena) {
+    if (!widths_check(builder->load->diag)) {
+        return NULL;
+    }
     Object *objects = ARENA_ARRAY(arena, Object, builder->object_count);
     if (!texture_load_images(builder->load) || !geometries_build(builder, time, arena, objects)) {
         return NULL;
@@ -112,6 +123,12 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
     place_instances(builder, &scene->aggregate, arena);
     if (!aggregate_build(&scene->aggregate, arena, builder->load->diag)) {
         return NULL;
+    }
+    scene->group_count = geometries_group(objects, builder->object_count, arena);
+    scene->medium_count = builder->load->medium_count + 1;
+    scene->media = ARENA_ARRAY(arena, const Medium *, scene->medium_count);
+    for (size_t i = 0; i < builder->lights.count; i++) {
+        list_medium(scene, light_medium(builder->lights.items[i]));
     }
     take_stock(scene, arena);
     // Only photons start at a lamp, so only they need its medium.

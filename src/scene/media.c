@@ -43,7 +43,6 @@ static const Medium *medium_under_ocean(const Scene *scene, Vec3 position) {
 // What the first surface along a ray that names any medium says of its near side.
 typedef struct Vote {
     const Medium *medium;
-
     bool is_direct; // nothing lay between
 } Vote;
 
@@ -108,7 +107,7 @@ CameraMedia scene_camera_media(const Scene *scene) {
                          .minds_solids = scene->has_solid_boundaries && (is_under || scene->settings.finds_media)};
 }
 
-const Medium *scene_camera_medium(const Scene *scene, const Ray *ray) {
+const Medium *scene_camera_medium(const Scene *scene, const SingleRay *ray) {
     const CameraMedia *media = &scene->camera_media;
     const Medium *medium = media->at_center;
     Vec3 offset = ray->origin - media->center;
@@ -122,7 +121,7 @@ const Medium *scene_camera_medium(const Scene *scene, const Ray *ray) {
     Ray way = {media->center, vec3_normalize(offset), vec3_length(offset), ray->time};
     Surface surface;
     for (int i = 0; i < MOST_CROSSINGS && media->minds_solids && cross(scene, &way, false, &surface); i++) {
-        medium = scene_medium_beyond(&surface, way.direction, medium);
+        medium = scene_medium_beyond(scene, &surface, way.direction, medium);
     }
     return medium;
 }

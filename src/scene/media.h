@@ -10,4 +10,4 @@ const Medium *scene_medium_at(const Scene *scene, Vec3 position);
 CameraMedia scene_camera_media(const Scene *scene);
 
 // The medium in which a ray of the camera starts.
-const Medium *scene_camera_medium(const Scene *scene, const Ray *ray);
+const Medium *scene_camera_medium(const Scene *scene, const SingleRay *ray);

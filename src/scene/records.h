@@ -37,5 +37,8 @@ struct Builder {
 // Makes a geometry of each record, grouped by object, as they are at `time`.
 MUST_USE bool geometries_build(Builder *builder, float time, Arena *arena, Object *objects);
 
+// Sets each geometry's `group`, and returns their number.
+uint32_t geometries_group(Object *objects, uint32_t object_count, Arena *arena);
+
 // Reports, and returns false, if single precision cannot hold what the camera sees.
 MUST_USE bool scene_check_precision(const Scene *scene, Diag *diag);

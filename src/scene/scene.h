@@ -20,31 +20,47 @@ struct Scene {
     CameraMedia camera_media;
     Settings settings;
     float time;
-    bool has_interfaces;       // some surface may be one; see `scene_is_interface`
+    bool has_interfaces;       // some surface may be one; see `surface_is_interface`
     bool ocean_is_interface;   // somewhere
     bool has_solid_boundaries; // between two media, besides the ocean
     bool has_media;
+    const Medium **media; // by id; NULL for vacuum, and for those that nothing uses
+    int medium_count;     // with vacuum
+    uint32_t group_count; // see `Geometry.group`
 
     // For `shoal info`. Instances count as often as they appear.
     uint64_t triangle_count;
     size_t shape_count, light_count;
 };
 
-// The medium beyond a surface, for a ray that was in `current` and leaves along `direction`.
-static inline const Medium *scene_medium_beyond(const Surface *surface, Vec3 direction, const Medium *current) {
-    const Geometry *geometry = surface->geometry;
-    if (appearance_of(geometry)->inside == appearance_of(geometry)->outside) {
+// The id of the medium beyond a surface, for a ray that was in `current` and leaves along `direction`.
+static ALWAYS_INLINE Int medium_id_beyond(const Surface *surface, Float3 direction, Int current) {
+    const Appearance *appearance = appearance_of(surface_geometry(surface));
+    if (!appearance_is_boundary(appearance)) {
         return current;
     }
-    return vec3_dot(direction, surface->geom_normal) > 0 ? appearance_of(geometry)->outside
-                                                         : appearance_of(geometry)->inside;
+    return iselect(dot3(direction, surface->geom_normal) > 0, medium_id(appearance->outside),
+                   medium_id(appearance->inside));
+}
+
+#if LANES == 1
+static inline const Medium *scene_medium_beyond(const Scene *scene, const Surface *surface, Vec3 direction,
+                                                const Medium *current) {
+    return scene->media[medium_id_beyond(surface, direction, medium_id(current))];
+}
+#endif
+
+static inline bool may_be_interface(const Geometry *geometry) {
+    return appearance_of(geometry)->material->is_interface ||
+           (geometry->has_cutouts && geometry->kind == GEOMETRY_HEIGHT_FIELD);
 }
 
 // Whether a ray goes straight on here, and only changes its medium. A hole in the ocean is such a place: the water has
-// no other boundary, and must not spill into the air.
-static inline bool scene_is_interface(const Scene *scene, const Surface *surface, Rng *rng) {
-    const Geometry *geometry = surface->geometry;
-    return appearance_of(geometry)->material->is_interface ||
-           (geometry->has_cutouts && geometry->kind == GEOMETRY_HEIGHT_FIELD &&
-            !scene->aggregate.is_solid(surface, rng_float(rng)));
+// no other boundary, and must not spill into the air. `u` is uniform.
+static inline Mask surface_is_interface(const Surface *surface, Float u) {
+    const Appearance *appearance = appearance_of(surface_geometry(surface));
+    if (appearance->material->is_interface || !may_be_interface(surface_geometry(surface))) {
+        return mask_if(appearance->material->is_interface);
+    }
+    return u >= mean3(shader_eval(appearance->alpha, surface));
 }

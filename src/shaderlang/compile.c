@@ -4,7 +4,7 @@
 #include "shaderlang/nodes.h"
 #include "shaderlang/program.h"
 
-static_assert(LIMIT_SHADER_SLOTS * sizeof(Vec4) <= UINT16_MAX + 1, "a Slot must reach every slot");
+static_assert(6 * LIMIT_SHADER_SLOTS <= UINT16_MAX, "an Operand must reach three slots and two jumps for each node");
 
 // A branch of this many cheap operations is worth a jump.
 enum { WORTH_A_JUMP = 12 };
@@ -15,7 +15,7 @@ typedef struct Entry {
     int uses;
     int uses_in_branch; // while a branch is surveyed
     bool is_emitted;
-    Slot slot;
+    Operand value;
 } Entry;
 
 typedef struct Compiler {
@@ -23,8 +23,8 @@ typedef struct Compiler {
     Arena *scratch;
     ARRAY(Entry) entries;
     ARRAY(Instruction) code;
-    ARRAY(Vec4) constants;
-    size_t slot_count;
+    ARRAY(float) constants;
+    uint16_t guard; // of what is being emitted
 } Compiler;
 
 static const NodeKey *key_of(const Compiler *compiler, Node node) {
@@ -35,8 +35,24 @@ static Entry *entry_of(const Compiler *compiler, Node node) {
     return &compiler->entries.items[node_mark(compiler->graph, node) - 1];
 }
 
+static Operand add_constant(Compiler *compiler, const NodeKey *key) {
+    Operand operand = {(uint16_t)compiler->constants.count, !mask_all(key->value == key->value[0])};
+    for (int i = 0; i <= 2 * operand.step; i++) {
+        ARRAY_PUSH(compiler->scratch, &compiler->constants, key->value[i]);
+    }
+    return operand;
+}
+
+static Operand add_instruction(Compiler *compiler, Instruction instruction, bool is_vector) {
+    instruction.handler = (uint16_t)(2 * instruction.op + is_vector);
+    instruction.result = (Operand){(uint16_t)(compiler->constants.count + compiler->code.count), is_vector};
+    instruction.guard = compiler->guard;
+    ARRAY_PUSH(compiler->scratch, &compiler->code, instruction);
+    return instruction.result;
+}
+
 // Lists the nodes, counts their uses and gives the constants their slots. False if there are too many.
-static bool gather(Compiler *compiler, Node node) {
+static bool list_nodes(Compiler *compiler, Node node) {
     if (node_mark(compiler->graph, node)) {
         entry_of(compiler, node)->uses++;
         return true;
@@ -47,20 +63,19 @@ static bool gather(Compiler *compiler, Node node) {
     const NodeKey *key = key_of(compiler, node);
     Entry entry = {.node = node, .uses = 1, .is_emitted = key->op == op_constant};
     if (entry.is_emitted) {
-        entry.slot = (Slot)(compiler->constants.count * sizeof(Vec4));
-        ARRAY_PUSH(compiler->scratch, &compiler->constants, key->value);
+        entry.value = add_constant(compiler, key);
     }
     ARRAY_PUSH(compiler->scratch, &compiler->entries, entry);
     node_set_mark(compiler->graph, node, (uint32_t)compiler->entries.count);
     for (int i = 0; i < MAX_OPERANDS && key->operands[i]; i++) {
-        if (!gather(compiler, key->operands[i])) {
+        if (!list_nodes(compiler, key->operands[i])) {
             return false;
         }
     }
     return true;
 }
 
-static Slot emit(Compiler *compiler, Node node);
+static Operand emit(Compiler *compiler, Node node);
 
 typedef ARRAY(Node) NodeList;
 
@@ -86,7 +101,7 @@ static int survey(Compiler *compiler, Node node, NodeList *reached) {
 
 // Emits a branch whose value does not matter where `selector` equals `idle`. What it shares is computed beforehand.
 static void emit_branch(Compiler *compiler, Node branch, Node selector, float idle) {
-    Instruction skip = {.op = OP_SKIP, .operands = {emit(compiler, selector), idle == 0 ? 0 : sizeof(Vec4)}};
+    Instruction skip = {.op = OP_SKIP, .operands = {emit(compiler, selector), {idle == 0 ? SLOT_ZERO : SLOT_ONE}}};
     NodeList reached = {0};
     int cost = survey(compiler, branch, &reached);
     size_t shared = 0;
@@ -104,10 +119,11 @@ static void emit_branch(Compiler *compiler, Node branch, Node selector, float id
         emit(compiler, reached.items[i]);
     }
     size_t start = compiler->code.count;
-    ARRAY_PUSH(compiler->scratch, &compiler->code, skip);
+    uint16_t outer = compiler->guard;
+    compiler->guard = add_instruction(compiler, skip, false).slot;
     emit(compiler, branch);
-    skip.skip = (uint16_t)(compiler->code.count - start - 1);
-    compiler->code.items[start] = skip;
+    compiler->guard = outer;
+    compiler->code.items[start].skip = (uint16_t)(compiler->code.count - start - 1);
 }
 
 // Whether a node is likely to be exactly zero over whole regions.
@@ -144,7 +160,7 @@ static NodeKey fused(Compiler *compiler, const NodeKey *key) {
     return *key;
 }
 
-static Slot emit(Compiler *compiler, Node node) {
+static Operand emit(Compiler *compiler, Node node) {
     Entry *entry = entry_of(compiler, node);
     if (!entry->is_emitted) {
         NodeKey key = fused(compiler, key_of(compiler, node));
@@ -153,40 +169,39 @@ static Slot emit(Compiler *compiler, Node node) {
         for (int i = 0; i < MAX_OPERANDS && key.operands[i]; i++) {
             instruction.operands[i] = emit(compiler, key.operands[i]);
         }
-        instruction.result = entry->slot = (Slot)(compiler->slot_count++ * sizeof(Vec4));
+        entry->value = add_instruction(compiler, instruction, key_of(compiler, node)->is_vector);
         entry->is_emitted = true;
-        ARRAY_PUSH(compiler->scratch, &compiler->code, instruction);
     }
-    return entry->slot;
+    return entry->value;
 }
 
 static const Shader *assemble(Compiler *compiler, const Node *roots, int count, Arena *arena) {
-    compiler->slot_count = compiler->constants.count;
-    Slot *outputs = ARENA_ARRAY(arena, Slot, count);
+    Operand *outputs = ARENA_ARRAY(arena, Operand, count);
     for (int i = 0; i < count; i++) {
         outputs[i] = emit(compiler, roots[i]);
     }
-    ARRAY_PUSH(compiler->scratch, &compiler->code, (Instruction){.op = OP_END});
-    program_link(compiler->code.items);
-    Vec4 *constants = ARENA_ARRAY(arena, Vec4, compiler->constants.count + CONSTANT_BATCH);
-    memcpy(constants, compiler->constants.items, compiler->constants.count * sizeof(Vec4));
-
+    add_instruction(compiler, (Instruction){.op = OP_END}, false);
+    int constant_count = (int)compiler->constants.count;
+    int slot_count = program_allocate_slots(compiler->code.items, outputs, count, constant_count, compiler->scratch);
     Shader *shader = ARENA_NEW(arena, Shader);
     *shader = (Shader){
         .code = arena_copy(arena, compiler->code.items, compiler->code.count * sizeof(Instruction)),
-        .constants = constants,
+        .constants = arena_copy(arena, compiler->constants.items, compiler->constants.count * sizeof(float)),
         .outputs = outputs,
-        .constant_count = (int)compiler->constants.count,
+        .constant_count = constant_count,
+        .slot_count = slot_count,
         .output_count = count,
-        .ends_with_first_output = compiler->code.count > 1 && slot_index(outputs[0]) == compiler->slot_count - 1,
     };
-    shader->is_constant = count > 0 && graph_constant(compiler->graph, roots[0], &shader->first_output);
+    for (const Instruction *next = shader->code; next->op != OP_END; next++) {
+        bool is_place = next->op == op_position || next->op == op_object_position || next->op == op_time;
+        shader->reads_shape |= next->op < OP_COUNT && flags_have(operators[next->op].flags, OP_VARIES) && !is_place;
+    }
     return shader;
 }
 
 const Shader *shader_compile(Load *load, const Node *outputs, int count, Place place) {
     Graph *graph = load->graph;
-    Compiler compiler = {.graph = graph, .scratch = arena_create(load->arena)};
+    Compiler compiler = {.graph = graph, .scratch = arena_create(load->arena), .guard = SLOT_ACTIVE};
     Node zero = graph_scalar(graph, 0);
     Node one = graph_scalar(graph, 1);
     Node *roots = ARENA_ARRAY(compiler.scratch, Node, count);
@@ -194,9 +209,10 @@ const Shader *shader_compile(Load *load, const Node *outputs, int count, Place p
         roots[i] = outputs[i] ? node_lowered(graph, outputs[i]) : zero;
     }
     graph_begin_walk(graph);
-    bool fits = gather(&compiler, zero) && gather(&compiler, one); // in the first two slots, for jumps
+    bool fits = list_nodes(&compiler, zero) && list_nodes(&compiler, one); // SLOT_ZERO and SLOT_ONE
+    ARRAY_PUSH(compiler.scratch, &compiler.constants, 1.0f);               // SLOT_ACTIVE
     for (int i = 0; i < count; i++) {
-        fits = fits && gather(&compiler, roots[i]);
+        fits = fits && list_nodes(&compiler, roots[i]);
     }
     const Shader *shader = fits ? assemble(&compiler, roots, count, load->arena) : NULL;
     if (!fits) {

@@ -1,97 +1,89 @@
-// Runs a shader as threaded code: each handler ends by calling the next, which the compiler turns into a jump.
-// (Unoptimised builds nest the calls instead, at most LIMIT_SHADER_SLOTS deep.)
-//
-// The latest result travels in a register. Each operator has a handler for each operand that may be that result, so
-// a chain of operations never waits for memory.
-#include "base/limits.h"
+// Runs a shader: each instruction once, for all lanes.
 #include "shaderlang/program.h"
 #include "shaderlang/values.h"
 
-enum { NO_OPERAND = 3 }; // the last of an operator's handlers, which reads all its operands from their slots
+// Each operator has two cases. In that for a scalar, the compiler drops the work for y and z. It also drops the
+// operands that an operator does not read, and the case for a type that it never gives.
+#define RUN(name, types, is_vector)                                                                                    \
+    case 2 * op_##name + (is_vector):                                                                                  \
+        if ((types)[sizeof(types) - 2] != ((is_vector) ? 's' : 'v') || op_##name == op_image) {                        \
+            Operands in = operands_of(next, slots, (is_vector) || (types)[0] != 'a', surface, inputs);                 \
+            store(slots + next->result.slot, value_##name(&in), is_vector);                                            \
+        }                                                                                                              \
+        break;
 
-static ALWAYS_INLINE Vec4 *slot_at(Vec4 *slots, Slot slot) {
-    return (Vec4 *)((char *)slots + slot);
+static ALWAYS_INLINE Float3 load(const Float *slots, Operand operand, bool may_be_vector) {
+    return may_be_vector ? operand_load(slots, operand) : splat3(slots[operand.slot]);
 }
 
-static ALWAYS_INLINE Vec4 finish(const Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs,
-                                 Vec4 result) {
-    *slot_at(slots, self->result) = result;
-    return self[1].run(self + 1, slots, surface, inputs, result);
+static ALWAYS_INLINE Operands operands_of(const Instruction *instruction, const Float *slots, bool may_be_vector,
+                                          const Surface *surface, const Float3 *inputs) {
+    const Operand *from = instruction->operands;
+    return (Operands){load(slots, from[0], may_be_vector),
+                      load(slots, from[1], may_be_vector),
+                      load(slots, from[2], may_be_vector),
+                      load(slots, from[3], may_be_vector),
+                      load(slots, from[4], may_be_vector),
+                      slots[instruction->guard] != 0,
+                      surface,
+                      inputs,
+                      instruction->data};
 }
 
-// Only the operands that an operator reads are really loaded.
-#define OPERAND(index, chained)                                                                                        \
-    ((index) == (chained) && (index) != NO_OPERAND ? latest : *slot_at(slots, self->operands[index]))
-#define HANDLER(name, chained)                                                                                         \
-    __attribute__((flatten)) static Vec4 run_##name##_##chained(                                                       \
-        const Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest) {               \
-        Vec4 result =                                                                                                  \
-            value_##name(&(Operands){OPERAND(0, chained), OPERAND(1, chained), OPERAND(2, chained),                    \
-                                     OPERAND(3, chained), OPERAND(4, chained), surface, inputs, self->data});          \
-        return finish(self, slots, surface, inputs, result);                                                           \
+static ALWAYS_INLINE void store(Float *result, Float3 value, bool is_vector) {
+    result[0] = vx(value);
+    if (is_vector) {
+        result[1] = vy(value);
+        result[2] = vz(value);
     }
-#define X(name, ...) HANDLER(name, 0) HANDLER(name, 1) HANDLER(name, 2) HANDLER(name, 3)
-OPERATORS(X)
+}
+
+// Returns the last instruction that it has dealt with.
+static ALWAYS_INLINE const Instruction *run_skip(const Instruction *skip, Float *slots) {
+    Float3 difference = sub3(operand_load(slots, skip->operands[0]), slots[skip->operands[1].slot]);
+    Mask matters = vnot(is_zero3(difference)) & (slots[skip->guard] != 0);
+    if (vany(matters)) {
+        slots[skip->result.slot] = vselect(matters, 1, 0);
+        return skip;
+    }
+    const Instruction *last = skip + skip->skip;
+    store(slots + last->result.slot, ZERO3, last->result.step);
+    return last;
+}
+
+__attribute__((flatten)) void shader_run(const Shader *shader, const Surface *surface, const Float3 *inputs,
+                                         Mask active, Float3 *outputs) {
+    Float slots[shader->slot_count];
+    for (int i = 0; i < shader->constant_count; i++) {
+        slots[i] = splat(shader->constants[i]);
+    }
+    slots[SLOT_ACTIVE] = vselect(active, 1, 0);
+    for (const Instruction *next = shader->code;; next++) {
+        switch (next->handler) {
+#define X(name, word, types, ...) RUN(name, types, false) RUN(name, types, true)
+            OPERATORS(X)
 #undef X
-
-static Vec4 run_skip(const Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest) {
-    if (mask_all(*slot_at(slots, self->operands[0]) == *slot_at(slots, self->operands[1]))) {
-        return finish(self + self->skip, slots, surface, inputs, vec3_splat(0));
-    }
-    return self[1].run(self + 1, slots, surface, inputs, latest);
-}
-
-static Vec4 run_end(const Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs, Vec4 latest) {
-    (void)self, (void)slots, (void)surface, (void)inputs;
-    return latest;
-}
-
-void program_link(Instruction *code) {
-    static const Handler handlers[OP_COUNT][NO_OPERAND + 1] = {
-#define X(name, ...) {run_##name##_0, run_##name##_1, run_##name##_2, run_##name##_3},
-        OPERATORS(X)
-#undef X
-    };
-    int latest = -1;
-    for (; code->op != OP_END; code++) {
-        if (code->op == OP_SKIP) {
-            code->run = run_skip;
-            continue;
+        case 2 * OP_SKIP:
+            next = run_skip(next, slots);
+            break;
+        case 2 * OP_END:
+            for (int i = 0; i < shader->output_count; i++) {
+                outputs[i] = operand_load(slots, shader->outputs[i]);
+            }
+            return;
+        default:
+            __builtin_unreachable();
         }
-        int chained = 0;
-        while (chained < NO_OPERAND && code->operands[chained] != latest) {
-            chained++;
-        }
-        code->run = handlers[code->op][chained];
-        latest = code->result;
-    }
-    code->run = run_end;
-}
-
-// Returns the last instruction's result.
-static ALWAYS_INLINE Vec4 run(const Shader *shader, Vec4 *slots, const Surface *surface, const Vec3 *inputs) {
-    int copied = 0;
-    do {
-        memcpy(slots + copied, shader->constants + copied, CONSTANT_BATCH * sizeof(Vec4));
-        copied += CONSTANT_BATCH;
-    } while (copied < shader->constant_count);
-    return shader->code->run(shader->code, slots, surface, inputs, vec3_splat(0));
-}
-
-void shader_eval_all(const Shader *shader, const Surface *surface, Vec3 *outputs) {
-    Vec4 slots[LIMIT_SHADER_SLOTS + CONSTANT_BATCH];
-    run(shader, slots, surface, NULL);
-    for (int i = 0; i < shader->output_count; i++) {
-        outputs[i] = *slot_at(slots, shader->outputs[i]);
     }
 }
 
-Vec3 shader_eval_with(const Shader *shader, const Surface *surface, const Vec3 *inputs) {
-    Vec4 slots[LIMIT_SHADER_SLOTS + CONSTANT_BATCH];
-    Vec4 latest = run(shader, slots, surface, inputs);
-    return shader->ends_with_first_output ? latest : *slot_at(slots, shader->outputs[0]);
-}
-
-Vec3 shader_eval(const Shader *shader, const Surface *surface) {
-    return shader->is_constant ? shader->first_output : shader_eval_with(shader, surface, NULL);
+Float shader_eval_in_medium(const Shader *shader, Float3 position, Float time, Mask active) {
+    Surface point;
+    if (shader->reads_shape) { // clearing it takes longer than most densities do
+        point = (Surface){0};
+    }
+    point.position = point.object_position = position;
+    point.time = time;
+    point.footprint = splat(0);
+    return vx(shader_eval_where(active, shader, &point));
 }

@@ -60,8 +60,8 @@ static Node intern(Graph *graph, const NodeKey *key) {
 }
 
 Node node_constant(Graph *graph, Vec4 value, bool is_vector) {
-    value = cleaned(is_vector ? vec3(value[0], value[1], value[2]) : vec3_splat(value[0]));
-    value = zero_unless(value != 0, value); // one zero, not two
+    value = cleaned3(is_vector ? vec3(value[0], value[1], value[2]) : vec3_splat(value[0]));
+    value = vec3_select(value != 0, value, vec3_splat(0)); // one zero, not two
     return intern(graph, &(NodeKey){.value = value, .op = op_constant, .is_vector = is_vector});
 }
 

@@ -10,6 +10,7 @@ typedef struct Load {
     Finder finder;
     struct Graph *graph;       // the scene's shade trees and named textures
     const Registry *materials; // the built-in ones and then the user's plugins; NULL without plugins
+    int medium_count;
 } Load;
 
 // With an empty graph.

@@ -1,7 +1,7 @@
 // shaderlang/operators.h: the one table of operators. It drives the reader, the type check, the evaluator, the interval
 // rules and the reference page.
 //
-// To add a word: a row here, `value_NAME` in values.h and its rule in ranges.c.
+// To add a word: a row here, its value in values.h and its rule in ranges.c.
 #pragma once
 
 #include "base/common.h"

@@ -1,6 +1,7 @@
 // shaderlang/program.h: the inside of a compiled shader: straight-line code over an array of slots.
 //
-// The first slots hold the constants, and slot 0 is zero. Each instruction writes a slot of its own.
+// A slot is one Float, and a vector takes three in a row. The first slots hold the constants; the others are used again
+// once their values are dead.
 #pragma once
 
 #include "shaderlang/operators.h"
@@ -8,39 +9,41 @@
 
 // The two instructions that are not operators.
 enum {
-    OP_SKIP = OP_COUNT, // if its two operands are equal, jumps over `skip` instructions, the last of which gets zero
+    // Its result is its guard, less the lanes in which its two operands are equal. If no lane is left, it jumps over
+    // `skip` instructions, the last of which gets zero.
+    OP_SKIP = OP_COUNT,
     OP_END,
 };
 
-// A slot's distance in bytes from the first, which saves the evaluator a shift for each operand.
-typedef uint16_t Slot;
+enum { SLOT_ZERO, SLOT_ONE, SLOT_ACTIVE, FIXED_SLOTS };
 
-static inline size_t slot_index(Slot slot) {
-    return slot / sizeof(Vec4);
-}
-
-struct Instruction;
-typedef Vec4 (*Handler)(const struct Instruction *self, Vec4 *slots, const Surface *surface, const Vec3 *inputs,
-                        Vec4 latest);
+typedef struct Operand {
+    uint16_t slot;
+    uint16_t step; // from one component to the next: 1 for a vector, 0 for a scalar
+} Operand;
 
 typedef struct Instruction {
-    Handler run;
     uint16_t op;
-    Slot result, operands[MAX_OPERANDS];
+    uint16_t handler; // twice `op`, plus 1 if the result is a vector
+    Operand result, operands[MAX_OPERANDS];
+    uint16_t guard; // a slot that is 0 in the lanes where the result does not matter
     uint16_t skip;
     const void *data;
 } Instruction;
 
 struct Shader {
     const Instruction *code;
-    const Vec4 *constants; // followed by padding, to a multiple of CONSTANT_BATCH
-    const Slot *outputs;
-    int constant_count, output_count;
-    bool ends_with_first_output, is_constant;
-    Vec4 first_output; // if it is constant
+    const float *constants; // for the first slots
+    const Operand *outputs;
+    int constant_count, slot_count, output_count;
+    bool reads_shape; // more of a surface than its positions, time and footprint
 };
 
-enum { CONSTANT_BATCH = 8 };
+static ALWAYS_INLINE Float3 operand_load(const Float *slots, Operand operand) {
+    const Float *first = slots + operand.slot;
+    return (Float3){first[0], first[operand.step], first[2 * operand.step]};
+}
 
-// Sets the handler of each instruction, up to and including OP_END.
-void program_link(Instruction *code);
+// Gives each value a slot, from `first_free` on. Before that, a value that an instruction computes is named by a slot
+// of `first_free` plus the instruction's place. Returns the number of slots.
+int program_allocate_slots(Instruction *code, Operand *outputs, int output_count, int first_free, Arena *scratch);

@@ -11,12 +11,36 @@ typedef struct Shader Shader;
 MUST_USE const Shader *shader_compile(Load *load, const Node *outputs, int count, Place place);
 
 // None of these fails, allocates or gives NaN. Safe from any thread. A scalar output fills all components.
-void shader_eval_all(const Shader *shader, const Surface *surface, Vec3 *outputs);
-Vec3 shader_eval(const Shader *shader, const Surface *surface); // of a shader with one output
+// `inputs` is NULL or, for a program from `graph_parse_with`, has a value for each row of its table, a scalar in x.
+void shader_run(const Shader *shader, const Surface *surface, const Float3 *inputs, Mask active, Float3 *outputs)
+    PER_WIDTH(shader_run);
 
-// For a program from `graph_parse_with`: `inputs` has a value for each row of its table, a scalar in component 0.
-Vec3 shader_eval_with(const Shader *shader, const Surface *surface, const Vec3 *inputs);
+// Of a shader with one output.
+static inline Float3 shader_eval_where(Mask active, const Shader *shader, const Surface *surface) {
+    Float3 value;
+    shader_run(shader, surface, NULL, active, &value);
+    return value;
+}
 
-// Bounds on the first output, at all points of `region` in a medium: `position` and `object_position` lie in it,
-// `time` is as given and the other inputs are zero.
-Bounds shader_bound(const Shader *shader, Bounds region, float time);
+static inline Float3 shader_eval_with(const Shader *shader, const Surface *surface, const Float3 *inputs) {
+    Float3 value;
+    shader_run(shader, surface, inputs, ALL_LANES, &value);
+    return value;
+}
+
+static inline Float3 shader_eval(const Shader *shader, const Surface *surface) {
+    return shader_eval_where(ALL_LANES, shader, surface);
+}
+
+// The first output at points in a medium, where `position` and `object_position` are the same and all else but `time`
+// is zero.
+Float shader_eval_in_medium(const Shader *shader, Float3 position, Float time, Mask active)
+    PER_WIDTH(shader_eval_in_medium);
+
+// A Bounds for each lane.
+typedef struct Box {
+    Float3 low, high;
+} Box;
+
+// Bounds on the first output, at all points of `region` in a medium.
+Box shader_bound(const Shader *shader, const Box *region, Float time, Mask active) PER_WIDTH(shader_bound);

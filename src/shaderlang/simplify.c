@@ -12,7 +12,8 @@ static Node fold(Graph *graph, const NodeKey *key) {
             return NO_NODE;
         }
     }
-    Operands in = {values[0], values[1], values[2], values[3], values[4], .surface = &(Surface){.time = 0}};
+    Operands in = {
+        values[0], values[1], values[2], values[3], values[4], .active = true, .surface = &(Surface){.time = 0}};
     return node_constant(graph, operator_value(key->op, &in), key->is_vector);
 }
 

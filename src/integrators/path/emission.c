@@ -1,46 +1,47 @@
 // Light that a path's ray runs into, less the fraction that another estimator answers for.
 #include "integrators/path/caustic_estimator.h"
+#include "integrators/path/tracer.h"
 #include "math/warp.h"
 
 // After a mirror or glass no shadow ray competes, but the estimator of caustics and the refracted samples may.
-static float weight_after_specular(const Tracer *tracer, const Path *path, LightHit light) {
-    if (light.is_sun && path->is_refracted) {
-        return path->specular_count == 1 || tracer->caustics ? 0 : 1;
-    }
-    return tracer->caustics ? 1 - tracer->caustics->weight(light.pdf, path->scatter_pdf) : 1;
+static Float weight_after_specular(const Tracer *tracer, const Path *path, const LightHit *light) {
+    bool has_photons = tracer->caustics && tracer->caustics->carries_light;
+    Float weight = has_photons ? 1 - photon_weight(photon_sharpness(light->pdf), path->scatter_pdf) : splat(1);
+    Mask is_answered_for = (path->specular_count == 1) | mask_if(tracer->caustics != NULL);
+    return light->is_sun ? vselect(path->is_refracted, vselect(is_answered_for, 0, 1), weight) : weight;
 }
 
-static const SampleContext *other_strategy_context(const Tracer *tracer, const Path *path) {
-    return path->non_delta_count > 0 && (path->specular_count == 0 || tracer->caustics) ? &path->from : NULL;
+// Where another strategy may find the same light.
+static Mask is_weighed(const Tracer *tracer, const Path *path, Mask active) {
+    return active & (path->non_delta_count > 0) & ((path->specular_count == 0) | mask_if(tracer->caustics != NULL));
 }
 
-static void add_light(const Tracer *tracer, const Path *path, LightHit light) {
-    if (vec3_is_zero(light.radiance)) {
+static void add_emission(const Tracer *tracer, const Path *path, LightHit light, Mask active) {
+    active &= vnot(is_zero3(light.radiance));
+    if (!vany(active)) {
         return;
     }
-    bool is_caustic = path->non_delta_count > 0 && path->specular_count > 0;
-    float fraction = 1;
-    if (path->non_delta_count > 0) {
-        fraction = is_caustic ? weight_after_specular(tracer, path, light)
-                              : mis_weight(path->scatter_pdf,
-                                           light.pdf * (float)light_sample_count(tracer->scene, path->non_delta_count));
-    }
-    Vec3 *sum = path_layer(path, path->non_delta_count, is_caustic ? LAYER_CAUSTIC : LAYER_DIRECT);
+    Int count = path->non_delta_count;
+    Mask is_caustic = (count > 0) & (path->specular_count > 0);
+    Float fraction = mis_weight(path->scatter_pdf, light.pdf * light_sample_count(tracer->scene, count));
+    fraction = vselect(count == 0, 1, vselect(is_caustic, weight_after_specular(tracer, path, &light), fraction));
     // Direct light stays with the sample, like the shadow ray that it is weighed against.
-    if (path->non_delta_count == 1 && !is_caustic) {
-        sum = path->sample->light + (sum - path->light);
-    }
-    *sum += path->throughput * light.radiance * fraction;
+    Int place = iselect((count == 1) & vnot(is_caustic), path->sample, path->light);
+    add_light(tracer, place, path_layer(path, count, iselect(is_caustic, LAYER_CAUSTIC, LAYER_DIRECT)),
+              mul3(mul3(path->throughput, light.radiance), fraction), active);
 }
 
-void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface) {
-    add_light(tracer, path, lights_at_surface(tracer->scene->lights, surface, other_strategy_context(tracer, path)));
+void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface, Mask active) {
+    LightHit light = lights_at_surface(tracer->scene->lights, surface, &path->from, is_weighed(tracer, path, active));
+    add_emission(tracer, path, light, active);
 }
 
-void emission_at_infinity(const Tracer *tracer, const Path *path) {
+void emission_at_infinity(const Tracer *tracer, const Path *path, Mask active) {
     const LightSet *lights = tracer->scene->lights;
-    for (int i = lights_infinite_count(lights) - 1; i >= 0; i--) {
-        add_light(tracer, path,
-                  lights_at_infinity(lights, i, path->ray.direction, other_strategy_context(tracer, path)));
+    active &= vnot(is_zero3(path->throughput));
+    for (int i = vany(active) ? lights_infinite_count(lights) - 1 : -1; i >= 0; i--) {
+        LightHit light =
+            lights_at_infinity(lights, i, path->ray.direction, &path->from, is_weighed(tracer, path, active));
+        add_emission(tracer, path, light, active);
     }
 }

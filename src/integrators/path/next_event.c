@@ -1,78 +1,74 @@
-// Lights a group of vertices: by next-event estimation, and by the estimator of caustics.
+// Lights vertices: by next-event estimation, and by the estimator of caustics.
 #include "integrators/path/caustic_estimator.h"
+#include "integrators/path/tracer.h"
 #include "math/warp.h"
 
-// The probability of trying a shadow ray is part of the light sample's density, but not of its weight against
-// scattering.
-static void add_shadow(Tracer *tracer, const Vertex *vertex, const LightSample *light, float probability) {
-    BsdfValue scatter = vertex_eval(vertex, light->direction);
-    if (vec3_is_zero(scatter.value)) {
-        return;
+BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) {
+    if (vertex->medium) {
+        const Phase *phase = &vertex->medium->phase;
+        Float value = phase_eval(phase, dot3(vertex->path->ray.direction, direction));
+        Float sun_pdf = vany(vertex->sun_probability > 0) ? phase_eval(phase, dot3(vertex->sunward, direction)) : value;
+        return (BsdfValue){splat3(value), vlerp(value, sun_pdf, vertex->sun_probability)};
     }
-    const Path *path = vertex->path;
-    float pdf = light->pdf * (float)light_sample_count(tracer->scene, path->non_delta_count + 1);
-    float weight = (light->is_delta ? 1 : mis_weight(pdf, scatter.pdf)) / (pdf * probability);
-    Shadow shadow = shadow_from(tracer->scene, vertex, light->direction, light->distance);
-    shadow.radiance = path->throughput * scatter.value * light->radiance * weight;
-    shadow.sum = vertex_layer(vertex, LAYER_DIRECT);
-    shadow.sees_ocean = true;
-    shadows_add(tracer, shadow);
+    BsdfValue scatter = bsdf_eval(&vertex->bsdf, direction);
+    Mask is_allowed = surface_allows(vertex->surface, vertex_side(vertex, direction), direction);
+    return (BsdfValue){select3(is_allowed, scatter.value, 0.0f), vselect(is_allowed, scatter.pdf, 0)};
 }
 
-static void add_caustics(Tracer *tracer, const Vertex *vertex, Vec4 u) {
-    int spare_depth = tracer->max_depth - vertex->path->depth;
-    if (vertex->has_caustics || spare_depth <= 0) {
+static void note_shadows(const Tracer *tracer, const Shadow *shadow, Float3 visibility, Mask active) {
+    for (int in_medium = 0; in_medium < 2; in_medium++) {
+        Mask tried = active & (one_where(shadow->medium != 0) == in_medium);
+        tracer->caustics->shadows_tried[in_medium] += count_lanes(tried);
+        tracer->caustics->shadows_clear[in_medium] += count_lanes(tried & vnot(is_zero3(visibility)));
+    }
+}
+
+// One of a vertex's `count` samples. The probability of trying a shadow ray is part of the light sample's density, but
+// not of its weight against scattering.
+static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float count, Mask active) {
+    const Scene *scene = tracer->scene;
+    Path *path = vertex->path;
+    Float probability =
+        vselect(path->medium != 0, tracer->hints.direct_probability[1], tracer->hints.direct_probability[0]);
+    LightSample light;
+    active = lights_sample(scene->lights, &vertex->context, xyz(u), active & (vw(u) < probability), &light);
+    if (!vany(active)) {
         return;
     }
-    if (vertex->context.gets_refracted) {
-        refracted_light_at_vertex(tracer, vertex, u);
+    BsdfValue scatter = vertex_eval(vertex, light.direction);
+    active &= vnot(is_zero3(scatter.value));
+    Float pdf = light.pdf * count;
+    Float weight = vselect(light.is_delta, 1, mis_weight(pdf, scatter.pdf)) / (pdf * probability);
+    Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
+    shadow.sees_ocean = true;
+    Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);
+    vertex_add_light(tracer, vertex, LAYER_DIRECT, mul3(mul3(scatter.value, light.radiance), mul3(visibility, weight)),
+                     active);
+    if (tracer->caustics) {
+        note_shadows(tracer, &shadow, visibility, active);
+    }
+}
+
+// The points step along Roberts' R2 sequence, and the choices of light are stratified.
+static Float4 numbers_of_sample(Float4 u, float index, Float count) {
+    return (Float4){vfract(vx(u) + index * 0.7548777f), vfract(vy(u) + index * 0.5698403f),
+                    vmin((index + vz(u)) / count, ONE_BELOW), vw(u)};
+}
+
+void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
+    Path *path = vertex->path;
+    Mask active = vertex->is_non_delta;
+    Float4 u = path_numbers(tracer, path, active);
+    Float count = light_sample_count(tracer->scene, path->non_delta_count + 1);
+    for (int index = 0; vany(active & (count > (float)index)); index++) {
+        sample_light(tracer, vertex, numbers_of_sample(u, (float)index, count), count, active & (count > (float)index));
+    }
+    // A branch in a medium has had its caustics, for the whole ray that led there.
+    active &= (path->depth < tracer->max_depth) & (vertex->medium ? path->non_delta_count > 0 : ALL_LANES);
+    if (vany(active & vertex->context.gets_refracted)) {
+        refracted_light_at_vertex(tracer, vertex, u, active & vertex->context.gets_refracted);
     }
     if (tracer->caustics) {
-        *vertex_layer(vertex, LAYER_CAUSTIC) +=
-            vertex->path->throughput * tracer->caustics->at_vertex(tracer->caustics, vertex, spare_depth);
-    }
-}
-
-// Sample `index` of each vertex that takes so many. The points step along Roberts' R2 sequence, and the choices of
-// light are stratified.
-static void sample_lights(Tracer *tracer, Vertex *const *vertices, const Vec4 *numbers, int count, int index) {
-    const Scene *scene = tracer->scene;
-    LightSample lights[2 * GROUP];
-    float probabilities[2 * GROUP];
-    bool found[2 * GROUP];
-    for (int i = 0; i < count; i++) {
-        const Path *path = vertices[i]->path;
-        int wanted = light_sample_count(scene, path->non_delta_count + 1);
-        Vec4 u = numbers[i];
-        if (wanted > 1) {
-            u += (float)index * vec3(0.7548777f, 0.5698403f, 0);
-            u -= vec3_floor(u);
-            u[2] = minf(((float)index + u[2]) / (float)wanted, ONE_BELOW);
-        }
-        probabilities[i] = tracer->hints.direct_probability[!vertices[i]->on_surface || path->medium];
-        found[i] = index < wanted && u[3] < probabilities[i] &&
-                   lights_sample(scene->lights, &vertices[i]->context, u, &lights[i]);
-    }
-    for (int i = 0; i < count; i++) {
-        if (found[i]) {
-            add_shadow(tracer, vertices[i], &lights[i], probabilities[i]);
-        }
-    }
-}
-
-void vertices_next_event(Tracer *tracer, Vertex *const *vertices, int count) {
-    const Scene *scene = tracer->scene;
-    Vec4 u[2 * GROUP];
-    int most_samples = 0;
-    assert(count <= 2 * GROUP);
-    for (int i = 0; i < count; i++) {
-        u[i] = path_numbers(vertices[i]->path);
-        most_samples = MAX(light_sample_count(scene, vertices[i]->path->non_delta_count + 1), most_samples);
-    }
-    for (int index = 0; index < most_samples; index++) {
-        sample_lights(tracer, vertices, u, count, index);
-    }
-    for (int i = 0; i < count && (tracer->caustics || lights_refracted_count(scene->lights) > 0); i++) {
-        add_caustics(tracer, vertices[i], u[i]);
+        caustics_at_vertex(tracer, vertex, active);
     }
 }

@@ -2,44 +2,35 @@
 // camera sees directly.
 #include "integrators/path/tracer.h"
 
-static void add_shadow(Tracer *tracer, Path *path, const RefractedSample *sample, Shadow shadow) {
-    shadow.ray.length = sample->distance;
-    shadow.radiance *= path->throughput * sample->irradiance;
-    if (!vec3_is_zero(shadow.radiance)) {
-        shadow.radiance *= shadow_visibility_in_air(tracer->scene, shadow.ray.origin, shadow.ray.time, sample,
-                                                    &path->sampler.rng, &tracer->rays);
-        shadows_add(tracer, shadow);
+void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, Mask active) {
+    const Scene *scene = tracer->scene;
+    for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
+        RefractedSample sample =
+            lights_sample_refracted(scene->lights, sun, &vertex->context, !vertex->medium, u, active);
+        Float3 radiance = mul3(vertex_eval(vertex, sample.direction).value, sample.irradiance);
+        Mask is_lit = active & vnot(is_zero3(radiance));
+        Shadow shadow = shadow_from(scene, vertex, sample.direction, splat(INFINITY), is_lit);
+        Float3 visibility =
+            shadow_visibility_refracted(scene, shadow, &sample, &vertex->path->sampler.stream, is_lit, &tracer->rays);
+        vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(radiance, visibility), is_lit);
     }
 }
 
-void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Vec4 u) {
-    const LightSet *lights = tracer->scene->lights;
-    Path *path = vertex->path;
-    for (int sun = lights_refracted_count(lights) - 1; sun >= 0; sun--) {
-        RefractedSample sample = lights_sample_refracted(lights, sun, &vertex->context, vertex->on_surface, u);
-        Shadow shadow = shadow_from(tracer->scene, vertex, sample.direction, INFINITY);
-        shadow.radiance = vertex_eval(vertex, sample.direction).value;
-        shadow.sum = vertex_layer(vertex, LAYER_CAUSTIC);
-        add_shadow(tracer, path, &sample, shadow);
-    }
-}
-
-void refracted_light_along_ray(Tracer *tracer, Path *path, Vec2 u) {
-    const LightSet *lights = tracer->scene->lights;
-    const Medium *medium = path->medium;
-    Rng *rng = &path->sampler.rng;
-    for (int sun = lights_refracted_count(lights) - 1; sun >= 0; sun--) {
+void refracted_light_along_ray(Tracer *tracer, Path *path, const Medium *medium, Float2 u, Mask active) {
+    const Scene *scene = tracer->scene;
+    Stream *stream = &path->sampler.stream;
+    for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
         Ray to_point = path->ray;
-        RefractedSample sample = lights_sample_shaft(lights, sun, &path->ray, medium, u, rng, &to_point.length);
-        Vec3 position = ray_at(&to_point, to_point.length);
-        Vec3 scattered = medium_at(medium, position, to_point.time).sigma_s *
-                         phase_eval(&medium->phase, vec3_dot(to_point.direction, sample.direction));
-        add_shadow(tracer, path, &sample,
-                   (Shadow){
-                       .ray = {position, sample.direction, .time = to_point.time},
-                       .radiance = scattered * medium_transmittance(medium, &to_point, rng),
-                       .sum = &path->sample->light[LAYER_INSCATTER],
-                       .medium = medium,
-                   });
+        RefractedSample sample = lights_sample_shaft(scene->lights, sun, &path->ray, medium, u,
+                                                     stream_float4(stream, active), active, &to_point.length);
+        Shadow shadow = {{ray_at(&to_point, to_point.length), sample.direction, .time = to_point.time}, path->medium};
+        Float3 scattered = mul3(medium_at(medium, shadow.ray.origin, to_point.time, active).sigma_s,
+                                phase_eval(&medium->phase, dot3(to_point.direction, sample.direction)));
+        Float3 radiance = mul3(mul3(scattered, sample.irradiance), path->throughput);
+        Mask is_lit = active & vnot(is_zero3(radiance));
+        radiance = mul3(radiance, shadow_visibility_refracted(scene, shadow, &sample, stream, is_lit, &tracer->rays));
+        is_lit &= vnot(is_zero3(radiance));
+        radiance = mul3(radiance, medium_transmittance(medium, &to_point, stream_bits(stream, is_lit), is_lit));
+        add_light(tracer, path->sample, isplat(LAYER_INSCATTER), radiance, is_lit);
     }
 }

@@ -5,44 +5,81 @@ static const float SMALL_LAMP_PDF = 10; // by solid angle
 static const float CLOSE_COSINE = 0.95f;
 
 // A small lamp that lights some point of the ray.
-static bool probe_for_lamp(const LightSet *lights, Path *path, Vec4 u, LampSpan *lamp) {
-    float distance =
-        medium_sample_scatter(path->medium, &path->ray, path->throughput, u[3], &path->sampler.rng).distance;
+static Mask probe_for_lamp(const LightSet *lights, const Path *path, const Medium *medium, Float4 u, Mask active,
+                           Float3 *position) {
+    Flight flight = {path->throughput, vw(u), .must_scatter = true};
+    Float distance = medium_sample_distance(medium, &path->ray, &flight, active).distance;
     SampleContext probe = {ray_at(&path->ray, distance), .time = path->ray.time};
     LightSample light;
-    if (!lights_sample(lights, &probe, u, &light) || light.distance == INFINITY ||
-        !(light.is_delta || light.pdf > SMALL_LAMP_PDF)) {
-        return false;
-    }
-    *lamp = (LampSpan){probe.position + light.direction * light.distance, 0, path->ray.length};
-    return true;
+    active = lights_sample(lights, &probe, xyz(u), active, &light);
+    *position = madd3(light.direction, light.distance, probe.position);
+    return active & (light.distance < INFINITY) & (light.is_delta | (light.pdf > SMALL_LAMP_PDF));
 }
 
 // After the camera's own ray, favouring a lamp takes paths from what lies beyond, so it is kept for those that pass
-// close.
-static bool find_lamp(const Tracer *tracer, Path *path, LampSpan *lamp) {
+// close. False if no lane has one.
+static bool find_lamp(const Tracer *tracer, Path *path, const Medium *medium, Mask active, LampSpan *lamp) {
     const LightSet *lights = tracer->scene->lights;
-    if (path->medium->data || vec3_is_zero(path->medium->sigma_s) || path->non_delta_count > 2 ||
-        tracer->hints.direct_probability[1] < 1 || !lights_may_reach(lights, &(SampleContext){.is_sheltered = true})) {
+    active &= path->non_delta_count <= 2;
+    if (medium_varies(medium) || vec3_is_zero(medium->sigma_s) || tracer->hints.direct_probability[1] < 1 ||
+        !vany(active & lights_may_reach(lights, &(SampleContext){.is_sheltered = ALL_LANES}))) {
         return false;
     }
-    Vec4 u = rng_vec4(&path->sampler.rng);
-    if (lights_cross_beam(lights, &path->ray, u[3], lamp)) {
-        return true;
-    }
-    if (!probe_for_lamp(lights, path, u, lamp)) {
-        return false;
-    }
-    Vec3 to_lamp = lamp->position - path->ray.origin;
-    return path->non_delta_count == 0 || vec3_dot(to_lamp, path->ray.direction) > CLOSE_COSINE * vec3_length(to_lamp);
+    Float4 u = stream_float4(&path->sampler.stream, active);
+    Mask in_beam = active & lights_cross_beam(lights, &path->ray, vw(u), lamp);
+    Float3 position;
+    Mask probed = probe_for_lamp(lights, path, medium, u, active & vnot(in_beam), &position);
+    Float3 to_lamp = sub3(position, path->ray.origin);
+    probed &= (path->non_delta_count == 0) | (dot3(to_lamp, path->ray.direction) > CLOSE_COSINE * length3(to_lamp));
+    *lamp = (LampSpan){select3(probed, position, lamp->position), vselect(in_beam, lamp->enter, 0),
+                       vselect(in_beam, lamp->leave, vselect(probed, path->ray.length, 0))};
+    return vany(in_beam | probed);
 }
 
-DistanceSample path_sample_distance(const Tracer *tracer, Path *path, Vec3 throughput, float u) {
-    bool must_scatter = path->non_delta_count == 0;
+DistanceSample path_sample_distance(const Tracer *tracer, Path *path, const Medium *medium, bool must_scatter, Float u,
+                                    Mask active) {
     LampSpan lamp;
-    if (find_lamp(tracer, path, &lamp)) {
-        return medium_sample_equiangular(path->medium, &path->ray, throughput, lamp, must_scatter, u);
+    bool has_lamp = find_lamp(tracer, path, medium, active, &lamp);
+    Flight flight = {path->throughput, u, stream_bits(&path->sampler.stream, active), must_scatter,
+                     has_lamp ? &lamp : NULL};
+    return medium_sample_distance(medium, &path->ray, &flight, active);
+}
+
+// Returns where the path scatters in the medium, at its ray's new length.
+static Mask fly(const Tracer *tracer, Path *path, const Medium *medium, Mask active) {
+    DistanceSample drawn =
+        path_sample_distance(tracer, path, medium, false, vx(path_numbers(tracer, path, active)), active);
+    if (!vec3_is_zero(medium->emission)) {
+        add_light(tracer, path->light, path_layer(path, path->non_delta_count, isplat(LAYER_DIRECT)),
+                  mul3(path->throughput, drawn.emitted), active);
     }
-    return (must_scatter ? medium_sample_scatter : medium_sample_distance)(path->medium, &path->ray, throughput, u,
-                                                                           &path->sampler.rng);
+    path->throughput = mul3(path->throughput, drawn.weight);
+    path->ray.length = vselect(drawn.scattered, drawn.distance, path->ray.length);
+    return active & drawn.scattered;
+}
+
+void packet_sample_distance(Tracer *tracer, Packet *packet) {
+    Wave *wave = tracer->wave;
+    const Medium *medium = tracer->scene->media[packet->key / 2];
+    bool has_scattered = packet->key % 2;
+    Path path;
+    path_load(wave, packet, &path);
+    if (!has_scattered && wave_room(wave) < LANES) { // they wait for a later turn
+        path_keep(tracer, packet, &path, packet->active);
+        keys_set(wave->keys, packet->rows, isplat(KEY_NONE), packet->active);
+        return;
+    }
+    Hit hit;
+    ROWS_LOAD(wave->hits, Hit, packet->rows, &hit);
+    path.ray.length = hit.distance;
+    if (has_scattered) {
+        keys_set(wave->keys, packet->rows, isplat(KEY_MEDIA + medium->id), fly(tracer, &path, medium, packet->active));
+    } else {
+        path_split(tracer, &path, medium, packet->active);
+    }
+    path_store(wave, packet, &path, packet->active);
+    Mask is_dark = packet->active & is_zero3(path.throughput);
+    if (vany(is_dark)) { // the sky then ends them
+        keys_set(wave->keys, packet->rows, isplat(KEY_SKY), is_dark);
+    }
 }

@@ -1,43 +1,48 @@
 #include "integrators/path/scatter_log.h"
 
+#include "integrators/path/tracer.h"
+
 static const float LEAST_MATTE = 0.25f; // of a surface's reflectance
 
-static Vec3 *add_entry(ScatterLog *log, const Path *path, const Material *material, Vec3 albedo, Vec3 direction,
-                       float distance) {
-    if (log->count == MOST_FIRST_SCATTERS) {
-        return NULL;
+static void add_entries(const Tracer *tracer, Path *path, const Material *material, Float3 albedo, Float3 direction,
+                        Float distance, Mask active) {
+    ScatterLog *log = tracer->log;
+    Float3 throughput = max3(mul3(path->throughput, albedo), 1e-20f);
+    FOR_LANES (i, active) {
+        if (log->count == MOST_FIRST_SCATTERS) {
+            return;
+        }
+        int place = LANE(path->logged, i) = MOST_PIXELS + log->count;
+        memset(tracer->wave->light + (size_t)place * LIGHT_LAYERS, 0, LIGHT_LAYERS * sizeof(Vec3));
+        uint32_t pixel = LANE(path->sampler.pixel, i);
+        log->entries[log->count++] = (FirstScatter){.throughput = lane3(throughput, i),
+                                                    .direction = lane3(direction, i),
+                                                    .sample = &tracer->wave->samples[LANE(path->sample, i)],
+                                                    .material = material,
+                                                    .medium = tracer->scene->media[LANE(path->medium, i)],
+                                                    .pixel = {(int)(pixel & 0xffff), (int)(pixel >> 16)},
+                                                    .distance = LANE(distance, i),
+                                                    .width = LANE(path->width, i),
+                                                    .spread = LANE(path->spread, i),
+                                                    .depth = LANE(path->depth, i),
+                                                    .boundary_count = LANE(path->boundary_count, i)};
     }
-    FirstScatter *entry = &log->entries[log->count++];
-    *entry = (FirstScatter){.throughput = vec3_max(path->throughput * albedo, vec3_splat(1e-20f)),
-                            .direction = direction,
-                            .sample = path->sample,
-                            .material = material,
-                            .medium = path->medium,
-                            .pixel = path->pixel,
-                            .distance = distance,
-                            .width = path->width,
-                            .spread = path->spread,
-                            .depth = path->depth,
-                            .boundary_count = path->boundary_count};
-    return entry->light;
 }
 
-Vec3 *scatter_log_surface(ScatterLog *log, const Vertex *vertex) {
-    if (!vertex->path->medium && !log->wants_dry_surfaces) {
-        return NULL;
+void scatter_log_surface(const Tracer *tracer, const Vertex *vertex, Mask active) {
+    active &= (vertex->path->medium != 0) | mask_if(tracer->log->wants_dry_surfaces);
+    if (!vany(active)) {
+        return;
     }
-    Vec3 albedo = bsdf_albedo(&vertex->bsdf);
-    Vec3 normal = bsdf_normal_above(&vertex->bsdf);
-    Vec3 off_highlight = vec3_normalize(2 * normal + vertex->surface.view);
-    bool is_matte = PI * vec3_sum(bsdf_eval(&vertex->bsdf, off_highlight).value) >= LEAST_MATTE * vec3_sum(albedo);
-    const Material *material = appearance_of(vertex->surface.geometry)->material;
-    return is_matte ? add_entry(log, vertex->path, material, albedo, normal, vertex->path->travelled) : NULL;
+    Float3 albedo = bsdf_albedo(&vertex->bsdf);
+    Float3 normal = bsdf_normal_above(&vertex->bsdf);
+    Float3 off_highlight = normalize3(madd3(normal, 2.0f, vertex->surface->view));
+    Mask is_matte = PI * sum3(bsdf_eval(&vertex->bsdf, off_highlight).value) >= LEAST_MATTE * sum3(albedo);
+    const Material *material = appearance_of(surface_geometry(vertex->surface))->material;
+    add_entries(tracer, vertex->path, material, albedo, normal, vertex->path->travelled, active & is_matte);
 }
 
-Vec3 *scatter_log_medium(ScatterLog *log, const Path *path, Vec3 transmittance) {
-    if (vec3_is_zero(path->medium->sigma_s) || !vec3_is_zero(path->medium->emission)) {
-        return NULL;
-    }
-    return add_entry(log, path, NULL, vec3_max(1 - transmittance, vec3_splat(1e-6f)), path->ray.direction,
-                     path->ray.length);
+void scatter_log_medium(const Tracer *tracer, Path *path, Float3 transmittance, Mask active) {
+    add_entries(tracer, path, NULL, max3(sub3(1.0f, transmittance), 1e-6f), path->ray.direction, path->ray.length,
+                active);
 }

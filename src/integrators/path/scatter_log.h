@@ -3,7 +3,7 @@
 // That light is left out of the samples, for whoever asked for the log to add as it sees fit.
 #pragma once
 
-#include "integrators/path/tracer.h"
+#include "integrators/path/wave.h"
 
 typedef struct FirstScatter {
     Vec3 light[LIGHT_LAYERS];
@@ -18,15 +18,8 @@ typedef struct FirstScatter {
     int depth, boundary_count;
 } FirstScatter;
 
-enum { MOST_FIRST_SCATTERS = 1024 };
-
 struct ScatterLog {
     bool wants_dry_surfaces; // as well as media, and the surfaces in them
     int count;
     FirstScatter entries[MOST_FIRST_SCATTERS];
 };
-
-// These are for a path that has had no non-delta vertex. They return the layers of a new entry, or NULL if it gets
-// none: highlights and glowing media are not logged. `transmittance` is that of the path's whole ray.
-Vec3 *scatter_log_surface(ScatterLog *log, const Vertex *vertex);
-Vec3 *scatter_log_medium(ScatterLog *log, const Path *path, Vec3 transmittance);

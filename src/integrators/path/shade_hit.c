@@ -1,122 +1,117 @@
-// Takes a path along its ray, through any medium, to its next vertex.
-#include "integrators/path/scatter_log.h"
+// Makes vertices of what the paths have met.
+#include "integrators/path/tracer.h"
 
 // Textures seen after a non-delta bounce are filtered this much wider than the cone.
 static const float INDIRECT_TEXTURE_BLUR = 6;
 static const float SUNWARD_PROBABILITY = 0.3f, SUNWARD_BOUNCES = 4;
 
-static void advance(Path *path, float distance) {
-    path->width += path->spread * distance;
-
-    path->travelled += distance;
-}
-
-static ALWAYS_INLINE void set_context(const Scene *scene, Vertex *vertex, const Geometry *on, Vec3 position,
-                                      Vec3 normal) {
-    vertex->is_non_delta = true;
-    vertex->context = lights_context(scene->lights, on, position, normal, vertex->path->ray.time);
-}
-
 // In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
 // about it (Buras and Mayer 2011). Each such choice raises the weight of the other paths, so the probabilities along a
 // path must have a finite sum.
-static float sunward_probability(const Vertex *vertex) {
-    const Path *path = vertex->path;
-    bool pays = vertex->context.gets_refracted && path->medium->phase.g > 0.5f;
-    return pays ? SUNWARD_PROBABILITY / (1 + square((float)path->non_delta_count / SUNWARD_BOUNCES)) : 0;
+static void favour_sun(const Scene *scene, Vertex *vertex) {
+    Mask pays = vertex->context.gets_refracted & mask_if(vertex->medium->phase.g > 0.5f);
+    Float bounces = to_float(vertex->path->non_delta_count) / SUNWARD_BOUNCES;
+    vertex->sun_probability = vselect(pays, SUNWARD_PROBABILITY / (1 + vsquare(bounces)), 0);
+    vertex->sunward = vany(pays) ? lights_refracted_direction(scene->lights) : vec3(0, 0, 1);
 }
 
-bool path_stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex) {
-    const Scene *scene = tracer->scene;
-    advance(path, distance);
+// The vertex is at the end of the path's ray.
+void shade_medium(Tracer *tracer, Vertex *vertex, const Medium *medium) {
+    Path *path = vertex->path;
+    path_advance(path, path->ray.length);
     path->is_inscatter |= path->non_delta_count == 0;
-    vertex->path = path;
-    vertex->on_surface = false;
-    vertex->logged_light = NULL;
-    vertex->has_caustics = path->non_delta_count == 0;
-    vertex->arrival = path->ray.direction;
-    set_context(scene, vertex, NULL, ray_at(&path->ray, distance), vec3_splat(0));
-    vertex->sun_probability = sunward_probability(vertex);
-    vertex->sunward = vertex->sun_probability > 0 ? lights_refracted_direction(scene->lights) : vertex->arrival;
-    return path->depth++ < tracer->max_depth;
+    vertex->medium = medium;
+    vertex->is_non_delta = vertex->active = vertex->packet->active & (path->depth < tracer->max_depth);
+    path->depth += 1;
+    vertex->context =
+        lights_context(tracer->scene->lights, NULL, ray_at(&path->ray, path->ray.length), ZERO3, path->ray.time);
+    favour_sun(tracer->scene, vertex);
+    vertex_scatter(tracer, vertex, false);
 }
 
-static ALWAYS_INLINE void finish_surface_vertex(const Scene *scene, Vertex *vertex) {
-    const Surface *surface = &vertex->surface;
+void vertex_finish_surface(const Scene *scene, Vertex *vertex) {
+    const Surface *surface = vertex->surface;
     const Bsdf *bsdf = &vertex->bsdf;
-    vertex->on_surface = true;
-    vertex->logged_light = NULL;
-    vertex->has_caustics = false;
-    vertex->is_non_delta = false;
-    vertex->arrival = -surface->view;
-    if (bsdf->lobes & LOBE_NON_DELTA) {
-        Vec3 lit_side = bsdf->lobes & LOBE_TRANSMIT ? vec3_splat(0) : bsdf_normal_above(bsdf);
-        set_context(scene, vertex, surface->geometry, surface->position, lit_side);
-    }
+    vertex->medium = NULL;
+    vertex->active = bsdf->lobes != 0;
+    vertex->is_non_delta = has_flag(bsdf->lobes, LOBE_NON_DELTA);
+    Float3 lit_side = mul3(bsdf->frame.z, vselect(has_flag(bsdf->lobes, LOBE_TRANSMIT), 0, bsdf->side));
+    vertex->context =
+        lights_context(scene->lights, surface_geometry(surface), surface->position, lit_side, surface->time);
 }
 
-// Light comes out as from a white diffuse surface.
-void vertex_set_exit(const Scene *scene, Vertex *vertex) {
-    Surface *surface = &vertex->surface;
-    surface->view = vec3_facing(surface->normal, vec3_facing(surface->geom_normal, -surface->view));
-    bsdf_lambertian(surface->view, vec3_splat(1), &vertex->bsdf);
-    finish_surface_vertex(scene, vertex);
+static void note_features(const Tracer *tracer, const Vertex *vertex, Mask active) {
+    Path *path = vertex->path;
+    active &= path->notes_features & (path->non_delta_count == 0) &
+              ((vertex->bsdf.lobes & ~LOBE_TRANSMIT) != (int)LOBE_SPECULAR);
+    if (!vany(active)) {
+        return;
+    }
+    Unpacked albedos, normals;
+    unpack3(bsdf_albedo(&vertex->bsdf), &albedos);
+    unpack3(bsdf_normal_above(&vertex->bsdf), &normals);
+    FOR_LANES (i, active) {
+        FilmSample *sample = &tracer->wave->samples[LANE(path->sample, i)];
+        sample->albedo = albedos.lanes[i];
+        sample->normal = normals.lanes[i];
+        sample->depth = LANE(path->travelled, i);
+    }
+    path->notes_features &= vnot(active);
 }
 
-static void note_features(const Path *path, const Vertex *vertex) {
-    if (path->sample->depth == 0 && (vertex->bsdf.lobes & ~LOBE_TRANSMIT) != LOBE_SPECULAR) {
-        path->sample->albedo = bsdf_albedo(&vertex->bsdf);
-        path->sample->normal = bsdf_normal_above(&vertex->bsdf);
-        path->sample->depth = path->travelled;
-    }
+// Sends on the paths for which the surface only parts two media, and returns their lanes.
+static Mask cross_interface(const Tracer *tracer, const Vertex *vertex) {
+    const Surface *surface = vertex->surface;
+    Mask crosses = vertex->packet->active;
+    crosses &= surface_is_interface(surface, stream_float(&vertex->path->sampler.stream, crosses));
+    Path path = *vertex->path;
+    path.medium = medium_id_beyond(surface, path.ray.direction, path.medium);
+    path.ray = surface_ray(surface, path.ray.direction);
+    path.boundary_count += 1;
+    path_keep(tracer, vertex->packet, &path, crosses & (path.boundary_count < (int)MOST_BOUNDARIES));
+    return crosses;
 }
 
-static HitOutcome stop_at_surface(const Tracer *tracer, Path *path, Vertex *vertex) {
-    Surface *surface = &vertex->surface;
-    const Material *material = appearance_of(surface->geometry)->material;
-    advance(path, path->ray.length);
-    surface->footprint = path->width * (path->non_delta_count > 0 ? INDIRECT_TEXTURE_BLUR : 0.5f);
-    bool is_interface = scene_is_interface(tracer->scene, surface, &path->sampler.rng);
-    bool is_hole = is_interface && !material->is_interface;
-    if (appearance_of(surface->geometry)->emitter && !is_hole) {
-        emission_at_surface(tracer, path, surface);
-    }
-    if (is_interface) {
-        path->medium = scene_medium_beyond(surface, path->ray.direction, path->medium);
-        path->ray = surface_ray(surface, path->ray.direction);
-        return ++path->boundary_count < MOST_BOUNDARIES ? HIT_BOUNDARY : HIT_ENDED;
-    }
-    if (path->depth++ >= tracer->max_depth) {
-        return HIT_ENDED;
-    }
-    face_true_surface(surface, path->inner_reflections);
-    material_bsdf(material, surface, rng_float(&path->sampler.rng), &vertex->bsdf);
-    vertex->path = path;
-    finish_surface_vertex(tracer->scene, vertex);
-    if (path->notes_features && path->non_delta_count == 0) {
-        note_features(path, vertex);
-    }
-    if (tracer->log && path->non_delta_count == 0 && vertex->is_non_delta) {
-        vertex->logged_light = scatter_log_surface(tracer->log, vertex);
-    }
-    return vertex->bsdf.lobes ? HIT_VERTEX : HIT_ENDED;
-}
-
-HitOutcome path_shade_hit(Tracer *tracer, Path *path, Vertex *vertex) {
-    if (path->medium && path->non_delta_count > 0) {
-        DistanceSample drawn = path_sample_distance(tracer, path, path->throughput, path_numbers(path)[0]);
-        *path_layer(path, path->non_delta_count, LAYER_DIRECT) += path->throughput * drawn.emitted;
-        path->throughput *= drawn.weight;
-        if (drawn.scattered) {
-            return path_stop_in_medium(tracer, path, drawn.distance, vertex) ? HIT_VERTEX : HIT_ENDED;
+// Each of a mix's materials makes a vertex of its own lanes.
+static void shade_materials(Tracer *tracer, Vertex *vertex, const Material *whole, Mask active, bool from_camera) {
+    const Surface *surface = vertex->surface;
+    Path *shared = vertex->path;
+    Path own;
+    MaterialChoice choice;
+    material_choice_start(whole, whole->mix_depth > 0 ? stream_float(&shared->sampler.stream, active) : splat(0),
+                          active, &choice);
+    for (const Material *material; (material = material_choose(&choice, surface));) {
+        vertex->path = vany(choice.left) ? memcpy(&own, shared, sizeof own) : shared;
+        material_shade(material, surface, choice.lanes, &vertex->bsdf);
+        vertex_finish_surface(tracer->scene, vertex);
+        if (tracer->wants_features) {
+            note_features(tracer, vertex, choice.lanes);
         }
+        if (tracer->log) {
+            scatter_log_surface(tracer, vertex, vertex->is_non_delta & (shared->non_delta_count == 0));
+        }
+        vertex_scatter(tracer, vertex, from_camera);
     }
-    if (vec3_is_zero(path->throughput)) {
-        return HIT_ENDED;
+}
+
+void shade_surface(Tracer *tracer, Vertex *vertex, bool from_camera) {
+    Path *path = vertex->path;
+    Hit hit;
+    ROWS_LOAD(tracer->wave->hits, Hit, vertex->packet->rows, &hit);
+    Surface surface;
+    aggregate_surface_on_ray(&tracer->scene->aggregate, &hit, &path->ray, &surface);
+    vertex->surface = &surface;
+    path_advance(path, hit.distance);
+    surface.footprint = path->width * vselect(path->non_delta_count > 0, INDIRECT_TEXTURE_BLUR, 0.5f);
+
+    const Appearance *appearance = appearance_of(surface_geometry(&surface));
+    Mask active = vertex->packet->active;
+    Mask stops = may_be_interface(surface_geometry(&surface)) ? active & vnot(cross_interface(tracer, vertex)) : active;
+    if (appearance->emitter) { // but not in a hole
+        emission_at_surface(tracer, path, &surface, appearance->material->is_interface ? active : stops);
     }
-    if (path->ray.length == INFINITY) {
-        emission_at_infinity(tracer, path);
-        return HIT_ENDED;
-    }
-    return stop_at_surface(tracer, path, vertex);
+    stops &= path->depth < tracer->max_depth;
+    path->depth += 1;
+    face_true_surface(&surface, path->inner_reflections);
+    shade_materials(tracer, vertex, appearance->material, stops, from_camera);
 }

@@ -1,95 +1,99 @@
 // Shadow rays.
-#include "integrators/path/caustic_estimator.h"
+#include "integrators/path/tracer.h"
 
-Shadow shadow_from(const Scene *scene, const Vertex *vertex, Vec3 direction, float distance) {
-    const Medium *medium = vertex->path->medium;
-    if (!vertex->on_surface) {
-        return (Shadow){.ray = {vertex->context.position, direction, distance, vertex->context.time}, .medium = medium};
+Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, Float distance, Mask active) {
+    Int medium = vertex->path->medium;
+    if (vertex->medium) {
+        return (Shadow){{vertex->context.position, direction, distance, vertex->context.time}, medium};
     }
-    const Surface *surface = &vertex->surface;
-    Vec3 side = vertex_side(vertex, direction);
-    return (Shadow){.ray = surface_aim_ray(surface, scattered_ray(scene, surface, side, direction), distance),
-                    .medium = scene_medium_beyond(surface, side, medium)};
+    const Surface *surface = vertex->surface;
+    Float3 side = vertex_side(vertex, direction);
+    return (Shadow){surface_aim_ray(surface, scattered_ray(scene, surface, side, direction, active), distance),
+                    medium_id_beyond(surface, side, medium)};
 }
 
-static Vec3 through_boundaries(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng,
-                               uint64_t *rays) {
-    Vec3 visibility = vec3_splat(1);
-    for (int i = 0; i < MOST_BOUNDARIES; i++) {
-        Hit hit;
-        ++*rays;
-        if (!(sees_ocean ? aggregate_intersect : aggregate_intersect_solids)(&scene->aggregate, &ray, &hit)) {
-            return medium ? visibility * medium_transmittance(medium, &ray, rng) : visibility;
+// Multiplies the visibility of the active lanes by the transmittance of their media.
+static void dim(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, Float3 *visibility) {
+    FOR_DISTINCT (each, shadow->medium, active & (shadow->medium != 0)) {
+        Float3 transmittance =
+            medium_transmittance(scene->media[each.value], &shadow->ray, stream_bits(stream, each.lanes), each.lanes);
+        *visibility = select3(each.lanes, mul3(*visibility, transmittance), *visibility);
+    }
+}
+
+// Moves the start of the rays past the surfaces that they hit, where those are interfaces. Returns those lanes.
+static Mask cross_hits(const Scene *scene, const Hit *all, Stream *stream, Mask active, Shadow *shadow) {
+    const Aggregate *aggregate = &scene->aggregate;
+    Hit named = hit_filled(all, active);
+    Mask crossed = NO_LANES;
+    FOR_DISTINCT (group, hit_group(aggregate, &named), active) {
+        Hit hit = hit_filled(all, group.lanes);
+        if (!may_be_interface(aggregate_geometry(aggregate, LANE(hit.instance, 0), LANE(hit.geometry, 0)))) {
+            continue;
         }
         Surface surface;
-        aggregate_surface_on_ray(&scene->aggregate, &hit, &ray, &surface);
-        if (!scene_is_interface(scene, &surface, rng)) {
-            break;
-        }
-        float remaining = ray.length - hit.distance;
-        ray.length = hit.distance;
-        visibility *= medium ? medium_transmittance(medium, &ray, rng) : vec3_splat(1);
-        medium = scene_medium_beyond(&surface, ray.direction, medium);
-        ray = surface_ray(&surface, ray.direction);
-        ray.length = maxf(remaining - 2 * surface.offset, 0);
+        aggregate_surface_on_ray(aggregate, &hit, &shadow->ray, &surface);
+        Mask crosses = group.lanes & surface_is_interface(&surface, stream_float(stream, group.lanes));
+        Ray beyond = surface_ray(&surface, shadow->ray.direction);
+        beyond.length = vmax(shadow->ray.length - hit.distance - 2 * surface.offset, 0);
+        shadow->medium = iselect(crosses, medium_id_beyond(&surface, beyond.direction, shadow->medium), shadow->medium);
+        shadow->ray = ray_select(crosses, &beyond, &shadow->ray);
+        crossed |= crosses;
     }
-    return vec3_splat(0);
+    return crossed;
 }
 
-// For a ray that no solid blocks.
-static Vec3 through_open(const Scene *scene, const Ray *ray, const Medium *medium, bool sees_ocean, Rng *rng) {
-    if (sees_ocean && aggregate_occluded_by_field(&scene->aggregate, ray)) {
-        return vec3_splat(0);
+static Float3 through_boundaries(const Scene *scene, Shadow shadow, Stream *stream, Mask active, uint64_t *rays) {
+    Float3 visibility = splat3(1.0f);
+    Mask has_arrived = NO_LANES;
+    for (int i = 0; i < MOST_BOUNDARIES && vany(active); i++) {
+        Shadow piece = shadow;
+        piece.ray = ray_where(active, piece.ray);
+        Hit hit;
+        Mask found =
+            (shadow.sees_ocean ? aggregate_intersect : aggregate_intersect_solids)(&scene->aggregate, &piece.ray, &hit);
+        *rays += count_lanes(active);
+        Mask arrives = active & vnot(found);
+        active = vany(found) ? cross_hits(scene, &hit, stream, found, &shadow) : NO_LANES;
+        piece.ray.length = vmin(hit.distance, piece.ray.length);
+        dim(scene, &piece, stream, arrives | active, &visibility);
+        has_arrived |= arrives;
     }
-    return medium ? medium_transmittance(medium, ray, rng) : vec3_splat(1);
+    return select3(has_arrived, visibility, 0.0f);
 }
 
-Vec3 shadow_visibility(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng, uint64_t *rays) {
-    if (scene->has_interfaces) {
-        return through_boundaries(scene, ray, medium, sees_ocean, rng, rays);
+Float3 shadow_visibility(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, uint64_t *rays) {
+    const Aggregate *aggregate = &scene->aggregate;
+    Ray ray = ray_where(active, shadow->ray);
+    *rays += count_lanes(active);
+    Mask is_blocked = aggregate_occluded_by_solids(aggregate, &ray);
+    Mask may_cross = scene->ocean_is_interface && shadow->sees_ocean ? active : is_blocked;
+    Mask is_open = active & vnot(may_cross);
+    if (aggregate->field_geometry && shadow->sees_ocean) {
+        ray = ray_where(is_open, ray);
+        is_open &= vnot(aggregate_occluded_by_field(aggregate, &ray));
     }
-    ++*rays;
-    return aggregate_occluded_by_solids(&scene->aggregate, &ray) ? vec3_splat(0)
-                                                                 : through_open(scene, &ray, medium, sees_ocean, rng);
+    Float3 visibility = splat3(vselect(is_open, 1, 0));
+    if (scene->has_media) {
+        dim(scene, shadow, stream, is_open, &visibility);
+    }
+    if (scene->has_interfaces && vany(may_cross)) {
+        visibility = add3(visibility, through_boundaries(scene, *shadow, stream, may_cross, rays));
+    }
+    return visibility;
 }
 
-Vec3 shadow_visibility_in_air(const Scene *scene, Vec3 position, float time, const RefractedSample *sample, Rng *rng,
-                              uint64_t *rays) {
-    Ray ray = {position + sample->direction * sample->distance, sample->air_direction, INFINITY, time};
-    float enter = 0;
-    float leave = INFINITY;
-    bool may_be_shaded = sample->air || bounds_clip(scene->aggregate.bounds, ray.origin, ray.direction, &enter, &leave);
-    return may_be_shaded ? shadow_visibility(scene, ray, sample->air, false, rng, rays) : vec3_splat(1);
-}
-
-void shadows_flush(Tracer *tracer) {
-    const Scene *scene = tracer->scene;
-    int count = tracer->shadow_count;
-    if (count <= 0) {
-        return;
+Float3 shadow_visibility_refracted(const Scene *scene, Shadow shadow, const RefractedSample *sample, Stream *stream,
+                                   Mask active, uint64_t *rays) {
+    shadow.ray.length = sample->distance;
+    Float3 visibility = shadow_visibility(scene, &shadow, stream, active, rays);
+    Shadow in_air = {endless_ray(ray_at(&shadow.ray, sample->distance), splat3(sample->air_direction), shadow.ray.time),
+                     isplat(medium_id(sample->air))};
+    Float enter = splat(0), leave = splat(INFINITY);
+    active &= vnot(is_zero3(visibility)) &
+              (sample->air ? ALL_LANES : ray_clip(&in_air.ray, scene->aggregate.bounds, &enter, &leave));
+    if (!vany(active)) {
+        return visibility;
     }
-    const Ray *rays[MOST_SHADOWS];
-    bool blocked[MOST_SHADOWS];
-    for (int i = 0; i < count; i++) {
-        rays[i] = &tracer->shadows[i].ray;
-    }
-    aggregate_occluded_by_solids_many(&scene->aggregate, rays, count, blocked);
-    tracer->rays += count;
-    tracer->shadow_count = 0;
-    bool is_plain = !scene->has_media && !scene->has_interfaces && !scene->aggregate.field_geometry;
-    for (int i = 0; i < count; i++) {
-        const Shadow *shadow = &tracer->shadows[i];
-        Vec3 visibility = vec3_splat((float)!blocked[i]);
-        bool may_cross = blocked[i] || (scene->ocean_is_interface && shadow->sees_ocean);
-        if (!is_plain && !may_cross) {
-            visibility = through_open(scene, &shadow->ray, shadow->medium, shadow->sees_ocean, &tracer->shadow_rng);
-        } else if (scene->has_interfaces) {
-            visibility = through_boundaries(scene, shadow->ray, shadow->medium, shadow->sees_ocean, &tracer->shadow_rng,
-                                            &tracer->rays);
-        }
-        *shadow->sum += shadow->radiance * visibility;
-        if (tracer->caustics && tracer->caustics->saw_shadow && shadow->sees_ocean) {
-            tracer->caustics->saw_shadow(tracer->caustics, shadow->medium != NULL, !vec3_is_zero(visibility));
-        }
-    }
+    return select3(active, mul3(visibility, shadow_visibility(scene, &in_air, stream, active, rays)), visibility);
 }

@@ -1,44 +1,51 @@
-// Subsurface scattering by a random walk through the material's interior (Chiang, Kutz and Burley 2016).
+// Takes paths through a material's interior, and on from where they come out.
 #include "integrators/path/tracer.h"
+#include "integrators/path/walk.h"
 
-enum { MOST_STEPS = 4096 };
-static const float FAINT = 0.25f; // below this weight, walks are ended at random
-
-bool subsurface_walk(Tracer *tracer, Path *path, const Interior *interior, Surface *surface) {
-    const Aggregate *aggregate = &tracer->scene->aggregate;
-    const Material *material = appearance_of(surface->geometry)->material;
-    Medium medium = {
-        .phase = {.type = &phase_hg, .g = interior->g}, .sigma_a = interior->sigma_a, .sigma_s = interior->sigma_s};
-    Rng *rng = &path->sampler.rng;
-    Ray ray = path->ray;
-    Vec3 weight = vec3_splat(1);
-    for (int step = 0; step < MOST_STEPS; step++) {
-        // The distance comes first, because a short ray is much cheaper to trace than an endless one. If it hits, the
-        // same number flies the shorter ray to its end.
-        Vec4 u = rng_vec4(rng);
-        DistanceSample drawn = medium_sample_distance(&medium, &ray, path->throughput * weight, u[2], rng);
-        ray.length = drawn.distance;
-        Hit hit;
-        tracer->rays++;
-        if (aggregate_intersect_solids(aggregate, &ray, &hit)) {
-            ray.length = hit.distance;
-            weight *= medium_sample_distance(&medium, &ray, path->throughput * weight, u[2], rng).weight;
-            aggregate_surface_on_ray(aggregate, &hit, &ray, surface);
-            if (appearance_of(surface->geometry)->material == material) {
-                path->throughput *= weight;
-                return true;
-            }
-            ray = surface_ray(surface, ray.direction); // something else that reaches inside
-            continue;
-        }
-        weight *= drawn.weight;
-        float survival = minf(vec3_largest(weight) / FAINT, 1);
-        if (!drawn.scattered || u[3] >= survival) {
-            break;
-        }
-        weight /= survival;
-        ray = (Ray){ray_at(&ray, drawn.distance), phase_sample(&medium.phase, ray.direction, u[0], u[1]), INFINITY,
-                    ray.time};
+// Returns the lanes that came out.
+static Mask take_walks(Tracer *tracer, const Vertex *vertex, Mask active, Walk walks[LANES]) {
+    Path *path = vertex->path;
+    const Interior *interior = bsdf_interior(&vertex->bsdf);
+    Bits seed = stream_bits(&path->sampler.stream, active);
+    Int came_out = isplat(0);
+    FOR_LANES (i, active) {
+        Medium medium = {.phase = {PHASE_HG, LANE(interior->g, i)},
+                         .sigma_a = lane3(interior->sigma_a, i),
+                         .sigma_s = lane3(interior->sigma_s, i)};
+        walks[i] = (Walk){ray_of_lane(&path->ray, i), lane3(path->throughput, i), medium,
+                          appearance_of(surface_geometry(vertex->surface))->material, LANE(seed, i)};
+        LANE(came_out, i) = walk_beneath(&tracer->scene->aggregate, &walks[i], &tracer->rays);
     }
-    return false;
+    return came_out != 0;
+}
+
+// Light comes out as from a white diffuse surface.
+static void come_out(Tracer *tracer, Packet *packet, Path path, const Hit *hit, Mask active) {
+    Surface surface;
+    aggregate_surface_on_ray(&tracer->scene->aggregate, hit, &path.ray, &surface);
+    surface.view = facing3(surface.normal, facing3(surface.geom_normal, path.ray.direction));
+    Vertex exit = {packet, &path, .surface = &surface};
+    bsdf_lambertian(surface.view, splat3(1.0f), active, &exit.bsdf);
+    vertex_finish_surface(tracer->scene, &exit);
+    vertex_scatter(tracer, &exit, false);
+}
+
+void vertex_go_beneath(Tracer *tracer, const Vertex *vertex, Mask active) {
+    Walk walks[LANES] = {0};
+    active = take_walks(tracer, vertex, active, walks);
+    if (!vany(active)) {
+        return;
+    }
+    Path path = *vertex->path;
+    path.ray.origin = GATHER3(i, &walks[i].ray.origin);
+    path.ray.direction = GATHER3(i, &walks[i].ray.direction);
+    path.throughput = GATHER3(i, &walks[i].throughput);
+    path.logged = isplat(-1);
+    Hit all;
+    rows_load(&all, sizeof all, (const void *const[LANES]){LANE_LIST(i, &walks[i].hit)});
+    all = hit_filled(&all, active);
+    FOR_DISTINCT (group, hit_group(&tracer->scene->aggregate, &all), active) {
+        Hit hit = hit_filled(&all, group.lanes);
+        come_out(tracer, vertex->packet, path, &hit, group.lanes);
+    }
 }

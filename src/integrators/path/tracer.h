@@ -1,235 +1,223 @@
-// integrators/path/tracer.h: what the stages of the path tracer have in common. Private to integrators/.
-//
-// Paths advance in groups, one stage at a time for the whole group. That lets Embree trace packets, and lets the
-// processor work on several paths at once while one waits for a square root or for memory.
+// integrators/path/tracer.h: what the stages of the path tracer have in common, in lanes. Private to integrators/.
 #pragma once
 
-#include "camera/film.h"
-#include "math/sampler.h"
-#include "scene/scene.h"
+#include "integrators/path/wave.h"
 
-enum { GROUP = 32, MOST_SHADOWS = 64, MOST_BOUNDARIES = 1024 };
-
-typedef struct Pixel {
-    int x, y; // in the whole picture
-} Pixel;
-
-// Light that counts if its ray gets through.
-typedef struct Shadow {
+typedef struct STORED_IN_ROWS Path {
     Ray ray;
-    Vec3 radiance;
-    Vec3 *sum; // to add it to
-    const Medium *medium;
-    bool sees_ocean;
-} Shadow;
-
-// What a training pass learned about the scene, for the path tracer to use.
-typedef struct Hints {
-    // Of trying a shadow ray, outside and inside a medium. It is low where glass blocks nearly all.
-    float direct_probability[2];
-} Hints;
-
-#define NO_HINTS ((Hints){.direct_probability = {1, 1}})
-
-typedef struct Path Path;
-typedef struct Vertex Vertex;
-typedef struct CausticEstimator CausticEstimator; // see caustic_estimator.h
-typedef struct ScatterLog ScatterLog;             // see scatter_log.h
-
-// One thread's tracing.
-typedef struct Tracer {
-    const Scene *scene;
-    CausticEstimator *caustics; // NULL if paths find all the caustics that they can
-    ScatterLog *log;            // NULL if all light goes straight to its own sample
-    Hints hints;
-    int max_depth;
-    bool wants_features;
-    bool splats; // samples spread evenly over their pixels, and the film filters them
-    uint64_t rays;
-    uint64_t dropped; // samples that were not finite
-    Rng shadow_rng;
-    int shadow_count;
-    Shadow shadows[MOST_SHADOWS];
-} Tracer;
-
-typedef struct Path {
-    Ray ray;
-    Vec3 throughput;
+    Float3 throughput;
     Sampler sampler;
-    Pixel pixel;
-    FilmSample *sample;
-    Vec3 *light; // the layers that it adds to: its sample's, or those of an entry in the log
-    const Medium *medium;
-    float width, spread; // the ray's cone is `width + spread * distance` across
+    Int sample;          // its place among the pixels
+    Int light;           // the place of the layers that it adds to: its sample's, or those of an entry in the log
+    Int logged;          // that of the entry for its next vertex; negative if there is none
+    Int medium;          // an id
+    Float width, spread; // the ray's cone is `width + spread * distance` across
 
-    float travelled;
-    float roulette_scale;  // undoes what should not count against survival, such as the squared index of water
-    int depth;             // scattering events so far
-    int non_delta_count;   // those among them that were not specular
-    int inner_reflections; // in a row; see `face_true_surface`
-    int boundary_count;    // of media, crossed since the last of them
-    unsigned next_set;     // of the sampler
-    bool notes_features;   // in its sample
-    bool is_inscatter;     // its first non-delta vertex was in a medium
+    Float travelled;
+    Float roulette_scale;  // undoes what should not count against survival, such as the squared index of water
+    Int depth;             // scattering events so far
+    Int non_delta_count;   // those among them that were not specular
+    Int inner_reflections; // in a row; see `face_true_surface`
+    Int boundary_count;    // of media, crossed since the last of them
+    Mask notes_features;   // in its sample
+    Mask is_inscatter;     // its first non-delta vertex was in a medium
 
     // For weighing a light that the ray finds.
-    bool is_refracted;  // the last vertex bent it as the lights' refracted samples are bent
-    float scatter_pdf;  // of the direction at the last non-delta vertex
-    int specular_count; // since then
+    Mask is_refracted;  // the last vertex bent it as the lights' refracted samples are bent
+    Float scatter_pdf;  // of the direction at the last non-delta vertex
+    Int specular_count; // since then
     SampleContext from; // the last vertex
 } Path;
 
-// A point where a path scatters. The path's `depth` counts it already, and its `non_delta_count` not yet.
+static_assert(ROW_BYTES(Path) <= MOST_PATH_BYTES && ROW_BYTES(Hit) <= MOST_HIT_BYTES, "a wave's rows must hold them");
+
+// Points where paths scatter. A path's `depth` counts its point already, and its `non_delta_count` not yet.
 typedef struct Vertex {
+    Packet *packet;
     Path *path;
-    bool on_surface;       // `surface` and `bsdf` are set; otherwise it is in the path's medium
-    bool is_non_delta;     // it can be lit, and `context` is set
-    bool has_caustics;     // they were found for the whole ray that led here
-    float sun_probability; // in a medium, the fraction of directions that are drawn about `sunward`
+    const Medium *medium; // that they lie in; NULL if they are on `surface`, and scatter by `bsdf`
+    const Surface *surface;
+    Mask active;
+    Mask is_non_delta;     // it can be lit
+    Float sun_probability; // in a medium, the fraction of directions that are drawn about `sunward`
     Vec3 sunward;
-    Vec3 arrival;       // the direction that the path arrived along
-    Vec3 *logged_light; // the layers of its entry in the log, or NULL
     SampleContext context;
-    Surface surface;
     Bsdf bsdf;
 } Vertex;
 
-static inline Vec4 path_numbers(Path *path) {
-    return sampler_set(&path->sampler, path->next_set++);
+// path_rows.c
+
+void path_load(const Wave *wave, const Packet *packet, Path *path) PER_WIDTH(path_load);
+void path_store(Wave *wave, const Packet *packet, const Path *path, Mask mask) PER_WIDTH(path_store);
+
+// Stores the paths of these lanes, to go on along their rays.
+void path_keep(const Tracer *tracer, Packet *packet, const Path *path, Mask goes_on) PER_WIDTH(path_keep);
+
+static ALWAYS_INLINE Float4 path_numbers(const Tracer *tracer, Path *path, Mask active) {
+    return sampler_next(tracer->plan, &path->sampler, active);
+}
+
+static ALWAYS_INLINE void path_advance(Path *path, Float distance) {
+    path->width += path->spread * distance;
+    path->travelled += distance;
 }
 
 // How many shadow rays a path's non-delta vertex takes, counting vertices from 1.
-static inline int light_sample_count(const Scene *scene, int non_delta_count) {
-    return non_delta_count == 1 ? scene->settings.light_samples : 1;
+static ALWAYS_INLINE Float light_sample_count(const Scene *scene, Int non_delta_count) {
+    return vselect(non_delta_count == 1, (float)scene->settings.light_samples, 1);
 }
 
 // Where light goes that has `non_delta_count` non-delta vertices on its way; `first` if that is one surface or none.
-static inline Vec3 *path_layer(const Path *path, int non_delta_count, LightLayer first) {
-    return &path->light[path->is_inscatter ? LAYER_INSCATTER : non_delta_count > 1 ? LAYER_INDIRECT : first];
+static ALWAYS_INLINE Int path_layer(const Path *path, Int non_delta_count, Int first) {
+    return iselect(path->is_inscatter, LAYER_INSCATTER, iselect(non_delta_count > 1, LAYER_INDIRECT, first));
 }
 
-static inline Vec3 *vertex_layer(const Vertex *vertex, LightLayer first) {
-    return path_layer(vertex->path, vertex->path->non_delta_count + 1, first);
+// `place` is a path's `sample` or `light`.
+static ALWAYS_INLINE void add_light(const Tracer *tracer, Int place, Int layer, Float3 radiance, Mask active) {
+    Int index = tracer->wants_layers ? place * (int)LIGHT_LAYERS + layer : place;
+    Unpacked unpacked;
+    unpack3(select3(active, radiance, 0.0f), &unpacked);
+    Vec3 *light = tracer->wave->light;
+#pragma GCC unroll 16
+    for (int i = 0; i < LANES; i++) {
+        light[LANE(index, i)] += unpacked.lanes[i];
+    }
+}
+
+// Light that a vertex scatters toward the camera.
+static ALWAYS_INLINE void vertex_add_light(const Tracer *tracer, const Vertex *vertex, LightLayer first,
+                                           Float3 radiance, Mask active) {
+    const Path *path = vertex->path;
+    add_light(tracer, path->light, path_layer(path, path->non_delta_count + 1, isplat((int)first)),
+              mul3(radiance, path->throughput), active);
 }
 
 // Smooth normals on a coarse mesh can bend total reflections into an orbit that never leaves the glass, which shows as
 // a dark rim. True normals keep light reversible, so what came in gets out; after a few reflections nobody sees the
 // facets.
-static inline void face_true_surface(Surface *surface, int inner_reflections) {
+static ALWAYS_INLINE void face_true_surface(Surface *surface, Int inner_reflections) {
     const int most_smooth_reflections = 4;
-    surface->normal = inner_reflections < most_smooth_reflections ? surface->normal : surface->geom_normal;
+    surface->normal = select3(inner_reflections < most_smooth_reflections, surface->normal, surface->geom_normal);
 }
 
 // Whether the lobe keeps light inside something that it could pass through.
-static inline bool is_inner_reflection(const Bsdf *bsdf, const BsdfSample *lobe) {
-    return bsdf->side < 0 && (bsdf->lobes & LOBE_TRANSMIT) && !(lobe->lobes & LOBE_TRANSMIT);
+static ALWAYS_INLINE Mask is_inner_reflection(const Bsdf *bsdf, const BsdfSample *lobe) {
+    return (bsdf->side < 0) & has_flag(bsdf->lobes & ~lobe->lobes, LOBE_TRANSMIT);
 }
 
 // The side of a surface vertex that a non-delta lobe sends `direction` to, as a unit geometric normal.
-static inline Vec3 vertex_side(const Vertex *vertex, Vec3 direction) {
+static ALWAYS_INLINE Float3 vertex_side(const Vertex *vertex, Float3 direction) {
     const Bsdf *bsdf = &vertex->bsdf;
-    bool transmits = (bsdf->lobes & LOBE_TRANSMIT) && vec3_dot(direction, bsdf->frame.z) * bsdf->view_local[2] < 0;
-    return surface_side(&vertex->surface, transmits);
+    Mask transmits = has_flag(bsdf->lobes, LOBE_TRANSMIT) & (dot3(direction, bsdf->frame.z) * bsdf->side < 0);
+    return mul3(bsdf->geom_above, vselect(transmits, -1, 1));
 }
 
-// A ray that leaves a surface on `side` by a non-delta lobe. On a coarse smooth mesh, a grazing one would be stopped by
-// the flat triangles, which shows as black steps at the shadow terminator; so it starts from the curved surface.
-static inline Ray scattered_ray(const Scene *scene, const Surface *surface, Vec3 side, Vec3 direction) {
+// A ray that leaves a surface on `side`. On a coarse smooth mesh, a grazing one from a non-delta lobe would be stopped
+// by the flat triangles, which shows as black steps at the shadow terminator; so it starts from the curved surface.
+static ALWAYS_INLINE Ray scattered_ray(const Scene *scene, const Surface *surface, Float3 side, Float3 direction,
+                                       Mask is_non_delta) {
     const float grazing_cosine = 0.1f; // the lift sets in gradually, or shadows would jump
     Ray ray = surface_ray_from(surface, side, direction);
-    float cosine = vec3_dot(direction, side);
-    if (cosine < grazing_cosine && vec3_dot(surface->view, side) > 0) {
-        ray.origin += aggregate_smooth_lift(&scene->aggregate, surface, side) * minf(1 - cosine / grazing_cosine, 1);
+    const Mesh *mesh = surface_geometry(surface)->mesh;
+    Float cosine = dot3(direction, side);
+    Mask grazes = is_non_delta & (cosine < grazing_cosine) & (dot3(surface->view, side) > 0);
+    if (mesh && mesh->normals && vany(grazes)) {
+        Float fraction = vselect(grazes, vmin(1 - cosine / grazing_cosine, 1), 0);
+        ray.origin = madd3(aggregate_smooth_lift(&scene->aggregate, surface, side), fraction, ray.origin);
     }
     return ray;
 }
 
+// start.c: makes the paths of these pixels, at the camera.
+void paths_start(Tracer *tracer, const Pixel *pixels, int count) PER_WIDTH(paths_start);
+
+// Puts their light in their samples, and in the log.
+void paths_finish(Tracer *tracer, int count) PER_WIDTH(paths_finish);
+
+// intersect.c: traces the paths' rays, and sets their keys.
+void packet_intersect(Tracer *tracer, const Packet *packet, bool from_camera) PER_WIDTH(packet_intersect);
+
+// sample_distance.c: takes paths through the medium that they are in. Those that scatter there get its key.
+void packet_sample_distance(Tracer *tracer, Packet *packet) PER_WIDTH(packet_sample_distance);
+
+// Along the path's ray.
+DistanceSample path_sample_distance(const Tracer *tracer, Path *path, const Medium *medium, bool must_scatter, Float u,
+                                    Mask active) PER_WIDTH(path_sample_distance);
+
+// split.c: the same for rays that the camera sees directly, where the medium gets a branch of its own.
+void path_split(Tracer *tracer, Path *path, const Medium *medium, Mask active) PER_WIDTH(path_split);
+
+// shade_hit.c: makes the vertices of a packet, and has `vertex_scatter` take each on.
+
+void shade_surface(Tracer *tracer, Vertex *vertex, bool from_camera) PER_WIDTH(shade_surface);
+void shade_medium(Tracer *tracer, Vertex *vertex, const Medium *medium) PER_WIDTH(shade_medium);
+
+// Sets the rest of a vertex that has its surface and Bsdf.
+void vertex_finish_surface(const Scene *scene, Vertex *vertex) PER_WIDTH(vertex_finish_surface);
+
+// path.c
+void vertex_scatter(Tracer *tracer, Vertex *vertex, bool from_camera) PER_WIDTH(vertex_scatter);
+
+// next_event.c: lights the non-delta vertices, by shadow rays and by the estimator of caustics.
+void vertex_next_event(Tracer *tracer, const Vertex *vertex) PER_WIDTH(vertex_next_event);
+
 // The value and the path tracer's density of scattering toward `direction`.
-static inline BsdfValue vertex_eval(const Vertex *vertex, Vec3 direction) {
-    if (!vertex->on_surface) {
-        const Phase *phase = &vertex->path->medium->phase;
-        float value = phase_eval(phase, vec3_dot(vertex->arrival, direction));
-        float sun_pdf = vertex->sun_probability > 0 ? phase_eval(phase, vec3_dot(vertex->sunward, direction)) : 0;
-        return (BsdfValue){vec3_splat(value), lerp(value, sun_pdf, vertex->sun_probability)};
-    }
-    return surface_allows(&vertex->surface, vertex_side(vertex, direction), direction)
-               ? bsdf_eval(&vertex->bsdf, direction)
-               : (BsdfValue){0};
-}
+BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) PER_WIDTH(vertex_eval);
 
-// path.c: the loop.
-
-// Traces one sample of each pixel. Neighbours in the list should be neighbours in the picture.
-void path_trace(Tracer *tracer, const SamplePlan *plan, const Pixel *pixels, int count, FilmSample *samples);
-
-// shade_hit.c: takes a path along its ray.
-
-typedef enum HitOutcome { HIT_ENDED, HIT_VERTEX, HIT_BOUNDARY } HitOutcome;
-
-// `vertex->surface` is that of the hit, if the ray has one, at the ray's length.
-HitOutcome path_shade_hit(Tracer *tracer, Path *path, Vertex *vertex);
-
-// Makes `vertex` the point at this distance along the path's ray. False if the path may not scatter again.
-bool path_stop_in_medium(const Tracer *tracer, Path *path, float distance, Vertex *vertex);
-
-// Makes `vertex` the point where a walk beneath the surface came out, at `vertex->surface`.
-void vertex_set_exit(const Scene *scene, Vertex *vertex);
-
-// sample_distance.c: as `medium_sample_distance`, along the path's ray; as `medium_sample_scatter` until the path has
-// scattered.
-
-DistanceSample path_sample_distance(const Tracer *tracer, Path *path, Vec3 throughput, float u);
-
-// split.c: for a ray in a medium that the camera sees directly; call it before `path_shade_hit`. True if `branch` is
-// now a further path, at `vertex`.
-
-bool path_split(Tracer *tracer, Path *path, Path *branch, Vertex *vertex);
-
-// sample_bsdf.c: chooses the way on from a vertex. False if the path ends.
-
-bool vertex_sample_bsdf(Tracer *tracer, Vertex *vertex);
+// sample_bsdf.c: chooses the ways on from vertices, and keeps the paths that go on.
+void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) PER_WIDTH(vertex_sample_bsdf);
 
 // Where the camera sees the surface of a liquid, its faint reflection would be speckle if left to chance. So the path
-// forks there: `branch` is reflected, and the path itself goes through.
-bool vertex_forks(const Vertex *vertex);
-bool vertex_fork(Tracer *tracer, const Vertex *vertex, Path *branch, bool *branch_goes_on);
+// forks there: a branch is reflected, and the path itself goes through. Those lanes are then no longer active.
+void vertex_fork(Tracer *tracer, Vertex *vertex) PER_WIDTH(vertex_fork);
 
-// next_event.c: lights vertices, by shadow rays and by the estimator of caustics.
-
-void vertices_next_event(Tracer *tracer, Vertex *const *vertices, int count);
+// subsurface.c: walks beneath a surface along the paths' rays, and takes them on from where they come out.
+void vertex_go_beneath(Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(vertex_go_beneath);
 
 // shadows.c
 
-// From a vertex to the point `distance` along `direction`, with no radiance yet.
-Shadow shadow_from(const Scene *scene, const Vertex *vertex, Vec3 direction, float distance);
+typedef struct Shadow {
+    Ray ray;
+    Int medium; // that it starts in
+    bool sees_ocean;
+} Shadow;
 
-// The fraction of light that gets along the ray, through media and their boundaries. Counts its rays.
-Vec3 shadow_visibility(const Scene *scene, Ray ray, const Medium *medium, bool sees_ocean, Rng *rng, uint64_t *rays);
+// From vertices to the points `distance` along `direction`.
+Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, Float distance, Mask active)
+    PER_WIDTH(shadow_from);
 
-// The same for the part of a refracted sample's way that lies beyond its bend.
-Vec3 shadow_visibility_in_air(const Scene *scene, Vec3 position, float time, const RefractedSample *sample, Rng *rng,
-                              uint64_t *rays);
+// The fraction of light that gets along the ray, through media and their boundaries; 0 in the inactive lanes. Counts
+// its rays.
+Float3 shadow_visibility(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, uint64_t *rays)
+    PER_WIDTH(shadow_visibility);
 
-// Traces the queued shadows, and adds their light.
-void shadows_flush(Tracer *tracer);
+// The same along both parts of a refracted sample's way, from the start of `shadow`.
+Float3 shadow_visibility_refracted(const Scene *scene, Shadow shadow, const RefractedSample *sample, Stream *stream,
+                                   Mask active, uint64_t *rays) PER_WIDTH(shadow_visibility_refracted);
 
-static inline void shadows_add(Tracer *tracer, Shadow shadow) {
-    if (tracer->shadow_count == MOST_SHADOWS) {
-        shadows_flush(tracer);
-    }
-    tracer->shadows[tracer->shadow_count++] = shadow;
-}
+// refracted_light.c: next-event estimation with the lights' refracted samples, at vertices and as shafts.
 
-// refracted_light.c: next-event estimation with the lights' refracted samples.
+void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, Mask active)
+    PER_WIDTH(refracted_light_at_vertex);
+void refracted_light_along_ray(Tracer *tracer, Path *path, const Medium *medium, Float2 u, Mask active)
+    PER_WIDTH(refracted_light_along_ray);
 
-void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Vec4 u);
-void refracted_light_along_ray(Tracer *tracer, Path *path, Vec2 u); // the shafts
+// caustics.c: asks the estimator of caustics, one lane at a time.
 
-// emission.c: adds the light that a path's ray has found.
+void caustics_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(caustics_at_vertex);
+void caustics_along_ray(Tracer *tracer, Path *path, const Medium *medium, Float u, Mask active)
+    PER_WIDTH(caustics_along_ray);
+void caustics_see_specular(Tracer *tracer, Path *path, Float3 position, Mask active) PER_WIDTH(caustics_see_specular);
 
-void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface);
-void emission_at_infinity(const Tracer *tracer, const Path *path);
+// emission.c: adds the light that the paths' rays have found.
 
-// subsurface.c: walks from `surface` along the path's ray until it comes out, there replaces `surface`, and weighs the
-// path. False if it never does.
-bool subsurface_walk(Tracer *tracer, Path *path, const Interior *interior, Surface *surface);
+void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface, Mask active)
+    PER_WIDTH(emission_at_surface);
+void emission_at_infinity(const Tracer *tracer, const Path *path, Mask active) PER_WIDTH(emission_at_infinity);
+
+// scatter_log.c: these set `logged` in paths that have had no non-delta vertex, if they get an entry: highlights and
+// glowing media get none. `transmittance` is that of the path's whole ray.
+
+void scatter_log_surface(const Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(scatter_log_surface);
+void scatter_log_medium(const Tracer *tracer, Path *path, Float3 transmittance, Mask active)
+    PER_WIDTH(scatter_log_medium);

@@ -12,7 +12,7 @@ typedef struct Beam {
     float side, side_per_distance; // of the cells that it wants
     int deepest;
     const PhotonMap *map;
-    const Path *path;
+    const CausticQuery *path;
     Rng *rng;
 
     int steps;
@@ -42,7 +42,7 @@ static void add_photon(Beam *beam, const Photon *photon, Span span, float weight
     float distance = 0.5f * (span.enter + span.leave);
     Vec3 value = vec3_load_padded(photon->power) *
                  (phase * photon_weight(photon->sharpness, phase) * (span.leave - span.enter) * weight);
-    if (!medium->data) {
+    if (!medium_varies(medium)) {
         beam->sum += value * vec3_exp(-(medium->sigma_a + medium->sigma_s) * distance);
         return;
     }
@@ -130,12 +130,12 @@ static void visit(Beam *beam, const PhotonNode *node, int widest) {
 }
 
 // The distance at which this fraction of a ray's light has been gathered, if photons are everywhere.
-static float distance_at_fraction(const Path *path, float fraction) {
+static float distance_at_fraction(const CausticQuery *path, float fraction) {
     float scale = 2 / vec3_mean(path->medium->sigma_a + path->medium->sigma_s);
     return fraction < 1 ? warp_distance(distance_warp(scale, path->ray.length), fraction) : path->ray.length;
 }
 
-Vec3 photon_gather_along_ray(CausticEstimator *self, Path *path, int spare_depth, float u) {
+Vec3 photon_gather_along_ray(CausticEstimator *self, CausticQuery *path, float u) {
     PhotonGather *gather = (PhotonGather *)self;
     const PhotonMap *map = &gather->maps->media;
     if (map->count == 0) {
@@ -153,10 +153,10 @@ Vec3 photon_gather_along_ray(CausticEstimator *self, Path *path, int spare_depth
         .length = distance_at_fraction(path, (piece + 1) / pieces),
         .side = (size.fixed + size.scale * path->width) / map->cell,
         .side_per_distance = size.scale * path->spread / map->cell,
-        .deepest = spare_depth,
+        .deepest = path->spare_depth,
         .map = map,
         .path = path,
-        .rng = &path->sampler.rng,
+        .rng = &path->rng,
     };
     visit(&beam, map->nodes, map->levels);
     gather->beams++;
@@ -165,8 +165,9 @@ Vec3 photon_gather_along_ray(CausticEstimator *self, Path *path, int spare_depth
     if (beam.total_weight > 0) {
         Ray to_kept = path->ray;
         to_kept.length = beam.kept_distance;
-        Vec3 sigma_s = medium_at(path->medium, ray_at(&to_kept, to_kept.length), to_kept.time).sigma_s;
-        radiance = beam.sum * beam.total_weight * sigma_s * medium_transmittance(path->medium, &to_kept, beam.rng);
+        Vec3 sigma_s = medium_at(path->medium, ray_at(&to_kept, to_kept.length), to_kept.time, true).sigma_s;
+        radiance = beam.sum * beam.total_weight * sigma_s *
+                   medium_transmittance(path->medium, &to_kept, rng_bits(beam.rng), true);
     }
     return radiance * pieces;
 }

@@ -121,7 +121,7 @@ static double on_mesh(const Casters *casters, const Caster *caster, const Geomet
 static double on_sphere(const Casters *casters, const Geometry *geometry, double place, float time, Hit *hit) {
     Vec2 u = square_point(place);
     Vec3 direction = warp_sphere(u.x, u.y);
-    geometry_set_sphere_direction(geometry, hit, direction);
+    hit_set_sphere_direction(hit, geometry->pole, direction);
     Transform placed = aggregate_instance_transform(casters->aggregate, hit->instance, time);
     Transform to_world = transform_compose(&placed, &geometry->to_object);
     Frame tangents = frame_about(direction);

@@ -25,4 +25,4 @@ typedef struct PhotonGather {
 PhotonGather photon_gather_create(const PhotonMaps *maps);
 
 // The estimator's `along_ray`, in beam.c. `u` chooses the piece.
-Vec3 photon_gather_along_ray(CausticEstimator *self, Path *path, int spare_depth, float u);
+Vec3 photon_gather_along_ray(CausticEstimator *self, CausticQuery *path, float u);

@@ -1,7 +1,7 @@
 // integrators/photon/photon.h: a stored photon, and the rule that divides caustics between photons and camera paths.
 #pragma once
 
-#include "math/vec.h"
+#include "math/lanes.h"
 
 // On a surface, `power` is flux. In a medium it is flux times the length of beam that the photon stands for.
 typedef struct Photon {
@@ -30,20 +30,16 @@ static inline Vec3 photon_direction(const int8_t packed[3]) {
 // The exponent and the top three bits of a float, from 2^-4 to 2^28.
 enum { SHARPNESS_SHIFT = 20, SHARPNESS_BIAS = (127 - 4) << 3 };
 
-static inline uint8_t photon_sharpness(float light_pdf) {
-    int32_t bits;
-    memcpy(&bits, &light_pdf, sizeof bits);
-    return (uint8_t)clampi((bits >> SHARPNESS_SHIFT) - SHARPNESS_BIAS, 0, UINT8_MAX);
+static inline Int photon_sharpness(Float light_pdf) {
+    return iclamp(((Int)float_bits(light_pdf) >> (int)SHARPNESS_SHIFT) - (int)SHARPNESS_BIAS, 0, UINT8_MAX);
 }
 
 // The fraction of a caustic path that the photons answer for; the camera path takes the rest. A camera path finds a
 // light well if the light is wide beside the lobe that it scattered by: so skies and large lamps, and any light seen in
 // a nearly polished surface, are left to it. Both sides use the rounded `sharpness`, so their fractions sum to
 // exactly 1.
-static inline float photon_weight(uint8_t sharpness, float scatter_pdf) {
+static inline Float photon_weight(Int sharpness, Float scatter_pdf) {
     const float diffuse_pdf = 0.3f;
-    int32_t bits = (sharpness + SHARPNESS_BIAS) << SHARPNESS_SHIFT;
-    float light_pdf;
-    memcpy(&light_pdf, &bits, sizeof bits);
-    return sharpness == UINT8_MAX ? 1 : smoothstep(2.5f, 10, light_pdf / maxf(scatter_pdf, diffuse_pdf));
+    Float light_pdf = float_from_bits((Bits)((sharpness + (int)SHARPNESS_BIAS) << (int)SHARPNESS_SHIFT));
+    return vselect(sharpness == UINT8_MAX, 1, vease((light_pdf / vmax(scatter_pdf, diffuse_pdf) - 2.5f) / 7.5f));
 }

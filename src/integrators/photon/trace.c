@@ -40,7 +40,7 @@ static void store_beam(PhotonTracer *tracer, const Flux *flux) {
 
         Ray to_point = flux->ray;
         to_point.length = warp_distance(warp, ((float)i + jitter) / PHOTONS_PER_BEAM);
-        Vec3 transmittance = medium_transmittance(medium, &to_point, &tracer->rng);
+        Vec3 transmittance = medium_transmittance(medium, &to_point, rng_bits(&tracer->rng), true);
         if (vec3_largest(vec3_abs(transmittance)) > 1e-6f) {
             float length = warp_distance_inverse_pdf(warp, to_point.length) / PHOTONS_PER_BEAM;
             store(tracer, tracer->media, flux, ray_at(&to_point, to_point.length), vec3_splat(0),
@@ -61,12 +61,12 @@ static bool scatter(PhotonTracer *tracer, Flux *flux, Surface *surface) {
     face_true_surface(surface, flux->inner_reflections);
     Bsdf bsdf;
     material_bsdf(appearance_of(surface->geometry)->material, surface, rng_float(&tracer->rng), &bsdf);
-    BsdfSample lobes[2];
-    int count = bsdf_specular(&bsdf, lobes);
+    SpecularLobes both = bsdf_specular(&bsdf);
+    const BsdfSample lobes[2] = {both.reflected, both.transmitted};
     // The lights' refracted samples answer for the sun's way into the sea.
     bool sun_on_sea = flux->from_sun && flux->depth == 0 && lights_refract_at(tracer->scene->lights, surface->geometry);
     float sizes[2] = {0, 0};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < 2; i++) {
         sizes[i] = sun_on_sea && (lobes[i].lobes & LOBE_TRANSMIT) ? 0 : vec3_mean(lobes[i].weight);
     }
     float total = sizes[0] + sizes[1];
@@ -79,7 +79,7 @@ static bool scatter(PhotonTracer *tracer, Flux *flux, Surface *surface) {
     Vec3 weight = lobes[pick].weight * (total / sizes[pick] * normal_correction(surface, bsdf.frame.z, direction));
     flux->throughput *= weight;
     flux->inner_reflections = is_inner_reflection(&bsdf, &lobes[pick]) ? flux->inner_reflections + 1 : 0;
-    flux->medium = scene_medium_beyond(surface, side, flux->medium);
+    flux->medium = scene_medium_beyond(tracer->scene, surface, side, flux->medium);
     flux->ray = surface_ray_from(surface, side, direction);
     return ++flux->depth < tracer->scene->settings.max_depth;
 }
@@ -104,17 +104,18 @@ static void follow(PhotonTracer *tracer, Flux *flux) {
         if (!found) {
             return;
         }
-        flux->throughput *= flux->medium ? medium_transmittance(flux->medium, &flux->ray, &tracer->rng) : vec3_splat(1);
+        flux->throughput *=
+            flux->medium ? medium_transmittance(flux->medium, &flux->ray, rng_bits(&tracer->rng), true) : vec3_splat(1);
         Surface surface;
         aggregate_surface_on_ray(aggregate, &hit, &flux->ray, &surface);
         const Material *material = appearance_of(surface.geometry)->material;
-        bool is_interface = scene_is_interface(tracer->scene, &surface, &tracer->rng);
+        bool is_interface = surface_is_interface(&surface, rng_float(&tracer->rng));
         if (!is_interface && (material->lobes & (LOBE_NON_DELTA | LOBE_SUBSURFACE))) {
             store(tracer, tracer->surfaces, flux, surface.position, vec3_facing(surface.geom_normal, surface.view),
                   vec3_splat(1));
         }
         if (is_interface) {
-            flux->medium = scene_medium_beyond(&surface, flux->ray.direction, flux->medium);
+            flux->medium = scene_medium_beyond(tracer->scene, &surface, flux->ray.direction, flux->medium);
             flux->ray = surface_ray(&surface, flux->ray.direction);
             boundaries++;
         } else if (!(material->lobes & LOBE_SPECULAR) || !scatter(tracer, flux, &surface) || !survives(tracer, flux)) {
@@ -128,7 +129,7 @@ static void follow(PhotonTracer *tracer, Flux *flux) {
 static const Medium *medium_toward_light(const Scene *scene, const Surface *surface, Ray to_light,
                                          const Medium *at_light) {
     if (appearance_is_boundary(appearance_of(surface->geometry)) || !scene->has_interfaces) {
-        return scene_medium_beyond(surface, to_light.direction, at_light);
+        return scene_medium_beyond(scene, surface, to_light.direction, at_light);
     }
     for (int i = 0; i < MOST_BOUNDARIES; i++) {
         Hit hit;
@@ -138,7 +139,7 @@ static const Medium *medium_toward_light(const Scene *scene, const Surface *surf
         }
         aggregate_surface(&scene->aggregate, &hit, to_light.direction, to_light.time, &boundary);
         if (appearance_is_boundary(appearance_of(boundary.geometry))) {
-            return scene_medium_beyond(&boundary, boundary.view, NULL);
+            return scene_medium_beyond(scene, &boundary, boundary.view, NULL);
         }
         float remaining = to_light.length - hit.distance;
         to_light = surface_ray(&boundary, to_light.direction);
@@ -152,15 +153,16 @@ static const Medium *medium_toward_light(const Scene *scene, const Surface *surf
 static void light_from_source(PhotonTracer *tracer, const SampleContext *context, Surface *surface, Flux *flux) {
     const Scene *scene = tracer->scene;
     LightSample light;
-    if (!lights_sample(scene->lights, context, rng_vec4(&tracer->rng), &light)) {
+    if (!lights_sample(scene->lights, context, rng_vec4(&tracer->rng), true, &light)) {
         return;
     }
     flux->sharpness = light.is_delta ? UINT8_MAX : photon_sharpness(light.pdf);
     if (photon_weight(flux->sharpness, 0) > 0) {
         Ray ray = surface_ray_to(surface, light.direction, light.distance);
-        flux->medium = medium_toward_light(scene, surface, ray, light.medium);
-        flux->power =
-            light.radiance / light.pdf * shadow_visibility(scene, ray, flux->medium, true, &tracer->rng, &tracer->rays);
+        flux->medium = medium_toward_light(scene, surface, ray, lights_medium(scene->lights, light.source));
+        Shadow shadow = {ray, medium_id(flux->medium), .sees_ocean = true};
+        flux->power = light.radiance / light.pdf *
+                      shadow_visibility(scene, &shadow, &(Stream){rng_bits(&tracer->rng)}, true, &tracer->rays);
         flux->from_sun = light.is_sun;
         surface->view = light.direction;
     }
@@ -170,13 +172,13 @@ static void light_by_refraction(PhotonTracer *tracer, const SampleContext *conte
     const Scene *scene = tracer->scene;
     Vec4 u = rng_vec4(&tracer->rng);
     float suns = (float)lights_refracted_count(scene->lights);
-    RefractedSample sample = lights_sample_refracted(scene->lights, (int)(u[2] * suns), context, true, u);
+    RefractedSample sample = lights_sample_refracted(scene->lights, (int)(u[2] * suns), context, true, u, true);
     Ray ray = surface_ray(surface, sample.direction);
     ray.length = sample.distance;
     flux->medium = medium_toward_light(scene, surface, ray, sample.water);
-    flux->power =
-        sample.irradiance * suns * shadow_visibility(scene, ray, flux->medium, false, &tracer->rng, &tracer->rays);
-    flux->power *= shadow_visibility_in_air(scene, ray.origin, ray.time, &sample, &tracer->rng, &tracer->rays);
+    flux->power = sample.irradiance * suns *
+                  shadow_visibility_refracted(scene, (Shadow){ray, medium_id(flux->medium)}, &sample,
+                                              &(Stream){rng_bits(&tracer->rng)}, true, &tracer->rays);
     flux->sharpness = UINT8_MAX;
     flux->depth = 1;
     surface->view = sample.direction;

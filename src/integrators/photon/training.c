@@ -1,5 +1,8 @@
 #include "integrators/photon/training.h"
 
+#include "math/widths.h"
+
+#include <omp.h>
 #include <stdlib.h>
 
 enum { BATCHES = 64, BATCH_PATHS = 256, POINTS_PER_PATH = 3, TRAINING_DEPTH = 64 };
@@ -13,7 +16,7 @@ static const float HOPELESS_SHADOWS = 0.002f, HOPELESS_PROBABILITY = 0.125f;
 typedef struct TrainingBatch {
     CausticEstimator estimator;
     PhotonBin *surfaces, *media, *casters;
-    uint32_t shadows_tried[2], shadows_clear[2]; // outside and inside a medium
+
 } TrainingBatch;
 
 // Points are kept at random, so that each one kept counts the same. The first number of `power` holds the cone's width.
@@ -25,53 +28,37 @@ static void note(PhotonBin *bin, Rng *rng, Vec3 position, float width, float wei
     }
 }
 
-static float mean_throughput(const Path *path) {
-    return vec3_mean(vec3_abs(path->throughput));
+static float mean_throughput(const CausticQuery *query) {
+    return vec3_mean(vec3_abs(query->throughput));
 }
 
-static Vec3 note_vertex(CausticEstimator *self, const Vertex *vertex, int spare_depth) {
-    (void)spare_depth;
+static NearPhotons note_vertex(CausticEstimator *self, CausticQuery *query) {
     TrainingBatch *batch = (TrainingBatch *)self;
-    Path *path = vertex->path;
-    float weight =
-        path->non_delta_count == 0 ? sqrtf(mean_throughput(path)) : LATER_VERTEX_WEIGHT * mean_throughput(path);
-    note(vertex->on_surface ? batch->surfaces : batch->media, &path->sampler.rng, vertex->context.position, path->width,
-         weight);
-    return vec3_splat(0);
+    float weight = query->is_first ? sqrtf(mean_throughput(query)) : LATER_VERTEX_WEIGHT * mean_throughput(query);
+    note(query->medium ? batch->media : batch->surfaces, &query->rng, query->ray.origin, query->width, weight);
+    return (NearPhotons){0};
 }
 
-static Vec3 note_ray(CausticEstimator *self, Path *path, int spare_depth, float u) {
-    (void)spare_depth;
-    Rng *rng = &path->sampler.rng;
-    DistanceSample drawn = medium_sample_scatter(path->medium, &path->ray, path->throughput, u, rng);
+static Vec3 note_ray(CausticEstimator *self, CausticQuery *query, float u) {
+    Flight flight = {query->throughput, u, rng_bits(&query->rng), .must_scatter = true};
+    DistanceSample drawn = medium_sample_distance(query->medium, &query->ray, &flight, true);
     if (drawn.scattered) {
-        float weight = sqrtf(mean_throughput(path) * vec3_mean(vec3_abs(drawn.weight)));
-        note(((TrainingBatch *)self)->media, rng, ray_at(&path->ray, drawn.distance),
-             path->width + path->spread * drawn.distance, weight);
+        float weight = sqrtf(mean_throughput(query) * vec3_mean(vec3_abs(drawn.weight)));
+        note(((TrainingBatch *)self)->media, &query->rng, ray_at(&query->ray, drawn.distance),
+             query->width + query->spread * drawn.distance, weight);
     }
     return vec3_splat(0);
 }
 
-static float no_weight(float light_pdf, float scatter_pdf) {
-    (void)light_pdf, (void)scatter_pdf;
-    return 0;
-}
-
-static void note_caster(CausticEstimator *self, Path *path, Vec3 position) {
-    note(((TrainingBatch *)self)->casters, &path->sampler.rng, position, path->width,
-         mean_throughput(path) * path->roulette_scale);
-}
-
-static void note_shadow(CausticEstimator *self, bool in_medium, bool is_clear) {
-    TrainingBatch *batch = (TrainingBatch *)self;
-    batch->shadows_tried[in_medium]++;
-    batch->shadows_clear[in_medium] += is_clear;
+static void note_caster(CausticEstimator *self, CausticQuery *query) {
+    note(((TrainingBatch *)self)->casters, &query->rng, query->ray.origin, query->width,
+         mean_throughput(query) * query->roulette_scale);
 }
 
 // The pixels spread evenly over the film. Each batch is a pass of its own, so that small pictures repeat no path.
 // They are too many to follow through a medium that loses nothing, and so are cut short.
 static void trace_batch(const Scene *scene, CausticEstimator *estimator, const Film *film, const SamplePlan *first_pass,
-                        uint32_t batch, FilmSample *samples) {
+                        Wave *const *waves, uint32_t batch, FilmSample *samples) {
     SamplePlan plan = *first_pass;
     sample_plan_set_pass(&plan, batch);
     Pixel pixels[BATCH_PATHS];
@@ -81,10 +68,13 @@ static void trace_batch(const Scene *scene, CausticEstimator *estimator, const F
     }
     geometry_prepare_thread();
     Tracer tracer = {.scene = scene,
+                     .plan = &plan,
+                     .wave = waves[omp_get_thread_num()],
+                     .wants_layers = true,
                      .caustics = estimator,
                      .hints = NO_HINTS,
                      .max_depth = MIN(scene->settings.max_depth, TRAINING_DEPTH)};
-    path_trace(&tracer, &plan, pixels, BATCH_PATHS, samples);
+    AT_CHOSEN_WIDTH(path_trace)(&tracer, pixels, BATCH_PATHS, samples);
 }
 
 static const SamplePlan *make_plan(const Scene *scene, Arena *arena) {
@@ -133,8 +123,8 @@ static float direct_probability(const TrainingBatch *batches, int in_medium) {
     uint32_t tried = 0;
     uint32_t clear = 0;
     for (int i = 0; i < BATCHES; i++) {
-        tried += batches[i].shadows_tried[in_medium];
-        clear += batches[i].shadows_clear[in_medium];
+        tried += batches[i].estimator.shadows_tried[in_medium];
+        clear += batches[i].estimator.shadows_clear[in_medium];
     }
     return (float)clear + 1 < HOPELESS_SHADOWS * (float)tried ? HOPELESS_PROBABILITY : 1;
 }
@@ -146,15 +136,14 @@ void training_find_importance(const Scene *scene, const Film *film, Arena *arena
         photon_map_init(maps[i], BATCHES, POINTS_PER_PATH * BATCH_PATHS, arena);
     }
     const SamplePlan *plan = make_plan(scene, arena);
+    Wave *const *waves = waves_create(scene, arena);
     TrainingBatch batches[BATCHES];
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t batch = 0; batch < BATCHES; batch++) {
-        batches[batch] = (TrainingBatch){{note_vertex, note_ray, no_weight, note_caster, note_shadow},
-                                         &maps[0]->bins[batch],
-                                         &maps[1]->bins[batch],
-                                         &maps[2]->bins[batch]};
+        batches[batch] = (TrainingBatch){
+            {note_vertex, note_ray, note_caster}, &maps[0]->bins[batch], &maps[1]->bins[batch], &maps[2]->bins[batch]};
         FilmSample samples[BATCH_PATHS];
-        trace_batch(scene, &batches[batch].estimator, film, plan, batch, samples);
+        trace_batch(scene, &batches[batch].estimator, film, plan, waves, batch, samples);
     }
     hints->direct_probability[0] = direct_probability(batches, 0);
     hints->direct_probability[1] = direct_probability(batches, 1);
@@ -177,17 +166,18 @@ static float total_light(const FilmSample *sample) {
 PhotonContribution training_photon_contribution(const Scene *scene, const Film *film, const PhotonMaps *photons,
                                                 Arena *arena) {
     const SamplePlan *plan = make_plan(scene, arena);
+    Wave *const *waves = waves_create(scene, arena);
     PhotonContribution found[BATCHES] = {0};
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t batch = 0; batch < BATCHES; batch++) {
         FilmSample with[BATCH_PATHS];
         FilmSample without[BATCH_PATHS];
         PhotonGather gather = photon_gather_create(photons);
-        trace_batch(scene, &gather.estimator, film, plan, batch, with);
+        trace_batch(scene, &gather.estimator, film, plan, waves, batch, with);
         found[batch].steps_per_beam = (float)gather.beam_steps / maxf((float)gather.beams, 1);
         const PhotonMaps empty = {0};
         gather = photon_gather_create(&empty);
-        trace_batch(scene, &gather.estimator, film, plan, batch, without);
+        trace_batch(scene, &gather.estimator, film, plan, waves, batch, without);
         for (int i = 0; i < BATCH_PATHS; i++) {
             float larger = maxf(maxf(total_light(&with[i]), total_light(&without[i])), 1e-30f);
             found[batch].first += vec3_mean(with[i].light[LAYER_CAUSTIC] - without[i].light[LAYER_CAUSTIC]) / larger;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "materials/lobes/microfacet.h"
+#include "math/gather.h"
 
 enum { ALBEDO_STEPS = 32 };
 
@@ -36,32 +37,43 @@ AlbedoTable albedo_table_create(Arena *arena, float width, int samples, FacetMea
 
 // One roughness of a table: between a row and the next.
 typedef struct Albedos {
-    const AlbedoRow *row;
-    float blend;
+    const AlbedoRow *row PER_LANE;
+    Float blend;
 } Albedos;
 
-static inline Albedos albedos_for(const AlbedoTable *table, const Microfacet *facets) {
-    if (table->row_count == 1) {
-        return (Albedos){table->rows, 0};
-    }
-    float position = minf(sqrtf(microfacet_width(facets)), ONE_BELOW) * (float)(table->row_count - 1);
-    int row = MIN((int)position, table->row_count - 2);
-    return (Albedos){table->rows + row, position - (float)row};
+// The row before a roughness, in a table of `row_count`.
+static inline Int albedo_row(int row_count, const Microfacet *facets, Float *blend) {
+    Float position = vclamp(vsqrt(microfacet_width(facets)), 0, ONE_BELOW) * (float)(row_count - 1);
+    Int row = to_index(position, MAX(row_count - 2, 0));
+    *blend = position - to_float(row);
+    return row;
 }
 
-static inline Vec4 albedos_at(Albedos albedos, float cosine) {
-    float position = clampf(cosine, 0, ONE_BELOW) * ALBEDO_STEPS;
-    int step = (int)position;
-    float fraction = position - (float)step;
-    const Vec4 *values = albedos.row[0].by_cosine + step;
-    Vec4 result = vec3_lerp(values[0], values[1], fraction);
-    if (albedos.blend > 0) {
-        values = albedos.row[1].by_cosine + step;
-        result = vec3_lerp(result, vec3_lerp(values[0], values[1], fraction), albedos.blend);
+// From `tables[which]`, all of which have as many rows.
+static inline Albedos albedos_among(const AlbedoTable *tables, Int which, const Microfacet *facets) {
+    Albedos albedos;
+    Int row = albedo_row(tables->row_count, facets, &albedos.blend);
+    for (int i = 0; i < LANES; i++) {
+        LANE(albedos.row, i) = tables[LANE(which, i)].rows + LANE(row, i);
     }
-    return result;
+    return albedos;
 }
 
-static inline Vec4 albedos_mean(Albedos albedos) {
-    return albedos.blend > 0 ? vec3_lerp(albedos.row[0].mean, albedos.row[1].mean, albedos.blend) : albedos.row->mean;
+static ALWAYS_INLINE Float4 albedos_of_row(const Albedos *albedos, int row, Int step, Float fraction) {
+    const void *const steps[LANES] = {LANE_LIST(i, &LANE(albedos->row, i)[row].by_cosine[LANE(step, i)])};
+    return lerp4(gather_quads(steps, 0), gather_quads(steps, sizeof(Vec4)), fraction);
+}
+
+static ALWAYS_INLINE Float4 albedos_at(const Albedos *albedos, Float cosine) {
+    Float position = vclamp(cosine, 0, ONE_BELOW) * (float)ALBEDO_STEPS;
+    Int step = to_int(position);
+    Float fraction = position - to_float(step);
+    Float4 result = albedos_of_row(albedos, 0, step, fraction);
+    return vany(albedos->blend > 0) ? lerp4(result, albedos_of_row(albedos, 1, step, fraction), albedos->blend)
+                                    : result;
+}
+
+static inline Float4 albedos_mean(const Albedos *albedos) {
+    Float4 mean = GATHER4(i, &LANE(albedos->row, i)->mean);
+    return vany(albedos->blend > 0) ? lerp4(mean, GATHER4(i, &LANE(albedos->row, i)[1].mean), albedos->blend) : mean;
 }

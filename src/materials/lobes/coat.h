@@ -8,12 +8,10 @@
 #include "materials/lobes/model.h"
 #include "math/fresnel.h"
 
-// The lanes of a coat's table.
-enum {
-    COAT_REFLECTED, // from above
-    COAT_CROSSING,  // from above, as far as the base
-    COAT_RETURNED,  // from the base, back to the base
-};
+// The columns of a coat's table.
+#define COAT_REFLECTED vx // from above
+#define COAT_CROSSING vy  // from above, as far as the base
+#define COAT_RETURNED vz  // from the base, back to the base
 
 // What is the same all over a coated material.
 typedef struct CoatTables {
@@ -26,8 +24,8 @@ typedef struct CoatTables {
 
 // A layer that scatters, or whose thickness varies. Zeroed, there is none.
 typedef struct Haze {
-    Vec3 albedo;
-    float thickness, g;
+    Float3 albedo;
+    Float thickness, g;
 } Haze;
 
 // The coat at one point.
@@ -38,20 +36,26 @@ typedef struct Coat {
 } Coat;
 
 static inline Coat coat_of(const CoatTables *tables, Microfacet facets) {
-    return (Coat){facets, albedos_for(&tables->coat, &facets), tables->eta};
+    return (Coat){facets, albedos_among(&tables->coat, isplat(0), &facets), tables->eta};
 }
 
-// The highlight of a rough coat. `direction` is above.
-static inline BsdfValue coat_eval(const Coat *coat, Vec3 view, Vec3 direction) {
+// Adds the highlight where the coat is rough.
+static ALWAYS_INLINE BsdfValue add_coat(BsdfValue sum, const Coat *coat, Float3 view, Float3 direction,
+                                        Float probability) {
+    if (vall(coat->facets.is_smooth)) {
+        return sum;
+    }
     FacetValue lobe = microfacet_reflection(&coat->facets, view, direction);
-    return (BsdfValue){vec3_splat(lobe.value * fresnel_dielectric(lobe.cosine, coat->eta)), lobe.pdf};
+    BsdfValue highlight = {splat3(lobe.value * fresnel_dielectric(lobe.cosine, splat(coat->eta))), lobe.pdf};
+    return add_lobe(sum, value_where(vnot(coat->facets.is_smooth), highlight), probability);
 }
 
 // That of a smooth one.
-static inline BsdfSample coat_mirror(const Coat *coat, Vec3 view) {
-    return mirror_lobe(view, vec3_splat(fresnel_dielectric(view[2], coat->eta)));
+static inline BsdfSample coat_mirror(const Coat *coat, Float3 view) {
+    return mirror_lobe(view, splat3(fresnel_dielectric(vz(view), splat(coat->eta))));
 }
 
+#if LANES == 1
 // The fractions of light that one facet reflects and refracts and that no other facet masks.
 typedef struct Parting {
     Vec3 reflection, refraction;
@@ -68,12 +72,14 @@ float coat_transmittance(const CoatTables *tables, Vec3 direction);
 // What belongs in `tables->coat`.
 AlbedoTable coat_table(Arena *arena, const CoatTables *tables, float width);
 
+#endif
+
 // The fraction of light that a hazy layer and its base return together.
-Vec3 haze_over(Haze haze, Vec3 base);
+Float3 haze_over(Haze haze, Float3 base) PER_WIDTH(haze_over);
 
 // 1 + ratio + ratio^2 + ..., with `terms` terms. The ratio is from 0 to 1.
-Vec3 geometric_series(Vec3 ratio, int terms);
+Float3 geometric_series(Float3 ratio, int terms) PER_WIDTH(geometric_series);
 
 // The tables must outlive what is prepared.
-Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Vec3 reflectance,
-                                  void *storage);
+Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Float3 reflectance,
+                                  void *storage) PER_WIDTH(coated_diffuse_prepare);

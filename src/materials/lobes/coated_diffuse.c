@@ -3,98 +3,95 @@
 
 typedef struct CoatedDiffuse {
     Coat coat;
-    Vec3 reflectance;
-    Vec3 base;           // the reflectance with all its bounces, over the squared index
-    float base_fraction; // of the light that reaches the base, how much comes out
+    Float3 reflectance;
+    Float3 base;         // the reflectance with all its bounces, over the squared index
+    Float base_fraction; // of the light that reaches the base, how much comes out
 } CoatedDiffuse;
 
 // How the light from the viewer's direction divides.
 typedef struct Split {
-    float crossing, coat_probability;
+    Float crossing, coat_probability;
 } Split;
 
-static inline Split split_at(const CoatedDiffuse *surface, float cosine) {
-    Vec4 fractions = albedos_at(surface->coat.albedos, cosine);
-    float total = fractions[COAT_REFLECTED] + fractions[COAT_CROSSING] * surface->base_fraction;
-    return (Split){fractions[COAT_CROSSING], fractions[COAT_REFLECTED] / maxf(total, 1e-30f)};
+static ALWAYS_INLINE Split split_at(const CoatedDiffuse *surface, Float cosine) {
+    Float4 fractions = albedos_at(&surface->coat.albedos, cosine);
+    Float total = COAT_REFLECTED(fractions) + COAT_CROSSING(fractions) * surface->base_fraction;
+    return (Split){COAT_CROSSING(fractions), COAT_REFLECTED(fractions) / vmax(total, 1e-30f)};
 }
 
-static ALWAYS_INLINE BsdfValue eval_split(const CoatedDiffuse *surface, Split split, Vec3 view, Vec3 direction) {
-    if (direction[2] <= 0) {
-        return (BsdfValue){0};
-    }
-    float crossings = split.crossing * albedos_at(surface->coat.albedos, direction[2])[COAT_CROSSING];
-    BsdfValue result = lambert_eval(surface->base * crossings, direction[2]);
-    result.pdf *= 1 - split.coat_probability;
-    if (!surface->coat.facets.is_smooth) {
-        BsdfValue highlight = coat_eval(&surface->coat, view, direction);
-        result.value += highlight.value;
-        result.pdf += highlight.pdf * split.coat_probability;
-    }
-    return result;
+static ALWAYS_INLINE BsdfValue eval_split(const CoatedDiffuse *surface, Split split, Float3 view, Float3 direction) {
+    Float crossings = split.crossing * COAT_CROSSING(albedos_at(&surface->coat.albedos, vz(direction)));
+    BsdfValue base = lambert_eval(mul3(surface->base, crossings), vz(direction));
+    base.pdf *= 1 - split.coat_probability;
+    return add_coat(base, &surface->coat, view, direction, split.coat_probability);
 }
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
-    return eval_split(bsdf->data, split_at(bsdf->data, bsdf->view_above[2]), bsdf->view_above, direction);
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
+    return eval_split(bsdf->data, split_at(bsdf->data, vz(bsdf->view_above)), bsdf->view_above, direction);
 }
 
-static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+static SpecularLobes specular(const Bsdf *bsdf) {
     const CoatedDiffuse *surface = bsdf->data;
-    lobes[0] = coat_mirror(&surface->coat, bsdf->view_above);
-    return 1;
+    return (SpecularLobes){coat_mirror(&surface->coat, bsdf->view_above)};
 }
 
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
     const CoatedDiffuse *surface = bsdf->data;
-    Vec3 view = bsdf->view_above;
-    Split split = split_at(surface, view[2]);
-    Vec3 direction;
-    if (u[2] >= split.coat_probability) {
-        direction = warp_cosine(u[0], u[1]);
-    } else if (surface->coat.facets.is_smooth) {
-        return take_specular(coat_mirror(&surface->coat, view), split.coat_probability, result);
-    } else {
-        direction = microfacet_sample_reflection(&surface->coat.facets, view, u[0], u[1]);
+    const Coat *coat = &surface->coat;
+    Float3 view = bsdf->view_above;
+    Split split = split_at(surface, vz(view));
+    Mask on_coat = vz(u) < split.coat_probability;
+    Float3 direction = warp_cosine(vx(u), vy(u));
+    if (vany(on_coat & vnot(coat->facets.is_smooth))) {
+        direction = select3(on_coat, microfacet_sample_reflection(&coat->facets, view, vx(u), vy(u)), direction);
     }
-    return take_rough(direction, eval_split(surface, split, view, direction), 1, result);
+    BsdfSample result = take_non_delta(direction, eval_split(surface, split, view, direction));
+    Mask mirrors = on_coat & coat->facets.is_smooth;
+    return vany(mirrors)
+               ? sample_select(mirrors, take_specular(coat_mirror(coat, view), split.coat_probability), result)
+               : result;
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     const CoatedDiffuse *surface = bsdf->data;
     return surface->reflectance;
 }
 
 static const BsdfModel model = {eval, sample, specular, albedo};
 
+static Float3 with_bounces(Float3 color, Float returned, int bounces) {
+    return mul3(color, geometric_series(mul3(color, returned), bounces));
+}
+
 // Bounces multiply spectra, and the square of a spectrum is not the square of its three channels: by channel, a vivid
 // orange comes out a sixth too red. The difference goes as the series' curvature times products of the differences
 // between channels. The factors are a least-squares fit to the smooth spectra of Jakob and Hanika (2019), which pbrt-v4
 // uses, for 1,200 random colours; they halve the mean error. A grey is left as it is.
-static Vec3 after_bounces(Vec3 color, float returned, int bounces) {
-    float low = vec3_smallest(color);
-    float high = vec3_largest(color);
-    Vec4 levels = {low, 0.5f * (low + high), high, 1};
-    levels *= geometric_series(levels * returned, bounces);
-    float curvature = (levels[0] - 2 * levels[1] + levels[2]) / maxf(square(high - low), 1e-4f);
-
-    float red = color[0] - color[1];
-    float green = color[1] - color[2];
-    Vec3 toward_red = green > 0 ? vec3(-1.153f, 0.231f, -0.197f) : vec3(-0.050f, -0.025f, -0.193f);
-    Vec3 from_red = green > 0 ? vec3(-0.019f, 0.082f, -0.062f) : vec3(-0.363f, 0.184f, -0.391f);
-    Vec3 shift = red * red * vec3(-0.251f, -0.065f, 0.054f) + green * green * vec3(0.193f, -0.102f, -0.104f) +
-                 red * green * (red > 0 ? toward_red : from_red);
-    return vec3_clamp(color * geometric_series(color * returned, bounces) + curvature * shift, 0, levels[3]);
+static Float3 after_bounces(Float3 color, Float returned, int bounces) {
+    Float low = smallest3(color);
+    Float high = largest3(color);
+    Float3 levels = with_bounces(float3(low, 0.5f * (low + high), high), returned, bounces);
+    Float curvature = dot3(levels, vec3(1, -2, 1)) / vmax(vsquare(high - low), 1e-4f);
+    Float red = vx(color) - vy(color);
+    Float green = vy(color) - vz(color);
+    Float3 toward_red = select3(green > 0, vec3(-1.153f, 0.231f, -0.197f), vec3(-0.050f, -0.025f, -0.193f));
+    Float3 from_red = select3(green > 0, vec3(-0.019f, 0.082f, -0.062f), vec3(-0.363f, 0.184f, -0.391f));
+    Float3 shift = mul3(select3(red > 0, toward_red, from_red), red * green);
+    shift = madd3(vec3(-0.251f, -0.065f, 0.054f), red * red, shift);
+    shift = madd3(vec3(0.193f, -0.102f, -0.104f), green * green, shift);
+    Float3 white = with_bounces(splat3(1.0f), returned, bounces);
+    return clamp3(madd3(shift, curvature, with_bounces(color, returned, bounces)), 0.0f, white);
 }
 
-Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Vec3 reflectance,
+Scattering coated_diffuse_prepare(const CoatTables *tables, Microfacet coat, Haze haze, Float3 reflectance,
                                   void *storage) {
     CoatedDiffuse *surface = storage;
     surface->coat = coat_of(tables, coat);
     surface->reflectance = haze_over(haze, reflectance_of(reflectance));
-    Vec4 mean = albedos_mean(surface->coat.albedos);
+    Float4 mean = albedos_mean(&surface->coat.albedos);
     surface->base =
-        after_bounces(surface->reflectance, mean[COAT_RETURNED], tables->bounces) * (1 / square(tables->eta));
-    surface->base_fraction = vec3_mean(surface->base) * mean[COAT_CROSSING];
-    unsigned lobes = lobes_if_lit(surface->base, LOBE_NON_DELTA) | (coat.is_smooth ? LOBE_SPECULAR : LOBE_NON_DELTA);
-    return (Scattering){&model, lobes};
+        mul3(after_bounces(surface->reflectance, COAT_RETURNED(mean), tables->bounces), 1 / square(tables->eta));
+    surface->base_fraction = mean3(surface->base) * COAT_CROSSING(mean);
+    Int highlight = iselect(coat.is_smooth, LOBE_SPECULAR, LOBE_NON_DELTA);
+    return (Scattering){&model, lobes_if_lit(surface->base, LOBE_NON_DELTA) | highlight};
 }

@@ -7,157 +7,151 @@ typedef struct CoatedMetal {
     MetalIndex index;
     Microfacet facets;
     Albedos walks[2];                                   // under the two rows that the coat lies between
-    Vec3 glow;                                          // times the glow's share for each direction
-    Vec3 haze;                                          // times the crossings
-    float clearness;                                    // what a haze leaves of the highlight
-    float round_trip;                                   // what the whole layer leaves of light that goes down and up
-    float metal_fraction, glow_fraction, haze_fraction; // for choosing a lobe
+    Float3 glow;                                        // times the glow's share for each direction
+    Float3 haze;                                        // times the crossings
+    Float clearness;                                    // what a haze leaves of the highlight
+    Float round_trip;                                   // what the whole layer leaves of light that goes down and up
+    Float metal_fraction, glow_fraction, haze_fraction; // for choosing a lobe
 } CoatedMetal;
 
 // All that depends on the view alone.
 typedef struct View {
-    Vec3 above, inside;
-    Vec4 coat, walk;
-    float coat_probability, metal_probability;
+    Float3 above, inside;
+    Float4 coat, walk;
+    Float coat_probability, metal_probability;
 } View;
 
-static inline Vec4 walk_at(const CoatedMetal *surface, float cosine) {
-    Vec4 walk = albedos_at(surface->walks[0], cosine);
-    float blend = surface->coat.albedos.blend;
-    return blend > 0 ? vec3_lerp(walk, albedos_at(surface->walks[1], cosine), blend) : walk;
+static inline Float4 walk_at(const CoatedMetal *surface, Float cosine) {
+    Float4 walk = albedos_at(&surface->walks[0], cosine);
+    Float blend = surface->coat.albedos.blend;
+    return vany(blend > 0) ? lerp4(walk, albedos_at(&surface->walks[1], cosine), blend) : walk;
 }
 
 static View view_of(const Bsdf *bsdf) {
     const CoatedMetal *surface = bsdf->data;
     View view = {.above = bsdf->view_above, .inside = coat_beneath(bsdf->view_above, surface->coat.eta)};
-    view.coat = albedos_at(surface->coat.albedos, view.above[2]);
-    view.walk = walk_at(surface, view.above[2]);
-    float metal = view.walk[METAL_HIGHLIGHT] * surface->metal_fraction;
-    float broad = view.walk[METAL_GLOW] * surface->glow_fraction + view.coat[COAT_CROSSING] * surface->haze_fraction;
-    float scale = 1 / maxf(view.coat[COAT_REFLECTED] + metal + broad, 1e-30f);
-    view.coat_probability = view.coat[COAT_REFLECTED] * scale;
+    view.coat = albedos_at(&surface->coat.albedos, vz(view.above));
+    view.walk = walk_at(surface, vz(view.above));
+    Float metal = METAL_HIGHLIGHT(view.walk) * surface->metal_fraction;
+    Float broad = METAL_GLOW(view.walk) * surface->glow_fraction + COAT_CROSSING(view.coat) * surface->haze_fraction;
+    Float scale = 1 / vmax(COAT_REFLECTED(view.coat) + metal + broad, 1e-30f);
+    view.coat_probability = COAT_REFLECTED(view.coat) * scale;
     view.metal_probability = metal * scale;
     return view;
 }
 
 // The metal's reflectance, with the bounces that stay within its highlight.
-static Vec3 metal_with_bounces(const CoatedMetal *surface, float cosine, float coat_reflected) {
-    Vec3 once = fresnel_metal(&surface->index, cosine);
-    return once * surface->clearness / (1 - once * minf(coat_reflected * surface->round_trip, 0.999f));
+static Float3 metal_with_bounces(const CoatedMetal *surface, Float cosine, Float coat_reflected) {
+    Float3 once = fresnel_metal(&surface->index, cosine);
+    Float again = vmin(coat_reflected * surface->round_trip, 0.999f);
+    return div3(mul3(once, surface->clearness), madd3(once, -again, 1.0f));
 }
 
-static BsdfValue eval_view(const CoatedMetal *surface, const View *view, Vec3 direction) {
-    if (direction[2] <= 0) {
-        return (BsdfValue){0};
-    }
-    Vec4 coat = albedos_at(surface->coat.albedos, direction[2]);
-    float crossings = view->coat[COAT_CROSSING] * coat[COAT_CROSSING];
-    Vec4 walks = view->walk * walk_at(surface, direction[2]);
-    BsdfValue result = lambert_eval(surface->glow * walks[METAL_GLOW] + surface->haze * crossings, direction[2]);
-    result.pdf *= maxf(1 - view->coat_probability - view->metal_probability, 0);
-    if (!surface->facets.is_smooth) {
-        Vec3 inside = coat_beneath(direction, surface->coat.eta);
+static BsdfValue eval_view(const CoatedMetal *surface, const View *view, Float3 direction) {
+    Float4 coat = albedos_at(&surface->coat.albedos, vz(direction));
+    Float4 walk = walk_at(surface, vz(direction));
+    Float crossings = COAT_CROSSING(view->coat) * COAT_CROSSING(coat);
+    Float3 broad = madd3(surface->glow, METAL_GLOW(view->walk) * METAL_GLOW(walk), mul3(surface->haze, crossings));
+    BsdfValue result = lambert_eval(broad, vz(direction));
+    result.pdf *= vmax(1 - view->coat_probability - view->metal_probability, 0);
+    if (!vall(surface->facets.is_smooth)) {
+        Float3 inside = coat_beneath(direction, surface->coat.eta);
         FacetValue lobe = microfacet_reflection(&surface->facets, view->inside, inside);
-        float compression = direction[2] / (inside[2] * square(surface->coat.eta)); // of solid angle
-        Vec3 color = metal_with_bounces(surface, lobe.cosine, minf(coat[COAT_REFLECTED], view->coat[COAT_REFLECTED]));
-        float correction = sqrtf(walks[METAL_HIGHLIGHT] / maxf(walks[METAL_MODELLED], 1e-12f));
-        result.value += color * (crossings * correction * lobe.value * compression);
-        result.pdf += view->metal_probability * lobe.pdf * compression;
+        Float compression = vz(direction) / (vz(inside) * square(surface->coat.eta)); // of solid angle
+        Float3 color = metal_with_bounces(surface, lobe.cosine, vmin(COAT_REFLECTED(coat), COAT_REFLECTED(view->coat)));
+        Float correction = vsqrt(METAL_HIGHLIGHT(view->walk) * METAL_HIGHLIGHT(walk) /
+                                 vmax(METAL_MODELLED(view->walk) * METAL_MODELLED(walk), 1e-12f));
+        BsdfValue metal = {mul3(color, crossings * correction * lobe.value * compression), lobe.pdf * compression};
+        result = add_lobe(result, value_where(vnot(surface->facets.is_smooth) & (vz(direction) > 0), metal),
+                          view->metal_probability);
     }
-    if (!surface->coat.facets.is_smooth) {
-        BsdfValue highlight = coat_eval(&surface->coat, view->above, direction);
-        result.value += highlight.value;
-        result.pdf += highlight.pdf * view->coat_probability;
-    }
-    return result;
+    return add_coat(result, &surface->coat, view->above, direction, view->coat_probability);
 }
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
     View view = view_of(bsdf);
     return eval_view(bsdf->data, &view, direction);
 }
 
 // The coat is smooth.
 static BsdfSample mirror_of(const CoatedMetal *surface, const View *view) {
-    if (!surface->facets.is_smooth) {
-        return coat_mirror(&surface->coat, view->above);
-    }
-    float reflected = view->coat[COAT_REFLECTED];
-    Vec3 metal = metal_with_bounces(surface, view->inside[2], reflected) * square(view->coat[COAT_CROSSING]);
-    return mirror_lobe(view->above, metal + reflected);
+    Float reflected = COAT_REFLECTED(view->coat);
+    Float3 metal = metal_with_bounces(surface, vz(view->inside), reflected);
+    BsdfSample both = mirror_lobe(view->above, madd3(metal, vsquare(COAT_CROSSING(view->coat)), reflected));
+    return sample_select(surface->facets.is_smooth, both, coat_mirror(&surface->coat, view->above));
 }
 
-static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+static SpecularLobes specular(const Bsdf *bsdf) {
     View view = view_of(bsdf);
-    lobes[0] = mirror_of(bsdf->data, &view);
-    return 1;
+    return (SpecularLobes){mirror_of(bsdf->data, &view)};
 }
 
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
     const CoatedMetal *surface = bsdf->data;
+    const Coat *coat = &surface->coat;
     View view = view_of(bsdf);
-    float mirror_probability = view.coat_probability + (surface->facets.is_smooth ? view.metal_probability : 0);
-    if (surface->coat.facets.is_smooth && u[2] < mirror_probability) {
-        return take_specular(mirror_of(surface, &view), mirror_probability, result);
+    Float mirror_probability = view.coat_probability + vselect(surface->facets.is_smooth, view.metal_probability, 0);
+    Mask mirrors = coat->facets.is_smooth & (vz(u) < mirror_probability);
+    BsdfSample result = {0};
+    if (!vall(mirrors)) {
+        Float3 inside = microfacet_sample_reflection(&surface->facets, view.inside, vx(u), vy(u));
+        Float3 direction = select3(vz(u) < view.coat_probability + view.metal_probability,
+                                   coat_above(inside, coat->eta), warp_cosine(vx(u), vy(u)));
+        Mask on_coat = (vz(u) < view.coat_probability) & vnot(mirrors);
+        if (vany(on_coat)) {
+            direction =
+                select3(on_coat, microfacet_sample_reflection(&coat->facets, view.above, vx(u), vy(u)), direction);
+        }
+        result = take_non_delta(direction, eval_view(surface, &view, direction));
     }
-    Vec3 direction;
-    if (u[2] < view.coat_probability) {
-        direction = microfacet_sample_reflection(&surface->coat.facets, view.above, u[0], u[1]);
-    } else if (u[2] < view.coat_probability + view.metal_probability) {
-        Vec3 inside = microfacet_sample_reflection(&surface->facets, view.inside, u[0], u[1]);
-        direction = coat_above(inside, surface->coat.eta);
-    } else {
-        direction = warp_cosine(u[0], u[1]);
-    }
-    return take_rough(direction, eval_view(surface, &view, direction), 1, result);
+    return vany(mirrors) ? sample_select(mirrors, take_specular(mirror_of(surface, &view), mirror_probability), result)
+                         : result;
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     const CoatedMetal *surface = bsdf->data;
-    return fresnel_metal(&surface->index, 1);
+    return fresnel_metal(&surface->index, splat(1));
 }
 
 static const BsdfModel model = {eval, sample, specular, albedo};
 
-static void prepare_glow(CoatedMetal *surface, Vec3 color) {
-    Vec4 mean =
-        vec3_lerp(albedos_mean(surface->walks[0]), albedos_mean(surface->walks[1]), surface->coat.albedos.blend);
-    if (surface->facets.is_smooth || mean[METAL_GLOW] < 1e-6f) {
-        return;
-    }
+static void prepare_glow(CoatedMetal *surface, Float3 color) {
+    Float4 mean =
+        lerp4(albedos_mean(&surface->walks[0]), albedos_mean(&surface->walks[1]), surface->coat.albedos.blend);
+    Mask glows = vnot(surface->facets.is_smooth) & (METAL_GLOW(mean) >= 1e-6f);
     // The mean of color^bounces, if the bounces beyond two are geometrically distributed.
-    Vec3 tint = color * color / (1 + (1 - color) * (mean[METAL_GLOW_BOUNCES] / mean[METAL_GLOW]));
-    surface->glow = tint / mean[METAL_GLOW];
-    surface->glow_fraction = vec3_mean(tint);
+    Float3 tint = div3(mul3(color, color), madd3(sub3(1.0f, color), METAL_GLOW_BOUNCES(mean) / METAL_GLOW(mean), 1.0f));
+    surface->glow = select3(glows, div3(tint, METAL_GLOW(mean)), 0.0f);
+    surface->glow_fraction = vselect(glows, mean3(tint), 0);
 }
 
-static void prepare_haze(CoatedMetal *surface, const CoatTables *tables, Haze haze, Vec3 color) {
-    Vec4 mean = albedos_mean(surface->coat.albedos);
-    Vec3 hazy = haze_over(haze, color);
-    Vec3 scattered = vec3_max(hazy - haze_over((Haze){.thickness = haze.thickness}, color), vec3_splat(0));
-    surface->haze = scattered * geometric_series(hazy * mean[COAT_RETURNED], tables->bounces) / square(tables->eta);
-    surface->haze_fraction = vec3_mean(surface->haze) * mean[COAT_CROSSING];
+static void prepare_haze(CoatedMetal *surface, const CoatTables *tables, Haze haze, Float3 color) {
+    Float4 mean = albedos_mean(&surface->coat.albedos);
+    Float3 hazy = haze_over(haze, color);
+    Float3 scattered = max3(sub3(hazy, haze_over((Haze){.thickness = haze.thickness}, color)), 0.0f);
+    Float3 bounces = geometric_series(mul3(hazy, COAT_RETURNED(mean)), tables->bounces);
+    surface->haze = mul3(mul3(scattered, bounces), 1 / square(tables->eta));
+    surface->haze_fraction = mean3(surface->haze) * COAT_CROSSING(mean);
 }
 
 Scattering coated_metal_prepare(const CoatTables *tables, Microfacet coat, Haze haze, MetalIndex index,
                                 Microfacet metal, void *storage) {
-    _Static_assert(sizeof(CoatedMetal) <= BSDF_STORAGE, "a coated metal must fit in a Bsdf");
+    _Static_assert(sizeof(CoatedMetal) <= sizeof(BsdfStorage), "a coated metal must fit in a Bsdf");
     CoatedMetal *surface = storage;
     *surface = (CoatedMetal){coat_of(tables, coat), index, facets_under_coat(&metal, &coat, tables->eta)};
-    const AlbedoTable *under = tables->metal + (surface->coat.albedos.row - tables->coat.rows);
-    surface->walks[0] = albedos_for(under, &metal);
-    surface->walks[1] = albedos_for(surface->coat.albedos.blend > 0 ? under + 1 : under, &metal);
-
-    Vec3 left = vec3_exp(-COAT_ROUND_TRIP * vec3(haze.thickness, haze.thickness + tables->thickness, 0));
-    surface->clearness = left[0];
-    surface->round_trip = left[1];
+    Float blend;
+    Int under = albedo_row(tables->coat.row_count, &coat, &blend);
+    surface->walks[0] = albedos_among(tables->metal, under, &metal);
+    surface->walks[1] = albedos_among(tables->metal, under + one_where(blend > 0), &metal);
+    surface->clearness = vexp(-COAT_ROUND_TRIP * haze.thickness);
+    surface->round_trip = vexp(-COAT_ROUND_TRIP * (haze.thickness + tables->thickness));
 
     const float typical_cosine = 0.8f;
-    Vec3 color = fresnel_metal(&index, typical_cosine);
-    surface->metal_fraction = vec3_mean(color) * surface->clearness;
-    prepare_glow(surface, color * surface->clearness);
+    Float3 color = fresnel_metal(&index, splat(typical_cosine));
+    surface->metal_fraction = mean3(color) * surface->clearness;
+    prepare_glow(surface, mul3(color, surface->clearness));
     prepare_haze(surface, tables, haze, color);
 
-    unsigned lobes = surface->facets.is_smooth ? lobes_if_lit(surface->haze, LOBE_NON_DELTA) : LOBE_NON_DELTA;
-    return (Scattering){&model, lobes | (coat.is_smooth ? LOBE_SPECULAR : 0)};
+    Int lobes = iselect(surface->facets.is_smooth, lobes_if_lit(surface->haze, LOBE_NON_DELTA), LOBE_NON_DELTA);
+    return (Scattering){&model, lobes | iselect(coat.is_smooth, LOBE_SPECULAR, 0)};
 }

@@ -9,16 +9,6 @@ typedef struct Layers {
     Albedos albedos;
 } Layers;
 
-// Each of the two refractions turns a ray by (1 - 1 / eta) of a facet's tilt, where a reflection turns it by twice the
-// tilt, and the variances add (Belcour 2018).
-Microfacet facets_under_coat(const Microfacet *metal, const Microfacet *coat, float eta) {
-    if (coat->is_smooth) {
-        return *metal;
-    }
-    Vec3 alpha = vec3_sqrt(metal->alpha * metal->alpha + coat->alpha * coat->alpha * (0.5f * square(1 - 1 / eta)));
-    return microfacet(maxf(alpha[0], SMOOTH_ALPHA), maxf(alpha[1], SMOOTH_ALPHA));
-}
-
 static float modelled_highlight(const Layers *layers, const Microfacet *metal, Vec3 view, Vec2 u) {
     const CoatTables *tables = layers->tables;
     Microfacet facets = facets_under_coat(metal, &layers->coat, tables->eta);
@@ -28,10 +18,10 @@ static float modelled_highlight(const Layers *layers, const Microfacet *metal, V
     if (cosine <= 0) {
         return 0;
     }
-    Vec4 entering = albedos_at(layers->albedos, view[2]);
-    Vec4 leaving = albedos_at(layers->albedos, cosine);
-    float again = minf(entering[COAT_REFLECTED], leaving[COAT_REFLECTED]) * expf(-COAT_ROUND_TRIP * tables->thickness);
-    return entering[COAT_CROSSING] * microfacet_unmasked(&facets, inside, rising) * leaving[COAT_CROSSING] /
+    Vec4 entering = albedos_at(&layers->albedos, view[2]);
+    Vec4 leaving = albedos_at(&layers->albedos, cosine);
+    float again = minf(COAT_REFLECTED(entering), COAT_REFLECTED(leaving)) * expf(-COAT_ROUND_TRIP * tables->thickness);
+    return COAT_CROSSING(entering) * microfacet_unmasked(&facets, inside, rising) * COAT_CROSSING(leaving) /
            maxf(1 - again, 1e-3f);
 }
 
@@ -39,7 +29,7 @@ static Vec4 measure_walk(const void *data, const Microfacet *metal, Vec3 view, F
     const Layers *layers = data;
     const CoatTables *tables = layers->tables;
     Vec4 fractions = {0};
-    fractions[METAL_MODELLED] = modelled_highlight(layers, metal, view, facet_numbers(draw, 0));
+    METAL_MODELLED(fractions) = modelled_highlight(layers, metal, view, facet_numbers(draw, 0));
 
     Parting entering = part_at_facet(&layers->coat, view, facet_numbers(draw, 1), tables->eta);
     Vec3 from = -entering.refraction; // as the metal sees it
@@ -57,8 +47,9 @@ static Vec4 measure_walk(const void *data, const Microfacet *metal, Vec3 view, F
         // The coat's underside, turned upside down.
         Parting parting =
             part_at_facet(&layers->coat, mirror_direction(rising), facet_numbers(draw, 2 * bounce), 1 / tables->eta);
-        fractions[was_trapped ? METAL_GLOW : METAL_HIGHLIGHT] += weight * parting.refracted;
-        fractions[METAL_GLOW_BOUNCES] += was_trapped ? weight * parting.refracted * (float)(bounce - 2) : 0;
+        METAL_HIGHLIGHT(fractions) += was_trapped ? 0 : weight * parting.refracted;
+        METAL_GLOW(fractions) += was_trapped ? weight * parting.refracted : 0;
+        METAL_GLOW_BOUNCES(fractions) += was_trapped ? weight * parting.refracted * (float)(bounce - 2) : 0;
         was_trapped |= parting.is_total;
         weight *= parting.reflected;
         from = mirror_direction(parting.reflection);

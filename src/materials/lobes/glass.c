@@ -1,94 +1,76 @@
 #include "materials/lobes/glass.h"
 
-static float reflection_probability(const Glass *glass, float fresnel) {
-    float reflected = fresnel * vec3_sum(glass->reflect);
-    return reflected / maxf(reflected + (1 - fresnel) * vec3_sum(glass->transmit), 1e-30f);
+static ALWAYS_INLINE Float reflection_probability(const Glass *glass, Float fresnel) {
+    Float reflected = fresnel * sum3(glass->reflect);
+    return reflected / vmax(reflected + (1 - fresnel) * sum3(glass->transmit), 1e-30f);
 }
 
-BsdfValue glass_eval_rough(const Glass *glass, float eta, Vec3 view, Vec3 direction) {
-    if (direction[2] > 0) {
-        FacetValue lobe = microfacet_reflection(&glass->facets, view, direction);
-        float fresnel = fresnel_dielectric(lobe.cosine, eta);
-        return (BsdfValue){glass->reflect * (fresnel * lobe.value), lobe.pdf * reflection_probability(glass, fresnel)};
+BsdfValue glass_eval_rough(const Glass *glass, Float eta, Float3 view, Float3 direction) {
+    Mask reflects = vz(direction) > 0;
+    FacetValue above = vany(reflects) ? microfacet_reflection(&glass->facets, view, direction) : (FacetValue){0};
+    FacetValue below = vall(reflects) ? above : microfacet_refraction(&glass->facets, view, direction, eta);
+    Float fresnel = fresnel_dielectric(vselect(reflects, above.cosine, below.cosine), eta);
+    Float probability = reflection_probability(glass, fresnel);
+    return value_select(
+        reflects, (BsdfValue){mul3(glass->reflect, fresnel * above.value), above.pdf * probability},
+        (BsdfValue){mul3(glass->transmit, (1 - fresnel) * below.value / (eta * eta)), below.pdf * (1 - probability)});
+}
+
+Mask glass_sample_rough(const Glass *glass, Float eta, Float3 view, Float3 u, Float3 *direction) {
+    Float3 half = microfacet_sample_normal(&glass->facets, view, vx(u), vy(u));
+    Mask reflects = vz(u) < reflection_probability(glass, fresnel_dielectric(vmax(dot3(view, half), 0), eta));
+    Float3 refracted;
+    Mask refracts = refract(view, half, eta, &refracted) & vnot(reflects);
+    *direction = select3(reflects, reflect3(view, half), refracted);
+    return (reflects & (vz(*direction) > 0)) | (refracts & (vz(*direction) < 0));
+}
+
+static ALWAYS_INLINE SpecularLobes smooth_lobes(const Glass *glass, Float eta, Float3 view) {
+    Float fresnel = fresnel_dielectric(vz(view), eta);
+    return (SpecularLobes){mirror_lobe(view, mul3(glass->reflect, fresnel)),
+                           window_lobe(view, eta, mul3(glass->transmit, 1 - fresnel))};
+}
+
+BsdfSample glass_sample(const Glass *glass, Float eta, Float3 view, Float3 u) {
+    Mask is_smooth = glass_is_smooth(glass);
+    BsdfSample smooth = {0};
+    if (vany(is_smooth)) {
+        smooth = choose_specular(smooth_lobes(glass, eta, view), vz(u), splat(1));
     }
-    FacetValue lobe = microfacet_refraction(&glass->facets, view, direction, eta);
-    float fresnel = fresnel_dielectric(lobe.cosine, eta);
-    return (BsdfValue){glass->transmit * ((1 - fresnel) * lobe.value / (eta * eta)),
-                       lobe.pdf * (1 - reflection_probability(glass, fresnel))};
-}
-
-bool glass_sample_rough(const Glass *glass, float eta, Vec3 view, Vec3 u, Vec3 *direction) {
-    Vec3 half = microfacet_sample_normal(&glass->facets, view, u[0], u[1]);
-    if (u[2] < reflection_probability(glass, fresnel_dielectric(maxf(vec3_dot(view, half), 0), eta))) {
-        *direction = vec3_reflect(view, half);
-        return (*direction)[2] > 0;
+    if (vall(is_smooth)) {
+        return smooth;
     }
-    return refract(view, half, eta, direction) && (*direction)[2] < 0;
+    Float3 direction;
+    Mask found = glass_sample_rough(glass, eta, view, u, &direction);
+    BsdfSample rough = take_non_delta(direction, value_where(found, glass_eval_rough(glass, eta, view, direction)));
+    rough.eta = vselect(vz(direction) < 0, eta, 1);
+    return sample_select(is_smooth, smooth, rough);
 }
 
-bool sample_specular_lobes(const Bsdf *bsdf, Vec3 u, BsdfSample *sample) {
-    BsdfSample lobes[2];
-    int count = bsdf->model->specular(bsdf, lobes);
-    if (count < 2) {
-        return count == 1 && take_specular(lobes[0], 1, sample);
-    }
-    float probability = vec3_sum(lobes[0].weight) / vec3_sum(lobes[0].weight + lobes[1].weight);
-    return u[2] < probability ? take_specular(lobes[0], probability, sample)
-                              : take_specular(lobes[1], 1 - probability, sample);
-}
-
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
     const Glass *glass = bsdf->data;
     return glass_eval_rough(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above, direction);
 }
 
-static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
     const Glass *glass = bsdf->data;
-    float eta = eta_beyond(bsdf, glass->eta);
-    float fresnel = fresnel_dielectric(bsdf->view_above[2], eta);
-    int count = 0;
-    if (mask_any(glass->reflect * fresnel > 0)) {
-        lobes[count++] = mirror_lobe(bsdf->view_above, glass->reflect * fresnel);
-    }
-    if (mask_any(glass->transmit * (1 - fresnel) > 0)) {
-        lobes[count++] = window_lobe(bsdf->view_above, eta, glass->transmit * (1 - fresnel));
-    }
-    return count;
+    return glass_sample(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above, u);
 }
 
-static bool sample_smooth(const Glass *glass, float eta, Vec3 view, float u, BsdfSample *sample) {
-    float fresnel = fresnel_dielectric(view[2], eta);
-    float probability = reflection_probability(glass, fresnel);
-    if (u < probability) {
-        return take_specular(mirror_lobe(view, glass->reflect * fresnel), probability, sample);
-    }
-    return fresnel < 1 &&
-           take_specular(window_lobe(view, eta, glass->transmit * (1 - fresnel)), 1 - probability, sample);
-}
-
-bool glass_sample(const Glass *glass, float eta, Vec3 view, Vec3 u, BsdfSample *sample) {
-    if (glass_is_smooth(glass)) {
-        return sample_smooth(glass, eta, view, u[2], sample);
-    }
-    Vec3 direction;
-    return glass_sample_rough(glass, eta, view, u, &direction) &&
-           take_rough(direction, glass_eval_rough(glass, eta, view, direction), direction[2] < 0 ? eta : 1, sample);
-}
-
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+static SpecularLobes specular(const Bsdf *bsdf) {
     const Glass *glass = bsdf->data;
-    return glass_sample(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above, u, result);
+    return smooth_lobes(glass, eta_beyond(bsdf, glass->eta), bsdf->view_above);
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     const Glass *glass = bsdf->data;
-    return vec3_lerp(glass->transmit, glass->reflect, fresnel_dielectric(1, glass->eta));
+    return lerp3(glass->transmit, glass->reflect, fresnel_dielectric(splat(1), glass->eta));
 }
 
 static const BsdfModel model = {eval, sample, specular, albedo};
 
 Scattering glass_prepare(Glass glass, void *storage) {
     *(Glass *)storage = glass;
-    unsigned kind = glass_is_smooth(&glass) ? LOBE_SPECULAR : LOBE_NON_DELTA;
+    Int kind = iselect(glass_is_smooth(&glass), LOBE_SPECULAR, LOBE_NON_DELTA);
     return (Scattering){&model, lobes_if_lit(glass.reflect, kind) | lobes_if_lit(glass.transmit, kind | LOBE_TRANSMIT)};
 }

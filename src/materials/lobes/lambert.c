@@ -1,16 +1,8 @@
 #include "materials/lobes/lambert.h"
 
-static Vec3 albedo(const Bsdf *bsdf) {
-    return *(const Vec3 *)bsdf->data;
+static Float3 albedo(const Bsdf *bsdf) {
+    return *(const Float3 *)bsdf->data;
 }
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
-    return lambert_eval(albedo(bsdf), direction[2]);
-}
-
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
-    *result = lambert_sample(albedo(bsdf), u);
-    return true;
-}
-
-const BsdfModel lambert_model = {.eval = eval, .sample = sample, .albedo = albedo, .is_matte = true};
+// It is so common that bsdf.c evaluates and samples it without a call.
+const BsdfModel lambert_model = {.albedo = albedo};

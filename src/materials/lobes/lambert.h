@@ -4,20 +4,20 @@
 #include "materials/lobes/model.h"
 #include "math/warp.h"
 
-// Its data is the reflectance, as one Vec3.
-extern const BsdfModel lambert_model;
+// Its data is the reflectance, as one Float3.
+extern const BsdfModel lambert_model PER_WIDTH(lambert_model);
 
-static inline Scattering lambert_prepare(Vec3 reflectance, void *storage) {
-    *(Vec3 *)storage = reflectance_of(reflectance);
-    return (Scattering){&lambert_model, lobes_if_lit(reflectance, LOBE_NON_DELTA)};
+static inline Scattering lambert_prepare(Float3 reflectance, void *storage) {
+    *(Float3 *)storage = reflectance_of(reflectance);
+    return (Scattering){&lambert_model, lobes_if_lit(reflectance, LOBE_NON_DELTA), .is_matte = ALL_LANES};
 }
 
-static inline BsdfValue lambert_eval(Vec3 reflectance, float cosine) {
-    float pdf = maxf(cosine, 0) * INV_PI;
-    return (BsdfValue){reflectance * pdf, pdf};
+static ALWAYS_INLINE BsdfValue lambert_eval(Float3 reflectance, Float cosine) {
+    Float pdf = vmax(cosine, 0) * INV_PI;
+    return (BsdfValue){mul3(reflectance, pdf), pdf};
 }
 
-static inline BsdfSample lambert_sample(Vec3 reflectance, Vec3 u) {
-    Vec3 direction = warp_cosine(u[0], u[1]);
-    return (BsdfSample){direction, reflectance, direction[2] * INV_PI, .eta = 1, .lobes = LOBE_NON_DELTA};
+static ALWAYS_INLINE BsdfSample lambert_sample(Float3 reflectance, Float3 u) {
+    Float3 direction = warp_cosine(vx(u), vy(u));
+    return (BsdfSample){direction, reflectance, vz(direction) * INV_PI, splat(1), isplat(LOBE_NON_DELTA)};
 }

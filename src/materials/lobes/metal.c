@@ -5,39 +5,36 @@ typedef struct Metal {
     Microfacet facets;
 } Metal;
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
     const Metal *metal = bsdf->data;
-    if (direction[2] <= 0) {
-        return (BsdfValue){0};
-    }
     FacetValue lobe = microfacet_reflection(&metal->facets, bsdf->view_above, direction);
-    return (BsdfValue){fresnel_metal(&metal->index, lobe.cosine) * lobe.value, lobe.pdf};
+    return (BsdfValue){mul3(fresnel_metal(&metal->index, lobe.cosine), lobe.value), lobe.pdf};
 }
 
-static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+static SpecularLobes specular(const Bsdf *bsdf) {
     const Metal *metal = bsdf->data;
-    lobes[0] = mirror_lobe(bsdf->view_above, fresnel_metal(&metal->index, bsdf->view_above[2]));
-    return 1;
+    return (SpecularLobes){mirror_lobe(bsdf->view_above, fresnel_metal(&metal->index, vz(bsdf->view_above)))};
 }
 
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
     const Metal *metal = bsdf->data;
-    if (metal->facets.is_smooth) {
-        *result = mirror_lobe(bsdf->view_above, fresnel_metal(&metal->index, bsdf->view_above[2]));
-        return true;
+    Mask is_smooth = metal->facets.is_smooth;
+    if (vall(is_smooth)) {
+        return specular(bsdf).reflected;
     }
-    Vec3 direction = microfacet_sample_reflection(&metal->facets, bsdf->view_above, u[0], u[1]);
-    return take_rough(direction, eval(bsdf, direction), 1, result);
+    Float3 direction = microfacet_sample_reflection(&metal->facets, bsdf->view_above, vx(u), vy(u));
+    BsdfSample rough = take_non_delta(direction, eval(bsdf, direction));
+    return vany(is_smooth) ? sample_select(is_smooth, specular(bsdf).reflected, rough) : rough;
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     const Metal *metal = bsdf->data;
-    return fresnel_metal(&metal->index, 1);
+    return fresnel_metal(&metal->index, splat(1));
 }
 
 static const BsdfModel model = {eval, sample, specular, albedo};
 
 Scattering metal_prepare(MetalIndex index, Microfacet facets, void *storage) {
     *(Metal *)storage = (Metal){index, facets};
-    return (Scattering){&model, facets.is_smooth ? LOBE_SPECULAR : LOBE_NON_DELTA};
+    return (Scattering){&model, iselect(facets.is_smooth, LOBE_SPECULAR, LOBE_NON_DELTA)};
 }

@@ -8,61 +8,76 @@
 
 // Each is as the function of bsdf.h with the same name.
 typedef struct BsdfModel {
-    BsdfValue (*eval)(const Bsdf *bsdf, Vec3 direction);          // called only with LOBE_ROUGH
-    bool (*sample)(const Bsdf *bsdf, Vec3 u, BsdfSample *sample); // for TRANSPORT_CAMERA
-    int (*specular)(const Bsdf *bsdf, BsdfSample lobes[2]);       // called only with LOBE_SPECULAR
-    Vec3 (*albedo)(const Bsdf *bsdf);
-    bool is_matte; // has no highlight, so its normal may face away from the viewer
+    BsdfValue (*eval)(const Bsdf *bsdf, Float3 direction); // counts only in the lanes with LOBE_NON_DELTA
+    BsdfSample (*sample)(const Bsdf *bsdf, Float3 u);      // for TRANSPORT_CAMERA
+    SpecularLobes (*specular)(const Bsdf *bsdf);           // counts only in the lanes with LOBE_SPECULAR
+    Float3 (*albedo)(const Bsdf *bsdf);
 } BsdfModel;
 
-// What a model's constructor returns, after putting its numbers in BSDF_STORAGE bytes of storage.
-typedef struct Scattering {
-    const BsdfModel *model;
-    unsigned lobes;
-} Scattering;
-
-// For a model whose storage begins with an Interior, if it has LOBE_SUBSURFACE.
-static inline const Interior *model_interior(const void *data) {
-    return data;
+// Whether the condition holds in any lane that scatters, to skip the work that none needs.
+static ALWAYS_INLINE bool any_needs(const Bsdf *bsdf, Mask condition) {
+    return vany(condition & (bsdf->lobes != 0));
 }
 
-static inline Vec3 mirror_direction(Vec3 view) {
-    return view * vec3(-1, -1, 1);
+static ALWAYS_INLINE BsdfValue value_select(Mask mask, BsdfValue yes, BsdfValue no) {
+    return (BsdfValue){select3(mask, yes.value, no.value), vselect(mask, yes.pdf, no.pdf)};
+}
+static ALWAYS_INLINE BsdfValue value_where(Mask mask, BsdfValue value) {
+    return value_select(mask, value, (BsdfValue){0});
 }
 
-static inline BsdfSample mirror_lobe(Vec3 view, Vec3 weight) {
-    return (BsdfSample){mirror_direction(view), weight, .pdf = 1, .eta = 1, .lobes = LOBE_SPECULAR};
+// Adds a lobe that is sampled with this probability.
+static ALWAYS_INLINE BsdfValue add_lobe(BsdfValue sum, BsdfValue lobe, Float probability) {
+    return (BsdfValue){add3(sum.value, lobe.value), sum.pdf + lobe.pdf * probability};
+}
+
+static ALWAYS_INLINE BsdfSample sample_select(Mask mask, BsdfSample yes, BsdfSample no) {
+    return (BsdfSample){select3(mask, yes.direction, no.direction), select3(mask, yes.weight, no.weight),
+                        vselect(mask, yes.pdf, no.pdf), vselect(mask, yes.eta, no.eta),
+                        iselect(mask, yes.lobes, no.lobes)};
+}
+
+#define lobes_if_lit(weight, lobes) iselect(is_lit3(weight), lobes, 0)
+
+static ALWAYS_INLINE Float3 mirror_direction(Float3 view) {
+    return float3(-vx(view), -vy(view), vz(view));
+}
+
+static ALWAYS_INLINE BsdfSample mirror_lobe(Float3 view, Float3 weight) {
+    return (BsdfSample){mirror_direction(view), weight, splat(1), splat(1), lobes_if_lit(weight, LOBE_SPECULAR)};
 }
 
 // Makes a sample of a perfect lobe, given with its whole fraction of the light, that was chosen with this probability.
-static inline bool take_specular(BsdfSample lobe, float probability, BsdfSample *sample) {
-    *sample = lobe;
-    sample->weight *= 1 / (probability * square(lobe.eta));
-    sample->pdf = probability;
-    return probability > 0;
+static ALWAYS_INLINE BsdfSample take_specular(BsdfSample lobe, Float probability) {
+    return (BsdfSample){lobe.direction, mul3(lobe.weight, 1 / (probability * vsquare(lobe.eta))), probability, lobe.eta,
+                        iselect(probability > 0, lobe.lobes, 0)};
+}
+
+// Chooses between the perfect lobes by their fractions of the light. They were chosen together with `probability`.
+static ALWAYS_INLINE BsdfSample choose_specular(SpecularLobes lobes, Float u, Float probability) {
+    Float reflected = sum3(lobes.reflected.weight);
+    Float reflects = reflected / (reflected + sum3(lobes.transmitted.weight));
+    return take_specular(sample_select(u < reflects, lobes.reflected, lobes.transmitted),
+                         probability * vselect(u < reflects, reflects, 1 - reflects));
 }
 
 // Makes a sample of the non-delta lobes from their value in the chosen direction.
-static inline bool take_rough(Vec3 direction, BsdfValue value, float eta, BsdfSample *sample) {
-    unsigned lobes = direction[2] < 0 ? LOBE_NON_DELTA | LOBE_TRANSMIT : LOBE_NON_DELTA;
-    *sample = (BsdfSample){direction, value.value * (1 / value.pdf), value.pdf, eta, lobes};
-    return value.pdf > 0;
+static ALWAYS_INLINE BsdfSample take_non_delta(Float3 direction, BsdfValue value) {
+    Int lobes = iselect(vz(direction) < 0, LOBE_NON_DELTA | LOBE_TRANSMIT, LOBE_NON_DELTA);
+    return (BsdfSample){direction, mul3(value.value, 1 / value.pdf), value.pdf, splat(1),
+                        iselect(value.pdf > 0, lobes, 0)};
 }
 
-static inline unsigned lobes_if_lit(Vec3 weight, unsigned lobes) {
-    return mask_any(weight > 0) ? lobes : 0;
-}
-
-static inline Vec3 reflectance_of(Vec3 color) {
-    return vec3_clamp(color, 0, 1);
+static ALWAYS_INLINE Float3 reflectance_of(Float3 color) {
+    return clamp3(color, 0.0f, 1.0f);
 }
 
 // For the weight of a lobe that Fresnel's factor dims, which old scenes may push past 1.
-static inline Vec3 strength_of(Vec3 color) {
-    return vec3_clamp(color, 0, 100);
+static inline Float3 strength_of(Float3 color) {
+    return clamp3(color, 0.0f, 100.0f);
 }
 
 // Keeps an index of refraction where the formulas hold their precision.
-static inline float index_of(Vec3 input) {
-    return input[0] > 0 ? clampf(input[0], 0.01f, 100) : 1;
+static inline Float index_of(Float3 input) {
+    return vselect(vx(input) > 0, vclamp(vx(input), 0.01f, 100), 1);
 }

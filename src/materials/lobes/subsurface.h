@@ -4,7 +4,8 @@
 #include "materials/lobes/glass.h"
 
 // The medium that looks `reflectance` when it is deep, with these mean free paths.
-Interior interior_from_reflectance(Vec3 reflectance, Vec3 mean_free_path, float g, float eta);
+Interior interior_from_reflectance(Float3 reflectance, Float3 mean_free_path, Float g, Float eta)
+    PER_WIDTH(interior_from_reflectance);
 
 // Both sides of `boundary` count as the outside.
-Scattering subsurface_prepare(Interior interior, Glass boundary, void *storage);
+Scattering subsurface_prepare(Interior interior, Glass boundary, void *storage) PER_WIDTH(subsurface_prepare);

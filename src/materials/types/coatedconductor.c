@@ -19,10 +19,10 @@ static bool setup(MaterialSetup *material) {
     return setup_metal(material, ETA);
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     const CoatTables *coat = tables;
-    MetalIndex index = metal_index(inputs[ETA] / coat->eta, inputs[K] / coat->eta);
-    Microfacet metal = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]);
+    MetalIndex index = metal_index(div3(inputs[ETA], coat->eta), div3(inputs[K], coat->eta));
+    Microfacet metal = microfacet_of(&inputs[ALPHA_X]);
     return coated_metal_prepare(coat, layer_facets(inputs), layer_haze(inputs), index, metal, storage);
 }
 

@@ -15,7 +15,7 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     return coated_diffuse_prepare(tables, layer_facets(inputs), layer_haze(inputs), inputs[REFLECTANCE], storage);
 }
 

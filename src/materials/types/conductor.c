@@ -15,10 +15,9 @@ static bool setup(MaterialSetup *material) {
     return setup_metal(material, ETA);
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    return metal_prepare(metal_index(inputs[ETA], inputs[K]), microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
-                         storage);
+    return metal_prepare(metal_index(inputs[ETA], inputs[K]), microfacet_of(&inputs[ALPHA_X]), storage);
 }
 
 const MaterialType material_conductor = {

@@ -16,10 +16,10 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Microfacet facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]);
-    return glass_prepare((Glass){vec3_splat(1), vec3_splat(1), facets, index_of(inputs[ETA])}, storage);
+    Microfacet facets = microfacet_of(&inputs[ALPHA_X]);
+    return glass_prepare((Glass){splat3(1.0f), splat3(1.0f), facets, index_of(inputs[ETA])}, storage);
 }
 
 const MaterialType material_dielectric = {

@@ -8,7 +8,7 @@ static const ParamSpec params[] = {
     {0},
 };
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
     return lambert_prepare(inputs[REFLECTANCE], storage);
 }

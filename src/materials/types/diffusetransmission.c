@@ -10,11 +10,11 @@ static const ParamSpec params[] = {
     {0},
 };
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(inputs[REFLECTANCE] * inputs[SCALE]),
-        .translucent = reflectance_of(inputs[TRANSMITTANCE] * inputs[SCALE]),
+        .diffuse = reflectance_of(mul3(inputs[REFLECTANCE], inputs[SCALE])),
+        .translucent = reflectance_of(mul3(inputs[TRANSMITTANCE], inputs[SCALE])),
     };
     return lobe_sum_prepare(storage);
 }

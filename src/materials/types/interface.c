@@ -9,10 +9,10 @@ static bool setup(MaterialSetup *material) {
 }
 
 // Integrators step through an interface without asking how it scatters.
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)inputs;
     (void)tables;
-    return lambert_prepare(vec3_splat(0), storage);
+    return lambert_prepare(splat3(0.0f), storage);
 }
 
 const MaterialType material_interface = {

@@ -28,23 +28,23 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Vec3 total = vec3_splat(0);
+    Float3 total = ZERO3;
     for (int i = KD; i <= TRANSLUCENCY; i++) {
-        total += reflectance_of(inputs[i]);
+        total = add3(total, reflectance_of(inputs[i]));
     }
     // One factor for all three channels keeps the hue.
-    float scale = 1 / maxf(vec3_largest(total), 1);
-    float alpha = clampf(inputs[ROUGHNESS][0], 2 * SMOOTH_ALPHA, 1);
+    Float scale = 1 / vmax(largest3(total), 1);
+    Float alpha = vclamp(vx(inputs[ROUGHNESS]), 2 * SMOOTH_ALPHA, 1);
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(inputs[KD]) * scale,
-        .translucent = reflectance_of(inputs[TRANSLUCENCY]) * scale,
-        .glossy = {.reflect = reflectance_of(inputs[KS]) * scale, .facets = microfacet(alpha, alpha)},
-        .mirror = reflectance_of(inputs[KR]) * scale,
-        .clear_reflect = reflectance_of(inputs[KT]) * scale,
-        .clear_transmit = reflectance_of(inputs[KT]) * scale,
-        .clear_eta = inputs[ETA][0],
+        .diffuse = mul3(reflectance_of(inputs[KD]), scale),
+        .translucent = mul3(reflectance_of(inputs[TRANSLUCENCY]), scale),
+        .glossy = {.reflect = mul3(reflectance_of(inputs[KS]), scale), .facets = microfacet(alpha, alpha)},
+        .mirror = mul3(reflectance_of(inputs[KR]), scale),
+        .clear_reflect = mul3(reflectance_of(inputs[KT]), scale),
+        .clear_transmit = mul3(reflectance_of(inputs[KT]), scale),
+        .clear_eta = vx(inputs[ETA]),
     };
     return lobe_sum_prepare(storage);
 }

@@ -42,13 +42,13 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
-    float eta = inputs[ETA][0];
-    Interior interior = {inputs[SIGMA_A] * inputs[SCALE], inputs[SIGMA_S] * inputs[SCALE], inputs[G][0]};
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
+    Float eta = vx(inputs[ETA]);
+    Interior interior = {mul3(inputs[SIGMA_A], inputs[SCALE]), mul3(inputs[SIGMA_S], inputs[SCALE]), vx(inputs[G])};
     if (tables) {
-        interior = interior_from_reflectance(inputs[REFLECTANCE], inputs[MFP] * inputs[SCALE], inputs[G][0], eta);
+        interior = interior_from_reflectance(inputs[REFLECTANCE], mul3(inputs[MFP], inputs[SCALE]), vx(inputs[G]), eta);
     }
-    Microfacet facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]);
+    Microfacet facets = microfacet_of(&inputs[ALPHA_X]);
     return subsurface_prepare(interior, (Glass){reflectance_of(inputs[KR]), reflectance_of(inputs[KT]), facets, eta},
                               storage);
 }

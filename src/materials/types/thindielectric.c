@@ -8,21 +8,24 @@ static const ParamSpec params[] = {
     {0},
 };
 
-static int specular(const Bsdf *bsdf, BsdfSample lobes[2]) {
+static SpecularLobes specular(const Bsdf *bsdf) {
     // The sum of the light that bounces any number of times between the two faces.
-    float one_face = fresnel_dielectric(bsdf->view_above[2], *(const float *)bsdf->data);
-    float reflected = 2 * one_face / (1 + one_face);
-    lobes[0] = mirror_lobe(bsdf->view_above, vec3_splat(reflected));
-    lobes[1] = window_lobe(bsdf->view_above, 1, vec3_splat(1 - reflected));
-    return 2;
+    Float one_face = fresnel_dielectric(vz(bsdf->view_above), *(const Float *)bsdf->data);
+    Float reflected = 2 * one_face / (1 + one_face);
+    return (SpecularLobes){mirror_lobe(bsdf->view_above, splat3(reflected)),
+                           window_lobe(bsdf->view_above, splat(1), splat3(1 - reflected))};
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
+    return choose_specular(specular(bsdf), vz(u), splat(1));
+}
+
+static Float3 albedo(const Bsdf *bsdf) {
     (void)bsdf;
-    return vec3_splat(1);
+    return splat3(1.0f);
 }
 
-static const BsdfModel model = {.sample = sample_specular_lobes, .specular = specular, .albedo = albedo};
+static const BsdfModel model = {.sample = sample, .specular = specular, .albedo = albedo};
 
 static bool setup(MaterialSetup *material) {
     setup_index(material, ETA);
@@ -30,10 +33,10 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    *(float *)storage = index_of(inputs[ETA]);
-    return (Scattering){&model, LOBE_SPECULAR | LOBE_TRANSMIT};
+    *(Float *)storage = index_of(inputs[ETA]);
+    return (Scattering){&model, isplat(LOBE_SPECULAR | LOBE_TRANSMIT)};
 }
 
 const MaterialType material_thindielectric = {

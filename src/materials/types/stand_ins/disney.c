@@ -22,20 +22,20 @@ static const ParamSpec params[] = {
     {0},
 };
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Vec3 color = reflectance_of(inputs[COLOR]);
-    float metal = saturate(inputs[METALLIC][0]);
-    float glass = (1 - metal) * saturate(inputs[SPECTRANS][0]);
-    float matte = 1 - metal - glass;
-    float eta = index_of(inputs[ETA]);
-    float shine = fresnel_dielectric(1, eta);
-    float alpha = square(saturate(inputs[ROUGHNESS][0]));
+    Float3 color = reflectance_of(inputs[COLOR]);
+    Float metal = vsaturate(vx(inputs[METALLIC]));
+    Float glass = (1 - metal) * vsaturate(vx(inputs[SPECTRANS]));
+    Float matte = 1 - metal - glass;
+    Float eta = index_of(inputs[ETA]);
+    Float shine = fresnel_dielectric(splat(1), eta);
+    Float alpha = vsquare(vsaturate(vx(inputs[ROUGHNESS])));
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = color * (matte * (1 - shine)),
-        .glossy = {.reflect = color * metal + matte * shine, .facets = microfacet(alpha, alpha)},
-        .clear_reflect = vec3_splat(glass),
-        .clear_transmit = vec3_sqrt(color) * glass,
+        .diffuse = mul3(color, matte * (1 - shine)),
+        .glossy = {.reflect = madd3(color, metal, matte * shine), .facets = microfacet(alpha, alpha)},
+        .clear_reflect = splat3(glass),
+        .clear_transmit = mul3(sqrt3(color), glass),
         .clear_eta = eta,
     };
     return lobe_sum_prepare(storage);

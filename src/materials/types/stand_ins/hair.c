@@ -30,21 +30,20 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
     // The pigments are from d'Eon et al. (2011), and the colour that absorption gives from Chiang et al. (2016).
-    Vec3 absorption = inputs[SIGMA_A] + inputs[EUMELANIN] * vec3(0.419f, 0.697f, 1.37f) +
-                      inputs[PHEOMELANIN] * vec3(0.187f, 0.4f, 1.05f);
-    Vec3 color = reflectance_of(inputs[REFLECTANCE] * vec3_exp(-5.9f * vec3_sqrt(vec3_max(absorption, vec3_splat(0)))));
-
+    Float3 absorption = madd3(inputs[EUMELANIN], vec3(0.419f, 0.697f, 1.37f),
+                              madd3(inputs[PHEOMELANIN], vec3(0.187f, 0.4f, 1.05f), inputs[SIGMA_A]));
+    Float3 color = reflectance_of(mul3(inputs[REFLECTANCE], exp3(mul3(sqrt3(max3(absorption, 0.0f)), -5.9f))));
     // Light meets several strands before it leaves, so each is paler than the whole.
     const float shine = 0.05f;
-    Vec3 strand = vec3_sqrt(color) * (1 - shine);
-    float alpha = clampf(inputs[BETA_M][0], 0.05f, 1);
+    Float3 strand = mul3(sqrt3(color), 1 - shine);
+    Float alpha = vclamp(vx(inputs[BETA_M]), 0.05f, 1);
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = 0.5f * strand,
-        .translucent = 0.5f * strand,
-        .glossy = {.reflect = vec3_splat(shine), .facets = microfacet(alpha, alpha)},
+        .diffuse = mul3(strand, 0.5f),
+        .translucent = mul3(strand, 0.5f),
+        .glossy = {.reflect = splat3(shine), .facets = microfacet(alpha, alpha)},
     };
     return lobe_sum_prepare(storage);
 }

@@ -2,12 +2,12 @@
 #include "materials/lobes/sum.h"
 #include "materials/type.h"
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)inputs;
     (void)tables;
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = vec3_splat(0.4f),
-        .glossy = {.reflect = vec3_splat(0.1f), .facets = microfacet(0.15f, 0.15f)},
+        .diffuse = splat3(0.4f),
+        .glossy = {.reflect = splat3(0.1f), .facets = microfacet(splat(0.15f), splat(0.15f))},
     };
     return lobe_sum_prepare(storage);
 }

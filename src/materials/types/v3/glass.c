@@ -20,10 +20,10 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Glass glass = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]),
-                   microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]), index_of(inputs[ETA])};
+    Glass glass = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]), microfacet_of(&inputs[ALPHA_X]),
+                   index_of(inputs[ETA])};
     return glass_prepare(glass, storage);
 }
 

@@ -22,11 +22,12 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Glass boundary = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]),
-                      microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]), inputs[ETA][0]};
-    Interior interior = interior_from_reflectance(inputs[KD], inputs[MFP] * inputs[SCALE], inputs[G][0], boundary.eta);
+    Glass boundary = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]), microfacet_of(&inputs[ALPHA_X]),
+                      vx(inputs[ETA])};
+    Interior interior =
+        interior_from_reflectance(inputs[KD], mul3(inputs[MFP], inputs[SCALE]), vx(inputs[G]), boundary.eta);
     return subsurface_prepare(interior, boundary, storage);
 }
 

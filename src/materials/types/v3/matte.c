@@ -11,32 +11,32 @@ static const ParamSpec params[] = {
 
 // Oren and Nayar's (1994) qualitative model.
 typedef struct OrenNayar {
-    Vec3 reflectance;
-    float even, backward;
+    Float3 reflectance;
+    Float even, backward;
 } OrenNayar;
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
     const OrenNayar *surface = bsdf->data;
-    Vec3 view = bsdf->view_above;
-    float alignment = maxf(view[0] * direction[0] + view[1] * direction[1], 0) / maxf(view[2], direction[2]);
-    return lambert_eval(surface->reflectance * (surface->even + surface->backward * alignment), direction[2]);
+    Float3 view = bsdf->view_above;
+    Float alignment = vmax(vx(view) * vx(direction) + vy(view) * vy(direction), 0) / vmax(vz(view), vz(direction));
+    return lambert_eval(mul3(surface->reflectance, surface->even + surface->backward * alignment), vz(direction));
 }
 
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
-    Vec3 direction = warp_cosine(u[0], u[1]);
-    return take_rough(direction, eval(bsdf, direction), 1, result);
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
+    Float3 direction = warp_cosine(vx(u), vy(u));
+    return take_non_delta(direction, eval(bsdf, direction));
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     return ((const OrenNayar *)bsdf->data)->reflectance;
 }
 
-static const BsdfModel model = {.eval = eval, .sample = sample, .albedo = albedo, .is_matte = true};
+static const BsdfModel model = {.eval = eval, .sample = sample, .albedo = albedo};
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    float variance = square(radians(clampf(inputs[SIGMA][0], 0, 90)));
-    if (variance == 0) {
+    Float variance = vsquare(vclamp(vx(inputs[SIGMA]), 0, 90) * radians(1));
+    if (vall(variance == 0)) {
         return lambert_prepare(inputs[KD], storage);
     }
     *(OrenNayar *)storage = (OrenNayar){
@@ -44,7 +44,7 @@ static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage)
         .even = 1 - 0.5f * variance / (variance + 0.33f),
         .backward = 0.45f * variance / (variance + 0.09f),
     };
-    return (Scattering){&model, lobes_if_lit(inputs[KD], LOBE_NON_DELTA)};
+    return (Scattering){&model, lobes_if_lit(inputs[KD], LOBE_NON_DELTA), .is_matte = ALL_LANES};
 }
 
 const MaterialType material_matte = {

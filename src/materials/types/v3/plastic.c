@@ -16,14 +16,14 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
     // pbrt-v3 has the two indices reversed, which gives its plastic a strong sheen past 42 degrees, on its front.
     *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[KD]),
         .glossy = {.reflect = strength_of(inputs[KS]),
-                   .facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
-                   .eta = 1 / 1.5f},
+                   .facets = microfacet_of(&inputs[ALPHA_X]),
+                   .eta = splat(1 / 1.5f)},
         .glossy_has_sides = true,
     };
     return lobe_sum_prepare(storage);

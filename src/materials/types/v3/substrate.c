@@ -14,56 +14,55 @@ static const ParamSpec params[] = {
 };
 
 typedef struct Substrate {
-    Vec3 base, gloss; // the base is already dimmed by the gloss
+    Float3 base, gloss; // the base is already dimmed by the gloss
     Microfacet facets;
 } Substrate;
 
-static float fifth_power(float x) {
-    return square(square(x)) * x;
+static Float fifth_power(Float x) {
+    return vsquare(vsquare(x)) * x;
 }
 
-static Vec3 fresnel_schlick(Vec3 head_on, float cosine) {
-    return head_on + (1 - head_on) * fifth_power(1 - minf(cosine, 1));
+static Float3 fresnel_schlick(Float3 head_on, Float cosine) {
+    return lerp3(head_on, 1.0f, fifth_power(1 - vmin(cosine, 1)));
 }
 
-static float base_fade(float cosine) {
+static Float base_fade(Float cosine) {
     return 1 - fifth_power(1 - 0.5f * cosine);
 }
 
-static float gloss_probability(const Substrate *surface, float cosine) {
-    float gloss = vec3_sum(fresnel_schlick(surface->gloss, cosine)) + 0.01f;
-    return gloss / (gloss + vec3_sum(surface->base) * base_fade(cosine));
+static Float gloss_probability(const Substrate *surface, Float cosine) {
+    Float gloss = sum3(fresnel_schlick(surface->gloss, cosine)) + 0.01f;
+    return gloss / (gloss + sum3(surface->base) * base_fade(cosine));
 }
 
-static BsdfValue eval(const Bsdf *bsdf, Vec3 direction) {
+static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {
     const Substrate *surface = bsdf->data;
-    Vec3 view = bsdf->view_above;
-    if (direction[2] <= 0) {
-        return (BsdfValue){0};
-    }
-    float fade = (28.0f / 23) * base_fade(view[2]) * base_fade(direction[2]);
-    BsdfValue base = lambert_eval(surface->base * fade, direction[2]);
+    Float3 view = bsdf->view_above;
 
-    Vec3 half = vec3_normalize(view + direction);
-    float cosine = vec3_dot(view, half);
-    float density = microfacet_density(&surface->facets, half);
-    float gloss = density * direction[2] / (4 * cosine * maxf(view[2], direction[2]));
-    float gloss_pdf = 0.5f * density / (microfacet_reach(&surface->facets, view) + view[2]);
-    return (BsdfValue){base.value + fresnel_schlick(surface->gloss, cosine) * gloss,
-                       lerp(base.pdf, gloss_pdf, gloss_probability(surface, view[2]))};
+    Float fade = (28.0f / 23) * base_fade(vz(view)) * base_fade(vz(direction));
+    BsdfValue base = lambert_eval(mul3(surface->base, fade), vz(direction));
+
+    Float3 half = normalize3(add3(view, direction));
+    Float cosine = dot3(view, half);
+    Float density = microfacet_density(&surface->facets, half);
+    Float gloss = density * vz(direction) / (4 * cosine * vmax(vz(view), vz(direction)));
+    Float gloss_pdf = 0.5f * density / (microfacet_reach(&surface->facets, view) + vz(view));
+    BsdfValue both = {madd3(fresnel_schlick(surface->gloss, cosine), gloss, base.value),
+                      vlerp(base.pdf, gloss_pdf, gloss_probability(surface, vz(view)))};
+    return value_where(vz(direction) > 0, both);
 }
 
-static bool sample(const Bsdf *bsdf, Vec3 u, BsdfSample *result) {
+static BsdfSample sample(const Bsdf *bsdf, Float3 u) {
     const Substrate *surface = bsdf->data;
-    Vec3 direction = u[2] < gloss_probability(surface, bsdf->view_above[2])
-                         ? microfacet_sample_reflection(&surface->facets, bsdf->view_above, u[0], u[1])
-                         : warp_cosine(u[0], u[1]);
-    return take_rough(direction, eval(bsdf, direction), 1, result);
+    Float3 direction = select3(vz(u) < gloss_probability(surface, vz(bsdf->view_above)),
+                               microfacet_sample_reflection(&surface->facets, bsdf->view_above, vx(u), vy(u)),
+                               warp_cosine(vx(u), vy(u)));
+    return take_non_delta(direction, eval(bsdf, direction));
 }
 
-static Vec3 albedo(const Bsdf *bsdf) {
+static Float3 albedo(const Bsdf *bsdf) {
     const Substrate *surface = bsdf->data;
-    return surface->base + surface->gloss;
+    return add3(surface->base, surface->gloss);
 }
 
 static const BsdfModel model = {.eval = eval, .sample = sample, .albedo = albedo};
@@ -73,12 +72,12 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Vec3 gloss = reflectance_of(inputs[KS]);
-    Microfacet facets = microfacet(maxf(inputs[ALPHA_X][0], SMOOTH_ALPHA), maxf(inputs[ALPHA_Y][0], SMOOTH_ALPHA));
-    *(Substrate *)storage = (Substrate){reflectance_of(inputs[KD]) * (1 - gloss), gloss, facets};
-    return (Scattering){&model, lobes_if_lit(reflectance_of(inputs[KD]) + gloss, LOBE_NON_DELTA)};
+    Float3 gloss = reflectance_of(inputs[KS]);
+    Microfacet facets = microfacet_rough(vx(inputs[ALPHA_X]), vx(inputs[ALPHA_Y]));
+    *(Substrate *)storage = (Substrate){mul3(reflectance_of(inputs[KD]), sub3(1.0f, gloss)), gloss, facets};
+    return (Scattering){&model, lobes_if_lit(add3(reflectance_of(inputs[KD]), gloss), LOBE_NON_DELTA)};
 }
 
 const MaterialType material_substrate = {

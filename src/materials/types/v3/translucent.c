@@ -18,15 +18,15 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Vec3 near = strength_of(inputs[REFLECT]);
-    Vec3 far = strength_of(inputs[TRANSMIT]);
-    Vec3 highlight = strength_of(inputs[KS]);
+    Float3 near = strength_of(inputs[REFLECT]);
+    Float3 far = strength_of(inputs[TRANSMIT]);
+    Float3 highlight = strength_of(inputs[KS]);
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(inputs[KD] * near),
-        .translucent = reflectance_of(inputs[KD] * far),
-        .glossy = {highlight * near, highlight * far, microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]), .eta = 1.5f},
+        .diffuse = reflectance_of(mul3(inputs[KD], near)),
+        .translucent = reflectance_of(mul3(inputs[KD], far)),
+        .glossy = {mul3(highlight, near), mul3(highlight, far), microfacet_of(&inputs[ALPHA_X]), .eta = splat(1.5f)},
     };
     return lobe_sum_prepare(storage);
 }

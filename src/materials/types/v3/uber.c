@@ -22,15 +22,13 @@ static bool setup(MaterialSetup *material) {
     return true;
 }
 
-static Scattering prepare(const Vec3 *inputs, const void *tables, void *storage) {
+static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    float eta = index_of(inputs[ETA]);
+    Float eta = index_of(inputs[ETA]);
     *(LobeSum *)storage = (LobeSum){
         .diffuse = reflectance_of(inputs[KD]),
         .glossy_has_sides = true,
-        .glossy = {.reflect = strength_of(inputs[KS]),
-                   .facets = microfacet(inputs[ALPHA_X][0], inputs[ALPHA_Y][0]),
-                   .eta = eta},
+        .glossy = {.reflect = strength_of(inputs[KS]), .facets = microfacet_of(&inputs[ALPHA_X]), .eta = eta},
         .clear_reflect = strength_of(inputs[KR]),
         .clear_transmit = reflectance_of(inputs[KT]),
         .clear_eta = eta,

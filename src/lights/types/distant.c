@@ -1,4 +1,4 @@
-// lights/distant.c: the sun: parallel light, or a disc at infinity.
+// The sun: parallel light, or a disc at infinity.
 #include "lights/light_type.h"
 #include "math/frame.h"
 #include "math/warp.h"
@@ -6,12 +6,10 @@
 typedef struct DistantLight {
     Light base;
     Sun sun;
-    Frame frame;
+
     Vec3 radiance;
     float cap; // 1 - cos(radius)
 } DistantLight;
-
-extern const LightType light_distant;
 
 static const float SMALLEST_RADIUS = 1e-4f; // radians; single precision cannot tell whether a ray hits a smaller disc
 
@@ -28,7 +26,7 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
         .irradiance = params_vec3(params, "L") * params_vec3(params, "scale") * (illuminance > 0 ? illuminance : 1),
         .radius = radius < SMALLEST_RADIUS ? 0 : radius,
     };
-    light->frame = frame_about(-travel);
+
     if (light->sun.radius > 0) {
         light->cap = 2 * square(sinf(radius / 2));
         light->radiance = light->sun.irradiance / (PI * square(sinf(radius)));
@@ -36,56 +34,50 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
-static bool stop_at_opening(const Aggregate *openings, const SampleContext *context, LightSample *sample) {
+static void stop_at_opening(const Aggregate *openings, const SampleContext *context, Mask active, LightSample *sample) {
     const float shortfall = 1e-3f;
+    Ray ray = ray_where(active, endless_ray(context->position, sample->direction, context->time));
     Hit hit;
-    if (!aggregate_intersect(openings, &(Ray){context->position, sample->direction, INFINITY, context->time}, &hit)) {
-        return false;
-    }
+    sample->pdf = vselect(aggregate_intersect(openings, &ray, &hit), sample->pdf, 0);
     sample->distance = hit.distance * (1 - shortfall);
-    light_make_unhittable(sample);
-    return true;
+    light_make_unhittable(sample, active);
 }
 
-static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
+static LightSample sample(const Light *base, const SampleContext *context, Float2 u, Mask active) {
     const DistantLight *light = (const DistantLight *)base;
-    *result = (LightSample){.distance = INFINITY, .is_sun = true, .is_delta = light->cap == 0};
-    if (result->is_delta) {
-        result->direction = light->sun.direction;
-        result->radiance = light->sun.irradiance;
-        result->pdf = 1;
-    } else {
-        result->direction = frame_to_world(&light->frame, warp_cone(light->cap, u.x, u.y));
-        result->radiance = light->radiance;
-        result->pdf = 1 / (2 * PI * light->cap);
+    LightSample result = {splat3(light->sun.direction),
+                          splat3(light->sun.irradiance),
+                          splat(INFINITY),
+                          splat(1),
+                          .is_delta = mask_if(light->cap == 0),
+                          .is_sun = ALL_LANES};
+    if (light->cap > 0) {
+        Frame frame = frame_about(result.direction);
+        result.direction = frame_to_world(&frame, warp_cone(splat(light->cap), u.x, u.y));
+        result.radiance = splat3(light->radiance);
+        result.pdf = splat(1 / (2 * PI * light->cap));
     }
-    return !base->openings || stop_at_opening(base->openings, context, result);
+    if (base->openings) {
+        stop_at_opening(base->openings, context, active, &result);
+    }
+    return result;
 }
 
-static LightHit escape(const Light *base, Vec3 direction, const SampleContext *from) {
+static LightHit escape(const Light *base, Float3 direction, const SampleContext *from, Mask weighed) {
+    (void)from;
     const DistantLight *light = (const DistantLight *)base;
-    Vec3 chord = direction - light->sun.direction; // keeps the precision that a cosine near 1 loses
-    if (!(vec3_dot(chord, chord) < 2 * light->cap)) {
-        return (LightHit){.is_sun = true};
-    }
-    return (LightHit){.radiance = light->radiance, .pdf = from ? 1 / (2 * PI * light->cap) : 0, .is_sun = true};
+    Float3 chord = sub3(direction, light->sun.direction); // keeps the precision that a cosine near 1 loses
+    Mask meets = dot3(chord, chord) < 2 * light->cap;
+    return (LightHit){select3(meets, light->radiance, 0.0f), vselect(meets & weighed, 1 / (2 * PI * light->cap), 0),
+                      .is_sun = true};
 }
 
 static float strength(const Light *base) {
     return color_luminance(((const DistantLight *)base)->sun.irradiance);
 }
 
-void light_confine_sun(Light *sun, const Aggregate *openings) {
-    assert(sun->type == &light_distant);
-    sun->openings = openings;
-}
-
-bool light_as_sun(const Light *light, Sun *sun) {
-    if (light->type != &light_distant) {
-        return false;
-    }
-    *sun = ((const DistantLight *)light)->sun;
-    return true;
+static Sun as_sun(const Light *base) {
+    return ((const DistantLight *)base)->sun;
 }
 
 const LightType light_distant = {
@@ -112,4 +104,5 @@ const LightType light_distant = {
     .sample = sample,
     .strength = strength,
     .escape = escape,
+    .as_sun = as_sun,
 };

@@ -1,11 +1,11 @@
-// lights/goniometric.c: a lamp whose intensity in each direction comes from a picture.
+// A lamp whose intensity in each direction comes from a picture.
 #include "lights/environment_map.h"
 #include "lights/light_type.h"
 
 typedef struct GoniometricLight {
     Light base;
     Transform to_light;
-    Vec3 position, intensity;
+
     EnvironmentMap pattern;
     float mean; // luminance of the pattern
 } GoniometricLight;
@@ -16,31 +16,26 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
         !environment_map_read(load, params, &light->pattern)) {
         return NULL;
     }
-    light->position = to_world->origin;
+
     light->mean = light->pattern.image.pixels ? environment_map_measure(&light->pattern).mean : 1;
-    light->intensity =
-        params_vec3(params, "I") * params_vec3(params, "scale") * light_power_factor(params, 4 * PI * light->mean);
+    Vec3 intensity = params_vec3(params, "I") * params_vec3(params, "scale");
+    light->base.bulb = bulb_at(to_world->origin, intensity * light_power_factor(params, 4 * PI * light->mean));
     return &light->base;
 }
 
-static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
-    (void)u;
+static Float3 pattern(const Light *base, Float3 outward) {
     const GoniometricLight *light = (const GoniometricLight *)base;
-    if (!light_sample_position(light->position, context, result)) {
-        return false;
+    if (!light->pattern.image.pixels) {
+        return splat3(1.0f);
     }
-    result->radiance *= light->intensity;
-    if (light->pattern.image.pixels) {
-        Vec3 outward = vec3_normalize(transform_vector(&light->to_light, -result->direction));
-        Vec3 pole_on_y = vec3(outward[0], outward[2], outward[1]);
-        result->radiance *= environment_map_color(&light->pattern, environment_map_point(&light->pattern, pole_on_y));
-    }
-    return true;
+    Float3 local = normalize3(move_vector(&light->to_light, outward));
+    Float3 pole_on_y = float3(vx(local), vz(local), vy(local));
+    return environment_map_color(&light->pattern, environment_map_point(&light->pattern, pole_on_y));
 }
 
 static LightBounds light_bounds(const Light *base) {
     const GoniometricLight *light = (const GoniometricLight *)base;
-    return glow_at(light->position, color_luminance(light->intensity) * light->mean);
+    return glow_at(base->bulb.position, color_luminance(base->bulb.intensity) * light->mean);
 }
 
 const LightType light_goniometric = {
@@ -58,6 +53,6 @@ const LightType light_goniometric = {
                  {0},
              }},
     .create = create,
-    .sample = sample,
+    .pattern = pattern,
     .light_bounds = light_bounds,
 };

@@ -1,9 +1,9 @@
-// lights/spot.c: a lamp that shines into a cone.
-#include "lights/bulb.h"
+// A lamp that shines into a cone.
+#include "lights/light_type.h"
 
 typedef struct SpotLight {
     Light base;
-    Bulb bulb;
+
     Transform to_light; // a scale that is not uniform makes the cone oval
     Vec3 axis_light, axis_world;
     float cos_inner, cos_outer;
@@ -32,27 +32,21 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     light->is_round = keeps_angles(to_world);
     float edge_mean = light->is_quartic ? 0.2f : 0.5f;
     float solid_angle = 2 * PI * (1 - light->cos_inner + edge_mean * (light->cos_inner - light->cos_outer));
-    light->bulb = bulb_create(params, to_world, solid_angle);
+    light->base.bulb = bulb_create(params, to_world, solid_angle);
     return &light->base;
 }
 
-static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
+static Float3 pattern(const Light *base, Float3 outward) {
     const SpotLight *light = (const SpotLight *)base;
-    if (!bulb_sample(&light->bulb, context, u, result)) {
-        return false;
-    }
-    Vec3 outward = transform_vector(&light->to_light, -result->direction);
-    float cosine = vec3_dot(outward, light->axis_light) / vec3_length(outward);
-    if (cosine < light->cos_inner) {
-        float t = saturate((cosine - light->cos_outer) / (light->cos_inner - light->cos_outer));
-        result->radiance *= light->is_quartic ? square(t * t) : smoothstep(0, 1, t);
-    }
-    return cosine > light->cos_outer;
+    Float3 local = move_vector(&light->to_light, outward);
+    Float cosine = dot3(local, light->axis_light) / length3(local);
+    Float t = vsaturate((cosine - light->cos_outer) / (light->cos_inner - light->cos_outer));
+    return splat3(light->is_quartic ? vsquare(t * t) : vease(t));
 }
 
 static LightBounds light_bounds(const Light *base) {
     const SpotLight *light = (const SpotLight *)base;
-    LightBounds result = bulb_light_bounds(&light->bulb);
+    LightBounds result = bulb_light_bounds(&base->bulb);
     if (light->is_round && light->cos_outer > 0) {
         result.axis = light->axis_world;
         result.cos_cutoff = light->cos_outer;
@@ -83,6 +77,6 @@ const LightType light_spot = {
                      {0},
                  }},
     .create = create,
-    .sample = sample,
+    .pattern = pattern,
     .light_bounds = light_bounds,
 };

@@ -1,10 +1,10 @@
-// lights/projection.c: a slide projector that looks along +z, with +y at the top of its picture.
+// A slide projector that looks along +z, with +y at the top of its picture.
 #include "lights/light_type.h"
 
 typedef struct ProjectionLight {
     Light base;
     Transform to_light;
-    Vec3 position, intensity;
+
     Image slide;
     Vec2 half_size; // of the slide, at z = 1
     float mean;     // luminance of the slide
@@ -38,33 +38,27 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     float aspect = (float)light->slide.width / (float)light->slide.height;
     float half = tanf(radians(params_float(params, "fov")) / 2);
     light->half_size = (Vec2){half * maxf(aspect, 1), half * maxf(1 / aspect, 1)};
-    light->position = to_world->origin;
-    light->intensity =
-        params_vec3(params, "I") * params_vec3(params, "scale") * light_power_factor(params, measure_slide(light));
+
+    Vec3 intensity = params_vec3(params, "I") * params_vec3(params, "scale");
+    light->base.bulb = bulb_at(to_world->origin, intensity * light_power_factor(params, measure_slide(light)));
     return &light->base;
 }
 
-static bool sample(const Light *base, const SampleContext *context, Vec2 u, LightSample *result) {
-    (void)u;
+static Float3 pattern(const Light *base, Float3 outward) {
     const ProjectionLight *light = (const ProjectionLight *)base;
-    if (!light_sample_position(light->position, context, result)) {
-        return false;
-    }
-    Vec3 outward = transform_vector(&light->to_light, -result->direction);
-    float across = 0.5f + 0.5f * outward[0] / (outward[2] * light->half_size.x);
-    float down = 0.5f - 0.5f * outward[1] / (outward[2] * light->half_size.y);
-    if (!(outward[2] > 0 && across >= 0 && across < 1 && down >= 0 && down < 1)) {
-        return false;
-    }
     const Image *slide = &light->slide;
-    const float *pixel = image_pixel(slide, (int)(across * (float)slide->width), (int)(down * (float)slide->height));
-    result->radiance *= light->intensity * vec3_load(pixel);
-    return true;
+    Float3 local = move_vector(&light->to_light, outward);
+    Float across = 0.5f + 0.5f * vx(local) / (vz(local) * light->half_size.x);
+    Float down = 0.5f - 0.5f * vy(local) / (vz(local) * light->half_size.y);
+    Mask is_on_slide = (vz(local) > 0) & (across >= 0) & (across < 1) & (down >= 0) & (down < 1);
+    Int x = to_index(across * (float)slide->width, slide->width - 1);
+    Int y = to_index(down * (float)slide->height, slide->height - 1);
+    return select3(is_on_slide, GATHER3(i, image_pixel(slide, LANE(x, i), LANE(y, i))), 0.0f);
 }
 
 static LightBounds light_bounds(const Light *base) {
     const ProjectionLight *light = (const ProjectionLight *)base;
-    LightBounds result = glow_at(light->position, color_luminance(light->intensity) * light->mean);
+    LightBounds result = glow_at(base->bulb.position, color_luminance(base->bulb.intensity) * light->mean);
     result.axis = vec3_normalize(transform_normal(&light->to_light, vec3(0, 0, 1)));
     return result;
 }
@@ -90,6 +84,6 @@ const LightType light_projection = {
                      {0},
                  }},
     .create = create,
-    .sample = sample,
+    .pattern = pattern,
     .light_bounds = light_bounds,
 };

@@ -1,0 +1,44 @@
+# The kernel: the files that work in lanes. Each is in shoal_core at one lane, and is compiled again for each width.
+file(GLOB_RECURSE kernel CONFIGURE_DEPENDS src/integrators/path/*.c src/lights/types/*.c src/materials/lobes/*.c
+     src/materials/types/*.c src/media/phase_*.c)
+list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
+foreach(name
+        camera/rays
+        geometry/height_field geometry/surface geometry/trace
+        lights/area lights/choose lights/cone lights/environment_look_up lights/refracted lights/sea_look_up
+        lights/sphere lights/tree_walk lights/triangle
+        materials/bsdf materials/normals materials/plugin_model materials/shade
+        math/distribution_sample math/noise math/noise_reference math/noise_voronoi
+        media/density media/flight media/flight_varying media/transmittance
+        shaderlang/eval shaderlang/ranges)
+    list(APPEND kernel src/${name}.c)
+endforeach()
+
+# x16_split has 16 lanes in narrower registers. It is slow, and lets any machine test that width's results.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(usual_widths x4 x8 x16_split x16)
+    set(flags_x4 -march=x86-64)
+    set(flags_x8 -march=x86-64-v3 -mtune=skylake)
+    set(flags_x16 -march=x86-64-v4 -mtune=skylake-avx512 -mprefer-vector-width=512)
+    set(flags_x16_split -march=x86-64 -O1)
+else()
+    set(usual_widths x4 x8 x16_split)
+    set(flags_x16_split -O1)
+endif()
+set(SHOAL_WIDTHS ${usual_widths} CACHE STRING "Builds of the kernel, narrowest first; fewer compile sooner")
+
+set(built "")
+foreach(width ${SHOAL_WIDTHS})
+    string(REGEX MATCH [0-9]+ lanes ${width})
+    add_library(kernel_${width} OBJECT ${kernel})
+    set_target_properties(kernel_${width} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+    target_compile_options(kernel_${width} PRIVATE ${flags_${width}})
+    target_compile_definitions(kernel_${width} PRIVATE LANES=${lanes} LANES_BUILD="${width}"
+                               $<TARGET_PROPERTY:shoal_core,COMPILE_DEFINITIONS>)
+    target_include_directories(kernel_${width} PRIVATE $<TARGET_PROPERTY:shoal_core,INCLUDE_DIRECTORIES>)
+    target_link_libraries(kernel_${width} PRIVATE OpenMP::OpenMP_C)
+    target_sources(shoal_core PRIVATE $<TARGET_OBJECTS:kernel_${width}>)
+    string(APPEND built " X(name, ${width})")
+endforeach()
+file(CONFIGURE OUTPUT generated/built_widths.h CONTENT "#define BUILT_WIDTHS(X, name)${built}\n")
+target_include_directories(shoal_core PUBLIC ${PROJECT_BINARY_DIR}/generated)

@@ -1,0 +1,47 @@
+// integrators/path/path.h: the volumetric path tracer. Private to integrators/.
+#pragma once
+
+#include "camera/film.h"
+#include "math/sampler.h"
+#include "scene/scene.h"
+
+enum { MOST_PIXELS = 2048, MOST_BOUNDARIES = 1024 };
+
+typedef struct Pixel {
+    int x, y; // in the whole picture
+} Pixel;
+
+// What a training pass learned about the scene, for the path tracer to use.
+typedef struct Hints {
+    // Of trying a shadow ray, outside and inside a medium. It is low where glass blocks nearly all.
+    float direct_probability[2];
+} Hints;
+
+#define NO_HINTS ((Hints){.direct_probability = {1, 1}})
+
+typedef struct Wave Wave;                         // see wave.h
+typedef struct CausticEstimator CausticEstimator; // see caustic_estimator.h
+typedef struct ScatterLog ScatterLog;             // see scatter_log.h
+
+// Room for paths, for each of OpenMP's threads.
+MUST_USE Wave *const *waves_create(const Scene *scene, Arena *arena);
+
+// One thread's tracing.
+typedef struct Tracer {
+    const Scene *scene;
+    const SamplePlan *plan;
+    Wave *wave;
+    CausticEstimator *caustics; // NULL if paths find all the caustics that they can
+    ScatterLog *log;            // NULL if all light goes straight to its own sample
+    Hints hints;
+    int max_depth;
+    bool wants_features;
+    bool wants_layers; // otherwise all light is in the first
+    bool splats;       // samples spread evenly over their pixels, and the film filters them
+    uint64_t rays;
+    uint64_t dropped; // samples that were not finite
+} Tracer;
+
+// Traces one sample of each of up to MOST_PIXELS pixels. Neighbours in the list should be neighbours in the picture.
+// Call it through AT_CHOSEN_WIDTH.
+void path_trace(Tracer *tracer, const Pixel *pixels, int count, FilmSample *samples) PER_WIDTH(path_trace);

@@ -1,0 +1,24 @@
+// Moves paths between their rows and lanes.
+#include "integrators/path/tracer.h"
+
+void path_load(const Wave *wave, const Packet *packet, Path *path) {
+    ROWS_LOAD(wave->paths, Path, packet->rows, path);
+}
+
+void path_store(Wave *wave, const Packet *packet, const Path *path, Mask mask) {
+    ROWS_STORE(wave->paths, Path, packet->rows, mask, path);
+}
+
+void path_keep(const Tracer *tracer, Packet *packet, const Path *path, Mask goes_on) {
+    if (!vany(goes_on)) {
+        return;
+    }
+    Wave *wave = tracer->wave;
+    path_store(wave, packet, path, goes_on);
+    rows_append(&wave->next, packet->rows, goes_on);
+    packet->ends &= vnot(goes_on);
+    if (tracer->scene->has_media) {
+        Int key = 2 * path->medium + one_where(path->non_delta_count > 0);
+        keys_set(wave->medium_keys, packet->rows, iselect(path->medium == 0, KEY_NONE, key), goes_on);
+    }
+}

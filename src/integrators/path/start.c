@@ -1,0 +1,83 @@
+// The two ends of a sample: its path's start at the camera, and its light's way to the film.
+#include "integrators/path/scatter_log.h"
+#include "integrators/path/tracer.h"
+#include "math/warp.h"
+#include "scene/media.h"
+
+static Int starting_medium(const Scene *scene, const Ray *ray, Mask active) {
+    const CameraMedia *media = &scene->camera_media;
+    Int medium = isplat(medium_id(media->at_center));
+    if (media->minds_ocean || media->minds_solids) {
+        FOR_LANES (i, active & vnot(is_zero3(sub3(ray->origin, media->center)))) {
+            SingleRay one = ray_of_lane(ray, i);
+            LANE(medium, i) = medium_id(scene_camera_medium(scene, &one));
+        }
+    }
+    return medium;
+}
+
+static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask active) {
+    const Scene *scene = tracer->scene;
+    Int x = GATHER(Int, i, pixels[LANE(sample, i)].x), y = GATHER(Int, i, pixels[LANE(sample, i)].y);
+    Sampler sampler = sampler_start(tracer->plan, x, y);
+    Float4 u = sampler_next(tracer->plan, &sampler, ALL_LANES);
+    FilterSample filter = tracer->splats ? (FilterSample){{vx(u) - 0.5f, vy(u) - 0.5f}, splat(1)}
+                                         : camera_sample_filter(scene->camera, vx(u), vy(u));
+    Float2 raster = {to_float(x) + 0.5f + filter.offset.x, to_float(y) + 0.5f + filter.offset.y};
+    CameraRay start =
+        camera_ray(scene->camera, raster, warp_disk(vz(u), vw(u)), stream_float(&sampler.stream, ALL_LANES));
+    start.ray.time = vmin(start.ray.time, scene->aggregate.shutter_close);
+    Path path = {.ray = start.ray,
+                 .throughput = splat3(1.0f),
+                 .sampler = sampler,
+                 .sample = sample,
+                 .light = sample,
+                 .logged = isplat(-1),
+                 .medium = starting_medium(scene, &start.ray, active),
+                 .width = start.width,
+                 .spread = start.spread,
+                 .roulette_scale = splat(1),
+                 .notes_features = mask_if(tracer->wants_features)};
+    path_keep(tracer, &(Packet){sample}, &path, active);
+    FOR_LANES (i, active) {
+        FilmSample *own = &tracer->wave->samples[LANE(sample, i)];
+        own->albedo = own->normal = vec3_splat(0);
+        own->depth = 0;
+        own->weight = LANE(filter.weight, i);
+        own->offset = (Vec2){LANE(filter.offset.x, i), LANE(filter.offset.y, i)};
+    }
+}
+
+void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
+    assert(count <= MOST_PIXELS && (tracer->wants_layers || !tracer->log));
+    Wave *wave = tracer->wave;
+    wave->rows_used = count;
+    wave->unused.count = 0;
+    memset(wave->light, 0, (size_t)count * (tracer->wants_layers ? LIGHT_LAYERS : 1) * sizeof(Vec3));
+    for (int first = 0; first < count; first += LANES) {
+        Int sample = lane_numbers() + first;
+        start_packet(tracer, pixels, imin(sample, count - 1), sample < count);
+    }
+}
+
+void paths_finish(Tracer *tracer, int count) {
+    const Wave *wave = tracer->wave;
+    for (int i = 0; i < count; i++) {
+        Vec3 *light = wave->samples[i].light;
+        if (tracer->wants_layers) {
+            memcpy(light, wave->light + (size_t)i * LIGHT_LAYERS, LIGHT_LAYERS * sizeof *light);
+        } else {
+            light[0] = wave->light[i];
+            light[1] = light[2] = light[3] = vec3_splat(0);
+        }
+        // One sample that overflowed would spoil its pixel for good.
+        if (!vec3_is_finite(light[0] + light[1] + light[2] + light[3])) {
+            memset(light, 0, LIGHT_LAYERS * sizeof *light);
+            tracer->dropped++;
+        }
+    }
+    for (int i = 0; tracer->log && i < tracer->log->count; i++) {
+        FirstScatter *entry = &tracer->log->entries[i];
+        memcpy(entry->light, wave->light + (size_t)(MOST_PIXELS + i) * LIGHT_LAYERS, sizeof entry->light);
+    }
+}

@@ -1,0 +1,161 @@
+// Chooses among a frame's lights, and tells how likely that choice is.
+//
+// A sample's `source` is the complement of an infinite light's index; or twice the index in the tree, plus 1 for a
+// light's back.
+#include "lights/light_set.h"
+#include "math/warp.h"
+
+#define POINT_TO(name) &light_##name,
+const LightType *const light_types[] = {LIGHTS(POINT_TO)};
+
+static ALWAYS_INLINE Float infinite_weight(const InfiniteLight *infinite, const SampleContext *context) {
+    Mask has_set = dot3(infinite->toward, context->normal) < infinite->set_below;
+    return vselect(context->is_sheltered | has_set, 0, infinite->weight);
+}
+
+static ALWAYS_INLINE Float total_weight(const LightSet *set, const SampleContext *context) {
+    Float total = splat(set->tree.count > 0 ? 1.0f : 0.0f);
+    for (int i = 0; i < set->infinite_count; i++) {
+        total += infinite_weight(&set->infinite[i], context);
+    }
+    return total;
+}
+
+Mask lights_may_reach(const LightSet *lights, const SampleContext *context) {
+    return total_weight(lights, context) > 0;
+}
+
+// Every lane of `index` is a lamp. The brightness goes by the bulb's centre, so that a radius adds noise to shadows'
+// edges alone.
+static LightSample sample_lamps(const LightSet *set, Int index, const SampleContext *context, Float2 u, Mask active) {
+    const float shortfall = 1e-4f; // so that a lamp which lies on a surface still shines
+    const Light *lamps[LANES] = {LANE_LIST(i, set->lamps[LANE(index, i)])};
+    Float4 sizes = GATHER4(i, &lamps[i]->bulb.radius);
+    Float radius = vx(sizes), core = vy(sizes), range = vz(sizes);
+    Float3 offset = sub3(GATHER3(i, &lamps[i]->bulb.position), context->position);
+    Float distance2 = dot3(offset, offset);
+    Float fade = 1 - vsquare(distance2 / vsquare(range)); // as glTF's KHR_lights_punctual advises
+    if (vany(radius > 0)) {
+        offset = madd3(warp_sphere(u.x, u.y), radius, offset);
+    }
+    Float distance = length3(offset);
+    Float brightness = fade / (distance2 + vsquare(core) + vsquare(radius));
+    LightSample sample = {mul3(offset, 1 / distance), mul3(GATHER3(i, &lamps[i]->bulb.intensity), brightness),
+                          distance * (1 - shortfall), vselect((fade > 0) & (distance > 0), 1, 0),
+                          .is_delta = ALL_LANES};
+    Mask has_pattern = set->has_patterns ? active & GATHER_MASK(i, lamps[i]->type->pattern != NULL) : NO_LANES;
+    FOR_DISTINCT (each, index, has_pattern) {
+        const Light *lamp = set->lamps[each.value];
+        Float3 pattern = light_types[lamp->kind]->pattern(lamp, negate3(sample.direction));
+        sample.radiance = select3(each.lanes, mul3(sample.radiance, pattern), sample.radiance);
+    }
+    return sample;
+}
+
+static ALWAYS_INLINE LightSample sample_tree(const LightSet *set, const SampleContext *context, Float2 u, Float pick,
+                                             Mask active) {
+    Int index;
+    Float probability = tree_sample(&set->tree, context, pick, active, &index);
+    active &= probability > 0;
+    Mask on_lamp = active & (index < (int32_t)set->lamp_count);
+    Mask on_area = active & vnot(on_lamp);
+    Int area = iselect(on_area, index - (int32_t)set->lamp_count, 0);
+    LightSample sample =
+        vany(on_area) ? area_sample(set->areas, area, &set->aggregate, context, u, on_area) : (LightSample){0};
+    if (vany(on_lamp)) {
+        LightSample of_lamp = sample_lamps(set, iselect(on_lamp, index, 0), context, u, on_lamp);
+        sample = light_sample_select(on_lamp, &of_lamp, &sample);
+    }
+    sample.pdf = vselect(active, sample.pdf * probability, 0);
+    sample.source += 2 * index;
+    return sample;
+}
+
+Mask lights_sample(const LightSet *lights, const SampleContext *context, Float3 u, Mask active, LightSample *sample) {
+    Float2 point = {vx(u), vy(u)};
+    Float total = total_weight(lights, context);
+    Float rest = vz(u) * total;
+    Mask left = active;
+    *sample = (LightSample){0};
+    for (int i = 0; i < lights->infinite_count && vany(left); i++) {
+        Float weight = infinite_weight(&lights->infinite[i], context);
+        Mask chosen = left & (rest < weight);
+        if (vany(chosen)) {
+            const Light *light = lights->infinite[i].light;
+            LightSample own = light_types[light->kind]->sample(light, context, point, chosen);
+            own.pdf *= weight;
+            own.source = isplat(~i);
+            *sample = light_sample_select(chosen, &own, sample);
+        }
+        left &= vnot(chosen);
+        rest -= weight;
+    }
+    if (lights->tree.count > 0 && vany(left)) {
+        LightSample own = sample_tree(lights, context, point, vmin(rest, ONE_BELOW), left);
+        *sample = lights->infinite_count > 0 ? light_sample_select(left, &own, sample) : own;
+    }
+    sample->pdf /= total;
+    return active & (dot3(sample->direction, context->normal) >= 0) & is_lit3(sample->radiance) & (sample->pdf > 0);
+}
+
+Mask lights_cross_beam(const LightSet *lights, const Ray *ray, Float u, LampSpan *span) {
+    Float count = splat(0);
+    *span = (LampSpan){0};
+    for (int i = 0; i < lights->beam_count; i++) {
+        Float enter, leave;
+        Mask crosses = cone_clip(&lights->beams[i], ray, &enter, &leave);
+        // Each takes the place of the one before with the probability that leaves all alike.
+        count += vselect(crosses, 1, 0);
+        Float scaled = u * count;
+        Mask takes = crosses & (scaled < 1);
+        u = vselect(crosses, vmin(vselect(takes, scaled, (scaled - 1) / (count - 1)), ONE_BELOW), u);
+        *span = (LampSpan){select3(takes, lights->beams[i].apex, span->position), vselect(takes, enter, span->enter),
+                           vselect(takes, leave, span->leave)};
+    }
+    return count > 0;
+}
+
+static int32_t area_index(const LightSet *set, const Geometry *geometry, uint32_t instance, uint32_t primitive) {
+    uint32_t object = set->aggregate.instances[instance].object;
+    size_t within = (size_t)(geometry - set->aggregate.objects[object].geometries);
+    return (int32_t)(set->instance_starts[instance] + set->geometry_starts[object][within] + primitive);
+}
+
+LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from, Mask weighed) {
+    const Emitter *emitter = appearance_of(surface_geometry(surface))->emitter;
+    Mask shines = mask_if(emitter->two_sided) | (dot3(surface->view, surface->geom_normal) > 0);
+    LightHit hit = {splat3(emitter->radiance)};
+    Int index = isplat(0);
+    if (surface_geometry(surface)->kind == GEOMETRY_HEIGHT_FIELD) { // endless, so never sampled
+        weighed = NO_LANES;
+    } else {
+        index = GATHER(
+            Int, i,
+            area_index(lights, LANE(surface->geometry, i), LANE(surface->instance, i), LANE(surface->primitive, i)));
+        hit.radiance = GATHER3(i, &lights->areas[LANE(index, i)].radiance);
+    }
+    hit.radiance = mul3(hit.radiance, emitter_pattern(emitter, surface, shines));
+    if (emitter->disguise && !vall(weighed)) {
+        Float3 seen = shader_eval_where(shines & vnot(weighed), emitter->disguise, surface);
+        hit.radiance = select3(weighed, hit.radiance, max3(seen, 0.0f));
+    }
+    hit.radiance = select3(shines, hit.radiance, 0.0f);
+    weighed &= vnot(is_zero3(hit.radiance));
+    if (vany(weighed)) {
+        Float density = area_density(lights->areas, index, &lights->aggregate, from, surface, weighed);
+        Float probability = tree_probability(&lights->tree, from, index + (int32_t)lights->lamp_count, weighed);
+        hit.pdf = vselect(probability > 0, density * probability / total_weight(lights, from), 0);
+    }
+    return hit;
+}
+
+LightHit lights_at_infinity(const LightSet *lights, int index, Float3 direction, const SampleContext *from,
+                            Mask weighed) {
+    const InfiniteLight *infinite = &lights->infinite[index];
+    LightHit hit = light_types[infinite->light->kind]->escape(infinite->light, direction, from, weighed);
+    if (vany(hit.pdf > 0)) {
+        Float weight = infinite_weight(infinite, from);
+        hit.pdf = vselect(weight > 0, hit.pdf * weight / total_weight(lights, from), 0);
+    }
+    return hit;
+}
