@@ -10,6 +10,7 @@
 typedef Vec2 Float2;
 typedef Vec3 Float3;
 typedef Vec4 Float4;
+typedef Vec4 __attribute__((may_alias)) AnyFloat4;
 #define vx(...) ((__VA_ARGS__)[0])
 #define vy(...) ((__VA_ARGS__)[1])
 #define vz(...) ((__VA_ARGS__)[2])
@@ -23,9 +24,9 @@ typedef struct Float2 {
 typedef struct Float3 {
     Float x, y, z;
 } Float3;
-typedef struct Float4 {
+typedef struct __attribute__((may_alias)) Float4 {
     Float x, y, z, w;
-} Float4;
+} Float4, AnyFloat4;
 #define vx(...) ((__VA_ARGS__).x)
 #define vy(...) ((__VA_ARGS__).y)
 #define vz(...) ((__VA_ARGS__).z)

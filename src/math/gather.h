@@ -54,17 +54,14 @@ static ALWAYS_INLINE void scatter_quads(void *const rows[LANES], size_t offset, 
 static ALWAYS_INLINE void rows_load(void *lanes, size_t size, const void *const rows[LANES]) {
 #pragma GCC unroll 16
     for (size_t done = 0; done < size; done += sizeof(Float4)) {
-        Float4 four = gather_quads(rows, done / LANES);
-        memcpy((char *)lanes + done, &four, sizeof four);
+        *(AnyFloat4 *)((char *)lanes + done) = gather_quads(rows, done / LANES);
     }
 }
 
 static ALWAYS_INLINE void rows_store(void *const rows[LANES], const void *lanes, size_t size) {
 #pragma GCC unroll 16
     for (size_t done = 0; done < size; done += sizeof(Float4)) {
-        Float4 four;
-        memcpy(&four, (const char *)lanes + done, sizeof four);
-        scatter_quads(rows, done / LANES, four);
+        scatter_quads(rows, done / LANES, *(const AnyFloat4 *)((const char *)lanes + done));
     }
 }
 
