@@ -106,10 +106,26 @@ static ALWAYS_INLINE Hit hit_filled(const Hit *hit, Mask active) {
                  filled(hit->primitive, active)};
 }
 
-// For hits whose every lane names a geometry.
+// These two are for hits whose every lane names a geometry.
+static ALWAYS_INLINE void hit_geometries(const Aggregate *aggregate, const Hit *hit,
+                                         const Geometry *geometries[LANES]) {
+    const Geometry *world = aggregate->objects[0].geometries;
+    if (vall(hit->instance == 0)) {
+#pragma GCC unroll 16
+        for (int i = 0; i < LANES; i++) {
+            geometries[i] = world + LANE(hit->geometry, i);
+        }
+        return;
+    }
+    for (int i = 0; i < LANES; i++) {
+        geometries[i] = aggregate_geometry(aggregate, LANE(hit->instance, i), LANE(hit->geometry, i));
+    }
+}
+
 static ALWAYS_INLINE Int hit_group(const Aggregate *aggregate, const Hit *hit) {
-    return GATHER(Int, i,
-                  (int32_t)aggregate_geometry(aggregate, LANE(hit->instance, i), LANE(hit->geometry, i))->group);
+    const Geometry *geometries[LANES];
+    hit_geometries(aggregate, hit, geometries);
+    return GATHER(Int, i, (int32_t)geometries[i]->group);
 }
 
 // The points that `hit` names, which need not come from a ray. Every lane names a geometry, and all are of one group.

@@ -4,10 +4,7 @@
 #include <omp.h>
 #include <stdio.h>
 
-enum {
-    SPLIT_BELOW_TRIANGLES = 1000000,   // spatial splits trace faster, and take several times as long to build
-    COMPACT_ABOVE_TRIANGLES = 4000000, // Embree then reads vertices from our buffers and keeps no copy
-};
+enum { COMPACT_ABOVE_TRIANGLES = 4000000 }; // Embree then reads vertices from our buffers and keeps no copy
 
 void geometry_prepare_thread(void) {
 #ifdef __SSE2__
@@ -71,7 +68,7 @@ static RTCGeometry instance_shape(RTCDevice device, const Instance *instance, RT
 }
 
 // The scene is not yet committed.
-static RTCScene object_scene(RTCDevice device, const Object *object, Arena *arena) {
+static RTCScene object_scene(RTCDevice device, const Object *object, bool takes_spheres, Arena *arena) {
     RTCScene scene = rtcNewScene(device);
     if (!scene) {
         memory_exhausted();
@@ -83,16 +80,16 @@ static RTCScene object_scene(RTCDevice device, const Object *object, Arena *aren
         if (geometry->is_invisible) {
             continue;
         }
-        if (geometry->kind == GEOMETRY_SPHERE) {
+        if (geometry->kind == GEOMETRY_SPHERE && takes_spheres) {
             attach(scene, sphere_shape(device, geometry), i);
         } else if (geometry->kind == GEOMETRY_MESH && geometry->mesh->triangle_count > 0) {
             attach(scene, mesh_shape(device, geometry), i);
             triangles += geometry->mesh->triangle_count;
         }
     }
-    rtcSetSceneBuildQuality(scene,
-                            triangles < SPLIT_BELOW_TRIANGLES ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
-    // Without the robust flag, rays slip through the edges that triangles share.
+
+    // Without the robust flag, rays slip through the edges that triangles share. With it, Embree has one quality of
+    // tree.
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | (triangles > COMPACT_ABOVE_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : 0));
     return scene;
 }
@@ -111,6 +108,21 @@ static const Geometry *find_field(const Object *world) {
         }
     }
     return NULL;
+}
+
+// Lists all of the world's spheres, or none.
+static void find_loose_spheres(const Object *world, Accelerator *accelerator) {
+    for (const Geometry *geometry = world->geometries; geometry < world->geometries + world->geometry_count;
+         geometry++) {
+        if (geometry->kind != GEOMETRY_SPHERE || geometry->is_invisible) {
+            continue;
+        }
+        if (geometry->has_cutouts || !vec3_is_zero(geometry->pole) || accelerator->loose_count == MOST_LOOSE_SPHERES) {
+            accelerator->loose_count = 0;
+            return;
+        }
+        accelerator->loose_spheres[accelerator->loose_count++] = geometry;
+    }
 }
 
 float instance_reach(const Instance *instance) {
@@ -147,13 +159,15 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
 
     RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, aggregate->object_count);
     uint32_t world_geometries = aggregate->objects[0].geometry_count;
-    scenes[0] = object_scene(device, &aggregate->objects[0], arena);
+    Accelerator *accelerator = ARENA_NEW(arena, Accelerator);
+    find_loose_spheres(&aggregate->objects[0], accelerator);
+    scenes[0] = object_scene(device, &aggregate->objects[0], accelerator->loose_count == 0, arena);
     float reach = EMBREE_REACH;
     for (uint32_t i = 1; i < aggregate->instance_count; i++) {
         reach = minf(reach, instance_reach(&aggregate->instances[i]));
         uint32_t object = aggregate->instances[i].object;
         if (!scenes[object]) {
-            scenes[object] = object_scene(device, &aggregate->objects[object], arena);
+            scenes[object] = object_scene(device, &aggregate->objects[object], true, arena);
             commit_scene(scenes[object]);
         }
         attach(scenes[0], instance_shape(device, &aggregate->instances[i], scenes[object]), world_geometries + i - 1);
@@ -167,9 +181,14 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     if (error != RTC_ERROR_NONE) {
         return diag_error(diag, NO_PLACE, "Embree cannot build the scene (error %d)", error);
     }
-    aggregate->accelerator = ARENA_NEW(arena, Accelerator);
-    *aggregate->accelerator = (Accelerator){.world = scenes[0], .world_geometries = world_geometries, .reach = reach};
+    accelerator->world = scenes[0];
+    accelerator->world_geometries = world_geometries;
+    accelerator->reach = reach;
+    aggregate->accelerator = accelerator;
     aggregate->bounds = scene_bounds(scenes[0]);
+    for (int i = 0; i < accelerator->loose_count; i++) {
+        aggregate->bounds = bounds_union(aggregate->bounds, geometry_sphere_bounds(accelerator->loose_spheres[i]));
+    }
     aggregate->field_geometry = find_field(&aggregate->objects[0]);
     return true;
 }

@@ -1,6 +1,7 @@
 // What Embree calls while it traces: spheres and cut-outs. Rays come singly or in packets.
 #include "geometry/embree.h"
 
+#include "geometry/sphere.h"
 #include "math/random.h"
 
 // A packet of n holds n of each member of the single form, in the same order. Embree's own accessors need C++.
@@ -46,27 +47,6 @@ void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args) {
     *args->bounds_o = (struct RTCBounds){b.low[0], b.low[1], b.low[2], 0, b.high[0], b.high[1], b.high[2], 0};
 }
 
-typedef struct SphereRoots {
-    float distances[2];
-    Vec3 from_pole[2];
-} SphereRoots;
-
-// The roots come from the ray's nearest approach, which keeps their precision far away (Haines et al. 2019).
-static bool roots_about_center(float radius, Vec3 origin, Vec3 direction, SphereRoots *roots) {
-    float inverse_speed2 = 1 / vec3_dot(direction, direction);
-    float to_nearest = -vec3_dot(origin, direction) * inverse_speed2;
-    Vec3 nearest = origin + direction * to_nearest;
-    float half_chord2 = (square(radius) - vec3_dot(nearest, nearest)) * inverse_speed2;
-    if (!(half_chord2 > 0)) {
-        return false;
-    }
-    float half_chord = sqrtf(half_chord2);
-    *roots = (SphereRoots){
-        {to_nearest - half_chord, to_nearest + half_chord},
-        {vec3_normalize(nearest - direction * half_chord), vec3_normalize(nearest + direction * half_chord)}};
-    return true;
-}
-
 // With q measured from the pole, the sphere is q . q + 2 r q . pole = 0, in which no large terms cancel.
 static bool roots_about_pole(float radius, Vec3 pole, Vec3 origin, Vec3 direction, SphereRoots *roots) {
     double a = 0, b = 0, c = 0;
@@ -92,8 +72,9 @@ static bool hit_sphere(const Query *query, const Geometry *geometry, uint32_t ge
     origin = transform_vector(&geometry->to_shape, origin - geometry->pole_position);
     direction = transform_vector(&geometry->to_shape, direction);
     SphereRoots roots;
-    if (vec3_is_zero(geometry->pole) ? !roots_about_center(geometry->radius, origin, direction, &roots)
-                                     : !roots_about_pole(geometry->radius, geometry->pole, origin, direction, &roots)) {
+    if (vec3_is_zero(geometry->pole)
+            ? !sphere_roots(geometry->radius, origin, direction, RAY_LANE(rays, tfar, n, i), &roots)
+            : !roots_about_pole(geometry->radius, geometry->pole, origin, direction, &roots)) {
         return false;
     }
     for (int root = 0; root < 2; root++) {

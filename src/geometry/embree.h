@@ -11,11 +11,17 @@ typedef struct RTCRayQueryContext EmbreeContext;
 typedef struct RTCIntersectContext EmbreeContext;
 #endif
 
+enum { MOST_LOOSE_SPHERES = 8 };
+
 // In the world's Embree scene, its own geometries come first and the instances from 1 on follow.
 typedef struct Accelerator {
     RTCScene world;
     uint32_t world_geometries;
     float reach; // the least of any instance
+    // A second tree for spheres costs every ray more than testing a few in lanes does. So if the world has only a few,
+    // and they are plain, Embree is not told of them.
+    const Geometry *loose_spheres[MOST_LOOSE_SPHERES];
+    int loose_count;
 } Accelerator;
 
 // Embree hands this back to the callbacks, which know one lane only.

@@ -164,10 +164,7 @@ static void place_in_world(const Aggregate *aggregate, bool detail, Surface *sur
 
 static void describe(const Aggregate *aggregate, const Hit *hit, Float3 direction, Float time, bool always_detail,
                      Surface *surface) {
-#pragma GCC unroll 16
-    for (int i = 0; i < LANES; i++) {
-        LANE(surface->geometry, i) = aggregate_geometry(aggregate, LANE(hit->instance, i), LANE(hit->geometry, i));
-    }
+    hit_geometries(aggregate, hit, &LANE(surface->geometry, 0));
     const Geometry *geometry = surface_geometry(surface);
     bool detail = always_detail || geometry->needs_detail;
     surface->view = negate3(direction);

@@ -1,5 +1,6 @@
 // Traces rays: through Embree for the solids, and by marching for the height field.
 #include "geometry/embree.h"
+#include "geometry/sphere.h"
 
 // Embree's packet of this width, or its single ray.
 #if LANES == 1
@@ -59,7 +60,7 @@ static ALWAYS_INLINE bool begin(const Aggregate *aggregate, const Ray *ray, Requ
     return true;
 }
 
-static Mask intersect_solids(const Aggregate *aggregate, const Ray *ray, bool coherent, Hit *hit) {
+static ALWAYS_INLINE Mask intersect_embree(const Aggregate *aggregate, const Ray *ray, bool coherent, Hit *hit) {
     Request request;
     if (!begin(aggregate, ray, &request)) {
         *hit = (Hit){splat(INFINITY)};
@@ -90,7 +91,7 @@ static Mask intersect_solids(const Aggregate *aggregate, const Ray *ray, bool co
     return found;
 }
 
-Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
+static ALWAYS_INLINE Mask occlude_embree(const Aggregate *aggregate, const Ray *ray) {
     Request request;
     if (!begin(aggregate, ray, &request)) {
         return NO_LANES;
@@ -104,6 +105,49 @@ Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
     TRACE(rtcOccluded, &request.valid, aggregate->accelerator->world, &request.query.context, &request.packet.ray);
 #endif
     return (GET(Float, request.packet.ray.tfar) == -INFINITY) & (request.valid != 0);
+}
+
+// Replaces the hits of these lanes by ones on a geometry of the world itself.
+static ALWAYS_INLINE void replace_hits(const Aggregate *aggregate, const Geometry *geometry, Float distance,
+                                       Float3 place, Mask found, Hit *hit) {
+    uint32_t index = (uint32_t)(geometry - aggregate->objects[0].geometries);
+    *hit = (Hit){.distance = vselect(found, distance, hit->distance),
+                 .u = vselect(found, vx(place), hit->u),
+                 .v = vselect(found, vy(place), hit->v),
+                 .instance = bselect(found, bsplat(0U), hit->instance),
+                 .geometry = bselect(found, bsplat(index), hit->geometry),
+                 .primitive = bselect(found, float_bits(vz(place)), hit->primitive)};
+}
+
+// Returns the lanes whose hits they come before.
+static Mask intersect_loose_spheres(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
+    Mask found = NO_LANES;
+    for (int i = 0; i < aggregate->accelerator->loose_count; i++) {
+        const Geometry *sphere = aggregate->accelerator->loose_spheres[i];
+        Float3 origin = move_vector(&sphere->to_shape, sub3(ray->origin, sphere->pole_position));
+        SphereRoots roots;
+        Mask meets = sphere_roots(sphere->radius, origin, move_vector(&sphere->to_shape, ray->direction),
+                                  vmin(hit->distance, ray->length), &roots);
+        if (vany(meets)) {
+            Mask enters = roots.distances[0] > 0;
+            replace_hits(aggregate, sphere, vselect(enters, roots.distances[0], roots.distances[1]),
+                         select3(enters, roots.from_pole[0], roots.from_pole[1]), meets, hit);
+            found |= meets;
+        }
+    }
+    return found;
+}
+
+static Mask intersect_solids(const Aggregate *aggregate, const Ray *ray, bool coherent, Hit *hit) {
+    Mask found = intersect_embree(aggregate, ray, coherent, hit);
+    return aggregate->accelerator->loose_count > 0 ? found | intersect_loose_spheres(aggregate, ray, hit) : found;
+}
+
+Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
+    Mask is_blocked = occlude_embree(aggregate, ray);
+    return aggregate->accelerator->loose_count > 0
+               ? is_blocked | intersect_loose_spheres(aggregate, ray, &(Hit){splat(INFINITY)})
+               : is_blocked;
 }
 
 Mask aggregate_intersect_solids(const Aggregate *aggregate, const Ray *ray, Hit *hit) {
@@ -121,13 +165,7 @@ static Mask intersect_field(const Aggregate *aggregate, const Ray *ray, Hit *hit
     Float distance = height_field_intersect(geometry->field, &local);
     Mask found = distance < local.length;
     Float3 point = ray_at(&local, distance);
-    uint32_t index = (uint32_t)(geometry - aggregate->objects[0].geometries);
-    *hit = (Hit){.distance = vselect(found, distance, hit->distance),
-                 .u = vselect(found, vx(point), hit->u),
-                 .v = vselect(found, vz(point), hit->v),
-                 .instance = bselect(found, bsplat(0U), hit->instance),
-                 .geometry = bselect(found, bsplat(index), hit->geometry),
-                 .primitive = bselect(found, bsplat(0U), hit->primitive)};
+    replace_hits(aggregate, geometry, distance, float3(vx(point), vz(point), 0), found, hit);
     return found;
 }
 

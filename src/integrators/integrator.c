@@ -50,7 +50,7 @@ static bool is_wanted(PixelRect area, const uint8_t *active, Pixel pixel) {
 // `corner` is in the whole picture, and may lie outside it.
 static int trace_unit(const Integrator *integrator, Tracer *tracer, const Film *film, Pixel corner) {
     Pixel pixels[MOST_PIXELS];
-    FilmSample samples[MOST_PIXELS];
+
     int count = 0;
     for (int y = corner.y; y < corner.y + integrator->unit.y; y += TILE) {
         for (int x = corner.x; x < corner.x + integrator->unit.x; x += TILE) {
@@ -61,13 +61,14 @@ static int trace_unit(const Integrator *integrator, Tracer *tracer, const Film *
             }
         }
     }
-    integrator->trace(tracer, pixels, count, samples);
+    integrator->trace(tracer, pixels, count);
     if (tracer->log) {
         tracer->dropped += path_filter_apply(&integrator->tile_plan, tracer->log);
         tracer->log->count = 0;
     }
     for (int i = 0; i < count; i++) {
-        pass_buffer_put(&integrator->buffer, pixels[i].x, pixels[i].y, &samples[i]);
+        FilmSample sample = tracer_sample(tracer, i);
+        pass_buffer_put(&integrator->buffer, pixels[i].x, pixels[i].y, &sample);
     }
     return count;
 }

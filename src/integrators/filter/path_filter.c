@@ -129,7 +129,7 @@ int path_filter_apply(const TilePlan *plan, const ScatterLog *log) {
     for (int i = 0; i < log->count; i++) {
         const FirstScatter *entry = &log->entries[i];
         for (int layer = 0; layer < LIGHT_LAYERS && cells[i]; layer++) {
-            entry->sample->light[layer] += cells[i]->light[layer] * (entry->throughput / cells[i]->throughput);
+            entry->sample_light[layer] += cells[i]->light[layer] * (entry->throughput / cells[i]->throughput);
         }
     }
     return dropped;

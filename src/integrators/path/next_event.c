@@ -38,7 +38,8 @@ static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float c
     BsdfValue scatter = vertex_eval(vertex, light.direction);
     active &= vnot(is_zero3(scatter.value));
     Float pdf = light.pdf * count;
-    Float weight = vselect(light.is_delta, 1, mis_weight(pdf, scatter.pdf)) / (pdf * probability);
+    Float other = vselect(light.is_delta, 0, scatter.pdf);
+    Float weight = 1 / ((pdf + other * (other / pdf)) * probability); // the power heuristic, over the density
     Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
     shadow.sees_ocean = true;
     Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);
@@ -60,8 +61,10 @@ void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
     Mask active = vertex->is_non_delta;
     Float4 u = path_numbers(tracer, path, active);
     Float count = light_sample_count(tracer->scene, path->non_delta_count + 1);
+    bool takes_several = tracer->scene->settings.light_samples > 1;
     for (int index = 0; vany(active & (count > (float)index)); index++) {
-        sample_light(tracer, vertex, numbers_of_sample(u, (float)index, count), count, active & (count > (float)index));
+        sample_light(tracer, vertex, takes_several ? numbers_of_sample(u, (float)index, count) : u, count,
+                     active & (count > (float)index));
     }
     // A branch in a medium has had its caustics, for the whole ray that led there.
     active &= (path->depth < tracer->max_depth) & (vertex->medium ? path->non_delta_count > 0 : ALL_LANES);

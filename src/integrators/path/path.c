@@ -31,10 +31,10 @@ static void packet_shade(Tracer *tracer, Packet *packet, Vertex *vertex, bool fr
     rows_append(&tracer->wave->unused, packet->rows, packet->ends);
 }
 
-void path_trace(Tracer *tracer, const Pixel *pixels, int count, FilmSample *samples) {
+void path_trace(Tracer *tracer, const Pixel *pixels, int count) {
     Wave *wave = tracer->wave;
     Vertex vertex = {0};
-    wave->samples = samples;
+
     paths_start(tracer, pixels, count);
     for (bool from_camera = true; wave_turn(wave); from_camera = false) {
         FOR_PACKETS (packet, wave) {
@@ -51,5 +51,4 @@ void path_trace(Tracer *tracer, const Pixel *pixels, int count, FilmSample *samp
             packet_shade(tracer, &packet, &vertex, from_camera);
         }
     }
-    paths_finish(tracer, count);
 }

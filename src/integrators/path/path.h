@@ -5,7 +5,7 @@
 #include "math/sampler.h"
 #include "scene/scene.h"
 
-enum { MOST_PIXELS = 2048, MOST_BOUNDARIES = 1024 };
+enum { MOST_PIXELS = 1024, MOST_BOUNDARIES = 1024 };
 
 typedef struct Pixel {
     int x, y; // in the whole picture
@@ -43,5 +43,5 @@ typedef struct Tracer {
 } Tracer;
 
 // Traces one sample of each of up to MOST_PIXELS pixels. Neighbours in the list should be neighbours in the picture.
-// Call it through AT_CHOSEN_WIDTH.
-void path_trace(Tracer *tracer, const Pixel *pixels, int count, FilmSample *samples) PER_WIDTH(path_trace);
+// Call it through AT_CHOSEN_WIDTH, and then `tracer_sample` for each.
+void path_trace(Tracer *tracer, const Pixel *pixels, int count) PER_WIDTH(path_trace);

@@ -13,19 +13,22 @@ static void add_entries(const Tracer *tracer, Path *path, const Material *materi
             return;
         }
         int place = LANE(path->logged, i) = MOST_PIXELS + log->count;
-        memset(tracer->wave->light + (size_t)place * LIGHT_LAYERS, 0, LIGHT_LAYERS * sizeof(Vec3));
+        Vec3 *light = tracer->wave->light + (size_t)place * LIGHT_LAYERS;
+        memset(light, 0, LIGHT_LAYERS * sizeof(Vec3));
         uint32_t pixel = LANE(path->sampler.pixel, i);
-        log->entries[log->count++] = (FirstScatter){.throughput = lane3(throughput, i),
-                                                    .direction = lane3(direction, i),
-                                                    .sample = &tracer->wave->samples[LANE(path->sample, i)],
-                                                    .material = material,
-                                                    .medium = tracer->scene->media[LANE(path->medium, i)],
-                                                    .pixel = {(int)(pixel & 0xffff), (int)(pixel >> 16)},
-                                                    .distance = LANE(distance, i),
-                                                    .width = LANE(path->width, i),
-                                                    .spread = LANE(path->spread, i),
-                                                    .depth = LANE(path->depth, i),
-                                                    .boundary_count = LANE(path->boundary_count, i)};
+        log->entries[log->count++] =
+            (FirstScatter){.light = light,
+                           .throughput = lane3(throughput, i),
+                           .direction = lane3(direction, i),
+                           .sample_light = tracer->wave->light + (size_t)LANE(path->sample, i) * LIGHT_LAYERS,
+                           .material = material,
+                           .medium = tracer->scene->media[LANE(path->medium, i)],
+                           .pixel = {(int)(pixel & 0xffff), (int)(pixel >> 16)},
+                           .distance = LANE(distance, i),
+                           .width = LANE(path->width, i),
+                           .spread = LANE(path->spread, i),
+                           .depth = LANE(path->depth, i),
+                           .boundary_count = LANE(path->boundary_count, i)};
     }
 }
 

@@ -6,10 +6,10 @@
 #include "integrators/path/wave.h"
 
 typedef struct FirstScatter {
-    Vec3 light[LIGHT_LAYERS];
-    Vec3 throughput; // about what the light has been multiplied by, here and on the way to the camera
-    Vec3 direction;  // the surface's normal, or the ray's direction in a medium
-    FilmSample *sample;
+    const Vec3 *light;        // its layers
+    Vec3 throughput;          // about what the light has been multiplied by, here and on the way to the camera
+    Vec3 direction;           // the surface's normal, or the ray's direction in a medium
+    Vec3 *sample_light;       // the layers of its sample
     const Material *material; // on a surface; else NULL
     const Medium *medium;
     Pixel pixel;

@@ -51,10 +51,8 @@ static void note_features(const Tracer *tracer, const Vertex *vertex, Mask activ
     unpack3(bsdf_albedo(&vertex->bsdf), &albedos);
     unpack3(bsdf_normal_above(&vertex->bsdf), &normals);
     FOR_LANES (i, active) {
-        FilmSample *sample = &tracer->wave->samples[LANE(path->sample, i)];
-        sample->albedo = albedos.lanes[i];
-        sample->normal = normals.lanes[i];
-        sample->depth = LANE(path->travelled, i);
+        tracer->wave->features[LANE(path->sample, i)] =
+            (Features){albedos.lanes[i], normals.lanes[i], LANE(path->travelled, i)};
     }
     path->notes_features &= vnot(active);
 }

@@ -1,5 +1,4 @@
-// The two ends of a sample: its path's start at the camera, and its light's way to the film.
-#include "integrators/path/scatter_log.h"
+// Starts paths at the camera.
 #include "integrators/path/tracer.h"
 #include "math/warp.h"
 #include "scene/media.h"
@@ -39,13 +38,9 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
                  .roulette_scale = splat(1),
                  .notes_features = mask_if(tracer->wants_features)};
     path_keep(tracer, &(Packet){sample}, &path, active);
-    FOR_LANES (i, active) {
-        FilmSample *own = &tracer->wave->samples[LANE(sample, i)];
-        own->albedo = own->normal = vec3_splat(0);
-        own->depth = 0;
-        own->weight = LANE(filter.weight, i);
-        own->offset = (Vec2){LANE(filter.offset.x, i), LANE(filter.offset.y, i)};
-    }
+    Vec4 *filters = &tracer->wave->filters[LANE(sample, 0)];
+    scatter_quads((void *const[LANES]){LANE_LIST(i, filters + i)}, 0,
+                  (Float4){filter.offset.x, filter.offset.y, filter.weight});
 }
 
 void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
@@ -54,30 +49,9 @@ void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
     wave->rows_used = count;
     wave->unused.count = 0;
     memset(wave->light, 0, (size_t)count * (tracer->wants_layers ? LIGHT_LAYERS : 1) * sizeof(Vec3));
+    memset(wave->features, 0, tracer->wants_features ? count * sizeof(Features) : 0);
     for (int first = 0; first < count; first += LANES) {
         Int sample = lane_numbers() + first;
         start_packet(tracer, pixels, imin(sample, count - 1), sample < count);
-    }
-}
-
-void paths_finish(Tracer *tracer, int count) {
-    const Wave *wave = tracer->wave;
-    for (int i = 0; i < count; i++) {
-        Vec3 *light = wave->samples[i].light;
-        if (tracer->wants_layers) {
-            memcpy(light, wave->light + (size_t)i * LIGHT_LAYERS, LIGHT_LAYERS * sizeof *light);
-        } else {
-            light[0] = wave->light[i];
-            light[1] = light[2] = light[3] = vec3_splat(0);
-        }
-        // One sample that overflowed would spoil its pixel for good.
-        if (!vec3_is_finite(light[0] + light[1] + light[2] + light[3])) {
-            memset(light, 0, LIGHT_LAYERS * sizeof *light);
-            tracer->dropped++;
-        }
-    }
-    for (int i = 0; tracer->log && i < tracer->log->count; i++) {
-        FirstScatter *entry = &tracer->log->entries[i];
-        memcpy(entry->light, wave->light + (size_t)(MOST_PIXELS + i) * LIGHT_LAYERS, sizeof entry->light);
     }
 }

@@ -131,9 +131,6 @@ static ALWAYS_INLINE Ray scattered_ray(const Scene *scene, const Surface *surfac
 // start.c: makes the paths of these pixels, at the camera.
 void paths_start(Tracer *tracer, const Pixel *pixels, int count) PER_WIDTH(paths_start);
 
-// Puts their light in their samples, and in the log.
-void paths_finish(Tracer *tracer, int count) PER_WIDTH(paths_finish);
-
 // intersect.c: traces the paths' rays, and sets their keys.
 void packet_intersect(Tracer *tracer, const Packet *packet, bool from_camera) PER_WIDTH(packet_intersect);
 

@@ -28,10 +28,11 @@ void wave_sort(Wave *wave, const int32_t *keys) {
     int32_t *counts = wave->counts;
     int count = wave->live.count;
     int run_count = 0;
-    counts[KEY_NONE] = 1; // so that it gets no run
+    int32_t ranks[MOST_PATHS]; // among the rows of the same key
+    counts[KEY_NONE] = 1;      // so that it gets no run
     for (int i = 0; i < count; i++) {
         int32_t key = keys[rows[i]];
-        if (counts[key]++ == 0) {
+        if ((ranks[i] = counts[key]++) == 0) {
             wave->runs[run_count++].key = key;
         }
     }
@@ -41,9 +42,9 @@ void wave_sort(Wave *wave, const int32_t *keys) {
         counts[run->key] = end;
         end = run->end;
     }
-    counts[KEY_NONE] = end;
+    counts[KEY_NONE] = end - 1;
     for (int i = 0; i < count; i++) {
-        wave->sorted.rows[counts[keys[rows[i]]]++] = rows[i];
+        wave->sorted.rows[counts[keys[rows[i]]] + ranks[i]] = rows[i];
     }
     for (int i = 0; i < run_count; i++) {
         counts[wave->runs[i].key] = 0;

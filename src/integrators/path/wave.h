@@ -24,6 +24,11 @@ typedef struct Run {
     int32_t key, end;
 } Run;
 
+typedef struct Features {
+    Vec3 albedo, normal;
+    float depth;
+} Features;
+
 struct Wave {
     _Alignas(32) unsigned char paths[(MOST_PATHS + 1) * MOST_PATH_BYTES];
     unsigned char hits[(MOST_PATHS + 1) * MOST_HIT_BYTES];
@@ -33,11 +38,35 @@ struct Wave {
     int rows_used; // the rest are as good as in `unused`
     Run runs[MOST_PATHS];
     int run_count;
-    int32_t *counts; // by key; 0 between sorts
-    FilmSample *samples;
+    int32_t *counts;                // by key; 0 between sorts
+    Vec4 filters[MOST_PIXELS + 16]; // each sample's offset in its pixel, and its weight
+    Features features[MOST_PIXELS];
     // The layers of each sample's light, and then of each entry in the log.
     Vec3 light[(MOST_PIXELS + MOST_FIRST_SCATTERS) * LIGHT_LAYERS];
 };
+
+// The sample of the pixel that had this place in the last `path_trace`.
+static ALWAYS_INLINE FilmSample tracer_sample(Tracer *tracer, int place) {
+    const Wave *wave = tracer->wave;
+    Features features = tracer->wants_features ? wave->features[place] : (Features){0};
+    Vec4 filter = wave->filters[place];
+    FilmSample sample = {.albedo = features.albedo,
+                         .normal = features.normal,
+                         .depth = features.depth,
+                         .weight = filter[2],
+                         .offset = {filter[0], filter[1]}};
+    if (tracer->wants_layers) {
+        memcpy(sample.light, wave->light + (size_t)place * LIGHT_LAYERS, sizeof sample.light);
+    } else {
+        sample.light[0] = wave->light[place];
+    }
+    // One sample that overflowed would spoil its pixel for good.
+    if (!vec3_is_finite((sample.light[0] + sample.light[1]) + (sample.light[2] + sample.light[3]))) {
+        memset(sample.light, 0, sizeof sample.light);
+        tracer->dropped++;
+    }
+    return sample;
+}
 
 // Makes the paths that went on the live ones, and lists them for `FOR_PACKETS` as they are. False if there are none.
 bool wave_turn(Wave *wave);

@@ -1,5 +1,6 @@
 #include "integrators/photon/training.h"
 
+#include "integrators/path/wave.h"
 #include "math/widths.h"
 
 #include <omp.h>
@@ -74,7 +75,10 @@ static void trace_batch(const Scene *scene, CausticEstimator *estimator, const F
                      .caustics = estimator,
                      .hints = NO_HINTS,
                      .max_depth = MIN(scene->settings.max_depth, TRAINING_DEPTH)};
-    AT_CHOSEN_WIDTH(path_trace)(&tracer, pixels, BATCH_PATHS, samples);
+    AT_CHOSEN_WIDTH(path_trace)(&tracer, pixels, BATCH_PATHS);
+    for (int i = 0; i < BATCH_PATHS; i++) {
+        samples[i] = tracer_sample(&tracer, i);
+    }
 }
 
 static const SamplePlan *make_plan(const Scene *scene, Arena *arena) {
