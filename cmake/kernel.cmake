@@ -5,7 +5,7 @@ list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
         camera/rays
         geometry/height_field geometry/surface geometry/trace
-        lights/area lights/choose lights/cone lights/environment_look_up lights/refracted lights/sea_look_up
+        lights/area lights/choose lights/cone lights/environment_look_up lights/refracted lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle
         materials/bsdf materials/normals materials/plugin_model materials/shade
         math/distribution_sample math/noise math/noise_reference math/noise_voronoi

@@ -111,10 +111,11 @@ bool lights_refract_at(const LightSet *lights, const Geometry *geometry);
 // Toward the brightest of them, on average.
 Vec3 lights_refracted_direction(const LightSet *lights);
 
-// For the lanes of a context that `gets_refracted`. On a surface, the x and y of `u` choose a point of the sun's disc.
-// In a medium the caustic pattern is coarser, and quicker.
-RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context, bool on_surface,
-                                        Float4 u, Mask active) PER_WIDTH(lights_sample_refracted);
+// For the lanes of a context that `gets_refracted`. On a surface, the x and y of `u` choose a point of the sun's disc,
+// and the caustic pattern may lack what is finer than `footprint`. In a medium that is NULL, and the pattern is coarse.
+RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
+                                        const Float *footprint, Float4 u, Mask active)
+    PER_WIDTH(lights_sample_refracted);
 
 // Chooses a `distance` along a ray in `medium` at which to scatter this light, and divides the sample by its density.
 // `u` should be well spread, and `jitter` is uniform.

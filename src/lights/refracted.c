@@ -23,13 +23,13 @@ static void pass_patches(const SeaLight *sea, Float3 position, Float time, Float
     }
 }
 
-RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context, bool on_surface,
-                                        Float4 u, Mask active) {
+RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
+                                        const Float *footprint, Float4 u, Mask active) {
     const SeaLight *sea = lights->sea;
     Float3 position = context->position;
-    RefractedSample sample = on_surface ? sea_sample(sea, sun, position, (Float2){vx(u), vy(u)}, active)
-                                        : sea_sample_flat(sea, sun, position);
-    if (!on_surface) {
+    RefractedSample sample = footprint ? sea_sample(sea, sun, position, *footprint, (Float2){vx(u), vy(u)}, active)
+                                       : sea_sample_flat(sea, sun, position);
+    if (!footprint) {
         Float pattern;
         sea_pattern(sea, sun, &(Ray){.origin = position}, (Float[]){splat(0)}, 1, xyz(u), &pattern);
         sample.irradiance = mul3(sample.irradiance, pattern);

@@ -1,6 +1,6 @@
 #include "lights/sea.h"
 
-#include "lights/sea_bake.h"
+#include "lights/sea_tables.h"
 #include "math/color.h"
 #include "math/fresnel.h"
 
@@ -53,7 +53,7 @@ const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *light
         }
         sun.flux *= sea->is_patchy ? vec3_splat(1) : sea_clear_fraction(sea, ocean->to_object.origin, 0, 0.5f, true);
         if (ocean->field->amplitude > 0) {
-            sea_bake(&sun, ocean->field, eta, arena);
+            sea_tables_create(&sun, ocean->field, eta, arena);
         }
         if (color_luminance(sun.flux) > brightest) {
             brightest = color_luminance(sun.flux);

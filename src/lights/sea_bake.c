@@ -1,234 +1,201 @@
-#include "lights/sea_bake.h"
-
+// Refracts the sun's rays through the waves, and bins them at one depth.
+#include "lights/sea_tables.h"
 #include "math/fresnel.h"
 
-#include <omp.h>
+enum { WIDEST_BLUR = 24, MOST_DIVISIONS = 3 };
 
-enum { LATTICE = 1024, MOST_BAKERS = 8, WIDEST_BLUR = 24, MOST_DIVISIONS = 3 };
-static const float REAL_SUN_RADIUS = 0.0035f; // under water; no sun is sharper than ours
+static ALWAYS_INLINE Float load(const float *from) {
+    Float lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
 
-// A refracted ray. `crossing` is where it meets y = 0, in tiles; `tilt` and `flux` are as in SeaTexel.
-typedef struct SunRay {
-    Vec2 crossing, tilt;
-    float flux;
-} SunRay;
-
-typedef struct Bake {
-    SeaSun *sun;
-    const HeightField *field;
-    const SunRay *rays;
-} Bake;
+static ALWAYS_INLINE void store(float *to, Float lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
 
 // The flux is weighted by Fresnel and by the facet's area toward the sun.
-static SunRay refract_ray(const SeaSun *sun, const HeightField *field, float eta, float x, float z) {
-    Vec3 normal = height_field_normal(field, x, z);
-    float height = height_field_height(field, x, z);
-    float cosine = vec3_dot(normal, sun->air_direction);
-    Vec3 down;
-    if (cosine <= 0 || !refract(sun->air_direction, normal, eta, &down) || down[1] > -0.1f) {
-        return (SunRay){0};
-    }
-    float flat_cosine = sun->air_direction[1];
-    float flat_flux = flat_cosine * (1 - fresnel_dielectric(flat_cosine, eta));
-    Vec3 lean = down / down[1];
-    Vec3 tilt = lean - sun->direction / sun->direction[1];
-    return (SunRay){
-        .crossing = {(x - lean[0] * height) / field->tile, (z - lean[2] * height) / field->tile},
-        .tilt = {tilt[0], tilt[2]},
-        .flux = cosine / normal[1] * (1 - fresnel_dielectric(cosine, eta)) / flat_flux,
-    };
-}
-
-// A low sun does not reach every facet that faces it. Scaling by the fraction that it does reach keeps the sum right.
-static const SunRay *refract_lattice(const SeaSun *sun, const HeightField *field, float eta, Arena *arena) {
-    SunRay *rays = ARENA_ARRAY(arena, SunRay, (size_t)LATTICE * LATTICE);
-    float *facing = ARENA_ARRAY(arena, float, LATTICE);
-    float spacing = field->tile / LATTICE;
-#pragma omp parallel for
-    for (int z = 0; z < LATTICE; z++) {
-        for (int x = 0; x < LATTICE; x++) {
-            Vec3 normal = height_field_normal(field, (float)x * spacing, (float)z * spacing);
-            facing[z] += maxf(vec3_dot(normal, sun->air_direction), 0) / normal[1];
-            rays[z * LATTICE + x] = refract_ray(sun, field, eta, (float)x * spacing, (float)z * spacing);
-        }
+float sea_refract_row(const SeaSun *sun, const HeightField *field, float eta, const SunRays *rays, int z) {
+    Float flat_cosine = splat(sun->air_direction[1]);
+    Float flat_flux = flat_cosine * (1 - fresnel_dielectric(flat_cosine, splat(eta)));
+    Vec3 flat_lean = sun->direction / sun->direction[1];
+    float spacing = field->tile / (float)rays->side;
+    Float facing = splat(0);
+    for (int first = 0; first <= rays->side; first += LANES) {
+        Float across = to_float(lane_numbers() + first) * spacing, along = splat((float)z * spacing);
+        Float3 normal = height_field_normal(field, across, along);
+        Float height = height_field_height(field, across, along);
+        Float cosine = vmax(dot3(normal, sun->air_direction), 0);
+        Float3 down;
+        Mask enters = refract(splat3(sun->air_direction), normal, splat(eta), &down) & (cosine > 0);
+        enters &= vy(down) <= -0.1f;
+        Float3 lean = select3(enters, mul3(down, 1 / vy(down)), flat_lean);
+        size_t at = z * sun_rays_stride(rays) + first;
+        store(rays->crossing[0] + at, (across - vx(lean) * height) / field->tile);
+        store(rays->crossing[1] + at, (along - vz(lean) * height) / field->tile);
+        store(rays->tilt[0] + at, vx(lean) - flat_lean[0]);
+        store(rays->tilt[1] + at, vz(lean) - flat_lean[2]);
+        store(rays->flux + at,
+              vselect(enters, cosine / vy(normal) * (1 - fresnel_dielectric(cosine, splat(eta))) / flat_flux, 0));
+        facing += first < rays->side ? cosine / vy(normal) : splat(0);
     }
     float total = 0;
-    for (int z = 0; z < LATTICE; z++) {
-        total += facing[z];
+    for (int i = 0; i < LANES; i++) {
+        total += LANE(facing, i);
     }
-    float reached = minf(sun->air_direction[1] * LATTICE * LATTICE / total, 1);
-    for (int i = 0; i < LATTICE * LATTICE; i++) {
-        rays[i].flux *= reached;
-    }
-    return rays;
+    return total;
 }
 
-// The depth at which the waves focus: 1 / ((1 - 1 / eta) rms curvature).
-static float focal_depth(const HeightField *field, float eta) {
-    int size = field->size;
-    double sum = 0;
-    for (int z = 0; z < size; z++) {
-        for (int x = 0; x < size; x++) {
-            Vec2 here = field->slopes[z * size + x];
-            sum += square(field->slopes[z * size + (x + 1) % size].x - here.x +
-                          field->slopes[(z + 1) % size * size + x].y - here.y);
-        }
-    }
-    float curvature = (float)sqrt(sum) / field->tile;
-    return 1 / maxf(fabsf(1 - 1 / eta) * curvature, 1e-3f / field->tile);
+static ALWAYS_INLINE Float3 spline_weights(Float offset) {
+    return float3(0.5f * vsquare(0.5f - offset), 0.75f - vsquare(offset), 0.5f * vsquare(0.5f + offset));
 }
 
-static float slice_depth(const SeaSun *sun, int slice) {
-    return sun->half_depth * (float)slice / (float)(SEA_SLICES - slice);
-}
-
-// The sun's disc blurs the light by this standard deviation, in tiles.
-static float slice_blur(const SeaSun *sun, const HeightField *field, int slice) {
-    return 0.5f * maxf(sun->radius, REAL_SUN_RADIUS) * slice_depth(sun, slice) / (sun->direction[1] * field->tile);
-}
-
-static Vec3 spline_weights(float offset) {
-    return vec3(0.5f * square(0.5f - offset), 0.75f - square(offset), 0.5f * square(0.5f + offset));
-}
-
-// Quadratic splines hide the lattice, where bilinear weights would show it as moire.
-static ALWAYS_INLINE void splat_point(Vec3 at, Vec3 value, int size, Vec3 *sums) {
-    Vec3 nearest = vec3_floor(at + 0.5f);
-    Int4 cell = __builtin_convertvector(nearest, Int4);
-    Vec3 across = spline_weights(at[0] - nearest[0]);
-    Vec3 along = spline_weights(at[1] - nearest[1]);
+// `at` is in texels. Quadratic splines hide the lattice, where bilinear weights would show it as moire.
+static ALWAYS_INLINE void splat_points(Float2 at, const Unpacked *values, Mask active, int size, Vec4 *sums) {
+    Float column = vfloor(at.x + 0.5f), row = vfloor(at.y + 0.5f);
+    Int corner = (to_int(row) & (size - 1)) * (size + 2) + (to_int(column) & (size - 1));
+    Unpacked across, along;
+    unpack3(spline_weights(at.x - column), &across);
+    unpack3(spline_weights(at.y - row), &along);
+    FOR_LANES (i, active) {
+        Vec4 *texels = sums + LANE(corner, i);
+        Vec4 value = values->lanes[i], weights = across.lanes[i], shares = along.lanes[i];
+        Vec4 left = value * weights[0], middle = value * weights[1], right = value * weights[2];
 #pragma GCC unroll 3
-    for (int j = 0; j < 3; j++) {
-        Vec3 *row = sums + (size_t)((cell[1] + j - 1) & (size - 1)) * size;
-        row[(cell[0] - 1) & (size - 1)] += value * along[j] * across[0];
-        row[cell[0] & (size - 1)] += value * along[j] * across[1];
-        row[(cell[0] + 1) & (size - 1)] += value * along[j] * across[2];
+        for (int j = 0; j < 3; j++, texels += size + 2) {
+            texels[0] += left * shares[j];
+            texels[1] += middle * shares[j];
+            texels[2] += right * shares[j];
+        }
     }
 }
 
 // In tiles.
-static ALWAYS_INLINE Vec3 landing(const SunRay *ray, float depth_tiles) {
-    return vec3(ray->crossing.x - ray->tilt.x * depth_tiles, ray->crossing.y - ray->tilt.y * depth_tiles, 0);
+static ALWAYS_INLINE Float2 landing(const SunRays *rays, size_t at, float depth) {
+    return (Float2){load(rays->crossing[0] + at) - load(rays->tilt[0] + at) * depth,
+                    load(rays->crossing[1] + at) - load(rays->tilt[1] + at) * depth};
 }
 
-// From where one ray lands to where its neighbour does, in texels.
-static ALWAYS_INLINE Vec3 gap_to(const SunRay *neighbour, Vec3 at, float depth_tiles, int size) {
-    Vec3 gap = landing(neighbour, depth_tiles) - at;
-    return neighbour->flux > 0 ? (gap - vec3_floor(gap + 0.5f)) * (float)size : vec3_splat(0);
+// From where rays land to where their neighbours do, in texels.
+static ALWAYS_INLINE Float2 gap_to(const SunRays *rays, size_t neighbours, Float2 from, const SeaTable *table) {
+    Float2 to = landing(rays, neighbours, table->depth);
+    Float scale = vselect(load(rays->flux + neighbours) > 0, (float)table->size, 0);
+    return (Float2){(vfract(to.x - from.x + 0.5f) - 0.5f) * scale, (vfract(to.y - from.y + 0.5f) - 0.5f) * scale};
 }
 
-// Where the waves spread the rays more than `widest_gap` texels apart, they would show as ribs. So each is divided.
-static void splat_rays(const Bake *bake, float depth_tiles, int size, float widest_gap, Vec3 *sums) {
-    int stride = size > SEA_COARSE_SIZE ? 1 : 2;
-    float fraction = square((float)(size * stride) / LATTICE);
-    memset(sums, 0, sizeof(Vec3) * size * size);
-    for (int z = 0; z < LATTICE; z += stride) {
-        for (int x = 0; x < LATTICE; x += stride) {
-            const SunRay *ray = &bake->rays[z * LATTICE + x];
-            Vec3 at = landing(ray, depth_tiles);
-            Vec3 across = gap_to(&bake->rays[z * LATTICE + (x + stride) % LATTICE], at, depth_tiles, size);
-            Vec3 along = gap_to(&bake->rays[(z + stride) % LATTICE * LATTICE + x], at, depth_tiles, size);
-            int columns = MIN(1 + (int)(vec3_length(across) / widest_gap), MOST_DIVISIONS);
-            int rows = MIN(1 + (int)(vec3_length(along) / widest_gap), MOST_DIVISIONS);
-            Vec3 value = vec3(1, ray->tilt.x, ray->tilt.y) * (ray->flux * fraction / (float)(columns * rows));
-            Vec3 first = at * (float)size - 0.5f * (across + along);
-            across /= (float)columns;
-            along /= (float)rows;
-            for (int row = 0; row < rows; row++) {
-                for (int column = 0; column < columns; column++) {
-                    splat_point(first + across * ((float)column + 0.5f) + along * ((float)row + 0.5f), value, size,
-                                sums);
-                }
+static ALWAYS_INLINE Float divisions(Float2 gap, float widest) {
+    return vmin(1 + vfloor(vsqrt(vsquare(gap.x) + vsquare(gap.y)) * (1 / widest)), (float)MOST_DIVISIONS);
+}
+
+// Where the waves spread the rays far apart, they would show as ribs. So each is divided.
+static void splat_row(const SunRays *rays, const SeaTable *table, int z, Vec4 *sums) {
+    float size = (float)table->size;
+    float widest_gap = 2 * maxf(table->blur * size, 0.75f);
+    size_t row = z * sun_rays_stride(rays), next_row = (z + 1) % rays->side * sun_rays_stride(rays);
+    for (int x = 0; x < rays->side; x += LANES) {
+        Float2 at = landing(rays, row + x, table->depth);
+        Float2 across = gap_to(rays, row + x + 1, at, table);
+        Float2 along = gap_to(rays, next_row + x, at, table);
+        Float columns = divisions(across, widest_gap), rows = divisions(along, widest_gap);
+        Float flux = load(rays->flux + row + x) * (rays->scale * square(size / (float)rays->side)) / (columns * rows);
+        Unpacked values;
+        unpack3(mul3(float3(1, load(rays->tilt[0] + row + x), load(rays->tilt[1] + row + x)), flux), &values);
+        at = (Float2){vfract(at.x) * size, vfract(at.y) * size};
+        for (int j = 0; vany(rows > (float)j); j++) {
+            Float down = ((float)j + 0.5f) / rows - 0.5f;
+            for (int i = 0; vany((rows > (float)j) & (columns > (float)i)); i++) {
+                Float right = ((float)i + 0.5f) / columns - 0.5f;
+                splat_points(
+                    (Float2){at.x + across.x * right + along.x * down, at.y + across.y * right + along.y * down},
+                    &values, (rows > (float)j) & (columns > (float)i), table->size, sums);
             }
         }
     }
 }
 
-// A Gaussian along the axis whose step is (`step_x`, `step_z`).
-static void blur_axis(const Vec3 *from, Vec3 *to, int size, float sigma, int step_x, int step_z) {
-    int reach = MIN((int)(2.5f * sigma) + 1, WIDEST_BLUR);
+// Adds what fell on the border to the other side of the tile.
+static void wrap_border(Vec4 *sums, size_t size) {
+    size_t stride = size + 2;
+    for (size_t x = 0; x < stride; x++) {
+        sums[size * stride + x] += sums[x];
+        sums[stride + x] += sums[(size + 1) * stride + x];
+    }
+    for (Vec4 *row = sums + stride; row <= sums + size * stride; row += stride) {
+        row[size] += row[0];
+        row[1] += row[size + 1];
+    }
+}
+
+typedef struct Blur {
+    int reach;
     float weights[2 * WIDEST_BLUR + 1];
-    float total = 0;
-    for (int i = -reach; i <= reach; i++) {
-        total += weights[i + reach] = expf(-0.5f * square((float)i / sigma));
-    }
-    for (int z = 0; z < size; z++) {
-        Vec3 *row = to + (size_t)z * size;
-        memset(row, 0, sizeof(Vec3) * size);
-        for (int i = -reach; i <= reach; i++) {
-            const Vec3 *source = from + (size_t)((z + i * step_z) & (size - 1)) * size;
-            float weight = weights[i + reach] / total;
-            for (int x = 0; x < size; x++) {
-                row[x] += source[(x + i * step_x) & (size - 1)] * weight;
-            }
-        }
-    }
-}
+} Blur;
 
-static void store_texels(const Vec3 *sums, const SeaSlice *slice) {
-    for (int i = 0; i < slice->size * slice->size; i++) {
-        Vec3 tilt = vec3_floor(vec3_clamp(sums[i] / (maxf(sums[i][0], 1e-6f) * SEA_TILT_STEP), -127, 127) + 0.5f);
-        slice->texels[i] = (int)minf(sums[i][0] / SEA_FLUX_STEP + 0.5f, UINT16_MAX) | ((int)tilt[1] & 0xff) << 16 |
-                           (int)tilt[2] * (1 << 24);
-    }
-}
-
-// What a texel cannot hold is carried to the next, so that the sum stays right.
-static void store_coarse(const Vec3 *sums, int size, uint8_t *coarse) {
-    int block = size / SEA_COARSE_SIZE;
-    float carried = 0;
-    for (int i = 0; i < SEA_COARSE_SIZE * SEA_COARSE_SIZE; i++) {
-        const Vec3 *corner = sums + (size_t)(i / SEA_COARSE_SIZE * size + i % SEA_COARSE_SIZE) * block;
-        for (int j = 0; j < block * block; j++) {
-            carried += corner[j / block * size + j % block][0] / (SEA_COARSE_STEP * (float)(block * block));
-        }
-        coarse[i] = (uint8_t)clampf(carried + 0.5f, 0, UINT8_MAX);
-        carried -= (float)coarse[i];
-    }
-}
-
-static void bake_slice(const Bake *bake, int index, Vec3 *sums, Vec3 *spare) {
-    const SeaSlice *slice = &bake->sun->slices[index];
-    float blur = slice_blur(bake->sun, bake->field, index) * (float)slice->size;
-    splat_rays(bake, slice_depth(bake->sun, index) / bake->field->tile, slice->size, 2 * maxf(blur, 0.75f), sums);
+static Blur blur_for(const SeaTable *table) {
     const float filters_variance = 0.25f + 1.0f / 6; // the splat and the bilinear look-up already blur this much
-    float sigma = safe_sqrt(square(blur) - filters_variance);
-    if (sigma > 0.4f) {
-        blur_axis(sums, spare, slice->size, sigma, 1, 0);
-        blur_axis(spare, sums, slice->size, sigma, 0, 1);
+    float sigma = safe_sqrt(square(table->blur * (float)table->size) - filters_variance);
+    if (sigma <= 0.4f) {
+        return (Blur){0, {1}};
     }
-    store_texels(sums, slice);
-    store_coarse(sums, slice->size, bake->sun->coarse + (size_t)index * SEA_COARSE_SIZE * SEA_COARSE_SIZE);
+    Blur blur = {(int)minf(2.5f * sigma + 1, WIDEST_BLUR)};
+    float total = 0;
+    for (int i = 0; i <= 2 * blur.reach; i++) {
+        total += blur.weights[i] = expf(-0.5f * square((float)(i - blur.reach) / sigma));
+    }
+    for (int i = 0; i <= 2 * blur.reach; i++) {
+        blur.weights[i] /= total;
+    }
+    return blur;
 }
 
-// Fine only where the light has fine lines: not before the waves begin to focus, nor once the sun's disc has blurred
-// them.
-static int slice_size(const SeaSun *sun, const HeightField *field, int slice) {
-    float blur = slice_blur(sun, field, slice);
-    if (blur * LATTICE > 2.6f) {
-        return SEA_COARSE_SIZE;
+static void add_weighted(Vec4 *to, const Vec4 *from, float weight, int count) {
+    for (int i = 0; i < 4 * count; i += LANES) {
+        store((float *)to + i, load((float *)to + i) + load((const float *)from + i) * weight);
     }
-    return blur * LATTICE > 1.3f || slice < SEA_SLICES / 6 ? LATTICE / 2 : LATTICE;
 }
 
-void sea_bake(SeaSun *sun, const HeightField *field, float eta, Arena *arena) {
-    sun->half_depth = 2 * focal_depth(field, eta);
-    sun->coarse = ARENA_ARRAY(arena, uint8_t, (size_t)SEA_SLICES * SEA_COARSE_SIZE * SEA_COARSE_SIZE);
-    for (int i = 0; i < SEA_SLICES; i++) {
-        int size = slice_size(sun, field, i);
-        sun->slices[i] = (SeaSlice){ARENA_ARRAY(arena, SeaTexel, (size_t)size * size), size};
+// Sets `result` to row `z` of the sums, blurred along both axes.
+static void blur_row(const Blur *blur, const Vec4 *sums, int size, int z, Vec4 *result) {
+    Vec4 line[SEA_LATTICE + 2 * WIDEST_BLUR];
+    int reach = blur->reach;
+    memset(line + reach, 0, size * sizeof *line);
+    for (int i = 0; i <= 2 * reach; i++) {
+        add_weighted(line + reach, sums + (size_t)(((z + i - reach) & (size - 1)) + 1) * (size + 2) + 1,
+                     blur->weights[i], size);
     }
-    Arena *scratch = arena_create(arena);
-    Bake bake = {sun, field, refract_lattice(sun, field, eta, scratch)};
-    int bakers = MIN(omp_get_max_threads(), MOST_BAKERS);
-    size_t area = (size_t)LATTICE * LATTICE;
-    Vec3 *buffers = ARENA_ARRAY(scratch, Vec3, 2 * area * bakers);
-    int taken = 0;
-    // The other threads stand by: a smaller team would make OpenMP end them, and start them again unchecked.
-#pragma omp parallel
-    for (int i; omp_get_thread_num() < bakers && (i = __atomic_fetch_add(&taken, 1, __ATOMIC_RELAXED)) < SEA_SLICES;) {
-        Vec3 *mine = buffers + 2 * area * omp_get_thread_num();
-        bake_slice(&bake, i, mine, mine + area);
+    memcpy(line, line + size, reach * sizeof *line);
+    memcpy(line + reach + size, line + reach, reach * sizeof *line);
+    memset(result, 0, size * sizeof *result);
+    for (int i = 0; i <= 2 * reach; i++) {
+        add_weighted(result, line + i, blur->weights[i], size);
     }
-    arena_destroy(scratch);
+}
+
+static ALWAYS_INLINE Bits tilt_byte(Float tilt) {
+    return (Bits)to_int(vfloor(vclamp(tilt, -127, 127) + 0.5f)) & 0xffU;
+}
+
+static void store_texels(const Vec4 *sums, int count, SeaTexel *texels) {
+    for (int x = 0; x < count; x += LANES) {
+        Float3 sum = GATHER3(i, sums + x + i);
+        Float scale = 1 / (vmax(vx(sum), 1e-6f) * SEA_TILT_STEP);
+        Bits texel = (Bits)to_index(vx(sum) / SEA_FLUX_STEP + 0.5f, UINT16_MAX) | tilt_byte(vy(sum) * scale) << 16 |
+                     tilt_byte(vz(sum) * scale) << 24;
+        memcpy(texels + x, &texel, sizeof texel);
+    }
+}
+
+void sea_bake(const SunRays *rays, const SeaTable *table, Vec4 *sums) {
+    int size = table->size;
+    memset(sums, 0, sizeof *sums * (size + 2) * (size + 2));
+    for (int z = 0; z < rays->side; z++) {
+        splat_row(rays, table, z, sums);
+    }
+    wrap_border(sums, size);
+    Blur blur = blur_for(table);
+    for (int z = 0; z < size; z++) {
+        Vec4 blurred[SEA_LATTICE];
+        blur_row(&blur, sums, size, z, blurred);
+        store_texels(blurred, size, table->texels + (size_t)z * size);
+    }
 }

@@ -1,6 +1,6 @@
 // Reads the tables of sunlight under the waves.
 #include "lights/sea.h"
-#include "lights/sea_bake.h"
+#include "lights/sea_tables.h"
 #include "math/fresnel.h"
 #include "math/warp.h"
 
@@ -48,9 +48,9 @@ static ALWAYS_INLINE Float3 texel_sums(const SeaTexel *const texels[LANES], Int 
     return float3(flux, flux * to_float((Int)((Bits)texel << 8) >> 24), flux * to_float(texel >> 24));
 }
 
-static Float3 slice_sums(const SeaSun *sun, Int slice, Float2 within_tile) {
-    const SeaTexel *const texels[LANES] = {LANE_LIST(i, sun->slices[LANE(slice, i)].texels)};
-    Int size = GATHER(Int, i, sun->slices[LANE(slice, i)].size);
+static Float3 table_sums(const SeaTable *tables, Int table, Float2 within_tile) {
+    const SeaTexel *const texels[LANES] = {LANE_LIST(i, tables[LANE(table, i)].texels)};
+    Int size = GATHER(Int, i, tables[LANE(table, i)].size);
     Float across = within_tile.x * to_float(size), down = within_tile.y * to_float(size);
     Int column = to_int(across), row = to_int(down);
     Int left = column & (size - 1), right = (column + 1) & (size - 1);
@@ -78,7 +78,22 @@ static RefractedSample sample_along(const SeaLight *sea, const SeaSun *sun, Floa
     };
 }
 
-RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, Float2 u, Mask active) {
+// Of the two slices from `above` on, the first table that rays so wide need.
+static Int choose_table(const SeaLight *sea, const SeaSun *sun, Int above, Float footprint, Mask active) {
+    Mask is_fine = active & (footprint < sea->unit * sea->geometry->field->tile / SEA_COARSE_SIZE);
+    uint64_t missing = 0;
+    FOR_LANES (i, is_fine) {
+        const SeaTable *fine = &sun->bakery->tables[SEA_SLICES + LANE(above, i)];
+        missing |= (uint64_t)(fine[0].state == TABLE_READY && fine[1].state == TABLE_READY ? 0 : 3) << LANE(above, i);
+    }
+    if (missing) {
+        sea_tables_need(sun->bakery, missing);
+    }
+    return above + iselect(is_fine, SEA_SLICES, 0);
+}
+
+RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, Float footprint, Float2 u,
+                           Mask active) {
     const SeaSun *sun = &sea->suns[sun_index];
     Float3 point = move_point(&sea->geometry->to_shape, position);
     Float2 disk = warp_disk(u.x, u.y);
@@ -88,9 +103,11 @@ RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, 
         Float2 tiles = on_tile(sea, sun, point);
         Float2 within = {vsaturate(vfract(tiles.x)), vsaturate(vfract(tiles.y))};
         Float slice = slice_position(sun, vy(point));
-        Int above = (Int)filled((Bits)to_index(slice, SEA_SLICES - 2), active);
+        Int above = to_index(slice, SEA_SLICES - 2);
+        Int table = choose_table(sea, sun, above, footprint, active);
+        const SeaTable *tables = sun->bakery->tables;
         Float3 sums =
-            lerp3(slice_sums(sun, above, within), slice_sums(sun, above + 1, within), slice - to_float(above));
+            lerp3(table_sums(tables, table, within), table_sums(tables, table + 1, within), slice - to_float(above));
         flux = vx(sums) * SEA_FLUX_STEP;
         lean = madd3(float3(vy(sums), 0, vz(sums)), SEA_TILT_STEP / vmax(vx(sums), 1e-3f), lean);
     }
@@ -113,8 +130,8 @@ void sea_pattern(const SeaLight *sea, int sun_index, const Ray *ray, const Float
     Float3 origin = move_point(&sea->geometry->to_shape, ray->origin);
     Float3 direction = move_vector(&sea->geometry->to_shape, ray->direction);
     Float2 start = on_tile(sea, sun, origin);
-    start.x = vfract(start.x) + (vx(jitter) - 0.375f) / (float)SEA_COARSE_SIZE;
-    start.y = vfract(start.y) + (vz(jitter) - 0.375f) / (float)SEA_COARSE_SIZE;
+    start.x = vfract(start.x) + vx(jitter) / (float)SEA_COARSE_SIZE;
+    start.y = vfract(start.y) + vz(jitter) / (float)SEA_COARSE_SIZE;
     Float2 step = on_tile(sea, sun, direction);
     for (int k = 0; k < count; k++) {
         Int slice =

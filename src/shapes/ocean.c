@@ -5,11 +5,14 @@
 #include "math/random.h"
 #include "math/warp.h"
 
+#include <stdlib.h>
+
 enum {
     LONGEST_PER_TILE = 6,
     WIDEST_RATIO = 20, // of longest to shortest wavelength
     SWELL_MODES = 2,   // the swell has one or two waves in a tile
     FINE_ABOVE_MODES = 40,
+    FINEST = 1024, // samples along a side
 };
 static const float GRAVITY = 9.81f;
 
@@ -114,28 +117,60 @@ static void add_band(Spectrum *spectrum, const Ocean *ocean, float fewest, float
     }
 }
 
+// The cosines and sines of 0 to `modes` crests along a side of `size` samples.
+typedef struct Ripples {
+    float *cosines, *sines;
+    int size;
+} Ripples;
+
+static Ripples make_ripples(int modes, int size, Arena *arena) {
+    size_t count = (size_t)(modes + 1) * size;
+    Ripples ripples = {ARENA_ARRAY(arena, float, count), ARENA_ARRAY(arena, float, count), size};
+    for (size_t i = 0; i < count; i++) {
+        Vec2 turn = warp_circle((float)(i / size * (i % size) % size) / (float)size);
+        ripples.cosines[i] = turn.x;
+        ripples.sines[i] = turn.y;
+    }
+    return ripples;
+}
+
+// Sums the waves that have `i` crests along x, at row `z`: the real and imaginary parts of their height, and the same
+// with each times its crests along z.
+static Vec4 sum_along_z(const Spectrum *spectrum, const Ripples *ripples, int i, int z) {
+    Vec4 sum = {0};
+    for (int j = -spectrum->modes; j <= spectrum->modes; j++) {
+        Vec2 wave = *wave_at(spectrum, i, j);
+        if (wave.x != 0 || wave.y != 0) {
+            float cosine = ripples->cosines[abs(j) * ripples->size + z];
+            float sine = ripples->sines[abs(j) * ripples->size + z] * (j < 0 ? -1.0f : 1.0f);
+            Vec4 turned =
+                (Vec4){wave.x, wave.y, wave.x, wave.y} * cosine + (Vec4){-wave.y, wave.x, -wave.y, wave.x} * sine;
+            sum += turned * (Vec4){1, 1, (float)j, (float)j};
+        }
+    }
+    return sum;
+}
+
 // One row of the tile. Few waves are present, so summing them along each axis in turn beats a full FFT.
-static void synthesize_row(const Spectrum *spectrum, const Vec2 *circle, int size, int z, float *heights,
+static void synthesize_row(const Spectrum *spectrum, const Ripples *ripples, int z, float *restrict heights,
                            Vec2 *slopes) {
     float per_crest = 2 * PI / spectrum->tile;
-    for (int i = -spectrum->modes; i <= spectrum->modes; i++) {
-        Vec3 real = {0}; // of height, slope in x and slope in z
-        Vec3 imaginary = {0};
-        for (int j = -spectrum->modes; j <= spectrum->modes; j++) {
-            Vec2 wave = *wave_at(spectrum, i, j);
-            Vec2 turn = circle[(j * z) & (size - 1)];
-            float re = wave.x * turn.x - wave.y * turn.y;
-            float im = wave.x * turn.y + wave.y * turn.x;
-            real += vec3(re, -im * (float)i * per_crest, -im * (float)j * per_crest);
-            imaginary += vec3(im, re * (float)i * per_crest, re * (float)j * per_crest);
-        }
+    int size = ripples->size;
+    float along_x[FINEST] = {0}, along_z[FINEST] = {0};
+    for (int i = 0; i <= spectrum->modes; i++) {
+        Vec4 ahead = sum_along_z(spectrum, ripples, i, z);
+        Vec4 back = i > 0 ? sum_along_z(spectrum, ripples, -i, z) : vec3_splat(0);
+        Vec4 even = ahead + back, odd = ahead - back;
+        const float *cosines = ripples->cosines + (size_t)i * size, *sines = ripples->sines + (size_t)i * size;
+#pragma omp simd
         for (int x = 0; x < size; x++) {
-            Vec2 turn = circle[(i * x) & (size - 1)];
-            Vec3 value = real * turn.x - imaginary * turn.y;
-            heights[x] += value[0];
-            slopes[x].x += value[1];
-            slopes[x].y += value[2];
+            heights[x] += even[0] * cosines[x] - odd[1] * sines[x];
+            along_x[x] -= (odd[1] * (float)i) * cosines[x] + (even[0] * (float)i) * sines[x];
+            along_z[x] -= even[3] * cosines[x] + odd[2] * sines[x];
         }
+    }
+    for (int x = 0; x < size; x++) {
+        slopes[x] = (Vec2){along_x[x] * per_crest, along_z[x] * per_crest};
     }
 }
 
@@ -151,26 +186,27 @@ static Spectrum make_spectrum(const Ocean *ocean, float time, Arena *arena) {
 
 const HeightField *ocean_waves(const Ocean *ocean, float time, Arena *arena) {
     Spectrum spectrum = make_spectrum(ocean, time, arena);
-    int size = spectrum.modes > FINE_ABOVE_MODES ? 1024 : 512;
+    int size = spectrum.modes > FINE_ABOVE_MODES ? FINEST : FINEST / 2;
     if (ocean->slope == 0 && ocean->swell == 0) {
         size = 1;
     }
-    Vec2 *circle = ARENA_ARRAY(arena, Vec2, size);
-    for (int i = 0; i < size; i++) {
-        circle[i] = warp_circle((float)i / (float)size);
-    }
+    Ripples ripples = make_ripples(spectrum.modes, size, arena);
     size_t count = (size_t)size * size;
     float *heights = ARENA_ARRAY(arena, float, count);
     Vec2 *slopes = ARENA_ARRAY(arena, Vec2, count);
 #pragma omp parallel for
     for (int z = 0; z < size; z++) {
-        synthesize_row(&spectrum, circle, size, z, heights + (size_t)z * size, slopes + (size_t)z * size);
+        synthesize_row(&spectrum, &ripples, z, heights + (size_t)z * size, slopes + (size_t)z * size);
     }
     HeightField *field = ARENA_NEW(arena, HeightField);
     *field = (HeightField){.tile = spectrum.tile, .size = size, .heights = heights, .slopes = slopes};
+    float amplitude = 0, steepest2 = 0;
+#pragma omp parallel for simd reduction(max : amplitude, steepest2)
     for (size_t i = 0; i < count; i++) {
-        field->amplitude = maxf(field->amplitude, fabsf(heights[i]));
-        field->steepest = maxf(field->steepest, sqrtf(square(slopes[i].x) + square(slopes[i].y)));
+        amplitude = maxf(amplitude, fabsf(heights[i]));
+        steepest2 = maxf(steepest2, square(slopes[i].x) + square(slopes[i].y));
     }
+    field->amplitude = amplitude;
+    field->steepest = sqrtf(steepest2);
     return field;
 }

@@ -5,8 +5,8 @@
 void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, Mask active) {
     const Scene *scene = tracer->scene;
     for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
-        RefractedSample sample =
-            lights_sample_refracted(scene->lights, sun, &vertex->context, !vertex->medium, u, active);
+        RefractedSample sample = lights_sample_refracted(
+            scene->lights, sun, &vertex->context, vertex->medium ? NULL : &vertex->surface->footprint, u, active);
         Float3 radiance = mul3(vertex_eval(vertex, sample.direction).value, sample.irradiance);
         Mask is_lit = active & vnot(is_zero3(radiance));
         Shadow shadow = shadow_from(scene, vertex, sample.direction, splat(INFINITY), is_lit);

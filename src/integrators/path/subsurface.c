@@ -23,6 +23,7 @@ static Mask take_walks(Tracer *tracer, const Vertex *vertex, Mask active, Walk w
 static void come_out(Tracer *tracer, Packet *packet, Path path, const Hit *hit, Mask active) {
     Surface surface;
     aggregate_surface_on_ray(&tracer->scene->aggregate, hit, &path.ray, &surface);
+    surface.footprint = path.width;
     surface.view = facing3(surface.normal, facing3(surface.geom_normal, path.ray.direction));
     Vertex exit = {packet, &path, .surface = &surface};
     bsdf_lambertian(surface.view, splat3(1.0f), active, &exit.bsdf);

@@ -99,6 +99,7 @@ static uint64_t shoot_chunk(Caustics *caustics, uint32_t seed, uint32_t chunk) {
         .casters = caustics->casters,
         .surfaces = &caustics->maps.surfaces.bins[chunk],
         .media = &caustics->maps.media.bins[chunk],
+        .footprint = caustics->typical_width * caustics->widening,
         .rng = rng_seeded(seed, chunk),
     };
     photon_bin_clear(tracer.surfaces);

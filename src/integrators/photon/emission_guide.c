@@ -162,8 +162,9 @@ bool emission_guide_learn(const Scene *scene, const Casters *casters, const Impo
 #pragma omp parallel for schedule(dynamic, 8)
         for (uint32_t run = 0; run < RUNS; run++) {
             geometry_prepare_thread();
-            score_run((PhotonTracer){.scene = scene, .casters = casters, .rng = rng_seeded(seed, run)}, importance,
-                      guide, run, scores);
+            score_run(
+                (PhotonTracer){.scene = scene, .casters = casters, .footprint = INFINITY, .rng = rng_seeded(seed, run)},
+                importance, guide, run, scores);
         }
         any_landed |= refit(guide, scores, blends[round], arena);
     }

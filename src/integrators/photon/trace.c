@@ -172,7 +172,8 @@ static void light_by_refraction(PhotonTracer *tracer, const SampleContext *conte
     const Scene *scene = tracer->scene;
     Vec4 u = rng_vec4(&tracer->rng);
     float suns = (float)lights_refracted_count(scene->lights);
-    RefractedSample sample = lights_sample_refracted(scene->lights, (int)(u[2] * suns), context, true, u, true);
+    RefractedSample sample =
+        lights_sample_refracted(scene->lights, (int)(u[2] * suns), context, &tracer->footprint, u, true);
     Ray ray = surface_ray(surface, sample.direction);
     ray.length = sample.distance;
     flux->medium = medium_toward_light(scene, surface, ray, sample.water);

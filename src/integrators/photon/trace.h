@@ -10,6 +10,7 @@ typedef struct PhotonTracer {
     const Scene *scene;
     const Casters *casters;
     PhotonBin *surfaces, *media;
+    float footprint; // detail in the light that is finer than this does not matter
     Rng rng;
     uint64_t rays;
 } PhotonTracer;
