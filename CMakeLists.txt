@@ -77,11 +77,14 @@ endforeach()
 
 add_subdirectory(packaging)
 
+add_library(bench_loops STATIC EXCLUDE_FROM_ALL bench/lanes/loops.c)
+target_link_libraries(bench_loops PUBLIC shoal_core)
+add_in_lanes(bench_loops bench/lanes/loops.c)
 file(GLOB benches CONFIGURE_DEPENDS bench/*.c)
 foreach(source ${benches})
     get_filename_component(name ${source} NAME_WE)
     add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
-    target_link_libraries(bench_${name} PRIVATE shoal_core)
+    target_link_libraries(bench_${name} PRIVATE bench_loops)
 endforeach()
 
 if(SHOAL_TESTS)

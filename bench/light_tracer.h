@@ -36,7 +36,7 @@ static inline Ball ball_about_everything(const Scene *scene, Vec3 eye) {
         SampleContext context = {bounds_center(bounds) +
                                  2 * bounds_radius(bounds) * warp_sphere(rng_float(&rng), rng_float(&rng))};
         LightSample light;
-        if (lights_sample(scene->lights, &context, rng_vec4(&rng), &light) && light.distance < INFINITY) {
+        if (lights_sample(scene->lights, &context, rng_vec4(&rng), true, &light) && light.distance < INFINITY) {
             bounds = bounds_with(bounds, context.position + light.direction * light.distance);
         }
     }
@@ -54,7 +54,7 @@ static inline bool emit(const LightTracer *tracer, LightPath *path) {
     SampleContext context = {ball.center + outward * ball.radius,
                              .time = lerp(scene->aggregate.shutter_open, scene->aggregate.shutter_close, u[3])};
     LightSample light;
-    if (!lights_sample(scene->lights, &context, rng_vec4(&path->rng), &light) ||
+    if (!lights_sample(scene->lights, &context, rng_vec4(&path->rng), true, &light) ||
         (light.distance < INFINITY) != wants_lamp) {
         return false;
     }
@@ -66,7 +66,7 @@ static inline bool emit(const LightTracer *tracer, LightPath *path) {
     }
     path->flux = light.radiance * (2 * 4 * PI * square(ball.radius) * cosine / light.pdf);
     path->throughput = vec3_splat(1);
-    path->medium = light.medium;
+    path->medium = lights_medium(scene->lights, light.source);
     return cosine > 0 && (wants_lamp || !aggregate_is_under_field(&scene->aggregate, path->ray.origin));
 }
 
@@ -75,7 +75,8 @@ static inline Vec3 pixel_direction(const Scene *scene, float x, float y) {
 }
 
 // `intensity` is the fraction of the path's flux that goes to a unit of solid angle toward the eye.
-static inline void splat(const LightTracer *tracer, LightPath *path, Ray to_eye, const Medium *medium, Vec3 intensity) {
+static inline void join_to_eye(const LightTracer *tracer, LightPath *path, Ray to_eye, const Medium *medium,
+                               Vec3 intensity) {
     const Scene *scene = tracer->scene;
     const View *view = &scene->settings.view;
     Vec2 at;
@@ -87,7 +88,8 @@ static inline void splat(const LightTracer *tracer, LightPath *path, Ray to_eye,
         vec3_length(vec3_cross(pixel_direction(scene, at.x + 0.5f, at.y) - pixel_direction(scene, at.x - 0.5f, at.y),
                                pixel_direction(scene, at.x, at.y + 0.5f) - pixel_direction(scene, at.x, at.y - 0.5f)));
     Vec3 radiance = path->flux * path->throughput * intensity / (square(to_eye.length) * solid_angle) *
-                    shadow_visibility(scene, to_eye, medium, true, &path->rng, &(uint64_t){0});
+                    shadow_visibility(scene, &(Shadow){to_eye, medium_id(medium), true},
+                                      &(Stream){rng_bits(&path->rng)}, true, &(uint64_t){0});
     for (int channel = 0; channel < 3; channel++) {
 #pragma omp atomic
         tracer->sums[3 * ((size_t)at.y * view->width + (size_t)at.x) + channel] += radiance[channel];
@@ -99,8 +101,8 @@ static inline void scatter_in_medium(const LightTracer *tracer, LightPath *path,
     Vec3 position = ray_at(&path->ray, distance);
     Ray to_eye = {position, vec3_normalize(tracer->eye - position), vec3_length(tracer->eye - position),
                   path->ray.time};
-    splat(tracer, path, to_eye, path->medium,
-          vec3_splat(phase_eval(phase, vec3_dot(path->ray.direction, to_eye.direction))));
+    join_to_eye(tracer, path, to_eye, path->medium,
+                vec3_splat(phase_eval(phase, vec3_dot(path->ray.direction, to_eye.direction))));
     Vec4 u = rng_vec4(&path->rng);
     path->ray = (Ray){position, phase_sample(phase, path->ray.direction, u[0], u[1]), INFINITY, path->ray.time};
 }
@@ -112,9 +114,10 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
     Surface seen = *surface; // as the camera sees it
     seen.view = vec3_normalize(tracer->eye - surface->position);
     material_bsdf(material, &seen, rng_float(&path->rng), &bsdf);
-    splat(tracer, path, surface_ray_to(surface, seen.view, vec3_length(tracer->eye - surface->position)),
-          scene_medium_beyond(SCENE_, surface, seen.view, path->medium),
-          bsdf_eval(&bsdf, surface->view).value * fabsf(vec3_dot(seen.view, normal) / vec3_dot(surface->view, normal)));
+    join_to_eye(tracer, path, surface_ray_to(surface, seen.view, vec3_length(tracer->eye - surface->position)),
+                scene_medium_beyond(tracer->scene, surface, seen.view, path->medium),
+                bsdf_eval(&bsdf, surface->view).value *
+                    fabsf(vec3_dot(seen.view, normal) / vec3_dot(surface->view, normal)));
 
     BsdfSample sample;
     material_bsdf(material, surface, rng_float(&path->rng), &bsdf);
@@ -126,7 +129,7 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
         sample.weight * fabsf(vec3_dot(surface->view, bsdf.frame.z) * vec3_dot(sample.direction, normal) /
                               (vec3_dot(surface->view, normal) * vec3_dot(sample.direction, bsdf.frame.z)));
     Vec3 side = surface_side(surface, sample.lobes & LOBE_TRANSMIT);
-    path->medium = scene_medium_beyond(SCENE_, surface, side, path->medium);
+    path->medium = scene_medium_beyond(tracer->scene, surface, side, path->medium);
     path->ray = surface_ray_from(surface, side, sample.direction);
     return vec3_dot(side, sample.direction) > 0;
 }
@@ -140,8 +143,8 @@ static inline void follow_light(const LightTracer *tracer, LightPath *path) {
         path->ray.length = hit.distance;
         DistanceSample drawn = {.weight = vec3_splat(1)};
         if (path->medium) {
-            drawn =
-                medium_sample_distance(path->medium, &path->ray, path->throughput, rng_float(&path->rng), &path->rng);
+            Flight flight = {path->throughput, rng_float(&path->rng), rng_bits(&path->rng)};
+            drawn = medium_sample_distance(path->medium, &path->ray, &flight, true);
         }
         path->throughput *= drawn.weight;
         Surface surface;
@@ -153,7 +156,7 @@ static inline void follow_light(const LightTracer *tracer, LightPath *path) {
         } else {
             aggregate_surface_on_ray(&scene->aggregate, &hit, &path->ray, &surface);
             if (surface_is_interface(&surface, rng_float(&path->rng))) {
-                path->medium = scene_medium_beyond(SCENE_, &surface, path->ray.direction, path->medium);
+                path->medium = scene_medium_beyond(scene, &surface, path->ray.direction, path->medium);
                 path->ray = surface_ray(&surface, path->ray.direction);
             } else if (depth++, !scatter_on_surface(tracer, path, &surface)) {
                 return;

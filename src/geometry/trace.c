@@ -125,7 +125,7 @@ static Mask intersect_loose_spheres(const Aggregate *aggregate, const Ray *ray, 
     for (int i = 0; i < aggregate->accelerator->loose_count; i++) {
         const Geometry *sphere = aggregate->accelerator->loose_spheres[i];
         Float3 origin = move_vector(&sphere->to_shape, sub3(ray->origin, sphere->pole_position));
-        SphereRoots roots;
+        SphereRoots roots = {0};
         Mask meets = sphere_roots(sphere->radius, origin, move_vector(&sphere->to_shape, ray->direction),
                                   vmin(hit->distance, ray->length), &roots);
         if (vany(meets)) {

@@ -22,13 +22,21 @@ typedef bool Mask;
 #define PER_LANE
 #define PER_WIDTH(name)
 #else
+// A Float of four lanes must not be the same type as a Vec3, or `splat3` could not tell them apart.
+#if LANES > 4
 typedef float Float __attribute__((vector_size(4 * LANES)));
+#elif defined(__clang__)
+typedef float Float __attribute__((ext_vector_type(LANES)));
+#else
+typedef _Float32 Float __attribute__((vector_size(4 * LANES)));
+#endif
 typedef int32_t Int __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Bits __attribute__((vector_size(4 * LANES)));
 typedef Int Mask; // the result of a comparison. Combine them with &, | and `vnot`
 #define LANE(variable, i) ((variable)[i])
 #define PER_LANE [LANES] // after the name of a pointer that differs from lane to lane
-                  // After the declaration of what a kernel file defines: each width has its own.
+
+// After the declaration of what a kernel file defines: each width has its own.
 #define PER_WIDTH(name) __asm__(#name "_" LANES_BUILD)
 #endif
 

@@ -40,15 +40,18 @@ static ALWAYS_INLINE unsigned mask_lanes(Mask mask) {
 
 #else
 
-#if LANES == 16 && defined(__AVX512DQ__)
-#define X86(name) _mm512_##name
-#elif LANES == 8 && defined(__AVX2__)
-#define X86(name) _mm256_##name
-#elif LANES == 4 && defined(__SSE2__)
-#define X86(name) _mm_##name
-#endif
 #ifdef __AVX2__
 #include <immintrin.h>
+#endif
+#if LANES == 16 && defined(__AVX512DQ__)
+#define X86(name) _mm512_##name
+typedef __m512 Register;
+#elif LANES == 8 && defined(__AVX2__)
+#define X86(name) _mm256_##name
+typedef __m256 Register;
+#elif LANES == 4 && defined(__SSE2__)
+#define X86(name) _mm_##name
+typedef __m128 Register;
 #endif
 
 static ALWAYS_INLINE Bits float_bits(Float x) {
@@ -84,13 +87,13 @@ static ALWAYS_INLINE Bits bselect(Mask mask, Bits yes, Bits no) {
 
 #ifdef X86
 static ALWAYS_INLINE Float vsqrt(Float x) {
-    return X86(sqrt_ps)(x);
+    return (Float)X86(sqrt_ps)((Register)x);
 }
 static ALWAYS_INLINE Float native_min(Float a, Float b) {
-    return X86(min_ps)(a, b);
+    return (Float)X86(min_ps)((Register)a, (Register)b);
 }
 static ALWAYS_INLINE Float native_max(Float a, Float b) {
-    return X86(max_ps)(a, b);
+    return (Float)X86(max_ps)((Register)a, (Register)b);
 }
 
 // Bit i is set for lane i.
@@ -98,7 +101,7 @@ static ALWAYS_INLINE unsigned mask_lanes(Mask mask) {
 #if LANES == 16
     return _mm512_movepi32_mask((__m512i)mask);
 #else
-    return (unsigned)X86(movemask_ps)((Float)mask);
+    return (unsigned)X86(movemask_ps)((Register)mask);
 #endif
 }
 #else

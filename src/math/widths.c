@@ -11,9 +11,12 @@ typedef struct Build {
 } Build;
 
 #ifdef __x86_64__
-#define HAS_AVX2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+#define HAS_AVX2                                                                                                       \
+    (!getenv("SHOAL_NO_AVX2") && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&                    \
+     __builtin_cpu_supports("bmi2"))
 #define HAS_AVX512                                                                                                     \
-    (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+    (HAS_AVX2 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&                           \
+     __builtin_cpu_supports("avx512bw"))
 #define BUILD_x8                                                                                                       \
     { "8", HAS_AVX2, true }
 #define BUILD_x16                                                                                                      \

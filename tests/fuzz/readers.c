@@ -168,7 +168,7 @@ static bool run_program(const char *path, Load *load) {
     Surface surface = {.position = {0.3f, -2, 7}, .normal = {0, 1, 0}, .uv = {0.25f, 0.5f}, .footprint = 0.01f};
     Vec3 value = shader_eval(shader, &surface);
     require(!isnan(value[0]) && !isnan(value[1]) && !isnan(value[2]), "a program never gives NaN");
-    shader_bound(shader, (Bounds){vec3_splat(-1), vec3_splat(2)}, 0);
+    shader_bound(shader, &(Box){vec3_splat(-1), vec3_splat(2)}, 0, true);
     return true;
 }
 

@@ -1,5 +1,6 @@
 // Coarse, vast and distant geometry, as it shows in a picture.
 #include "integrators/scenes.h"
+#include "math/random.h"
 #include "math/warp.h"
 
 TestSuite(holding, .init = workspace_open, .fini = workspace_close);

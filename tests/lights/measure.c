@@ -13,14 +13,18 @@ const Scene *lit_scene(const char *world) {
 LightHit light_along(const Scene *scene, Vec3 origin, Vec3 direction, const SampleContext *from) {
     Hit hit;
     LightHit sum = {0};
-    float time = from ? from->time : 0;
+    bool weighed = from != NULL;
+    const SampleContext anywhere = {0};
+    from = weighed ? from : &anywhere;
+    float time = from->time;
     if (aggregate_intersect(&scene->aggregate, &(Ray){origin, direction, INFINITY, time}, &hit)) {
         Surface surface;
         aggregate_surface(&scene->aggregate, &hit, direction, time, &surface);
-        return appearance_of(surface.geometry)->emitter ? lights_at_surface(scene->lights, &surface, from) : sum;
+        return appearance_of(surface.geometry)->emitter ? lights_at_surface(scene->lights, &surface, from, weighed)
+                                                        : sum;
     }
     for (int i = 0; i < lights_infinite_count(scene->lights); i++) {
-        LightHit one = lights_at_infinity(scene->lights, i, direction, from);
+        LightHit one = lights_at_infinity(scene->lights, i, direction, from, weighed);
         sum.radiance += one.radiance;
         sum.pdf += one.pdf;
     }
@@ -30,7 +34,7 @@ LightHit light_along(const Scene *scene, Vec3 origin, Vec3 direction, const Samp
 static Vec3 one_estimate(const Scene *scene, const SampleContext *context, uint32_t index, bool combines) {
     Vec3 sum = vec3_splat(0);
     LightSample light;
-    if (lights_sample(scene->lights, context, unit_from_bits4(sobol_point(index, 1)), &light) &&
+    if (lights_sample(scene->lights, context, unit_from_bits4(sobol_point(index, 1)), true, &light) &&
         !aggregate_occluded(&scene->aggregate, &(Ray){context->position, light.direction, light.distance})) {
         float cosine = vec3_dot(light.direction, context->normal);
         float weight = combines && !light.is_delta ? mis_weight(light.pdf, cosine * INV_PI) : 1;

@@ -12,7 +12,7 @@ static const SampleContext ANY_SIDE = {.position = {0, 0, 0}};
 static bool draw(const void *scene, Vec3 u, Vec3 *direction) {
     LightSample light = {0};
     const Scene *own = scene;
-    bool found = lights_sample(own->lights, &ANY_SIDE, u, &light) && !light.is_delta;
+    bool found = lights_sample(own->lights, &ANY_SIDE, u, true, &light) && !light.is_delta;
     *direction = light.direction;
     return found && !aggregate_occluded(&own->aggregate, &(Ray){ANY_SIDE.position, light.direction, light.distance});
 }
@@ -79,7 +79,7 @@ Test(sampling, a_sheltered_receiver_gets_only_lights_that_have_a_place) {
         lit_scene("LightSource 'infinite' LightSource 'distant' LightSource 'point' 'point3 from' [0 0 1]");
     SampleContext sheltered = {.is_sheltered = true};
     LightSample light;
-    cr_assert(lights_sample(scene->lights, &sheltered, vec3(0.5f, 0.5f, 0.01f), &light));
+    cr_assert(lights_sample(scene->lights, &sheltered, vec3(0.5f, 0.5f, 0.01f), true, &light));
     cr_expect(light.distance < INFINITY && light.pdf == 1);
-    cr_expect_eq(lights_at_infinity(scene->lights, 0, vec3(0, 0, 1), &sheltered).pdf, 0);
+    cr_expect_eq(lights_at_infinity(scene->lights, 0, vec3(0, 0, 1), &sheltered, true).pdf, 0);
 }

@@ -50,7 +50,7 @@ static double check_tree(uint32_t count) {
         double mean = 0;
         double second_moment = 0;
         for (uint32_t i = 0; i < count; i++) {
-            float probability = tree_probability(&tree, &context, i);
+            float probability = tree_probability(&tree, &context, i, true);
             float light = irradiance_from(&all_bounds[i], &context);
             if (light > 0 && !(probability > 0)) {
                 cr_assert_fail("light %u of %u reaches, but is never chosen", i, count);
@@ -61,9 +61,9 @@ static double check_tree(uint32_t count) {
         }
         cr_expect_leq(total, 1.0001);
         variance += mean > 0 ? (second_moment / (mean * mean) - 1) / RECEIVERS : 0;
-        uint32_t chosen = 0;
-        float probability = tree_sample(&tree, &context, rng_float(&rng), &chosen);
-        cr_expect(probability == 0 || fabsf(probability / tree_probability(&tree, &context, chosen) - 1) < 1e-4f);
+        int32_t chosen = 0;
+        float probability = tree_sample(&tree, &context, rng_float(&rng), true, &chosen);
+        cr_expect(probability == 0 || fabsf(probability / tree_probability(&tree, &context, chosen, true) - 1) < 1e-4f);
     }
     return variance;
 }
@@ -85,6 +85,6 @@ Test(tree, lights_in_one_place_are_chosen_by_intensity_and_dark_ones_never) {
     }
     LightTree tree = tree_build(all_bounds, COUNT, workspace.arena);
     for (uint32_t i = 0; i < COUNT; i++) {
-        cr_expect_float_eq(tree_probability(&tree, &(SampleContext){0}, i), (float)i / 4950, 1e-6);
+        cr_expect_float_eq(tree_probability(&tree, &(SampleContext){0}, i, true), (float)i / 4950, 1e-6);
     }
 }

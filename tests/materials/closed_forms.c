@@ -46,12 +46,11 @@ Test(materials, metal_reflectance_is_its_colour_head_on) {
 Test(materials, glass_follows_snell_and_scales_only_camera_paths) {
     const Material *glass = make_material("dielectric", "");
     Bsdf bsdf;
-    BsdfSample lobes[2];
     shade_flat(glass, direction_at(30), &bsdf);
-    cr_assert_eq(bsdf_specular(&bsdf, lobes), 2);
-    expect_near(lobes[0].direction, direction_at(-30), 1e-6f, "mirror");
-    expect_near(lobes[1].direction, -direction_at(degrees(asinf(0.5f / 1.5f))), 1e-6f, "Snell");
-    expect_near(lobes[0].weight + lobes[1].weight, vec3_splat(1), 1e-6f, "all the light");
+    SpecularLobes lobes = bsdf_specular(&bsdf);
+    expect_near(lobes.reflected.direction, direction_at(-30), 1e-6f, "mirror");
+    expect_near(lobes.transmitted.direction, -direction_at(degrees(asinf(0.5f / 1.5f))), 1e-6f, "Snell");
+    expect_near(lobes.reflected.weight + lobes.transmitted.weight, vec3_splat(1), 1e-6f, "all the light");
 
     BsdfSample sample;
     cr_assert(bsdf_sample(&bsdf, vec3_splat(0.9f), TRANSPORT_CAMERA, &sample));
@@ -60,17 +59,17 @@ Test(materials, glass_follows_snell_and_scales_only_camera_paths) {
     expect_near(sample.weight, vec3_splat(1), 1e-6f, "photon");
 
     shade_flat(glass, -direction_at(45), &bsdf);
-    cr_assert_eq(bsdf_specular(&bsdf, lobes), 1);
-    expect_near(lobes[0].weight, vec3_splat(1), 0, "total internal reflection");
+    lobes = bsdf_specular(&bsdf);
+    cr_expect_eq(lobes.transmitted.lobes, 0);
+    expect_near(lobes.reflected.weight, vec3_splat(1), 0, "total internal reflection");
 }
 
 Test(materials, a_pane_reflects_from_both_faces) {
     Bsdf bsdf;
-    BsdfSample lobes[2];
     shade_flat(make_material("thindielectric", ""), -direction_at(0), &bsdf);
-    cr_assert_eq(bsdf_specular(&bsdf, lobes), 2);
-    expect_near(lobes[0].weight, vec3_splat(0.08f / 1.04f), 1e-6f, "reflected");
-    expect_near(lobes[1].direction, direction_at(0), 1e-6f, "straight on");
+    SpecularLobes lobes = bsdf_specular(&bsdf);
+    expect_near(lobes.reflected.weight, vec3_splat(0.08f / 1.04f), 1e-6f, "reflected");
+    expect_near(lobes.transmitted.direction, direction_at(0), 1e-6f, "straight on");
 }
 
 Test(materials, lossless_ones_fill_the_furnace) {

@@ -130,11 +130,12 @@ Test(layers, subsurface_has_the_colour_asked_for) {
                &bsdf);
     cr_assert(bsdf_sample(&bsdf, vec3_splat(0.9f), TRANSPORT_CAMERA, &entry));
     cr_assert_eq(entry.lobes, LOBE_SUBSURFACE | LOBE_TRANSMIT);
-    expect_relative(bsdf.interior->sigma_a + bsdf.interior->sigma_s, vec3(0.5f, 1, 2), 1e-5f, "extinction");
+    expect_relative(bsdf_interior(&bsdf)->sigma_a + bsdf_interior(&bsdf)->sigma_s, vec3(0.5f, 1, 2), 1e-5f,
+                    "extinction");
     Rng rng = rng_seeded(13, 0);
     Vec3 returned = {0};
     for (int i = 0; i < 3 * DEEP_WALKS; i++) {
-        returned[i % 3] += walk_beneath(bsdf.interior, i % 3, entry.direction, &rng) / DEEP_WALKS;
+        returned[i % 3] += walk_beneath(bsdf_interior(&bsdf), i % 3, entry.direction, &rng) / DEEP_WALKS;
     }
     expect_near(returned * entry.weight, vec3(0.8f, 0.4f, 0.1f), 0.02f, "colour");
 }
@@ -142,7 +143,7 @@ Test(layers, subsurface_has_the_colour_asked_for) {
 Test(layers, subsurface_knows_measured_media) {
     Bsdf bsdf;
     shade_flat(make_material("subsurface", "\"string name\" \"Skin1\" \"float scale\" 10"), direction_at(0), &bsdf);
-    expect_relative(bsdf.interior->sigma_s, vec3(7.4f, 8.8f, 10.1f), 1e-5f, "scattering");
+    expect_relative(bsdf_interior(&bsdf)->sigma_s, vec3(7.4f, 8.8f, 10.1f), 1e-5f, "scattering");
     cr_assert_null(try_material("subsurface", "\"string name\" \"Marbel\""));
     expect_message("did you mean 'Marble'");
 }

@@ -69,10 +69,10 @@ Test(normals, glass_loses_no_light_however_its_normal_leans) {
         surface.normal = warp_cosine(u[2], u[3]);
         Bsdf bsdf;
         material_bsdf(glass, &surface, 0.5f, &bsdf);
-        BsdfSample lobes[2];
-        int count = bsdf_specular(&bsdf, lobes);
+        SpecularLobes both = bsdf_specular(&bsdf);
+        const BsdfSample lobes[] = {both.reflected, both.transmitted};
         float total = 0;
-        for (int lobe = 0; lobe < count; lobe++) {
+        for (int lobe = 0; lobe < 2; lobe++) {
             bool crosses = lobes[lobe].direction[2] * surface.view[2] < 0;
             total += crosses == ((lobes[lobe].lobes & LOBE_TRANSMIT) != 0) ? lobes[lobe].weight[0] : 0;
         }

@@ -18,15 +18,20 @@ static void expect_net(const Vec4 *points) {
 
 static SamplePlan plan;
 
+static Vec4 numbers_of(int x, int y, int set) {
+    Sampler sampler = sampler_start(&plan, x, y);
+    sampler.next_set = set;
+    return sampler_next(&plan, &sampler, true);
+}
+
 Test(sampler, passes_stratify_every_set_of_a_pixel) {
     sample_plan_init(&plan, 7);
-    for (unsigned set = 0; set < SAMPLER_SETS; set += 9) {
+    for (int set = 0; set < SAMPLER_SETS; set += 9) {
         Vec4 points[POINTS];
         bool taken[4][POINTS] = {0};
         for (uint32_t pass = 0; pass < POINTS; pass++) {
             sample_plan_set_pass(&plan, pass);
-            Sampler sampler = sampler_start(&plan, 41, 1003);
-            points[pass] = sampler_set(&sampler, set);
+            points[pass] = numbers_of(41, 1003, set);
             for (int lane = 0; lane < 4; lane++) {
                 cr_assert(!taken[lane][(int)(points[pass][lane] * POINTS)]);
                 taken[lane][(int)(points[pass][lane] * POINTS)] = true;
@@ -40,8 +45,7 @@ Test(sampler, neighbouring_pixels_stratify_one_pass) {
     sample_plan_init(&plan, 3);
     Vec4 points[POINTS];
     for (int i = 0; i < POINTS; i++) {
-        Sampler sampler = sampler_start(&plan, 48 + i % 16, 16 + i / 16);
-        points[i] = sampler_set(&sampler, 1);
+        points[i] = numbers_of(48 + i % 16, 16 + i / 16, 1);
     }
     expect_net(points);
 }
@@ -51,8 +55,7 @@ Test(sampler, sets_are_independent) {
     double sum = 0;
     for (uint32_t pass = 0; pass < 1 << 12; pass++) {
         sample_plan_set_pass(&plan, pass);
-        Sampler sampler = sampler_start(&plan, 0, 0);
-        sum += sampler_set(&sampler, 1)[0] * sampler_set(&sampler, 2)[0];
+        sum += numbers_of(0, 0, 1)[0] * numbers_of(0, 0, 2)[0];
     }
     cr_expect_float_eq(sum / (1 << 12), 0.25, 0.005);
 }

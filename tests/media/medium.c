@@ -1,5 +1,6 @@
 #include "media/medium.h"
 
+#include "math/stream.h"
 #include "shaderlang/graph.h"
 #include "support/near.h"
 #include "support/workspace.h"
@@ -32,7 +33,7 @@ static Budget true_budget(const Medium *medium, const Ray *ray) {
     Budget budget = {.crossed = vec3_splat(1)};
     float step = ray->length / STEPS;
     for (int i = 0; i < STEPS; i++) {
-        MediumPoint point = medium_at(medium, ray_at(ray, ((float)i + 0.5f) * step), 0);
+        MediumPoint point = medium_at(medium, ray_at(ray, ((float)i + 0.5f) * step), 0, true);
         Vec3 half = vec3_exp(-0.5f * step * (point.sigma_a + point.sigma_s));
         budget.scattered += budget.crossed * half * point.sigma_s * step;
         budget.emitted += budget.crossed * half * point.emitted * step;
@@ -45,14 +46,16 @@ static void expect_unbiased(const Medium *medium, Ray ray) {
     Budget flown = {0};
     Vec3 marched = vec3_splat(0);
     Vec3 forced = vec3_splat(0);
-    Rng rng = rng_seeded(1, 2);
+    Stream stream = {1};
     for (int i = 0; i < TRIES; i++) {
-        DistanceSample drawn = medium_sample_distance(medium, &ray, vec3(1, 0.5f, 2), rng_float(&rng), &rng);
+        Flight flight = {vec3(1, 0.5f, 2), stream_float(&stream, true), stream_bits(&stream, true)};
+        DistanceSample drawn = medium_sample_distance(medium, &ray, &flight, true);
         *(drawn.scattered ? &flown.scattered : &flown.crossed) += drawn.weight;
         flown.emitted += drawn.emitted;
-        drawn = medium_sample_scatter(medium, &ray, vec3_splat(1), rng_float(&rng), &rng);
+        flight = (Flight){vec3_splat(1), stream_float(&stream, true), stream_bits(&stream, true), .must_scatter = true};
+        drawn = medium_sample_distance(medium, &ray, &flight, true);
         forced += drawn.scattered ? drawn.weight : vec3_splat(0);
-        marched += medium_transmittance(medium, &ray, &rng);
+        marched += medium_transmittance(medium, &ray, stream_bits(&stream, true), true);
     }
     Budget truth = true_budget(medium, &ray);
     expect_near(marched / TRIES, truth.crossed, 0.004f, "transmittance");
@@ -105,10 +108,9 @@ Test(medium, jerlov_types_have_their_published_coefficients) {
 
 Test(medium, an_endless_ray_ends) {
     Ray ray = {vec3_splat(0), vec3(0, 1, 0), INFINITY, 0};
-    Rng rng = rng_seeded(1, 1);
-    expect_near(medium_transmittance(make_medium("water", "\"string density\" \"position y -\""), &ray, &rng),
+    expect_near(medium_transmittance(make_medium("water", "\"string density\" \"position y -\""), &ray, 1, true),
                 vec3_splat(1), 0, "clear");
-    expect_near(medium_transmittance(make_medium("water", "\"string density\" \"position y\""), &ray, &rng),
+    expect_near(medium_transmittance(make_medium("water", "\"string density\" \"position y\""), &ray, 2, true),
                 vec3_splat(0), 1e-6f, "murky");
 }
 

@@ -52,7 +52,7 @@ Test(phase, fournier_forand_has_its_published_figures) {
     const float fractions[] = {0.2546f, 0.7119f, 0.9817f};
     const float angles[] = {1, 10, 90};
     for (int i = 0; i < 3; i++) {
-        cr_expect_float_eq(degrees(acosf(phase.type->sample_cosine(&phase, fractions[i]))), angles[i],
+        cr_expect_float_eq(degrees(acosf(phase_fournier_forand.sample_cosine(&phase, fractions[i]))), angles[i],
                            0.03f * angles[i]);
     }
 }

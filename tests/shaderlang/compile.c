@@ -19,7 +19,7 @@ Test(compile, constants_leave_no_code) {
                                            "time 2 time vec y"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         const Shader *shader = compile(programs[i]);
-        cr_expect(shader->is_constant && count_instructions(shader, OP_END) == 0, "%s", programs[i]);
+        cr_expect(count_instructions(shader, OP_END) == 0, "%s", programs[i]);
     }
 }
 
@@ -29,14 +29,14 @@ Test(compile, folding_keeps_the_type) {
     cr_expect_not(graph_is_vector(workspace.load.graph, parse("position 0 dot")));
 }
 
-Test(compile, channels_fraction_their_work) {
+Test(compile, channels_share_their_work) {
     Node outputs[] = {parse("position 3 * noise 1 +"), NO_NODE, parse("3 position * noise abs")};
     const Shader *shader = shader_compile(&workspace.load, outputs, 3, NO_PLACE);
     cr_expect_eq(count_instructions(shader, op_noise), 1);
     cr_expect_eq(count_instructions(shader, OP_END), 5);
     Surface surface = floor_at(0.3f, 0.4f, 0);
     Vec3 values[3];
-    shader_eval_all(shader, &surface, values);
+    shader_run(shader, &surface, NULL, true, values);
     expect_near(vec3_abs(values[0] - 1), values[2], 1e-6f, "two outputs");
     expect_near(values[1], vec3_splat(0), 0, "an absent output");
 }
@@ -60,13 +60,13 @@ Test(compile, a_tree_knows_what_it_reads) {
     cr_expect_not(graph_needs_detail(graph, parse("position noise surf_norm *")));
 }
 
-static void expect_bound(const char *program, Bounds region, float low, float high) {
-    Bounds bound = shader_bound(compile(program), region, 2);
+static void expect_bound(const char *program, Box region, float low, float high) {
+    Box bound = shader_bound(compile(program), &region, 2, true);
     expect_near(vec3(bound.low[0], bound.high[0], 0), vec3(low, high, 0), 1e-5f, program);
 }
 
 Test(compile, bounds_are_tight) {
-    Bounds box = {{-1, 0, 2}, {2, 1, 4}};
+    Box box = {{-1, 0, 2}, {2, 1, 4}};
     expect_bound("position z 0.5 * 1 +", box, 2, 3);
     expect_bound("position x dup *", box, 0, 4);
     expect_bound("position magnitude", box, 2, sqrtf(21));

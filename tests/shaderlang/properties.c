@@ -136,7 +136,7 @@ Test(properties, each_value_lies_within_its_bound) {
         const Shader *shader = compile(program.text);
         Vec3 corner = random_vector(&rng, 3);
         Bounds box = {corner, corner + rng_vec4(&rng) * powf(10, 1 - 3 * rng_float(&rng))};
-        Bounds bound = shader_bound(shader, box, 0.7f);
+        Box bound = shader_bound(shader, &(Box){box.low, box.high}, 0.7f, true);
         for (int i = 0; i < 4 * POINTS; i++) {
             Vec3 point = box.low + rng_vec4(&rng) * (box.high - box.low);
             Surface surface = {.position = point, .object_position = point, .time = 0.7f};
@@ -157,7 +157,7 @@ Test(properties, no_program_gives_nan) {
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
             Surface surface = random_surface(&rng, sizes[i]);
             surface.footprint = sizes[rng_bits(&rng) % COUNT_OF(sizes)];
-            Bounds bound = shader_bound(shader, (Bounds){-vec3_abs(surface.view), vec3_abs(surface.color)}, 1);
+            Box bound = shader_bound(shader, &(Box){-vec3_abs(surface.view), vec3_abs(surface.color)}, 1, true);
             if (!vec3_is_finite(shader_eval(shader, &surface)) || !vec3_is_finite(bound.low + bound.high)) {
                 cr_assert_fail("with inputs of size %g: %s", sizes[i], program.text);
             }

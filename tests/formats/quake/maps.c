@@ -22,7 +22,7 @@ static float light_on_floor(const Scene *scene, float x, float y) {
     float sum = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         LightSample light;
-        if (lights_sample(scene->lights, &context, unit_from_bits4(sobol_point(i, 1)), &light) &&
+        if (lights_sample(scene->lights, &context, unit_from_bits4(sobol_point(i, 1)), true, &light) &&
             !aggregate_occluded(&scene->aggregate, &(Ray){context.position, light.direction, light.distance})) {
             sum += color_luminance(light.radiance) * light.direction[2] / light.pdf;
         }
@@ -85,7 +85,7 @@ Test(quake_maps, the_sun_shines_in_at_the_sky_whatever_lies_beyond) {
     cr_expect_float_eq(sunlight, 0.7071f, 0.02f);
     Surface sky = surface_along(scene, MIDDLE, UP);
     cr_expect_str_eq(appearance_of(sky.geometry)->material->group, "sky");
-    Vec3 seen = lights_at_surface(scene->lights, &sky, NULL).radiance;
+    Vec3 seen = lights_at_surface(scene->lights, &sky, &(SampleContext){0}, false).radiance;
     cr_expect(seen[2] > 0 && seen[0] == 0);
 }
 
@@ -184,7 +184,7 @@ Test(quake_maps, patches_and_shader_scripts) {
     cr_expect_float_eq(patch.position[0], 40, 1e-3, "a quadratic curve goes half way to its control");
     cr_expect_gt(patch.geom_normal[0], 0.9f);
     Surface lamp = surface_along(scene, MIDDLE - 9 * AHEAD, UP);
-    Vec3 glow = lights_at_surface(scene->lights, &lamp, NULL).radiance;
+    Vec3 glow = lights_at_surface(scene->lights, &lamp, &(SampleContext){0}, false).radiance;
     cr_expect(glow[0] > 0 && glow[1] == 0);
 }
 
@@ -217,7 +217,7 @@ Test(quake_maps, a_stage_glows_only_if_it_is_added_after_the_baked_light) {
     cr_expect_gt(color[0], 2 * color[1]);
     Surface glowing =
         ceiling_with(STAGE("map textures/grey") LIGHTMAP_STAGE STAGE("map textures/red\nblendfunc add"), &scene);
-    cr_expect_gt(lights_at_surface(scene->lights, &glowing, NULL).radiance[0], 0);
+    cr_expect_gt(lights_at_surface(scene->lights, &glowing, &(SampleContext){0}, false).radiance[0], 0);
 }
 
 Test(quake_maps, a_portal_is_a_mirror_unless_it_fades_with_distance) {

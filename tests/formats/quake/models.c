@@ -44,7 +44,7 @@ Test(quake_models, seams_skins_groups_and_glow) {
         scene = load_in_game("progs/a.mdl", (InputOptions){.skin = 1}, late ? 1.7f : 1.2f);
         Surface surface = surface_along(scene, BEFORE_FRONT, BACKWARD);
         surface.time = scene->time;
-        Vec3 glow = lights_at_surface(scene->lights, &surface, NULL).radiance;
+        Vec3 glow = lights_at_surface(scene->lights, &surface, &(SampleContext){0}, false).radiance;
         cr_expect(late ? glow[0] >= 1 && glow[2] == 0 : vec3_is_zero(glow));
     }
     cr_expect_null(try_in_game("progs/a.mdl", (InputOptions){.skin = 2}, 0, NULL));
