@@ -8,6 +8,9 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+// A descriptor for reading an ordinary file within the limit. On failure, reports and returns -1.
+MUST_USE int file_open(const char *path, Diag *diag, Place place, size_t *size);
+
 // Reads a whole file, unpacking gzip. `place` is where it was asked for.
 MUST_USE bool file_read(const char *path, Arena *arena, Diag *diag, Place place, Bytes *bytes);
 

@@ -105,15 +105,24 @@ static bool check_file(Reading *reading, int descriptor) {
     return reading->size_on_disk <= LIMIT_FILE_BYTES || refuse_size(reading);
 }
 
+int file_open(const char *path, Diag *diag, Place place, size_t *size) {
+    Reading reading = {.path = path, .diag = diag, .place = place};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe would wait for a writer
+    if (descriptor < 0) {
+        refuse(&reading, strerror(errno));
+    } else if (!check_file(&reading, descriptor)) {
+        close(descriptor);
+        descriptor = -1;
+    }
+    *size = reading.size_on_disk;
+    return descriptor;
+}
+
 bool file_read(const char *path, Arena *arena, Diag *diag, Place place, Bytes *bytes) {
     Reading reading = {.path = path, .arena = arena, .diag = diag, .place = place};
     const char *doing = arena_format(arena, "reading '%s'", path);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe would wait for a writer
+    int descriptor = file_open(path, diag, place, &reading.size_on_disk);
     if (descriptor < 0) {
-        return refuse(&reading, strerror(errno));
-    }
-    if (!check_file(&reading, descriptor)) {
-        close(descriptor);
         return false;
     }
     reading.descriptor = descriptor;

@@ -35,7 +35,7 @@ static void note_gaps(const Trace *trace, Diag *diag) {
 static bool make_output(const Arguments *arguments, const Merged *merged, Load *load, Output *output) {
     Arena *arena = load->arena;
     const ExrFile *extras = &merged->extras;
-    bool layers = extras->parts.count == 0 || exr_floats(extras->parts.items[0], "direct.R");
+    bool layers = extras->parts.count == 0 || exr_find_channel(extras->parts.items[0], "direct.R", false);
     bool is_partial = arguments_has(arguments, "--partial");
     StyleRequest request = style_request_from(arguments, arena);
     request.guides = merged->wants_guides;

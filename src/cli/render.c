@@ -145,12 +145,12 @@ static bool settle_files(Session *session) {
     }
     PixelRect part = view_cropped(&session->job.settings->view);
     for (size_t i = 0; i < session->path_count; i++) {
-        if (!output_check_format(session->paths[i], part.width, part.height, session->diag)) {
+        if (!output_check_format(session->paths[i], part.width, part.height, session->diag) ||
+            (writes && !image_prepare_format(session->paths[i], session->diag))) {
             return false;
         }
     }
-    return session->diag->errors == 0 &&
-           (!writes || ((!session->frames || frames_check(session)) && image_prepare_library(session->diag)));
+    return session->diag->errors == 0 && (!writes || !session->frames || frames_check(session));
 }
 
 static void delete_json(void *json) {

@@ -22,7 +22,8 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     load->finder.folder = path_folder(input, arena);
     StyleRequest request = style_request_from(arguments, arena);
     GuidedPicture guided;
-    if (!guided_read(input, arena, diag, &guided)) {
+    ExrFile file;
+    if (!guided_open(input, arena, diag, &guided, &file)) {
         return EXIT_FAILED;
     }
     if (!request.style && !guided.style && !request.svg) {
@@ -35,6 +36,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     Styling styling;
     bool ok = styling_prepare_saved(&styling, &request, &guided, load) &&
               destinations_spare(&destinations, load->finder.inputs) &&
+              guided_restore(&guided, &file, styling_guides_read(&styling, &guided), input, arena, diag) &&
               styling_finish(&styling, &guided, input, arena, diag, &output) &&
               deliver_to_all(&destinations, &output, (Mark){.is_finished = true}, paths, path_count);
     return ok ? EXIT_DONE : EXIT_FAILED;

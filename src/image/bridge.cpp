@@ -354,7 +354,7 @@ void *encode_file(const char *name, const BridgePart *parts, int count, const ch
             specs.push_back(spec_of_part(parts[i], output->format_name()));
         }
         if (comment) {
-            specs[0].attribute(strcmp(output->format_name(), "png") == 0 ? "Comment" : "ImageDescription", comment);
+            specs[0].attribute("ImageDescription", comment);
         }
         require(count == 1 ? output->open(name, specs[0]) : output->open(several.path, count, specs.data()), *output);
         for (int i = 0; i < count; i++) {

@@ -1,14 +1,14 @@
 // Puts EXR files together in memory, and looks things up in them.
 #include "image/exr.h"
 
-ExrPart *exr_add_part(ExrFile *file, Arena *arena, const char *name, int width, int height) {
+ExrPart *exr_new_part(ExrFile *file, Arena *arena, const char *name, int width, int height) {
     ExrPart *part = ARENA_NEW(arena, ExrPart);
     *part = (ExrPart){.name = name, .width = width, .height = height};
     ARRAY_PUSH(arena, &file->parts, part);
     return part;
 }
 
-void exr_add_channel(ExrPart *part, Arena *arena, const char *name, ExrType type, const void *values, size_t stride) {
+void exr_new_channel(ExrPart *part, Arena *arena, const char *name, ExrType type, const void *values, size_t stride) {
     ARRAY_PUSH(arena, &part->channels, (ExrChannel){name, type, (void *)values, stride});
 }
 
@@ -47,7 +47,7 @@ void exr_add_image(ExrPart *part, Arena *arena, const char *layer, const char *l
                    const Image *image) {
     assert(image->width == part->width && image->height == part->height && (int)strlen(letters) <= image->channels);
     for (int i = 0; letters[i]; i++) {
-        exr_add_channel(part, arena, channel_name(layer, letters[i], arena), type, image->pixels + i, image->channels);
+        exr_new_channel(part, arena, channel_name(layer, letters[i], arena), type, image->pixels + i, image->channels);
     }
 }
 
@@ -60,7 +60,7 @@ ExrPart *exr_find_part(const ExrFile *file, const char *name) {
     return NULL;
 }
 
-static const ExrChannel *find_channel(const ExrPart *part, const char *name, bool is_uint) {
+const ExrChannel *exr_find_channel(const ExrPart *part, const char *name, bool is_uint) {
     for (size_t i = 0; i < part->channels.count; i++) {
         const ExrChannel *channel = &part->channels.items[i];
         if (strcmp(channel->name, name) == 0 && (channel->type == EXR_UINT) == is_uint) {
@@ -71,12 +71,12 @@ static const ExrChannel *find_channel(const ExrPart *part, const char *name, boo
 }
 
 const float *exr_floats(const ExrPart *part, const char *channel) {
-    const ExrChannel *found = find_channel(part, channel, false);
+    const ExrChannel *found = exr_find_channel(part, channel, false);
     return found ? found->values : NULL;
 }
 
 const uint32_t *exr_uints(const ExrPart *part, const char *channel) {
-    const ExrChannel *found = find_channel(part, channel, true);
+    const ExrChannel *found = exr_find_channel(part, channel, true);
     return found ? found->values : NULL;
 }
 
@@ -88,23 +88,4 @@ const char *exr_text(const ExrPart *part, const char *name) {
 const double *exr_numbers(const ExrPart *part, const char *name, int count) {
     const ExrAttribute *attribute = find_attribute(part, name);
     return attribute && attribute->count == count ? attribute->numbers : NULL;
-}
-
-bool exr_get_image(const ExrPart *part, const char *layer, const char *letters, Arena *arena, Image *image) {
-    Image joined = {0};
-    for (int i = 0; letters[i]; i++) {
-        const ExrChannel *channel = find_channel(part, channel_name(layer, letters[i], arena), false);
-        if (!channel) {
-            return false;
-        }
-        if (i == 0) {
-            joined = image_create(arena, part->width, part->height, (int)strlen(letters));
-        }
-        const float *values = channel->values;
-        for (size_t pixel = 0; pixel < image_area(&joined); pixel++) {
-            joined.pixels[pixel * joined.channels + i] = values[pixel * channel->stride];
-        }
-    }
-    *image = joined;
-    return true;
 }

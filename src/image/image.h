@@ -1,6 +1,7 @@
 // image/image.h: pictures in memory and in files.
 //
-// Files go through OpenImageIO, which is loaded on first use. All functions are safe from any thread.
+// Files go through OpenImageIO, which is loaded on first use; only PNGs are written without it.
+// All functions are safe from any thread.
 #pragma once
 
 #include "base/file.h"
@@ -53,6 +54,7 @@ MUST_USE bool image_encode(const char *name, const Image *image, const char *com
 
 // Loads OpenImageIO now, for work that must not find it missing at the end.
 MUST_USE bool image_prepare_library(Diag *diag);
+MUST_USE bool image_prepare_format(const char *name, Diag *diag); // only if such a file needs it
 
 // Draws UTF-8 text on an RGB picture, in DejaVu Sans `size` pixels high. Its baseline starts at `x`, `y`.
 MUST_USE bool image_draw_text(Image *image, int x, int y, const char *text, int size, Vec3 color, Diag *diag);

@@ -1,54 +1,53 @@
 // Blurs a raster across surfaces but not from one to another, in widening steps along each axis in turn.
+#include "math/widths.h"
 #include "npr/canvas.h"
+#include "npr/smooth_rows.h"
 
-typedef struct Patch {
-    Vec3 normal;
-    float depth;
-    uint32_t material;
-    bool is_broken; // shares its pixel, as leaves do: its normal says little about its neighbours'
-} Patch;
-
-static const float LEAST_COSINE = 0.8f, MOST_DEPTH_FRACTION = 0.06f;
-
-static bool joins(const Patch *a, const Patch *b) {
-    return a->material == b->material && fabsf(a->depth - b->depth) <= MOST_DEPTH_FRACTION * a->depth &&
-           ((a->is_broken && b->is_broken) || vec3_dot(a->normal, b->normal) > LEAST_COSINE);
-}
-
-static void smooth_along(const Raster *from, Raster *to, const Patch *patches, int dx, int dy, float range) {
-    float sharpness = 1 / square(range);
+static void smooth_along(SmoothStep *step, int dx, int dy) {
+    __typeof__(smooth_row) *smooth = AT_CHOSEN_WIDTH(smooth_row);
+    step->dx = dx;
+    step->dy = dy;
 #pragma omp parallel for
-    for (int y = 0; y < from->height; y++) {
-        for (int x = 0; x < from->width; x++) {
-            size_t pixel = (size_t)y * from->width + x;
-            Vec4 sum = from->pixels[pixel];
-            float total = 1;
-            for (int sign = -1; sign <= 1; sign += 2) {
-                size_t tap = pixel + sign * ((ptrdiff_t)dy * from->width + dx);
-                if (raster_holds(from, x + sign * dx, y + sign * dy) && joins(&patches[pixel], &patches[tap])) {
-                    Vec3 change = from->pixels[tap] - from->pixels[pixel];
-                    float weight = 0.75f * saturate(1 - sharpness * vec3_dot(change, change));
-                    sum += weight * from->pixels[tap];
-                    total += weight;
-                }
-            }
-            to->pixels[pixel] = sum / total;
-        }
+    for (int y = 0; y < step->height; y++) {
+        smooth(step, y);
+    }
+    for (int i = 0; i < 4; i++) {
+        float *spare = step->from[i];
+        step->from[i] = step->to[i];
+        step->to[i] = spare;
     }
 }
 
 void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range) {
+    const size_t area = raster_area(raster), stride = area + 2 * (size_t)SMOOTH_SLACK;
     Arena *scratch = arena_create(canvas->scratch);
-    Patch *patches = ARENA_ARRAY(scratch, Patch, raster_area(raster));
-#pragma omp parallel for
-    for (size_t i = 0; i < raster_area(raster); i++) {
-        const GuidePoint *point = &canvas->guides->points[i];
-        patches[i] = (Patch){point->normal, point->depth, point->material, point->next != 0};
+    float *planes = ARENA_ARRAY(scratch, float, 13 * stride) + SMOOTH_SLACK;
+    Patches patches = {
+        {planes, planes + stride, planes + 2 * stride}, planes + 3 * stride, (int32_t *)planes + 4 * stride};
+    SmoothStep step = {patches, .width = raster->width, .height = raster->height, .sharpness = 1 / square(range)};
+    for (int i = 0; i < 4; i++) {
+        step.from[i] = planes + (5 + i) * stride;
+        step.to[i] = planes + (9 + i) * stride;
     }
-    Raster other = raster_create(scratch, raster->width, raster->height);
-    for (int step = 1; step <= (int)radius; step *= 2) {
-        smooth_along(raster, &other, patches, step, 0, range);
-        smooth_along(&other, raster, patches, 0, step, range);
+#pragma omp parallel for
+    for (size_t i = 0; i < area; i++) {
+        const GuidePoint *point = &canvas->guides->points[i];
+        for (int k = 0; k < 3; k++) {
+            patches.normal[k][i] = point->normal[k];
+        }
+        patches.depth[i] = point->depth;
+        patches.kind[i] = (int32_t)(2 * point->material + (point->next != 0));
+        for (int k = 0; k < 4; k++) {
+            step.from[k][i] = raster->pixels[i][k];
+        }
+    }
+    for (int reach = 1; reach <= (int)radius; reach *= 2) {
+        smooth_along(&step, reach, 0);
+        smooth_along(&step, 0, reach);
+    }
+#pragma omp parallel for
+    for (size_t i = 0; i < area; i++) {
+        raster->pixels[i] = (Vec4){step.from[0][i], step.from[1][i], step.from[2][i], step.from[3][i]};
     }
     arena_destroy(scratch);
 }

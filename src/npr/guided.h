@@ -41,9 +41,16 @@ void guided_round(GuidedPicture *guided);
 // Adds the guides as further parts of a file whose first part is the picture.
 void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena);
 
-// Takes the guides, light and haze from a file that was read, if it has them. False, after reporting, if they are
-// damaged or of a later version.
-MUST_USE bool guided_restore(GuidedPicture *guided, const ExrFile *file, const char *path, Arena *arena, Diag *diag);
+// The others come only with the first, which includes light and haze.
+typedef enum GuideParts { GUIDES_SURFACES = 1, GUIDES_EDGES = 2, GUIDES_SHADOWS = 4, GUIDES_WHOLE = 7 } GuideParts;
 
-// Reads a saved trace, or any plain picture.
+// Takes the style, the time and the `wanted` parts from an opened file, if it has guides. False, after reporting, if
+// they are damaged or of a later version.
+MUST_USE bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wanted, const char *path,
+                             Arena *arena, Diag *diag);
+
+// Reads a saved trace, or any plain picture, but for its guides. `file` is left empty unless it is an EXR.
+MUST_USE bool guided_open(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided, ExrFile *file);
+
+// Both of the above, with all parts.
 MUST_USE bool guided_read(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided);

@@ -218,6 +218,7 @@ const StageType stage_lines = {
              {0},
          }},
     .needs_guides = true,
+    .also_reads = GUIDES_EDGES,
     .limits_itself = true,
     .run = run,
 };

@@ -167,6 +167,7 @@ const StageType stage_shadows = {
              {0},
          }},
     .needs_guides = true,
+    .also_reads = GUIDES_SHADOWS,
     .limits_itself = true,
     .run = run,
 };

@@ -18,7 +18,8 @@ typedef struct Stage {
 typedef struct StageType {
     TypeInfo info;
     bool needs_guides;
-    bool limits_itself; // heeds `canvas_chooses`; any other stage is run on the whole picture and masked afterwards
+    GuideParts also_reads; // beside the surfaces
+    bool limits_itself;    // heeds `canvas_chooses`; any other stage is run on the whole picture and masked afterwards
     // Checks what the table cannot, and reads files. It leaves parameters that give the same result without those
     // files or the scene, since they are saved with a trace. May be NULL. On failure, reports and returns false.
     bool (*prepare)(Stage *stage, Load *load);

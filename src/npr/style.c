@@ -120,13 +120,13 @@ bool style_bind(Style *style, Load *load) {
     return true;
 }
 
-bool style_needs_guides(const Style *style) {
+GuideParts style_guides_read(const Style *style) {
+    GuideParts parts = 0;
     for (size_t i = 0; i < style->stages.count; i++) {
-        if (style->stages.items[i].needs_guides) {
-            return true;
-        }
+        const Stage *stage = &style->stages.items[i];
+        parts |= stage->needs_guides ? GUIDES_SURFACES | stage->type->also_reads : 0;
     }
-    return false;
+    return parts;
 }
 
 bool style_has_stage(const Style *style, const char *name) {

@@ -28,7 +28,7 @@ bool style_has_target(const Style *style, const char *setting, Arena *arena);
 // Checks the parameters, reads the files that they name, and drops the stages that are not enabled.
 MUST_USE bool style_bind(Style *style, Load *load);
 
-bool style_needs_guides(const Style *style); // of a bound style
+GuideParts style_guides_read(const Style *style); // of a bound style
 bool style_has_stage(const Style *style, const char *name);
 
 // Whether `style_apply` can run it on this picture.

@@ -28,7 +28,7 @@ Output output_create(const Trace *trace, bool layers, Arena *arena) {
     const Film *film = &trace->film;
     Output output = {.shown = look_apply(&trace->look, &trace->picture.color, arena),
                      .exr = {film->full_width, film->full_height}};
-    ExrPart *part = exr_add_part(&output.exr, arena, "picture", film->width, film->height);
+    ExrPart *part = exr_new_part(&output.exr, arena, "picture", film->width, film->height);
     part->x0 = film->x0;
     part->y0 = film->y0;
     add_light(part, arena, "", &trace->picture.color, trace->half_floats);

@@ -24,8 +24,8 @@ void partial_embed(Output *output, const Trace *trace, bool wants_guides, Arena 
     for (int i = 0; i < SUMS_PIECES; i++) {
         cursor = mempcpy(cursor, sums.pieces[i].data, sums.pieces[i].size);
     }
-    ExrPart *part = exr_add_part(&output->exr, arena, SUMS_PART, WORDS_A_ROW, (int)rows);
-    exr_add_channel(part, arena, SUMS_CHANNEL, EXR_UINT, padded, 1);
+    ExrPart *part = exr_new_part(&output->exr, arena, SUMS_PART, WORDS_A_ROW, (int)rows);
+    exr_new_channel(part, arena, SUMS_CHANNEL, EXR_UINT, padded, 1);
     exr_set_numbers(part, arena, SUMS_SIZE, (double[]){(double)size}, 1);
 }
 
@@ -49,7 +49,11 @@ static bool read_part(const char *path, Arena *arena, Diag *diag, Trace *trace, 
     if (!image_can_encode(path)) {
         return file_read(path, arena, diag, NO_PLACE, &bytes) && sums_decode(path, bytes, arena, diag, trace);
     }
-    if (!exr_read(path, arena, diag, file)) {
+    if (!exr_open(path, arena, diag, file)) {
+        return false;
+    }
+    ExrPart *sums = exr_find_part(file, SUMS_PART);
+    if (sums && !exr_load(sums, arena)) {
         return false;
     }
     if (!extract_sums(file, &bytes)) {

@@ -41,7 +41,7 @@ static bool complete(Styling *styling, Load *load) {
     styling->request.guides |= request->is_partial && styling->style.stages.count > 0;
     styling->saved = styling->style.stages.count > 0 ? text_to_save(styling, load) : NULL;
     bool has_paper = request->is_animation && styling->style.stages.count > 0;
-    styling->needs_guides = request->guides || request->svg || has_paper || style_needs_guides(&styling->style);
+    styling->needs_guides = request->guides || request->svg || has_paper || style_guides_read(&styling->style);
     return true;
 }
 
@@ -92,6 +92,11 @@ bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const 
         return false;
     }
     return complete(styling, load);
+}
+
+GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guided) {
+    return (styling->request.guides ? GUIDES_WHOLE : 0) | (guided->is_animated ? GUIDES_SURFACES : 0) |
+           style_guides_read(&styling->style) | style_guides_read(&styling->svg_only);
 }
 
 static GuidedPicture plain_picture(const Trace *trace) {
@@ -153,7 +158,7 @@ bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const
     Arena *arena = load->arena;
     Diag *diag = load->diag;
     GuidedPicture guided = plain_picture(trace);
-    if (!guided_restore(&guided, stored, name, arena, diag)) {
+    if (!guided_restore(&guided, stored, GUIDES_WHOLE, name, arena, diag)) {
         return false;
     }
     if (has_guides(&guided) && trace->picture.layer_variance.pixels) {

@@ -42,6 +42,9 @@ MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided
 MUST_USE bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided,
                                     Load *load);
 
+// What it will read of a saved trace. In an animation, paper holds on to the surfaces.
+GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guided);
+
 // Styles a trace that has no scene, such as a sum of parts, with any guides that `stored`, the file called `name`,
 // holds. If the trace has its layers, the light is taken from them and not from the file.
 MUST_USE bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const ExrFile *stored,

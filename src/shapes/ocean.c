@@ -81,7 +81,7 @@ typedef struct Spectrum {
 } Spectrum;
 
 static Vec2 *wave_at(const Spectrum *spectrum, int i, int j) {
-    return &spectrum->waves[(j + spectrum->modes) * (2 * spectrum->modes + 1) + i + spectrum->modes];
+    return &spectrum->waves[(i + spectrum->modes) * (2 * spectrum->modes + 1) + j + spectrum->modes];
 }
 
 static Vec2 phase_of(const Ocean *ocean, Rng *rng, float wavenumber, float time) {
@@ -134,21 +134,20 @@ static Ripples make_ripples(int modes, int size, Arena *arena) {
     return ripples;
 }
 
-// Sums the waves that have `i` crests along x, at row `z`: the real and imaginary parts of their height, and the same
+// Sums the waves that have `i` crests along x, at one row: the real and imaginary parts of their height, and the same
 // with each times its crests along z.
-static Vec4 sum_along_z(const Spectrum *spectrum, const Ripples *ripples, int i, int z) {
-    Vec4 sum = {0};
+static Vec4 sum_along_z(const Spectrum *spectrum, const float *cosines, const float *sines, int i) {
+    float real = 0, imaginary = 0, steep_real = 0, steep_imaginary = 0;
+#pragma omp simd reduction(+ : real, imaginary, steep_real, steep_imaginary)
     for (int j = -spectrum->modes; j <= spectrum->modes; j++) {
-        Vec2 wave = *wave_at(spectrum, i, j);
-        if (wave.x != 0 || wave.y != 0) {
-            float cosine = ripples->cosines[abs(j) * ripples->size + z];
-            float sine = ripples->sines[abs(j) * ripples->size + z] * (j < 0 ? -1.0f : 1.0f);
-            Vec4 turned =
-                (Vec4){wave.x, wave.y, wave.x, wave.y} * cosine + (Vec4){-wave.y, wave.x, -wave.y, wave.x} * sine;
-            sum += turned * (Vec4){1, 1, (float)j, (float)j};
-        }
+        const Vec2 *wave = wave_at(spectrum, i, j);
+        float x = wave->x * cosines[j] - wave->y * sines[j], y = wave->y * cosines[j] + wave->x * sines[j];
+        real += x;
+        imaginary += y;
+        steep_real += x * (float)j;
+        steep_imaginary += y * (float)j;
     }
-    return sum;
+    return (Vec4){real, imaginary, steep_real, steep_imaginary};
 }
 
 // One row of the tile. Few waves are present, so summing them along each axis in turn beats a full FFT.
@@ -157,9 +156,16 @@ static void synthesize_row(const Spectrum *spectrum, const Ripples *ripples, int
     float per_crest = 2 * PI / spectrum->tile;
     int size = ripples->size;
     float along_x[FINEST] = {0}, along_z[FINEST] = {0};
+    float turns[2][2 * FINEST + 1];
+    float *row_cosines = turns[0] + FINEST, *row_sines = turns[1] + FINEST;
+    for (int j = 0; j <= spectrum->modes; j++) {
+        row_cosines[j] = row_cosines[-j] = ripples->cosines[(size_t)j * size + z];
+        row_sines[j] = ripples->sines[(size_t)j * size + z];
+        row_sines[-j] = -row_sines[j];
+    }
     for (int i = 0; i <= spectrum->modes; i++) {
-        Vec4 ahead = sum_along_z(spectrum, ripples, i, z);
-        Vec4 back = i > 0 ? sum_along_z(spectrum, ripples, -i, z) : vec3_splat(0);
+        Vec4 ahead = sum_along_z(spectrum, row_cosines, row_sines, i);
+        Vec4 back = i > 0 ? sum_along_z(spectrum, row_cosines, row_sines, -i) : vec3_splat(0);
         Vec4 even = ahead + back, odd = ahead - back;
         const float *cosines = ripples->cosines + (size_t)i * size, *sines = ripples->sines + (size_t)i * size;
 #pragma omp simd

@@ -40,9 +40,7 @@ void await_file(const char *name) {
 }
 
 ExrFile workspace_exr(const char *name) {
-    ExrFile file;
-    cr_assert(exr_read(workspace_path(name), workspace.arena, &workspace.diag, &file), "%s", workspace.messages);
-    return file;
+    return read_whole_exr(workspace_path(name));
 }
 
 void expect_same_picture(const char *name, const char *wanted_name) {

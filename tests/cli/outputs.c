@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "support/files.h"
 
 #include "image/look.h"
 #include "support/near.h"
@@ -24,8 +25,7 @@ Test(outputs, the_look_is_applied_to_a_png_and_recorded_in_an_exr) {
     const char *layers[] = {"direct", "indirect", "caustic", "inscatter"};
     Image sum = image_create(workspace.arena, 20, 10, 3);
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
-        Image layer;
-        cr_assert(exr_get_image(part, layers[i], "RGB", workspace.arena, &layer));
+        Image layer = exr_layer(part, layers[i]);
         cr_expect_gt(picture_mean(&layer)[0], 0, "%s", layers[i]);
         for (size_t value = 0; value < image_area(&sum) * 3; value++) {
             sum.pixels[value] += layer.pixels[value];

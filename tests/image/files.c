@@ -1,5 +1,6 @@
 #include "support/files.h"
 #include "image/exr.h"
+#include "math/color.h"
 #include "support/near.h"
 #include "support/program.h"
 #include "support/render.h"
@@ -80,24 +81,23 @@ Test(image_files, an_exr_keeps_parts_channels_and_attributes) {
     const uint32_t ids[] = {0, 0xffffffffU, 16777217, 7, 8, 9};
     const float halves[] = {0.5f, 1, 2, 0.25f, -3, 1024};
     ExrFile file = {.full_width = 30, .full_height = 20};
-    ExrPart *first = exr_add_part(&file, arena, "picture", 5, 4);
+    ExrPart *first = exr_new_part(&file, arena, "picture", 5, 4);
     first->x0 = 11;
     exr_add_image(first, arena, "", "RGB", EXR_FLOAT, &image);
     exr_set_text(first, arena, "shoal:note", "two\nlines");
     exr_set_numbers(first, arena, "shoal:one", (double[]){16777217.5}, 1);
-    ExrPart *second = exr_add_part(&file, arena, "list", 3, 2);
-    exr_add_channel(second, arena, "id", EXR_UINT, ids, 1);
-    exr_add_channel(second, arena, "half", EXR_HALF, halves, 1);
+    ExrPart *second = exr_new_part(&file, arena, "list", 3, 2);
+    exr_new_channel(second, arena, "id", EXR_UINT, ids, 1);
+    exr_new_channel(second, arena, "half", EXR_HALF, halves, 1);
     for (int count = 2; count <= 17; count++) {
         exr_set_numbers(second, arena, arena_format(arena, "shoal:n%d", count), (double[17]){1, 2.5}, count);
     }
     workspace_write_exr("a.exr", &file);
 
-    ExrFile back;
-    cr_assert(exr_read(workspace_path("a.exr"), arena, &workspace.diag, &back), "%s", workspace.messages);
+    ExrFile back = read_whole_exr(workspace_path("a.exr"));
     cr_assert(back.parts.count == 2 && back.full_width == 30 && back.parts.items[0]->x0 == 11);
     Image picture;
-    cr_assert(exr_get_image(back.parts.items[0], "", "RGB", arena, &picture));
+    cr_assert(exr_read_color(back.parts.items[0], arena, &picture));
     cr_expect_eq(picture_difference(&picture, &image), 0);
     cr_expect_str_eq(exr_text(back.parts.items[0], "shoal:note"), "two\nlines");
     cr_expect_eq(exr_numbers(back.parts.items[0], "shoal:one", 1)[0], 16777217.5);
@@ -109,6 +109,49 @@ Test(image_files, an_exr_keeps_parts_channels_and_attributes) {
         const double *numbers = exr_numbers(list, arena_format(arena, "shoal:n%d", count), count);
         cr_expect(numbers && numbers[1] == 2.5, "an attribute of %d numbers", count);
     }
+}
+
+// Every half, and floats and whole numbers from all over their range, as another library wrote them.
+Test(image_files, an_exr_reads_the_same_in_every_lossless_compression) {
+    enum { WIDTH = 331, HEIGHT = 100, AREA = WIDTH * HEIGHT, HALVES = 31 << 10 };
+    Arena *arena = workspace.arena;
+    float *halves = ARENA_ARRAY(arena, float, AREA), *floats = ARENA_ARRAY(arena, float, AREA);
+    uint32_t *wholes = ARENA_ARRAY(arena, uint32_t, AREA);
+    for (int i = 0; i < AREA; i++) {
+        int exponent = i % HALVES >> 10, sign = i % 3 ? 1 : -1;
+        halves[i] = (float)sign * ldexpf((float)((i & 1023) + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
+        floats[i] = ldexpf((float)(sign * i), i % 100 - 50);
+        wholes[i] = (uint32_t)i * 0x9e3779b9U;
+    }
+    static const char *const compressions[] = {"none", "rle", "zips", "zip", "piz", "pxr24"};
+    for (size_t i = 0; i < COUNT_OF(compressions); i++) {
+        ExrFile file = {0};
+        ExrPart *part = exr_new_part(&file, arena, "", WIDTH, HEIGHT);
+        part->y0 = 5;
+        exr_set_text(part, arena, "compression", compressions[i]);
+        exr_new_channel(part, arena, "half", EXR_HALF, halves, 1);
+        exr_new_channel(part, arena, "float", EXR_FLOAT, floats, 1);
+        exr_new_channel(part, arena, "whole", EXR_UINT, wholes, 1);
+        const ExrPart *back = read_whole_exr(workspace_write_exr("a.exr", &file)).parts.items[0];
+        cr_expect_arr_eq(exr_floats(back, "half"), halves, AREA * sizeof *halves, "%s", compressions[i]);
+        cr_expect_arr_eq(exr_floats(back, "float"), floats, AREA * sizeof *floats, "%s", compressions[i]);
+        cr_expect_arr_eq(exr_uints(back, "whole"), wholes, AREA * sizeof *wholes, "%s", compressions[i]);
+    }
+}
+
+Test(image_files, a_png_holds_the_nearest_srgb_level) {
+    Image image = image_create(workspace.arena, 30000, 1, 3);
+    for (int i = 0; i < 3 * image.width; i++) {
+        image.pixels[i] = square((float)i / 89000);
+    }
+    RawImage back;
+    cr_assert(
+        image_read_raw(workspace_write_image("a.png", &image), workspace.arena, &workspace.diag, NO_PLACE, &back));
+    float worst = 0;
+    for (int i = 0; i < 3 * image.width; i++) {
+        worst = maxf(worst, fabsf((float)back.bytes[i] - 255 * srgb_from_linear(saturate(image.pixels[i]))));
+    }
+    cr_expect_lt(worst, 0.5001f);
 }
 
 Test(image_files, text_is_drawn_above_its_baseline) {

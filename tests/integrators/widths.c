@@ -3,6 +3,8 @@
 #include "math/widths.h"
 #include "integrators/scenes.h"
 
+#include "support/files.h"
+
 #include <omp.h>
 #include <stdlib.h>
 

@@ -17,7 +17,7 @@ static GuidedPicture read_trace(const char *path) {
 Test(saved, every_preset_gives_the_same_picture_from_memory_and_from_the_file) {
     GuidedPicture memory = traced(BALL_ON_FLOOR);
     ExrFile file = {0};
-    exr_add_image(exr_add_part(&file, workspace.arena, "picture", SIDE, SIDE), workspace.arena, "", "RGB", EXR_FLOAT,
+    exr_add_image(exr_new_part(&file, workspace.arena, "picture", SIDE, SIDE), workspace.arena, "", "RGB", EXR_FLOAT,
                   &memory.color);
     guided_store(&memory, &file, workspace.arena);
     workspace_write_exr("trace.exr", &file);
@@ -58,8 +58,7 @@ Test(saved, version_1_still_opens) {
 }
 
 static ExrFile kept_file(void) {
-    ExrFile file = {0};
-    cr_assert(exr_read(KEPT, workspace.arena, &workspace.diag, &file));
+    ExrFile file = read_whole_exr(KEPT);
     // The writer sets the standard attributes itself.
     for (size_t i = 0; i < file.parts.count; i++) {
         ExrPart *part = file.parts.items[i];

@@ -6,3 +6,9 @@
 
 const char *workspace_write_image(const char *name, const Image *image);
 const char *workspace_write_exr(const char *name, const ExrFile *file);
+
+// With all its pixels.
+ExrFile read_whole_exr(const char *path);
+
+// LAYER.R, LAYER.G and LAYER.B of one of its parts.
+Image exr_layer(const ExrPart *part, const char *layer);

@@ -1,0 +1,60 @@
+#include "image/png.h"
+
+#include <endian.h>
+#include <libdeflate.h>
+#include <string.h>
+
+enum { FILTER_UP = 2, QUICKEST = 1, LONGEST_CHUNK = 1 << 30, FRAMING_BYTES = 256 };
+
+static uint8_t *put_number(uint8_t *to, size_t number) {
+    return mempcpy(to, &(uint32_t){htobe32((uint32_t)number)}, sizeof(uint32_t));
+}
+
+static uint8_t *put_chunk(uint8_t *to, const char type[4], const void *data, size_t size) {
+    uint8_t *checked = put_number(to, size);
+    uint8_t *end = mempcpy(mempcpy(checked, type, 4), data, size);
+    return put_number(end, libdeflate_crc32(0, checked, (size_t)(end - checked)));
+}
+
+static Bytes pack_rows(const uint8_t *rgb, size_t row_bytes, int height, Arena *arena) {
+    size_t size = (row_bytes + 1) * height;
+    uint8_t *filtered = arena_alloc(arena, size, 1);
+#pragma omp parallel for
+    for (int y = 0; y < height; y++) {
+        const uint8_t *row = rgb + y * row_bytes;
+        uint8_t *restrict to = filtered + y * (row_bytes + 1);
+        *to++ = FILTER_UP;
+        for (size_t x = 0; x < row_bytes; x++) {
+            to[x] = (uint8_t)(row[x] - (y > 0 ? (row - row_bytes)[x] : 0));
+        }
+    }
+    size_t room = libdeflate_zlib_compress_bound(NULL, size);
+    uint8_t *packed = arena_alloc(arena, room, 1);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(QUICKEST);
+    if (!compressor) {
+        memory_exhausted();
+    }
+    size = libdeflate_zlib_compress(compressor, filtered, size, packed, room);
+    libdeflate_free_compressor(compressor);
+    return (Bytes){packed, size};
+}
+
+Bytes png_encode(const uint8_t *rgb, int width, int height, const char *comment, Arena *arena) {
+    static const uint8_t magic[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+    uint8_t header[13] = {[8] = 8, 2}; // eight bits, RGB
+    put_number(put_number(header, width), height);
+    Bytes rows = pack_rows(rgb, 3 * (size_t)width, height, arena);
+    size_t text_size = comment ? sizeof "Comment" + strlen(comment) : 0;
+    uint8_t *file = arena_alloc(arena, rows.size + text_size + FRAMING_BYTES, 1);
+    uint8_t *end = put_chunk(mempcpy(file, magic, sizeof magic), "IHDR", header, sizeof header);
+    end = put_chunk(end, "sRGB", &(uint8_t){0}, 1);
+    if (comment) {
+        char *text = arena_format(arena, "Comment %s", comment);
+        text[strlen("Comment")] = '\0';
+        end = put_chunk(end, "tEXt", text, text_size);
+    }
+    for (size_t done = 0; done < rows.size; done += LONGEST_CHUNK) {
+        end = put_chunk(end, "IDAT", rows.data + done, MIN(rows.size - done, (size_t)LONGEST_CHUNK));
+    }
+    return (Bytes){file, (size_t)(put_chunk(end, "IEND", "", 0) - file)};
+}
