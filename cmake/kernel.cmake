@@ -4,7 +4,7 @@ file(GLOB_RECURSE kernel CONFIGURE_DEPENDS src/integrators/path/*.c src/lights/t
 list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
         camera/rays
-        geometry/height_field geometry/surface geometry/trace
+        geometry/height_field geometry/short_list geometry/surface geometry/trace
         lights/area lights/choose lights/cone lights/environment_look_up lights/refracted lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle
         materials/bsdf materials/normals materials/plugin_model materials/shade

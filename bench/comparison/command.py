@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, load, quake, ranks, samples, stopping, threads
+from .sections import caustics, equal_error, growth, load, quake, ranks, samples, stopping, threads, waiting
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -19,6 +19,7 @@ SECTIONS = {
     "ranks": ranks,
     "stopping": stopping,
     "load": load,
+    "waiting": waiting,
     "quake": quake,
     "growth": growth,
 }
@@ -35,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add("section", choices=SECTIONS)
     add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders; in quake, maps")
     add("--shoal", type=Path, default=CHECKOUT / "build/shoal", help="the program (build/shoal)")
+    add("--earlier", type=Path, help="an earlier Shoal's program, for samples and waiting")
     add("--pbrt", type=Path, help="pbrt-v4's program")
     add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
     add("--cycles", type=Path, metavar="PYTHON", help="a Python that can import bpy")
@@ -60,8 +62,12 @@ def main() -> int:
         ]
         if python
     ]
+    # The edited copy of a scene reaches its files through links.
+    folders = [scene if scene.is_dir() else scene.parent for scene in arguments.scenes]
+    allowed = tuple(word for folder in folders for word in ("--allow", str(folder.resolve())))
     settings = Settings(
-        shoal=Shoal(arguments.shoal),
+        shoal=Shoal(arguments.shoal, options=allowed),
+        earlier=Shoal(arguments.earlier, name="Earlier Shoal") if arguments.earlier else None,
         pbrt=Pbrt(arguments.pbrt) if arguments.pbrt else None,
         python_peers=python_peers,
         scenes=[scene.resolve() for scene in arguments.scenes],

@@ -9,6 +9,7 @@ from .renderers import Pbrt, Renderer, Shoal
 @dataclass(frozen=True)
 class Settings:
     shoal: Shoal
+    earlier: Shoal | None
     pbrt: Pbrt | None
     python_peers: list[Renderer]
     scenes: list[Path]

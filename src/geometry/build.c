@@ -184,6 +184,7 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     accelerator->world = scenes[0];
     accelerator->world_geometries = world_geometries;
     accelerator->reach = reach;
+    accelerator->short_list = short_list_create(aggregate, accelerator->loose_count > 0, arena);
     aggregate->accelerator = accelerator;
     aggregate->bounds = scene_bounds(scenes[0]);
     for (int i = 0; i < accelerator->loose_count; i++) {

@@ -1,7 +1,7 @@
 // geometry/embree.h: what this folder's files share about Embree, and the differences between versions 3 and 4.
 #pragma once
 
-#include "geometry/aggregate.h"
+#include "geometry/short_list.h"
 
 #if SHOAL_EMBREE >= 4
 #include <embree4/rtcore.h>
@@ -22,6 +22,7 @@ typedef struct Accelerator {
     // and they are plain, Embree is not told of them.
     const Geometry *loose_spheres[MOST_LOOSE_SPHERES];
     int loose_count;
+    const ShortList *short_list; // the same triangles as in `world`, or NULL
 } Accelerator;
 
 // Embree hands this back to the callbacks, which know one lane only.

@@ -24,11 +24,14 @@ static SingleRay ray_by_id(const void *rays, unsigned id) {
     return ray_of_lane(rays, (int)id);
 }
 
+static ALWAYS_INLINE Mask is_traceable(const Aggregate *aggregate, const Ray *ray) {
+    return (sum3(add3(abs3(ray->origin), abs3(ray->direction))) < aggregate->accelerator->reach) & (ray->length > 0);
+}
+
 // False if Embree may see none of the rays. Without AVX-512, Embree 3 ignores the mask of valid lanes and skips only
 // rays that end before they start, so lanes are marked both ways.
 static ALWAYS_INLINE bool begin(const Aggregate *aggregate, const Ray *ray, Request *request) {
-    Mask valid =
-        (sum3(add3(abs3(ray->origin), abs3(ray->direction))) < aggregate->accelerator->reach) & (ray->length > 0);
+    Mask valid = is_traceable(aggregate, ray);
     if (!vany(valid)) {
         return false;
     }
@@ -139,12 +142,16 @@ static Mask intersect_loose_spheres(const Aggregate *aggregate, const Ray *ray, 
 }
 
 static Mask intersect_solids(const Aggregate *aggregate, const Ray *ray, bool coherent, Hit *hit) {
-    Mask found = intersect_embree(aggregate, ray, coherent, hit);
+    const ShortList *list = aggregate->accelerator->short_list;
+    Mask found = short_list_pays(list) ? short_list_intersect(list, ray, is_traceable(aggregate, ray), hit)
+                                       : intersect_embree(aggregate, ray, coherent, hit);
     return aggregate->accelerator->loose_count > 0 ? found | intersect_loose_spheres(aggregate, ray, hit) : found;
 }
 
 Mask aggregate_occluded_by_solids(const Aggregate *aggregate, const Ray *ray) {
-    Mask is_blocked = occlude_embree(aggregate, ray);
+    const ShortList *list = aggregate->accelerator->short_list;
+    Mask is_blocked = short_list_pays(list) ? short_list_occludes(list, ray, is_traceable(aggregate, ray))
+                                            : occlude_embree(aggregate, ray);
     return aggregate->accelerator->loose_count > 0
                ? is_blocked | intersect_loose_spheres(aggregate, ray, &(Hit){splat(INFINITY)})
                : is_blocked;

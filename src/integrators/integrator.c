@@ -116,7 +116,7 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
                          .max_depth = settings->max_depth,
                          .hints = integrator->hints,
                          .wants_features = film->wants_features,
-                         .wants_layers = integrator->buffer.has_layers || integrator->filters,
+
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)
         for (int i = 0; i < units.width * units.height; i++) {

@@ -32,8 +32,6 @@ typedef struct __attribute__((may_alias)) Float4 {
 #define vz(...) ((__VA_ARGS__).z)
 #define vw(...) ((__VA_ARGS__).w)
 // clang-format off
-#define splat3(...) \
-    _Generic((__VA_ARGS__), Float3: float3_itself, Vec3: float3_of_vec3, Float: float3_of_float, default: float3_of_number)(__VA_ARGS__)
 #define BY_COMPONENT(operator, a, b) (Float3){(a).x operator (b).x, (a).y operator (b).y, (a).z operator (b).z}
 // clang-format on
 
@@ -46,6 +44,23 @@ static ALWAYS_INLINE Float3 float3_of_float(Float x) {
 static ALWAYS_INLINE Float3 float3_of_number(float x) {
     return float3_of_float(splat(x));
 }
+
+#ifdef __clang__
+// Its _Generic takes any two vectors of four floats for one type.
+#define OVERLOAD(Type, result) \
+    static ALWAYS_INLINE __attribute__((overloadable)) Float3 splat3(Type v) { \
+        return result; \
+    }
+OVERLOAD(Float3, v)
+OVERLOAD(Vec3, float3_of_vec3(v))
+OVERLOAD(Float, float3_of_float(v))
+OVERLOAD(float, float3_of_number(v))
+#else
+// clang-format off
+#define splat3(...) \
+    _Generic((__VA_ARGS__), Float3: float3_itself, Vec3: float3_of_vec3, Float: float3_of_float, default: float3_of_number)(__VA_ARGS__)
+// clang-format on
+#endif
 #endif
 
 #define float3(x, y, z) ((Float3){splat(x), splat(y), splat(z)})

@@ -87,7 +87,7 @@ Test(widths, agree_on_lights) {
     for (size_t i = 0; i < 3 * image_area(&map); i++) {
         map.pixels[i] = (float)(i * i % 11) / 8;
     }
-    workspace_write_image("map.exr", &map);
+    const char *path = workspace_write_image("map.exr", &map);
     const char *many = "";
     for (int i = 0; i < 40; i++) {
         many = TEXT(
@@ -99,9 +99,10 @@ Test(widths, agree_on_lights) {
         many,
         "LightSource 'point' 'point3 from' [1 4 -2] 'float scale' 20 "
         "LightSource 'spot' 'point3 from' [0 5 0] 'point3 to' [0 0 0] 'float scale' 20",
-        "LightSource 'distant' 'point3 from' [1 2 -1] LightSource 'infinite' 'string filename' 'map.exr'",
-        "AttributeBegin Translate 0 2 -5 LightSource 'projection' 'string filename' 'map.exr' 'float scale' 20 "
-        "LightSource 'goniometric' 'string filename' 'map.exr' 'float scale' 20 AttributeEnd",
+        TEXT("LightSource 'distant' 'point3 from' [1 2 -1] LightSource 'infinite' 'string filename' '%s'", path),
+        TEXT("AttributeBegin Translate 0 2 -5 LightSource 'projection' 'string filename' '%s' 'float scale' 20 "
+             "LightSource 'goniometric' 'string filename' '%s' 'float scale' 20 AttributeEnd",
+             path, path),
     };
     for (size_t i = 0; i < COUNT_OF(lights); i++) {
         expect_agreement(ball_on_floor(EYE PATH, lights[i], ""));

@@ -1,5 +1,6 @@
-"""Samples a second and noise a sample with the path integrator, beside pbrt-v4."""
+"""Samples a second and noise a sample with the path integrator, beside pbrt-v4 and an earlier Shoal."""
 
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -20,19 +21,24 @@ def measure(renderer: Renderer, scene: Path, settings: Settings) -> tuple[float,
 
 
 def run(settings: Settings) -> None:
-    headings = ["Scene", "Shoal, M/s", "Shoal's noise"]
-    if settings.pbrt:
-        headings += ["pbrt-v4, M/s", "pbrt-v4's noise", "Speed ratio", "Noise ratio"]
-    rows, ratios = [], []
+    peers: list[Renderer] = [settings.pbrt] if settings.pbrt else []
+    if settings.earlier:
+        peers.insert(0, replace(settings.earlier, options=("--share", "none")))  # 0.1 filters by default
+    headings = ["Scene", "Shoal, M/s", "Noise"]
+    for peer in peers:
+        headings += [f"{peer.name}, M/s", "Speed ratio", "Noise ratio"]
+    rows = []
+    ratios: list[list[float]] = [[] for _ in peers]
     for scene in scenes_to_time(settings, path_only=True):
         speed, noise = measure(settings.shoal, scene, settings)
         row = [scene.stem, f"{speed:.2f}", f"{noise:.3g}"]
-        if settings.pbrt:
-            peer_speed, peer_noise = measure(settings.pbrt, scene, settings)
-            ratios.append(speed / peer_speed)
-            row += [f"{peer_speed:.2f}", f"{peer_noise:.3g}", f"{ratios[-1]:.1f}", f"{noise / peer_noise:.2f}"]
+        for peer, found in zip(peers, ratios, strict=True):
+            peer_speed, peer_noise = measure(peer, scene, settings)
+            found.append(speed / peer_speed)
+            row += [f"{peer_speed:.2f}", f"{found[-1]:.2f}", f"{noise / peer_noise:.2f}"]
         rows.append(row)
-    if ratios:
-        rows.append(["Geometric mean", "", "", "", "", f"{geometric_mean(ratios):.1f}", ""])
+    means = [cell for found in ratios for cell in ("", f"{geometric_mean(found):.2f}", "")]
+    if means:
+        rows.append(["Geometric mean", "", "", *means])
     title = f"Million samples a second and noise a sample, {settings.width} pixels wide, {settings.spp} samples a pixel"
     print_table(title, headings, rows)

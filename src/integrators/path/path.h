@@ -36,8 +36,7 @@ typedef struct Tracer {
     Hints hints;
     int max_depth;
     bool wants_features;
-    bool wants_layers; // otherwise all light is in the first
-    bool splats;       // samples spread evenly over their pixels, and the film filters them
+    bool splats; // samples spread evenly over their pixels, and the film filters them
     uint64_t rays;
     uint64_t dropped; // samples that were not finite
 } Tracer;

@@ -44,11 +44,11 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
 }
 
 void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
-    assert(count <= MOST_PIXELS && (tracer->wants_layers || !tracer->log));
+    assert(count <= MOST_PIXELS);
     Wave *wave = tracer->wave;
     wave->rows_used = count;
     wave->unused.count = 0;
-    memset(wave->light, 0, (size_t)count * (tracer->wants_layers ? LIGHT_LAYERS : 1) * sizeof(Vec3));
+    memset(wave->light, 0, (size_t)count * LIGHT_LAYERS * sizeof(Vec3));
     memset(wave->features, 0, tracer->wants_features ? count * sizeof(Features) : 0);
     for (int first = 0; first < count; first += LANES) {
         Int sample = lane_numbers() + first;

@@ -72,9 +72,9 @@ static ALWAYS_INLINE Int path_layer(const Path *path, Int non_delta_count, Int f
     return iselect(path->is_inscatter, LAYER_INSCATTER, iselect(non_delta_count > 1, LAYER_INDIRECT, first));
 }
 
-// `place` is a path's `sample` or `light`.
+// `place` is a path's `sample` or `light`. Layers are always kept apart, so that asking for them changes no rounding.
 static ALWAYS_INLINE void add_light(const Tracer *tracer, Int place, Int layer, Float3 radiance, Mask active) {
-    Int index = tracer->wants_layers ? place * (int)LIGHT_LAYERS + layer : place;
+    Int index = place * (int)LIGHT_LAYERS + layer;
     Unpacked unpacked;
     unpack3(select3(active, radiance, 0.0f), &unpacked);
     Vec3 *light = tracer->wave->light;

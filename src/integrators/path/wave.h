@@ -55,11 +55,7 @@ static ALWAYS_INLINE FilmSample tracer_sample(Tracer *tracer, int place) {
                          .depth = features.depth,
                          .weight = filter[2],
                          .offset = {filter[0], filter[1]}};
-    if (tracer->wants_layers) {
-        memcpy(sample.light, wave->light + (size_t)place * LIGHT_LAYERS, sizeof sample.light);
-    } else {
-        sample.light[0] = wave->light[place];
-    }
+    memcpy(sample.light, wave->light + (size_t)place * LIGHT_LAYERS, sizeof sample.light);
     // One sample that overflowed would spoil its pixel for good.
     if (!vec3_is_finite((sample.light[0] + sample.light[1]) + (sample.light[2] + sample.light[3]))) {
         memset(sample.light, 0, sizeof sample.light);

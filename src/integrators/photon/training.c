@@ -71,7 +71,7 @@ static void trace_batch(const Scene *scene, CausticEstimator *estimator, const F
     Tracer tracer = {.scene = scene,
                      .plan = &plan,
                      .wave = waves[omp_get_thread_num()],
-                     .wants_layers = true,
+
                      .caustics = estimator,
                      .hints = NO_HINTS,
                      .max_depth = MIN(scene->settings.max_depth, TRAINING_DEPTH)};
