@@ -47,9 +47,9 @@ static ALWAYS_INLINE Float3 float3_of_number(float x) {
 
 #ifdef __clang__
 // Its _Generic takes any two vectors of four floats for one type.
-#define OVERLOAD(Type, result) \
-    static ALWAYS_INLINE __attribute__((overloadable)) Float3 splat3(Type v) { \
-        return result; \
+#define OVERLOAD(Type, result)                                                                                         \
+    static ALWAYS_INLINE __attribute__((overloadable)) Float3 splat3(Type v) {                                         \
+        return result;                                                                                                 \
     }
 OVERLOAD(Float3, v)
 OVERLOAD(Vec3, float3_of_vec3(v))

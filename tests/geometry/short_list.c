@@ -49,14 +49,13 @@ Test(short_list, no_ray_slips_out_by_an_edge_or_a_corner) {
     for (size_t k = 0; k < COUNT_OF(scales); k++) {
         const Aggregate *aggregate = octahedron(scales[k]);
         const ShortList *list = list_of(aggregate);
-int escaped = 0;
+        int escaped = 0;
         for (int i = 0; i < RAYS; i++) {
             Vec3 corners[3];
             mesh_corners(aggregate->objects[0].geometries[0].mesh, i % 8, corners);
             Vec3 origin = bounds_center(aggregate->bounds) + (rng_vec4(&rng) - 0.5f) * (float)(0.3 * scales[k]);
             Vec3 target = vec3_lerp(corners[i % 3], corners[(i + 1) % 3], i % 5 < 2 ? 0 : rng_float(&rng));
-            escaped += !short_list_occludes(list,
-                                            &(Ray){origin, vec3_normalize(target - origin), INFINITY}, true);
+            escaped += !short_list_occludes(list, &(Ray){origin, vec3_normalize(target - origin), INFINITY}, true);
         }
         cr_expect_eq(escaped, 0, "%d at a scale of %g", escaped, scales[k]);
     }
