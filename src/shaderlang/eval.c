@@ -7,8 +7,10 @@
 #define RUN(name, types, is_vector)                                                                                    \
     case 2 * op_##name + (is_vector):                                                                                  \
         if ((types)[sizeof(types) - 2] != ((is_vector) ? 's' : 'v') || op_##name == op_image) {                        \
-            Operands in = operands_of(next, slots, (is_vector) || (types)[0] != 'a', surface, inputs);                 \
-            store(slots + next->result.slot, value_##name(&in), is_vector);                                            \
+            store(slots + next->result.slot,                                                                           \
+                  value_##name(                                                                                        \
+                      (Operands[]){operands_of(next, slots, (is_vector) || (types)[0] != 'a', surface, inputs)}),      \
+                  is_vector);                                                                                          \
         }                                                                                                              \
         break;
 

@@ -74,8 +74,8 @@ Test(widths, agree_on_materials) {
         "'substrate'",
         "'translucent'",
         "'uber' 'rgb Kr' [0.2 0.2 0.2]",
-        "'shader' 'string Kd' 'position 3 * 4 fbm abs uv 5 * voronoi * position x 9 * sin 2 pow +' 'float Ks' 0.1 "
-        "'string bump' 'position 4 * noise 0.05 *'",
+        ("'shader' 'string Kd' 'position 3 * 4 fbm abs uv 5 * voronoi * position x 9 * sin 2 pow +' 'float Ks' 0.1 "
+         "'string bump' 'position 4 * noise 0.05 *'"),
     };
     for (size_t i = 0; i < COUNT_OF(materials); i++) {
         expect_agreement(ball_on_floor(EYE PATH, SKY_AND_LAMP, TEXT("Material %s", materials[i])));

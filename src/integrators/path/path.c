@@ -17,12 +17,10 @@ void vertex_scatter(Tracer *tracer, Vertex *vertex, bool from_camera) {
 // All the packet's paths have met the same thing. `shade_medium` and `shade_surface` end in `vertex_scatter`.
 static void packet_shade(Tracer *tracer, Packet *packet, Vertex *vertex, bool from_camera) {
     const Scene *scene = tracer->scene;
-    Path path;
-    path_load(tracer->wave, packet, &path);
+    path_load(tracer->wave, packet, vertex->path);
     vertex->packet = packet;
-    vertex->path = &path;
     if (packet->key == KEY_SKY) {
-        emission_at_infinity(tracer, &path, packet->active);
+        emission_at_infinity(tracer, vertex->path, packet->active);
     } else if (packet->key < KEY_MEDIA + scene->medium_count) {
         shade_medium(tracer, vertex, scene->media[packet->key - KEY_MEDIA]);
     } else {
@@ -33,7 +31,8 @@ static void packet_shade(Tracer *tracer, Packet *packet, Vertex *vertex, bool fr
 
 void path_trace(Tracer *tracer, const Pixel *pixels, int count) {
     Wave *wave = tracer->wave;
-    Vertex vertex = {0};
+    Path path;
+    Vertex vertex = {.path = &path};
 
     paths_start(tracer, pixels, count);
     for (bool from_camera = true; wave_turn(wave); from_camera = false) {
