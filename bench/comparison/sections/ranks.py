@@ -34,7 +34,7 @@ def sums_bytes(settings: Settings, job: Job) -> int:
 
 def run(settings: Settings) -> None:
     count = settings.threads
-    renderers = [settings.shoal, ShoalRanks(settings.shoal.program)]
+    renderers = [settings.shoal, ShoalRanks(settings.shoal.program, options=settings.shoal.options)]
     rows = []
     for scene in scenes_to_time(settings, path_only=False):
         progress(scene.stem)
