@@ -5,6 +5,8 @@
 #include "shaderlang/program.h"
 
 static_assert(6 * LIMIT_SHADER_SLOTS <= UINT16_MAX, "an Operand must reach three slots and two jumps for each node");
+static_assert(3 * (LIMIT_SHADER_SLOTS + CONSTANTS_AT_ONCE) * sizeof(float) <= UINT16_MAX,
+              "and the bytes of those slots");
 
 // A branch of this many cheap operations is worth a jump.
 enum { WORTH_A_JUMP = 12 };
@@ -213,6 +215,9 @@ const Shader *shader_compile(Load *load, const Node *outputs, int count, Place p
     ARRAY_PUSH(compiler.scratch, &compiler.constants, 1.0f);               // SLOT_ACTIVE
     for (int i = 0; i < count; i++) {
         fits = fits && list_nodes(&compiler, roots[i]);
+    }
+    while (compiler.constants.count % CONSTANTS_AT_ONCE != 0) {
+        ARRAY_PUSH(compiler.scratch, &compiler.constants, 0.0f);
     }
     const Shader *shader = fits ? assemble(&compiler, roots, count, load->arena) : NULL;
     if (!fits) {

@@ -17,9 +17,13 @@ enum {
 
 enum { SLOT_ZERO, SLOT_ONE, SLOT_ACTIVE, FIXED_SLOTS };
 
+enum { CONSTANTS_AT_ONCE = 4 }; // their count is a multiple of this
+
 typedef struct Operand {
     uint16_t slot;
-    uint16_t step; // from one component to the next: 1 for a vector, 0 for a scalar
+    uint16_t step;  // from one component to the next: 1 for a vector, 0 for a scalar
+    uint16_t at[3]; // of each component once slots are allocated, in bytes at one lane, which an address can scale
+    bool is_latest; // the result of the instruction before
 } Operand;
 
 typedef struct Instruction {
@@ -39,9 +43,13 @@ struct Shader {
     bool reads_shape; // more of a surface than its positions, time and footprint
 };
 
-static ALWAYS_INLINE Float3 operand_load(const Float *slots, Operand operand) {
-    const Float *first = slots + operand.slot;
-    return (Float3){first[0], first[operand.step], first[2 * operand.step]};
+static ALWAYS_INLINE Float *operand_component(Float *slots, const Operand *operand, int component) {
+    return (Float *)((char *)slots + (size_t)operand->at[component] * LANES);
+}
+
+static ALWAYS_INLINE Float3 operand_load(Float *slots, const Operand *operand) {
+    return (Float3){*operand_component(slots, operand, 0), *operand_component(slots, operand, 1),
+                    *operand_component(slots, operand, 2)};
 }
 
 // Gives each value a slot, from `first_free` on. Before that, a value that an instruction computes is named by a slot

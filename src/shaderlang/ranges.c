@@ -237,7 +237,7 @@ typedef struct Slots {
 } Slots;
 
 static ALWAYS_INLINE Box box_load(Slots slots, Operand operand) {
-    return (Box){operand_load(slots.low, operand), operand_load(slots.high, operand)};
+    return (Box){operand_load(slots.low, &operand), operand_load(slots.high, &operand)};
 }
 
 static ALWAYS_INLINE void store_result(Slots slots, Operand result, const Interval *components) {

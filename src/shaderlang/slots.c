@@ -36,6 +36,13 @@ static uint16_t give(Allocator *allocator, int step) {
     return (uint16_t)(allocator->slot_count - 1 - 2 * step);
 }
 
+static void place_operand(Operand *operand, uint16_t slot) {
+    operand->slot = slot;
+    for (int i = 0; i < 3; i++) {
+        operand->at[i] = (uint16_t)((slot + i * operand->step) * sizeof(float));
+    }
+}
+
 int program_allocate_slots(Instruction *code, Operand *outputs, int output_count, int first_free, Arena *scratch) {
     int count = 0;
     while (code[count].op != OP_END) {
@@ -57,12 +64,15 @@ int program_allocate_slots(Instruction *code, Operand *outputs, int output_count
         Instruction *instruction = &code[place];
         instruction->guard = take(&allocator, instruction->guard, 0, place);
         for (Operand *operand = instruction->operands; operand < instruction->operands + MAX_OPERANDS; operand++) {
-            operand->slot = take(&allocator, operand->slot, operand->step, place);
+            operand->is_latest = place > 0 && operand->slot == first_free + place - 1;
+            place_operand(operand, take(&allocator, operand->slot, operand->step, place));
         }
-        instruction->result.slot = allocator.slots[place] = give(&allocator, instruction->result.step);
+        allocator.slots[place] = give(&allocator, instruction->result.step);
+        place_operand(&instruction->result, allocator.slots[place]);
     }
     for (int i = 0; i < output_count; i++) {
-        outputs[i].slot = take(&allocator, outputs[i].slot, outputs[i].step, count);
+        outputs[i].is_latest = count > 0 && outputs[i].slot == first_free + count - 1;
+        place_operand(&outputs[i], take(&allocator, outputs[i].slot, outputs[i].step, count));
     }
     return allocator.slot_count;
 }
