@@ -2,9 +2,6 @@
 
 #include "math/color.h"
 
-// Doubles hold a sum of floats all but exactly, so the order in which passes are added does not show.
-typedef double Sum __attribute__((vector_size(32)));
-
 // A pixel has the first two sums, then those of its features and of its layers, if the film wants them.
 enum {
     SUM_COLOR,   // weighted red, green and blue; the weights
@@ -26,8 +23,9 @@ static size_t sums_a_pixel(const Film *film) {
     return first_layer(film) + (film->wants_layers ? LIGHT_LAYERS : 0);
 }
 
-static Sum *pixel_sums(const Film *film, int x, int y) {
-    return (Sum *)film->sums + ((size_t)y * film->width + x) * sums_a_pixel(film);
+// Doubles hold a sum of floats all but exactly, so the order in which passes are added does not show.
+static Double4 *pixel_sums(const Film *film, int x, int y) {
+    return (Double4 *)film->sums + ((size_t)y * film->width + x) * sums_a_pixel(film);
 }
 
 Film film_describe(const View *view) {
@@ -42,7 +40,7 @@ Film film_describe(const View *view) {
 }
 
 size_t film_sum_count(const Film *film) {
-    return (size_t)film->width * film->height * sums_a_pixel(film) * (sizeof(Sum) / sizeof(double));
+    return (size_t)film->width * film->height * sums_a_pixel(film) * (sizeof(Double4) / sizeof(double));
 }
 
 void film_allocate(Film *film, Arena *arena) {
@@ -53,19 +51,19 @@ double *film_sums(const Film *film) {
     return (double *)film->sums;
 }
 
-static Sum widen(Vec3 three, float fourth) {
+static Double4 widen(Vec3 three, float fourth) {
     three[3] = fourth;
-    return __builtin_convertvector(three, Sum);
+    return __builtin_convertvector(three, Double4);
 }
 
 void film_add(Film *film, int x, int y, const FilmSample *sample) {
-    Sum *sums = pixel_sums(film, x, y);
+    Double4 *sums = pixel_sums(film, x, y);
     Vec3 total = (sample->light[0] + sample->light[1]) + (sample->light[2] + sample->light[3]);
     float fraction = sample->weight;
     if (mask_any(total > film->brightest)) {
         fraction *= film->brightest / vec3_largest(total);
     }
-    Sum weighted = widen(total * fraction, 1);
+    Double4 weighted = widen(total * fraction, 1);
     sums[SUM_SQUARES] += weighted * weighted;
     sums[SUM_COLOR] += widen(total * fraction, sample->weight);
     if (film->wants_features) {
@@ -73,7 +71,7 @@ void film_add(Film *film, int x, int y, const FilmSample *sample) {
         sums[BASIC_SUMS + SUM_NORMAL] += widen(sample->normal, sample->depth > 0 ? 1.0f : 0.0f);
     }
     if (film->wants_layers) {
-        Sum *layers = sums + first_layer(film);
+        Double4 *layers = sums + first_layer(film);
         for (int i = 0; i < LIGHT_LAYERS; i++) {
             Vec3 light = sample->light[i] * fraction;
             layers[i] += widen(light, square(color_luminance(light)));
@@ -81,45 +79,45 @@ void film_add(Film *film, int x, int y, const FilmSample *sample) {
     }
 }
 
-static Vec3 narrow(Sum sum) {
+static Vec3 narrow(Double4 sum) {
     const float largest = 1e30f;
     return vec3_clamp(__builtin_convertvector(sum, Vec3), -largest, largest);
 }
 
-static double sample_count(const Sum *sums) {
+static double sample_count(const Double4 *sums) {
     return MAX(sums[SUM_SQUARES][3], 1);
 }
 
 // The first few weights of a filter with negative lobes may add up to nothing.
-static double total_weight(const Sum *sums) {
+static double total_weight(const Double4 *sums) {
     return MAX(sums[SUM_COLOR][3], 0.5 * sample_count(sums));
 }
 
-static Vec3 develop(const Film *film, Sum sum, double weight) {
+static Vec3 develop(const Film *film, Double4 sum, double weight) {
     return transform_vector(&film->sensor, narrow(sum / weight));
 }
 
 // The variance of a mean. One sample tells nothing of it, so that is taken to be as uncertain as it is large.
-static Sum variance_of_mean(Sum sum, Sum squares, double count) {
+static Double4 variance_of_mean(Double4 sum, Double4 squares, double count) {
     return count > 1 ? (squares - sum * sum / count) / (count * (count - 1)) : squares;
 }
 
 Vec3 film_color(const Film *film, int x, int y) {
-    const Sum *sums = pixel_sums(film, x, y);
+    const Double4 *sums = pixel_sums(film, x, y);
     return develop(film, sums[SUM_COLOR], total_weight(sums));
 }
 
 Vec3 film_variance(const Film *film, int x, int y) {
-    const Sum *sums = pixel_sums(film, x, y);
+    const Double4 *sums = pixel_sums(film, x, y);
     Vec3 gain = transform_vector(&film->sensor, vec3_splat(1));
     Vec3 variance = narrow(variance_of_mean(sums[SUM_COLOR], sums[SUM_SQUARES], sample_count(sums)));
     return gain * gain * vec3_max(variance, vec3_splat(0));
 }
 
 static void develop_features(const Film *film, int x, int y, Picture *picture) {
-    const Sum *sums = pixel_sums(film, x, y);
-    Sum albedo = sums[BASIC_SUMS + SUM_ALBEDO];
-    Sum normal = sums[BASIC_SUMS + SUM_NORMAL];
+    const Double4 *sums = pixel_sums(film, x, y);
+    Double4 albedo = sums[BASIC_SUMS + SUM_ALBEDO];
+    Double4 normal = sums[BASIC_SUMS + SUM_NORMAL];
     vec3_store(image_pixel(&picture->albedo, x, y), narrow(albedo / sample_count(sums)));
     vec3_store(image_pixel(&picture->normal, x, y), narrow(normal / sample_count(sums)));
     *image_pixel(&picture->depth, x, y) = (float)(albedo[3] / MAX(normal[3], 1));
@@ -128,10 +126,10 @@ static void develop_features(const Film *film, int x, int y, Picture *picture) {
 }
 
 static void develop_layers(const Film *film, int x, int y, Picture *picture) {
-    const Sum *sums = pixel_sums(film, x, y);
-    const Sum *layers = sums + first_layer(film);
-    Sum luminances = {0};
-    Sum squares = {0};
+    const Double4 *sums = pixel_sums(film, x, y);
+    const Double4 *layers = sums + first_layer(film);
+    Double4 luminances = {0};
+    Double4 squares = {0};
     for (int i = 0; i < LIGHT_LAYERS; i++) {
         vec3_store(image_pixel(&picture->layers[i], x, y), develop(film, layers[i], total_weight(sums)));
         luminances[i] = color_luminance(narrow(layers[i]));

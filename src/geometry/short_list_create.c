@@ -3,23 +3,21 @@
 // The edges' rounding goes with their distance from the origin, and must stay far below the smallest shape's size.
 static const float MOST_EXTENT_OVER_SIZE = 1024;
 
-typedef double Wide __attribute__((vector_size(4 * sizeof(double))));
-
-static Wide widened(Vec3 v) {
-    return (Wide){v[0], v[1], v[2]};
+static Double4 widened(Vec3 v) {
+    return (Double4){v[0], v[1], v[2]};
 }
-static Vec3 narrowed(Wide v) {
+static Vec3 narrowed(Double4 v) {
     return __builtin_convertvector(v, Vec3);
 }
-static Wide wide_cross(Wide a, Wide b) {
-    return (Wide){a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+static Double4 wide_cross(Double4 a, Double4 b) {
+    return (Double4){a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
-static double wide_length(Wide v) {
+static double wide_length(Double4 v) {
     return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
 }
 
 // Products of floats are exact in doubles, so swapping the ends changes nothing but the signs.
-static ListedEdge edge_between(Wide from, Wide to) {
+static ListedEdge edge_between(Double4 from, Double4 to) {
     double length = wide_length(to - from);
     return (ListedEdge){narrowed((to - from) / length), narrowed(wide_cross(from, to) / length)};
 }
@@ -28,8 +26,8 @@ static ListedEdge edge_between(Wide from, Wide to) {
 static float add_triangle(ShortList *list, const Mesh *mesh, uint32_t geometry, uint32_t primitive) {
     Vec3 corners[3];
     mesh_corners(mesh, primitive, corners);
-    Wide a = widened(corners[0]), b = widened(corners[1]), c = widened(corners[2]);
-    Wide normal = wide_cross(b - a, c - a);
+    Double4 a = widened(corners[0]), b = widened(corners[1]), c = widened(corners[2]);
+    Double4 normal = wide_cross(b - a, c - a);
     double twice_area = wide_length(normal);
     if (!(twice_area > 0)) {
         return INFINITY;

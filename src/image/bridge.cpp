@@ -10,7 +10,6 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <deque>
 #include <fcntl.h>
 #include <memory>
 #include <mutex>
@@ -60,12 +59,7 @@ struct BridgeReader {
     ExrThreads threads;
     std::unique_ptr<OIIO::Filesystem::IOMemReader> source;
     std::unique_ptr<OIIO::ImageInput> input;
-    // What the last description points into.
-    int part_index = 0;
-    ImageSpec spec;
-    std::vector<BridgeChannel> channels;
-    std::vector<BridgeAttribute> attributes;
-    std::deque<std::vector<double>> numbers;
+    std::vector<BridgeChannel> channels; // of the description
 };
 
 namespace {
@@ -194,69 +188,31 @@ BridgeReader *open_reader(const char *name, const void *bytes, size_t size, int 
     return opened ? reader.release() : nullptr;
 }
 
-void describe_attribute(BridgeReader *reader, const OIIO::ParamValue &value) {
-    const TypeDesc type = value.type();
-    if (type == OIIO::TypeString) {
-        const char *text = value.get_ustring().c_str();
-        reader->attributes.push_back({value.name().c_str(), text ? text : "", nullptr, 0});
-    } else if (type.basetype == TypeDesc::DOUBLE || type.basetype == TypeDesc::FLOAT ||
-               type.basetype == TypeDesc::INT32) {
-        std::vector<double> &numbers = reader->numbers.emplace_back(type.basevalues());
-        const int count = static_cast<int>(numbers.size());
-        for (int i = 0; i < count; i++) {
-            numbers[i] = type.basetype == TypeDesc::DOUBLE  ? value.get<double>(i)
-                         : type.basetype == TypeDesc::FLOAT ? static_cast<double>(value.get<float>(i))
-                                                            : value.get<int>(i);
-        }
-        reader->attributes.push_back({value.name().c_str(), nullptr, numbers.data(), count});
-    }
-}
-
-void describe_part(BridgeReader *reader, BridgePart *part) {
-    const ImageSpec &spec = reader->spec;
-    reader->channels.clear();
-    reader->attributes.clear();
-    reader->numbers.clear();
-    for (int i = 0; i < spec.nchannels; i++) {
-        const BridgeType type = type_from_library(spec.channelformat(i));
-        reader->channels.push_back({spec.channelnames.at(i).c_str(), type, type, nullptr, 0});
-    }
-    for (const OIIO::ParamValue &value : spec.extra_attribs) {
-        describe_attribute(reader, value);
-    }
-    const char *name = OIIO::ustring(spec.get_string_attribute("oiio:subimagename")).c_str();
-    *part = {name ? name : "",
-             spec.x,
-             spec.y,
-             spec.width,
-             spec.height,
-             spec.full_width,
-             spec.full_height,
-             reader->channels.data(),
-             reader->attributes.data(),
-             spec.nchannels,
-             static_cast<int>(reader->attributes.size())};
-}
-
-bool seek_part(BridgeReader *reader, int index, BridgePart *part) {
+bool describe_picture(BridgeReader *reader, BridgePart *part) {
     BridgeError ignored;
     return guarded(&ignored, [&] {
-        require(reader->input->seek_subimage(index, 0), *reader->input);
-        reader->part_index = index;
-        reader->spec = reader->input->spec();
-        describe_part(reader, part);
+        const ImageSpec &spec = reader->input->spec();
+        reader->channels.clear();
+        for (int i = 0; i < spec.nchannels; i++) {
+            const BridgeType type = type_from_library(spec.channelformat(i));
+            reader->channels.push_back({spec.channelnames.at(i).c_str(), type, type, nullptr, 0});
+        }
+        *part = {};
+        part->width = spec.width;
+        part->height = spec.height;
+        part->channels = reader->channels.data();
+        part->channel_count = spec.nchannels;
     });
 }
 
 bool read_channels(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error) {
     return guarded(error, [&] {
-        const ImageSpec &spec = reader->spec;
+        const ImageSpec &spec = reader->input->spec();
         if (spec.deep || spec.depth != 1) {
             throw std::runtime_error("it is a deep or three-dimensional image");
         }
         std::vector<char> stored(spec.image_bytes(true));
-        require(reader->input->read_image(reader->part_index, 0, 0, spec.nchannels, TypeDesc::UNKNOWN, stored.data()),
-                *reader->input);
+        require(reader->input->read_image(0, 0, 0, spec.nchannels, TypeDesc::UNKNOWN, stored.data()), *reader->input);
         for (int i = 0; i < count; i++) {
             if (channels[i].values) {
                 convert_channel(spec, stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i),
@@ -388,5 +344,5 @@ bool draw_text(float *rgb, int width, int height, const BridgeText *text, Bridge
 
 } // namespace
 
-extern "C" __attribute__((visibility("default")))
-const ImageBridge shoal_image_bridge = {open_reader, seek_part, read_channels, close_reader, encode_file, draw_text};
+extern "C" __attribute__((visibility("default"))) const ImageBridge shoal_image_bridge = {
+    open_reader, describe_picture, read_channels, close_reader, encode_file, draw_text};

@@ -49,8 +49,8 @@ typedef struct BridgeReader BridgeReader;
 typedef struct ImageBridge {
     // NULL on failure. `bytes` must outlive the reader.
     BridgeReader *(*open)(const char *name, const void *bytes, size_t size, int threads, BridgeError *error);
-    // Moves to a part and describes it, until the next move. False if there is no such part.
-    bool (*seek)(BridgeReader *reader, int index, BridgePart *part);
+    // The size and channels of the first picture, which last as long as the reader.
+    bool (*describe)(BridgeReader *reader, BridgePart *part);
     // Fills each of the part's first `count` channels that has `values`.
     bool (*read)(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error);
     void (*close)(void *reader);

@@ -51,6 +51,9 @@ void exr_add_image(ExrPart *part, Arena *arena, const char *layer, const char *l
 MUST_USE bool exr_encode(const char *name, const ExrFile *file, const char *comment, Arena *arena, Diag *diag,
                          Bytes *bytes);
 
+// By its first bytes, whatever its name.
+bool exr_is_one(const char *path, Arena *arena);
+
 // Reads the headers alone. The pixels can be had while `arena` lasts; faults in them go to the same `diag`.
 MUST_USE bool exr_open(const char *path, Arena *arena, Diag *diag, ExrFile *file);
 

@@ -103,6 +103,10 @@ static bool describe_part(const ExrSource *source, int index, ExrFile *file) {
     return true;
 }
 
+bool exr_is_one(const char *path, Arena *arena) {
+    return strncmp((const char *)file_read_start(path, arena).data, "v/1\1", 4) == 0;
+}
+
 bool exr_open(const char *path, Arena *arena, Diag *diag, ExrFile *file) {
     *file = (ExrFile){0};
     ExrSource *source = ARENA_NEW(arena, ExrSource);

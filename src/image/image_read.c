@@ -17,7 +17,7 @@ static int count_picture_channels(const BridgePart *part) {
 
 static bool decode(const BridgeFile *file, Arena *arena, RawImage *image) {
     BridgePart part;
-    if (!file->bridge->seek(file->reader, 0, &part) || part.channel_count < 1) {
+    if (!file->bridge->describe(file->reader, &part) || part.channel_count < 1) {
         return diag_error(file->diag, file->place, "'%s' holds no picture", file->name);
     }
     if (!image_check_size(part.width, part.height, file->diag,

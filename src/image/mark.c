@@ -1,6 +1,7 @@
 #include "image/mark.h"
 
 #include "base/reader.h"
+#include "image/png.h"
 
 #include <endian.h>
 #include <stdio.h>
@@ -9,7 +10,6 @@
 #include <zlib.h>
 
 #define OPENING "shoal-mark 1 "
-#define PNG_MAGIC "\x89PNG\r\n\x1a\n"
 
 enum { SEAL_DIGITS = 8, CRC_BYTES = 4, LONGEST_MARK = 96 };
 

@@ -40,13 +40,12 @@ static Bytes pack_rows(const uint8_t *rgb, size_t row_bytes, int height, Arena *
 }
 
 Bytes png_encode(const uint8_t *rgb, int width, int height, const char *comment, Arena *arena) {
-    static const uint8_t magic[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
     uint8_t header[13] = {[8] = 8, 2}; // eight bits, RGB
     put_number(put_number(header, width), height);
     Bytes rows = pack_rows(rgb, 3 * (size_t)width, height, arena);
     size_t text_size = comment ? sizeof "Comment" + strlen(comment) : 0;
     uint8_t *file = arena_alloc(arena, rows.size + text_size + FRAMING_BYTES, 1);
-    uint8_t *end = put_chunk(mempcpy(file, magic, sizeof magic), "IHDR", header, sizeof header);
+    uint8_t *end = put_chunk(mempcpy(file, PNG_MAGIC, sizeof PNG_MAGIC - 1), "IHDR", header, sizeof header);
     end = put_chunk(end, "sRGB", &(uint8_t){0}, 1);
     if (comment) {
         char *text = arena_format(arena, "Comment %s", comment);

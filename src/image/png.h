@@ -4,5 +4,7 @@
 
 #include "base/file.h"
 
+#define PNG_MAGIC "\x89PNG\r\n\x1a\n"
+
 // From three sRGB bytes for each pixel. `comment` may be NULL.
 MUST_USE Bytes png_encode(const uint8_t *rgb, int width, int height, const char *comment, Arena *arena);

@@ -9,11 +9,14 @@ typedef struct Bulb {
 } Bulb;
 
 // clang-format off
+#define POWER_PARAM \
+    {.name = "power", .kind = PARAM_FLOAT, .fallback = "0", \
+     .doc = "If positive, scales the light to give off this much in all."}
+
 #define BULB_PARAMS \
     {.name = "I", .kind = PARAM_COLOR, .fallback = "1", .doc = "Intensity."}, \
     {.name = "from", .kind = PARAM_VECTOR, .fallback = "0 0 0", .doc = "Position."}, \
-    {.name = "power", .kind = PARAM_FLOAT, .fallback = "0", \
-     .doc = "If positive, scales the light to give off this much in all."}, \
+    POWER_PARAM, \
     {.name = "radius", .kind = PARAM_FLOAT, .fallback = "0", .max = INFINITY, \
      .doc = "Of the ball that the light comes from, in world units. It softens shadows."}, \
     {.name = "core", .kind = PARAM_FLOAT, .fallback = "0", .max = INFINITY, \

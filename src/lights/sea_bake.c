@@ -4,16 +4,6 @@
 
 enum { WIDEST_BLUR = 24, MOST_DIVISIONS = 3 };
 
-static ALWAYS_INLINE Float load(const float *from) {
-    Float lanes;
-    memcpy(&lanes, from, sizeof lanes);
-    return lanes;
-}
-
-static ALWAYS_INLINE void store(float *to, Float lanes) {
-    memcpy(to, &lanes, sizeof lanes);
-}
-
 // The flux is weighted by Fresnel and by the facet's area toward the sun.
 float sea_refract_row(const SeaSun *sun, const HeightField *field, float eta, const SunRays *rays, int z) {
     Float flat_cosine = splat(sun->air_direction[1]);
@@ -31,12 +21,12 @@ float sea_refract_row(const SeaSun *sun, const HeightField *field, float eta, co
         enters &= vy(down) <= -0.1f;
         Float3 lean = select3(enters, mul3(down, 1 / vy(down)), flat_lean);
         size_t at = z * sun_rays_stride(rays) + first;
-        store(rays->crossing[0] + at, (across - vx(lean) * height) / field->tile);
-        store(rays->crossing[1] + at, (along - vz(lean) * height) / field->tile);
-        store(rays->tilt[0] + at, vx(lean) - flat_lean[0]);
-        store(rays->tilt[1] + at, vz(lean) - flat_lean[2]);
-        store(rays->flux + at,
-              vselect(enters, cosine / vy(normal) * (1 - fresnel_dielectric(cosine, splat(eta))) / flat_flux, 0));
+        vstore(rays->crossing[0] + at, (across - vx(lean) * height) / field->tile);
+        vstore(rays->crossing[1] + at, (along - vz(lean) * height) / field->tile);
+        vstore(rays->tilt[0] + at, vx(lean) - flat_lean[0]);
+        vstore(rays->tilt[1] + at, vz(lean) - flat_lean[2]);
+        vstore(rays->flux + at,
+               vselect(enters, cosine / vy(normal) * (1 - fresnel_dielectric(cosine, splat(eta))) / flat_flux, 0));
         facing += first < rays->side ? cosine / vy(normal) : splat(0);
     }
     float total = 0;
@@ -72,14 +62,14 @@ static ALWAYS_INLINE void splat_points(Float2 at, const Unpacked *values, Mask a
 
 // In tiles.
 static ALWAYS_INLINE Float2 landing(const SunRays *rays, size_t at, float depth) {
-    return (Float2){load(rays->crossing[0] + at) - load(rays->tilt[0] + at) * depth,
-                    load(rays->crossing[1] + at) - load(rays->tilt[1] + at) * depth};
+    return (Float2){vload(rays->crossing[0] + at) - vload(rays->tilt[0] + at) * depth,
+                    vload(rays->crossing[1] + at) - vload(rays->tilt[1] + at) * depth};
 }
 
 // From where rays land to where their neighbours do, in texels.
 static ALWAYS_INLINE Float2 gap_to(const SunRays *rays, size_t neighbours, Float2 from, const SeaTable *table) {
     Float2 to = landing(rays, neighbours, table->depth);
-    Float scale = vselect(load(rays->flux + neighbours) > 0, (float)table->size, 0);
+    Float scale = vselect(vload(rays->flux + neighbours) > 0, (float)table->size, 0);
     return (Float2){(vfract(to.x - from.x + 0.5f) - 0.5f) * scale, (vfract(to.y - from.y + 0.5f) - 0.5f) * scale};
 }
 
@@ -97,9 +87,9 @@ static void splat_row(const SunRays *rays, const SeaTable *table, int z, Vec4 *s
         Float2 across = gap_to(rays, row + x + 1, at, table);
         Float2 along = gap_to(rays, next_row + x, at, table);
         Float columns = divisions(across, widest_gap), rows = divisions(along, widest_gap);
-        Float flux = load(rays->flux + row + x) * (rays->scale * square(size / (float)rays->side)) / (columns * rows);
+        Float flux = vload(rays->flux + row + x) * (rays->scale * square(size / (float)rays->side)) / (columns * rows);
         Unpacked values;
-        unpack3(mul3(float3(1, load(rays->tilt[0] + row + x), load(rays->tilt[1] + row + x)), flux), &values);
+        unpack3(mul3(float3(1, vload(rays->tilt[0] + row + x), vload(rays->tilt[1] + row + x)), flux), &values);
         at = (Float2){vfract(at.x) * size, vfract(at.y) * size};
         for (int j = 0; vany(rows > (float)j); j++) {
             Float down = ((float)j + 0.5f) / rows - 0.5f;
@@ -150,7 +140,7 @@ static Blur blur_for(const SeaTable *table) {
 
 static void add_weighted(Vec4 *to, const Vec4 *from, float weight, int count) {
     for (int i = 0; i < 4 * count; i += LANES) {
-        store((float *)to + i, load((float *)to + i) + load((const float *)from + i) * weight);
+        vstore((float *)to + i, vload((float *)to + i) + vload((const float *)from + i) * weight);
     }
 }
 

@@ -139,6 +139,15 @@ static ALWAYS_INLINE Int to_index(Float x, int last) {
 static ALWAYS_INLINE Int lane_numbers(void) {
     return GATHER(Int, i, i);
 }
+// LANES values in a row, at any address.
+static ALWAYS_INLINE Float vload(const void *from) {
+    Float lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+static ALWAYS_INLINE void vstore(float *to, Float lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
 static ALWAYS_INLINE Float gather(const float *table, Int index) {
     return GATHER(Float, i, table[LANE(index, i)]);
 }

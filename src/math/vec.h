@@ -18,6 +18,7 @@
 typedef float Vec3 __attribute__((vector_size(16)));
 typedef Vec3 Vec4;                                     // where all four lanes mean something
 typedef int32_t Int4 __attribute__((vector_size(16))); // also the result of a comparison: -1 or 0 in each lane
+typedef double Double4 __attribute__((vector_size(32)));
 typedef uint32_t Bits4 __attribute__((vector_size(16)));
 
 typedef struct Vec2 {

@@ -191,7 +191,7 @@ bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wante
 bool guided_open(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided, ExrFile *file) {
     *guided = (GuidedPicture){.look = look_neutral()};
     *file = (ExrFile){0};
-    if (!path_has_extension(path, ".exr")) {
+    if (!exr_is_one(path, arena)) {
         return image_read(path, arena, diag, NO_PLACE, &guided->color);
     }
     if (!exr_open(path, arena, diag, file)) {

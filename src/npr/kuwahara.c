@@ -10,16 +10,14 @@ static Vec4 with_square(Vec3 color) {
     return color;
 }
 
-typedef double Moments __attribute__((vector_size(32)));
-
 // A summed-area table, with a row and a column of zeros before the picture's.
-static const Moments *sum_areas(const Raster *raster, Arena *arena) {
+static const Double4 *sum_areas(const Raster *raster, Arena *arena) {
     size_t stride = raster->width + 1;
-    Moments *table = ARENA_ARRAY(arena, Moments, stride * (raster->height + 1));
+    Double4 *table = ARENA_ARRAY(arena, Double4, stride * (raster->height + 1));
     for (int y = 0; y < raster->height; y++) {
-        Moments row = {0};
+        Double4 row = {0};
         for (int x = 0; x < raster->width; x++) {
-            Moments color = __builtin_convertvector(raster_row(raster, y)[x], Moments);
+            Double4 color = __builtin_convertvector(raster_row(raster, y)[x], Double4);
             color[3] = color[0] * color[0] + color[1] * color[1] + color[2] * color[2];
             row += color;
             table[(y + 1) * stride + x + 1] = table[y * stride + x + 1] + row;
@@ -28,16 +26,16 @@ static const Moments *sum_areas(const Raster *raster, Arena *arena) {
     return table;
 }
 
-static Vec3 calmest_quadrant(const Moments *table, const Raster *raster, int x, int y, int radius) {
+static Vec3 calmest_quadrant(const Double4 *table, const Raster *raster, int x, int y, int radius) {
     size_t stride = raster->width + 1;
     double least = INFINITY;
-    Moments calmest = {0};
+    Double4 calmest = {0};
     for (int quadrant = 0; quadrant < 4; quadrant++) {
         int x0 = quadrant % 2 ? x : MAX(x - radius, 0);
         int y0 = quadrant / 2 ? y : MAX(y - radius, 0);
         int x1 = 1 + (quadrant % 2 ? MIN(x + radius, raster->width - 1) : x);
         int y1 = 1 + (quadrant / 2 ? MIN(y + radius, raster->height - 1) : y);
-        Moments mean =
+        Double4 mean =
             table[y1 * stride + x1] - table[y1 * stride + x0] - table[y0 * stride + x1] + table[y0 * stride + x0];
         mean *= 1 / ((double)(x1 - x0) * (y1 - y0));
         double variance = mean[3] - mean[0] * mean[0] - mean[1] * mean[1] - mean[2] * mean[2];
@@ -50,7 +48,7 @@ static Vec3 calmest_quadrant(const Moments *table, const Raster *raster, int x, 
 }
 
 static void filter_classic(Raster *raster, int radius, Arena *scratch) {
-    const Moments *table = sum_areas(raster, scratch);
+    const Double4 *table = sum_areas(raster, scratch);
 #pragma omp parallel for
     for (int y = 0; y < raster->height; y++) {
         for (int x = 0; x < raster->width; x++) {

@@ -32,18 +32,16 @@ static Box box_with_variance(float variance) {
     return (Box){r, end, 1 / (2 * r + 1 + 2 * end)};
 }
 
-// In floats, a running sum would keep a trace of each very bright pixel that it passed.
-typedef double Sum4 __attribute__((vector_size(32)));
-
 enum { STRIP = 32 };
 
 // Filters `lines` neighbouring lines of `length` pixels at once, each pixel `stride` after the one before.
 static ALWAYS_INLINE void box_lines(Box box, const Vec4 *from, Vec4 *to, int length, size_t stride, int lines) {
-    Sum4 sums[STRIP];
+    // In floats, a running sum would keep a trace of each very bright pixel that it passed.
+    Double4 sums[STRIP];
     for (int line = 0; line < lines; line++) {
-        sums[line] = (Sum4){0};
+        sums[line] = (Double4){0};
         for (int i = -box.radius; i <= box.radius; i++) {
-            sums[line] += __builtin_convertvector(from[clampi(i, 0, length - 1) * stride + line], Sum4);
+            sums[line] += __builtin_convertvector(from[clampi(i, 0, length - 1) * stride + line], Double4);
         }
     }
     for (int i = 0; i < length; i++) {
@@ -53,7 +51,7 @@ static ALWAYS_INLINE void box_lines(Box box, const Vec4 *from, Vec4 *to, int len
         for (int line = 0; line < lines; line++) {
             Vec4 inside = __builtin_convertvector(sums[line], Vec4);
             to[i * stride + line] = box.scale * (inside + box.end * (before[line] + after[line]));
-            sums[line] += __builtin_convertvector(after[line], Sum4) - __builtin_convertvector(first[line], Sum4);
+            sums[line] += __builtin_convertvector(after[line], Double4) - __builtin_convertvector(first[line], Double4);
         }
     }
 }

@@ -2,20 +2,14 @@
 
 static const float LEAST_COSINE = 0.8f, MOST_DEPTH_FRACTION = 0.06f;
 
-static ALWAYS_INLINE Float load(const void *values, ptrdiff_t at) {
-    Float loaded;
-    memcpy(&loaded, (const float *)values + at, sizeof loaded);
-    return loaded;
-}
-
 static ALWAYS_INLINE Mask joins(const Patches *patches, ptrdiff_t a, ptrdiff_t b) {
-    Bits kind = float_bits(load(patches->kind, a)), other = float_bits(load(patches->kind, b));
-    Float cosine = splat(0), depth = load(patches->depth, a);
+    Bits kind = float_bits(vload(patches->kind + a)), other = float_bits(vload(patches->kind + b));
+    Float cosine = splat(0), depth = vload(patches->depth + a);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        cosine += load(patches->normal[i], a) * load(patches->normal[i], b);
+        cosine += vload(patches->normal[i] + a) * vload(patches->normal[i] + b);
     }
-    return ((kind ^ other) < 2) & (vabs(depth - load(patches->depth, b)) <= MOST_DEPTH_FRACTION * depth) &
+    return ((kind ^ other) < 2) & (vabs(depth - vload(patches->depth + b)) <= MOST_DEPTH_FRACTION * depth) &
            (((kind & other & 1) != 0) | (cosine > LEAST_COSINE));
 }
 
@@ -25,7 +19,7 @@ void smooth_row(const SmoothStep *step, int y) {
         Float sums[4], total = splat(1);
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            sums[i] = load(step->from[i], at);
+            sums[i] = vload(step->from[i] + at);
         }
         for (int sign = -1; sign <= 1; sign += 2) {
             int row = y + sign * step->dy;
@@ -38,13 +32,13 @@ void smooth_row(const SmoothStep *step, int y) {
             Float change = splat(0);
 #pragma GCC unroll 3
             for (int i = 0; i < 3; i++) {
-                change += vsquare(load(step->from[i], tap) - load(step->from[i], at));
+                change += vsquare(vload(step->from[i] + tap) - vload(step->from[i] + at));
             }
             Float weight =
                 vselect(is_inside & joins(&step->patches, at, tap), 0.75f * vsaturate(1 - step->sharpness * change), 0);
 #pragma GCC unroll 4
             for (int i = 0; i < 4; i++) {
-                sums[i] += vselect(weight > 0, weight * load(step->from[i], tap), 0);
+                sums[i] += vselect(weight > 0, weight * vload(step->from[i] + tap), 0);
             }
             total += weight;
         }

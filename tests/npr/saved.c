@@ -119,3 +119,12 @@ Test(saved, a_sheet_shows_each_style_over_its_label) {
         cr_expect_gt(label, 0.025f, "%s has no label", names[i]);
     }
 }
+
+Test(saved, a_picture_of_another_format_is_read_though_it_is_named_exr) {
+    Image image = image_create(workspace.arena, 3, 2, 3);
+    image.pixels[0] = 1;
+    cr_assert_eq(rename(workspace_write_image("picture.png", &image), workspace_path("picture.exr")), 0);
+    GuidedPicture read = read_trace(workspace_path("picture.exr"));
+    cr_expect_eq(read.color.width, 3);
+    cr_expect_float_eq(read.color.pixels[0], 1, 1e-3f);
+}

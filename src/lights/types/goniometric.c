@@ -46,10 +46,7 @@ const LightType light_goniometric = {
              (const ParamSpec[]){
                  ENVIRONMENT_MAP_PARAMS,
                  {.name = "I", .kind = PARAM_COLOR, .fallback = "1", .doc = "Intensity where the picture is white."},
-                 {.name = "power",
-                  .kind = PARAM_FLOAT,
-                  .fallback = "0",
-                  .doc = "If positive, scales the light to give off this much in all."},
+                 POWER_PARAM,
                  {0},
              }},
     .create = create,
