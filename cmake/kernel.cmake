@@ -5,7 +5,9 @@ list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
         camera/rays
         geometry/height_field geometry/short_list geometry/surface geometry/trace
-        lights/area lights/choose lights/cone lights/environment_look_up lights/refracted lights/sea_bake lights/sea_look_up
+        integrators/photon/guide_walk integrators/photon/merge integrators/photon/scatter integrators/photon/trace
+        lights/area lights/choose lights/cone lights/emission lights/environment_look_up lights/lamps lights/refracted
+        lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle
         materials/bsdf materials/normals materials/plugin_model materials/shade
         math/distribution_sample math/noise math/noise_reference math/noise_voronoi

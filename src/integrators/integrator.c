@@ -2,17 +2,18 @@
 
 #include "camera/pass_buffer.h"
 #include "integrators/filter/path_filter.h"
-#include "integrators/photon/caustics.h"
+#include "integrators/photon/training.h"
 #include "math/widths.h"
 
 #include <omp.h>
+
+static const uint32_t PHOTON_SEED = 0x70686f74U;
 
 struct Integrator {
     SamplePlan plan;
     TilePlan tile_plan;
     const Scene *scene;
-    Caustics *caustics; // NULL if no photons are needed
-    Hints hints;
+    Photons *photons; // NULL if none are needed
     PassBuffer buffer;
     float spread; // of the rays in the middle of the picture
     bool filters;
@@ -25,7 +26,6 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     const Settings *settings = &scene->settings;
     Integrator *integrator = ARENA_NEW(arena, Integrator);
     integrator->scene = scene;
-    integrator->hints = NO_HINTS;
     integrator->buffer = pass_buffer_create(scene->camera, film, arena);
     sample_plan_init(&integrator->plan, settings->seed);
     tile_plan_init(&integrator->tile_plan);
@@ -35,8 +35,13 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     integrator->unit = integrator->filters ? (Pixel){TILE, TILE} : (Pixel){2 * TILE, 2 * TILE};
     integrator->waves = waves_create(scene, arena);
     integrator->trace = AT_CHOSEN_WIDTH(path_trace);
-    if (settings->photons) {
-        integrator->caustics = caustics_create(scene, film, arena, &integrator->hints);
+    if (settings->photons && settings->max_depth >= 2) {
+        Arena *scratch = arena_create(arena);
+        Survey *survey = survey_create(scene, film, integrator->waves, scratch);
+        Tracer tracer = {scene};
+        survey_run(survey, tracer, 0);
+        integrator->photons = photons_train(survey, tracer, arena);
+        arena_destroy(scratch);
     }
     return integrator;
 }
@@ -90,33 +95,29 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
     if (integrator->filters) {
         tile_plan_set_pass(&integrator->tile_plan, integrator->plan.seed, pass, integrator->spread);
     }
-    TraceCounts shot = {0};
-    const PhotonMaps *photons = integrator->caustics ? caustics_shoot(integrator->caustics, pass, halt, &shot) : NULL;
-    bool is_whole = photons || !integrator->caustics;
-    if (!is_whole) {
+    const Settings *settings = &integrator->scene->settings;
+    Photons *photons = integrator->photons;
+    uint64_t rays = 0;
+    if (photons && !photons_shoot(photons, settings->seed ^ PHOTON_SEED, pass, integrator->waves, halt, &rays)) {
         return false;
     }
     PixelRect units = units_over(integrator);
     uint64_t samples = 0;
-    uint64_t rays = 0;
     uint64_t dropped = 0;
-    const Settings *settings = &integrator->scene->settings;
+    bool is_whole = true;
 #pragma omp parallel reduction(+ : samples, rays, dropped) reduction(&& : is_whole)
     {
         geometry_prepare_thread();
         ScatterLog log;
         log.count = 0;
         log.wants_dry_surfaces = settings->filter == FILTER_ALL;
-        PhotonGather gather = photon_gather_create(photons);
         Tracer tracer = {.scene = integrator->scene,
                          .plan = &integrator->plan,
                          .wave = integrator->waves[omp_get_thread_num()],
-                         .caustics = photons ? &gather.estimator : NULL,
+                         .photons = integrator->photons,
                          .log = integrator->filters ? &log : NULL,
                          .max_depth = settings->max_depth,
-                         .hints = integrator->hints,
                          .wants_features = film->wants_features,
-
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)
         for (int i = 0; i < units.width * units.height; i++) {
@@ -131,8 +132,8 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
     if (is_whole) {
         pass_buffer_add(&integrator->buffer, film);
         counts->samples += samples;
-        counts->rays += rays + shot.rays;
-        counts->photons += shot.photons;
+        counts->rays += rays;
+        counts->photons += photons ? (uint64_t)photons->shot : 0;
         counts->dropped += dropped;
     }
     return is_whole;

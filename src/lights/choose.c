@@ -3,8 +3,6 @@
 // A sample's `source` is the complement of an infinite light's index; or twice the index in the tree, plus 1 for a
 // light's back.
 #include "lights/light_set.h"
-#include "math/warp.h"
-
 #define POINT_TO(name) &light_##name,
 const LightType *const light_types[] = {LIGHTS(POINT_TO)};
 
@@ -25,33 +23,6 @@ Mask lights_may_reach(const LightSet *lights, const SampleContext *context) {
     return total_weight(lights, context) > 0;
 }
 
-// Every lane of `index` is a lamp. The brightness goes by the bulb's centre, so that a radius adds noise to shadows'
-// edges alone.
-static LightSample sample_lamps(const LightSet *set, Int index, const SampleContext *context, Float2 u, Mask active) {
-    const float shortfall = 1e-4f; // so that a lamp which lies on a surface still shines
-    const Light *lamps[LANES] = {LANE_LIST(i, set->lamps[LANE(index, i)])};
-    Float4 sizes = GATHER4(i, &lamps[i]->bulb.radius);
-    Float radius = vx(sizes), core = vy(sizes), range = vz(sizes);
-    Float3 offset = sub3(GATHER3(i, &lamps[i]->bulb.position), context->position);
-    Float distance2 = dot3(offset, offset);
-    Float fade = 1 - vsquare(distance2 / vsquare(range)); // as glTF's KHR_lights_punctual advises
-    if (vany(radius > 0)) {
-        offset = madd3(warp_sphere(u.x, u.y), radius, offset);
-    }
-    Float distance = length3(offset);
-    Float brightness = fade / (distance2 + vsquare(core) + vsquare(radius));
-    LightSample sample = {mul3(offset, 1 / distance), mul3(GATHER3(i, &lamps[i]->bulb.intensity), brightness),
-                          distance * (1 - shortfall), vselect((fade > 0) & (distance > 0), 1, 0),
-                          .is_delta = ALL_LANES};
-    Mask has_pattern = set->has_patterns ? active & GATHER_MASK(i, lamps[i]->type->pattern != NULL) : NO_LANES;
-    FOR_DISTINCT (each, index, has_pattern) {
-        const Light *lamp = set->lamps[each.value];
-        Float3 pattern = light_types[lamp->kind]->pattern(lamp, negate3(sample.direction));
-        sample.radiance = select3(each.lanes, mul3(sample.radiance, pattern), sample.radiance);
-    }
-    return sample;
-}
-
 static ALWAYS_INLINE LightSample sample_tree(const LightSet *set, const SampleContext *context, Float2 u, Float pick,
                                              Mask active) {
     Int index;
@@ -63,7 +34,9 @@ static ALWAYS_INLINE LightSample sample_tree(const LightSet *set, const SampleCo
     LightSample sample =
         vany(on_area) ? area_sample(set->areas, area, &set->aggregate, context, u, on_area) : (LightSample){0};
     if (vany(on_lamp)) {
-        LightSample of_lamp = sample_lamps(set, iselect(on_lamp, index, 0), context, u, on_lamp);
+        Int lamp = iselect(on_lamp, index, 0);
+        LightSample of_lamp = lamps_sample(set, lamp, context->position, u, on_lamp);
+        of_lamp.radiance = mul3(of_lamp.radiance, lamps_falloff(set, lamp, context->position));
         sample = light_sample_select(on_lamp, &of_lamp, &sample);
     }
     sample.pdf = vselect(active, sample.pdf * probability, 0);
@@ -124,7 +97,7 @@ static int32_t area_index(const LightSet *set, const Geometry *geometry, uint32_
 LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const SampleContext *from, Mask weighed) {
     const Emitter *emitter = appearance_of(surface_geometry(surface))->emitter;
     Mask shines = mask_if(emitter->two_sided) | (dot3(surface->view, surface->geom_normal) > 0);
-    LightHit hit = {splat3(emitter->radiance)};
+    LightHit hit = {splat3(emitter->radiance), .source = isplat(NO_SOURCE)};
     Int index = isplat(0);
     if (surface_geometry(surface)->kind == GEOMETRY_HEIGHT_FIELD) { // endless, so never sampled
         weighed = NO_LANES;
@@ -133,6 +106,7 @@ LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const
             Int, i,
             area_index(lights, LANE(surface->geometry, i), LANE(surface->instance, i), LANE(surface->primitive, i)));
         hit.radiance = GATHER3(i, &lights->areas[LANE(index, i)].radiance);
+        hit.source = 2 * (index + (int32_t)lights->lamp_count);
     }
     hit.radiance = mul3(hit.radiance, emitter_pattern(emitter, surface, shines));
     if (emitter->disguise && !vall(weighed)) {
@@ -153,6 +127,7 @@ LightHit lights_at_infinity(const LightSet *lights, int index, Float3 direction,
                             Mask weighed) {
     const InfiniteLight *infinite = &lights->infinite[index];
     LightHit hit = light_types[infinite->light->kind]->escape(infinite->light, direction, from, weighed);
+    hit.source = isplat(~index);
     if (vany(hit.pdf > 0)) {
         Float weight = infinite_weight(infinite, from);
         hit.pdf = vselect(weight > 0, hit.pdf * weight / total_weight(lights, from), 0);

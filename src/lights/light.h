@@ -1,6 +1,6 @@
 // lights/light.h: light sources, and the choice among them.
 //
-// Lights are only ever sampled from a point that they may shine on; photons start that way too.
+// Here they are sampled from a point that they may shine on; emission.h starts photons from them.
 // Once built, everything here is safe from any thread and never allocates.
 #pragma once
 
@@ -52,6 +52,8 @@ typedef struct SampleContext {
 SampleContext lights_context(const LightSet *lights, const Geometry *on, Float3 position, Float3 normal, Float time)
     PER_WIDTH(lights_context);
 
+enum { NO_SOURCE = INT32_MAX }; // for a light that is never sampled
+
 typedef struct LightSample {
     Float3 direction; // unit, toward the light
     Float3 radiance;  // arriving, if nothing is in the way; irradiance if `is_delta`
@@ -59,7 +61,7 @@ typedef struct LightSample {
     Float pdf;        // by solid angle, times the probability of this light; that probability alone if `is_delta`
     Mask is_delta;    // no ray can hit it
     Mask is_sun;      // a distant light, of any angle
-    Int source;       // for `lights_medium`
+    Int source;       // which light it is
 } LightSample;
 
 // False where `lights_sample` has no light to choose.
@@ -81,6 +83,7 @@ typedef struct LightHit {
     Float3 radiance;
     Float pdf; // 0 unless it is `weighed`
     bool is_sun;
+    Int source; // as in a LightSample
 } LightHit;
 
 // For a surface whose geometry has an emitter. `from` counts only in the lanes that are `weighed`; in the others, the

@@ -99,7 +99,7 @@ const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate
                              Arena *arena) {
     LightSet *set = ARENA_NEW(arena, LightSet);
     set->aggregate = *aggregate;
-    uint32_t area_total = number_areas(set, arena);
+    uint32_t area_total = set->area_count = number_areas(set, arena);
     set->areas = ARENA_ARRAY(arena, AreaLight, area_total);
     set->lamps = ARENA_ARRAY(arena, const Light *, count);
     set->lamp_media = ARENA_ARRAY(arena, const Medium *, count);

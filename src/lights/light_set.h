@@ -26,6 +26,7 @@ struct LightSet {
     uint32_t lamp_count;
     bool has_patterns; // some lamp does
     AreaLight *areas;
+    uint32_t area_count;
     uint32_t *instance_starts;  // where each instance's area lights start
     uint32_t **geometry_starts; // for each object, where each geometry's start within an instance; then their number
     InfiniteLight *infinite;    // those that a ray can hit come first
@@ -33,3 +34,9 @@ struct LightSet {
     Cone beams[MOST_BEAMS]; // of the first lamps that have a narrow one
     int beam_count;
 };
+
+// Every lane of `index` is a lamp. The sample's `radiance` is an intensity, for the falloff to multiply. That goes by
+// the bulb's centre, so that a radius adds noise to shadows' edges alone.
+LightSample lamps_sample(const LightSet *set, Int index, Float3 position, Float2 u, Mask active)
+    PER_WIDTH(lamps_sample);
+Float lamps_falloff(const LightSet *set, Int index, Float3 position) PER_WIDTH(lamps_falloff);

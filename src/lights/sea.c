@@ -19,6 +19,7 @@ static bool describe_sun(const SeaLight *sea, const Light *light, float eta, Sea
         return false;
     }
     *result = (SeaSun){
+        .light = light,
         .air_direction = air,
         .direction = -down,
         .flux = sun.irradiance * air[1] * (1 - fresnel_dielectric(air[1], eta)),

@@ -7,7 +7,7 @@
 // most pictures is at a few depths only. It is the same whichever thread bakes it.
 #pragma once
 
-#include "geometry/height_field.h"
+#include "lights/light.h"
 
 enum { SEA_SLICES = 40, SEA_COARSE_SIZE = 256, SEA_LATTICE = 1024, MOST_BAKERS = 8 };
 
@@ -49,6 +49,7 @@ typedef struct SeaBakery {
 } SeaBakery;
 
 struct SeaSun {
+    const Light *light;
     Vec3 air_direction, direction; // toward the sun, above and below a flat sea
     Vec3 flux;                     // through a level surface under a flat sea
     float radius;                  // of the sun's disc as seen under water, in radians

@@ -135,6 +135,7 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     prepared->scattering = type->prepare(program->inputs, program->tables, &prepared->storage);
     program->prepared = prepared;
     material->lobes |= prepared->scattering.lobes;
+    material->is_shiny = prepared->scattering.lobes && !prepared->scattering.is_matte;
     material->is_uniform = !program->shader;
     material->needs_detail = needs_detail(&setup, program);
     return material;

@@ -16,6 +16,7 @@ typedef struct Material {
     const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
     unsigned lobes;    // every LobeFlag that it may have anywhere
     bool is_interface; // only a boundary between media: rays and shadow rays go straight through
+    bool is_shiny;     // it has a highlight or a perfect lobe
     bool is_uniform;   // it scatters alike everywhere
     bool needs_detail; // reads a surface's uv, tangents, colour or object position
     float eta;         // its index of refraction where that is one number, else 0

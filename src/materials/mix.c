@@ -63,6 +63,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
         .type = &mix_type,
         .name = mix_type.info.name,
         .lobes = first->lobes | second->lobes,
+        .is_shiny = first->is_shiny || second->is_shiny,
         .is_interface = first->is_interface && second->is_interface,
         .needs_detail = first->needs_detail || second->needs_detail || graph_needs_detail(graph, amount),
         .eta = eta_of_mix(first, second),

@@ -54,7 +54,7 @@ typedef enum RoughnessScale {
     { "remaproughness", PARAM_BOOL, "true", "If false, a roughness is the GGX width alpha itself." }
 
 // Turns the inputs of ROUGHNESS_ROWS into widths, the two after `first`. `scale` applies unless "remaproughness" is
-// false. A width that varies is kept just above a perfect mirror's, so that photons are not sent to it in vain.
+// false. A width that varies is kept just above a perfect mirror's, so that the material has the same lobes everywhere.
 void setup_roughness(MaterialSetup *setup, int first, RoughnessScale scale);
 
 // The same for pbrt-v3's glass, which stays perfectly smooth at a roughness of 0.

@@ -98,7 +98,7 @@ static void take_stock(Scene *scene, Arena *arena) {
 }
 
 static const Medium *medium_at_lamp(const void *scene, Vec3 position) {
-    return scene_medium_at(scene, position);
+    return scene_medium_about(scene, position);
 }
 
 const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Arena *arena) {

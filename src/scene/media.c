@@ -86,11 +86,19 @@ static const Medium *medium_by_votes(const Scene *scene, Vec3 position) {
     return NULL;
 }
 
-const Medium *scene_medium_at(const Scene *scene, Vec3 position) {
-    if (ocean_parts_media(scene) && aggregate_is_under_field(&scene->aggregate, position)) {
+static bool is_in_ocean(const Scene *scene, Vec3 position) {
+    return ocean_parts_media(scene) && aggregate_is_under_field(&scene->aggregate, position);
+}
+
+const Medium *scene_medium_about(const Scene *scene, Vec3 position) {
+    if (is_in_ocean(scene, position)) {
         return medium_under_ocean(scene, position);
     }
-    return scene->has_media && scene->settings.finds_media ? medium_by_votes(scene, position) : NULL;
+    return scene->has_media ? medium_by_votes(scene, position) : NULL;
+}
+
+const Medium *scene_medium_at(const Scene *scene, Vec3 position) {
+    return scene->settings.finds_media || is_in_ocean(scene, position) ? scene_medium_about(scene, position) : NULL;
 }
 
 CameraMedia scene_camera_media(const Scene *scene) {
@@ -99,7 +107,7 @@ CameraMedia scene_camera_media(const Scene *scene) {
         return (CameraMedia){.at_center = view->medium};
     }
     Vec3 center = motion_at(&view->camera_to_world, scene->aggregate.shutter_open).origin;
-    bool is_under = ocean_parts_media(scene) && aggregate_is_under_field(&scene->aggregate, center);
+    bool is_under = is_in_ocean(scene, center);
     return (CameraMedia){.center = center,
                          .at_center = scene_medium_at(scene, center),
                          .is_under_ocean = is_under,

@@ -9,5 +9,8 @@
 const Medium *scene_medium_at(const Scene *scene, Vec3 position);
 CameraMedia scene_camera_media(const Scene *scene);
 
+// As `scene_medium_at`, whatever the settings say. Photons must start in the medium that camera paths arrive in.
+const Medium *scene_medium_about(const Scene *scene, Vec3 position);
+
 // The medium in which a ray of the camera starts.
 const Medium *scene_camera_medium(const Scene *scene, const SingleRay *ray);

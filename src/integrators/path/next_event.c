@@ -1,6 +1,6 @@
-// Lights vertices: by next-event estimation, and by the estimator of caustics.
-#include "integrators/path/caustic_estimator.h"
+// Lights vertices: by next-event estimation, and by photons.
 #include "integrators/path/tracer.h"
+#include "integrators/photon/photons.h"
 #include "math/warp.h"
 
 BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) {
@@ -15,23 +15,12 @@ BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) {
     return (BsdfValue){select3(is_allowed, scatter.value, 0.0f), vselect(is_allowed, scatter.pdf, 0)};
 }
 
-static void note_shadows(const Tracer *tracer, const Shadow *shadow, Float3 visibility, Mask active) {
-    for (int in_medium = 0; in_medium < 2; in_medium++) {
-        Mask tried = active & (one_where(shadow->medium != 0) == in_medium);
-        tracer->caustics->shadows_tried[in_medium] += count_lanes(tried);
-        tracer->caustics->shadows_clear[in_medium] += count_lanes(tried & vnot(is_zero3(visibility)));
-    }
-}
-
-// One of a vertex's `count` samples. The probability of trying a shadow ray is part of the light sample's density, but
-// not of its weight against scattering.
+// One of a vertex's `count` samples.
 static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float count, Mask active) {
     const Scene *scene = tracer->scene;
     Path *path = vertex->path;
-    Float probability =
-        vselect(path->medium != 0, tracer->hints.direct_probability[1], tracer->hints.direct_probability[0]);
     LightSample light;
-    active = lights_sample(scene->lights, &vertex->context, xyz(u), active & (vw(u) < probability), &light);
+    active = lights_sample(scene->lights, &vertex->context, xyz(u), active, &light);
     if (!vany(active)) {
         return;
     }
@@ -39,15 +28,17 @@ static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float c
     active &= vnot(is_zero3(scatter.value));
     Float pdf = light.pdf * count;
     Float other = vselect(light.is_delta, 0, scatter.pdf);
-    Float weight = 1 / ((pdf + other * (other / pdf)) * probability); // the power heuristic, over the density
+    Float weight = 1 / (pdf + other * (other / pdf)); // the power heuristic, over the density
     Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
     shadow.sees_ocean = true;
     Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);
+    if (tracer->photons) {
+        Mask is_lit = active & vnot(is_zero3(visibility));
+        Int chart = charts_find(tracer->photons->charts, light.source, is_lit);
+        weight *= merges_leave_to_shadow_ray(tracer, vertex, chart, &light, scatter.value, NO_LANES, is_lit);
+    }
     vertex_add_light(tracer, vertex, LAYER_DIRECT, mul3(mul3(scatter.value, light.radiance), mul3(visibility, weight)),
                      active);
-    if (tracer->caustics) {
-        note_shadows(tracer, &shadow, visibility, active);
-    }
 }
 
 // The points step along Roberts' R2 sequence, and the choices of light are stratified.
@@ -66,12 +57,12 @@ void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
         sample_light(tracer, vertex, takes_several ? numbers_of_sample(u, (float)index, count) : u, count,
                      active & (count > (float)index));
     }
-    // A branch in a medium has had its caustics, for the whole ray that led there.
+    // A branch in a medium has had these two, for the whole ray that led there.
     active &= (path->depth < tracer->max_depth) & (vertex->medium ? path->non_delta_count > 0 : ALL_LANES);
     if (vany(active & vertex->context.gets_refracted)) {
         refracted_light_at_vertex(tracer, vertex, u, active & vertex->context.gets_refracted);
     }
-    if (tracer->caustics) {
-        caustics_at_vertex(tracer, vertex, active);
+    if (tracer->photons) {
+        merge_at_vertex(tracer, vertex, active);
     }
 }

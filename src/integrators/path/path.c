@@ -3,6 +3,9 @@
 #include "integrators/path/tracer.h"
 
 void vertex_scatter(Tracer *tracer, Vertex *vertex, bool from_camera) {
+    if (tracer->training) {
+        training_log_vertex(tracer->training, vertex);
+    }
     if (vany(vertex->is_non_delta)) {
         vertex_next_event(tracer, vertex);
     }
@@ -31,7 +34,7 @@ static void packet_shade(Tracer *tracer, Packet *packet, Vertex *vertex, bool fr
 
 void path_trace(Tracer *tracer, const Pixel *pixels, int count) {
     Wave *wave = tracer->wave;
-    Path path;
+    Path path = {0};
     Vertex vertex = {.path = &path};
 
     paths_start(tracer, pixels, count);

@@ -11,17 +11,10 @@ typedef struct Pixel {
     int x, y; // in the whole picture
 } Pixel;
 
-// What a training pass learned about the scene, for the path tracer to use.
-typedef struct Hints {
-    // Of trying a shadow ray, outside and inside a medium. It is low where glass blocks nearly all.
-    float direct_probability[2];
-} Hints;
-
-#define NO_HINTS ((Hints){.direct_probability = {1, 1}})
-
-typedef struct Wave Wave;                         // see wave.h
-typedef struct CausticEstimator CausticEstimator; // see caustic_estimator.h
-typedef struct ScatterLog ScatterLog;             // see scatter_log.h
+typedef struct Wave Wave;               // see wave.h
+typedef struct Photons Photons;         // see photon/photons.h
+typedef struct TrainingLog TrainingLog; // see training_log.h
+typedef struct ScatterLog ScatterLog;   // see scatter_log.h
 
 // Room for paths, for each of OpenMP's threads.
 MUST_USE Wave *const *waves_create(const Scene *scene, Arena *arena);
@@ -31,13 +24,13 @@ typedef struct Tracer {
     const Scene *scene;
     const SamplePlan *plan;
     Wave *wave;
-    CausticEstimator *caustics; // NULL if paths find all the caustics that they can
-    ScatterLog *log;            // NULL if all light goes straight to its own sample
-    Hints hints;
+    const Photons *photons; // NULL if paths find all the light that they can
+    TrainingLog *training;  // or NULL
+    ScatterLog *log;        // NULL if all light goes straight to its own sample
     int max_depth;
     bool wants_features;
     bool splats; // samples spread evenly over their pixels, and the film filters them
-    uint64_t rays;
+    uint64_t rays, beam_steps;
     uint64_t dropped; // samples that were not finite
 } Tracer;
 

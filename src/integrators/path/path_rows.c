@@ -1,12 +1,23 @@
 // Moves paths between their rows and lanes.
 #include "integrators/path/tracer.h"
 
+// A path without its `merges`, which come last.
+typedef struct Plain {
+    Float4 quads[offsetof(Path, merges) / sizeof(Float4)];
+} Plain;
+
 void path_load(const Wave *wave, const Packet *packet, Path *path) {
-    ROWS_LOAD(wave->paths, Path, packet->rows, path);
+    ROWS_LOAD(wave->paths, Path, packet->rows, (Plain *)path);
+    if (wave->keeps_merges) {
+        ROWS_LOAD(wave->paths + ROW_BYTES(Plain), Path, packet->rows, &path->merges);
+    }
 }
 
 void path_store(Wave *wave, const Packet *packet, const Path *path, Mask mask) {
-    ROWS_STORE(wave->paths, Path, packet->rows, mask, path);
+    ROWS_STORE(wave->paths, Path, packet->rows, mask, (const Plain *)path);
+    if (wave->keeps_merges) {
+        ROWS_STORE(wave->paths + ROW_BYTES(Plain), Path, packet->rows, mask, &path->merges);
+    }
 }
 
 void path_keep(const Tracer *tracer, Packet *packet, const Path *path, Mask goes_on) {

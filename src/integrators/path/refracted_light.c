@@ -1,17 +1,25 @@
 // Next-event estimation with the lights' refracted samples: at a path's vertices, and as shafts along the rays that the
 // camera sees directly.
 #include "integrators/path/tracer.h"
+#include "integrators/photon/photons.h"
 
 void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, Mask active) {
     const Scene *scene = tracer->scene;
     for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
         RefractedSample sample = lights_sample_refracted(
             scene->lights, sun, &vertex->context, vertex->medium ? NULL : &vertex->surface->footprint, u, active);
-        Float3 radiance = mul3(vertex_eval(vertex, sample.direction).value, sample.irradiance);
+        Float3 value = vertex_eval(vertex, sample.direction).value;
+        Float3 radiance = mul3(value, sample.irradiance);
         Mask is_lit = active & vnot(is_zero3(radiance));
         Shadow shadow = shadow_from(scene, vertex, sample.direction, splat(INFINITY), is_lit);
         Float3 visibility =
             shadow_visibility_refracted(scene, shadow, &sample, &vertex->path->sampler.stream, is_lit, &tracer->rays);
+        if (tracer->photons) {
+            Int chart = isplat(charts_find_refracted(tracer->photons->charts, sun));
+            LightSample light = {sample.direction, .distance = splat(INFINITY)};
+            radiance =
+                mul3(radiance, merges_leave_to_shadow_ray(tracer, vertex, chart, &light, value, ALL_LANES, is_lit));
+        }
         vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(radiance, visibility), is_lit);
     }
 }

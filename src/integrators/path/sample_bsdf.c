@@ -2,8 +2,6 @@
 #include "base/limits.h"
 #include "integrators/path/tracer.h"
 
-// A non-delta bounce widens the ray's cone by this, over the root of its density.
-static const float NON_DELTA_SPREAD = 0.007f;
 static const float BROADEST_HIGHLIGHT = 0.5f; // as a density
 
 enum { LONG_PATH = 1024, LONG_STRAY = 16 };
@@ -18,12 +16,9 @@ static ALWAYS_INLINE void note_non_delta_bounce(Path *path, const SampleContext 
     path->spread = vmax(vselect(active, NON_DELTA_SPREAD / vsqrt(vmax(pdf, 0.1f)), 0), path->spread);
 }
 
-static void note_specular_bounce(Tracer *tracer, Path *path, const Surface *surface, const BsdfSample *lobe,
+static void note_specular_bounce(const Tracer *tracer, Path *path, const Surface *surface, const BsdfSample *lobe,
                                  Mask active) {
     const LightSet *lights = tracer->scene->lights;
-    if (tracer->caustics) {
-        caustics_see_specular(tracer, path, surface->position, active & (path->non_delta_count > 0));
-    }
     SampleContext from = lights_context(lights, NULL, path->ray.origin, ZERO3, surface->time);
     path->is_refracted = active & has_flag(lobe->lobes, LOBE_TRANSMIT) & vnot(from.gets_refracted) &
                          mask_if(lights_refract_at(lights, surface_geometry(surface)));
@@ -77,11 +72,14 @@ static ALWAYS_INLINE Mask leave_surface(const Scene *scene, Path *path, const Su
     return active & (is_specular | surface_allows(surface, side, lobe->direction));
 }
 
-static Mask bounce_in_medium(const Vertex *vertex, Float4 u) {
+static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 u) {
     Path *path = vertex->path;
     Float3 axis = select3(vz(u) < vertex->sun_probability, vertex->sunward, path->ray.direction);
     Float3 direction = phase_sample(&vertex->medium->phase, axis, vx(u), vy(u));
     BsdfValue scatter = vertex_eval(vertex, direction);
+    if (tracer->photons) {
+        merges_note_bounce(tracer, vertex, scatter.value, direction, ALL_LANES);
+    }
     Float weight = vx(scatter.value) / scatter.pdf;
     path->throughput = mul3(path->throughput, weight);
     path->roulette_scale /= vmax(weight, 0.05f); // a sunward path is faint, but will find much light
@@ -95,6 +93,10 @@ static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex
     Path *path = vertex->path;
     BsdfSample lobe;
     Mask active = vertex->active & bsdf_sample(&vertex->bsdf, xyz(u), TRANSPORT_CAMERA, &lobe);
+    if (tracer->photons) {
+        merges_note_bounce(tracer, vertex, mul3(lobe.weight, lobe.pdf), lobe.direction,
+                           has_flag(lobe.lobes, LOBE_NON_DELTA));
+    }
     active = leave_surface(tracer->scene, path, vertex->surface, &lobe, active);
     path->throughput = mul3(path->throughput, lobe.weight);
     path->inner_reflections = iselect(is_inner_reflection(&vertex->bsdf, &lobe), path->inner_reflections + 1, 0);
@@ -113,7 +115,7 @@ static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex
 
 void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
     Float4 u = path_numbers(tracer, vertex->path, vertex->active);
-    Mask goes_on = vertex->medium ? bounce_in_medium(vertex, u) : bounce_on_surface(tracer, vertex, u);
+    Mask goes_on = vertex->medium ? bounce_in_medium(tracer, vertex, u) : bounce_on_surface(tracer, vertex, u);
     goes_on &= survives(tracer, vertex->path, vw(u));
     path_keep(tracer, vertex->packet, vertex->path, goes_on);
 }

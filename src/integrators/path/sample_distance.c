@@ -21,7 +21,7 @@ static Mask probe_for_lamp(const LightSet *lights, const Path *path, const Mediu
 static bool find_lamp(const Tracer *tracer, Path *path, const Medium *medium, Mask active, LampSpan *lamp) {
     const LightSet *lights = tracer->scene->lights;
     active &= path->non_delta_count <= 2;
-    if (medium_varies(medium) || vec3_is_zero(medium->sigma_s) || tracer->hints.direct_probability[1] < 1 ||
+    if (medium_varies(medium) || vec3_is_zero(medium->sigma_s) ||
         !vany(active & lights_may_reach(lights, &(SampleContext){.is_sheltered = ALL_LANES}))) {
         return false;
     }
@@ -63,6 +63,7 @@ void packet_sample_distance(Tracer *tracer, Packet *packet) {
     const Medium *medium = tracer->scene->media[packet->key / 2];
     bool has_scattered = packet->key % 2;
     Path path;
+    path.merges = (CameraSums){0};
     path_load(wave, packet, &path);
     if (!has_scattered && wave_room(wave) < LANES) { // they wait for a later turn
         path_keep(tracer, packet, &path, packet->active);

@@ -12,8 +12,8 @@ static void add_shafts(Tracer *tracer, Path *path, const Medium *medium, const S
     if (vany(active & start->gets_refracted)) {
         refracted_light_along_ray(tracer, path, medium, (Float2){vy(u), vz(u)}, active & start->gets_refracted);
     }
-    if (tracer->caustics) {
-        caustics_along_ray(tracer, path, medium, vy(u), active);
+    if (tracer->photons) {
+        merge_along_ray(tracer, path, medium, active);
     }
 }
 
@@ -28,8 +28,7 @@ static void start_branch(Tracer *tracer, Path *path, const Medium *medium, const
     Float size = largest3(abs3(throughput)) * path->roulette_scale;
     // Beside a lamp a branch is faint but brightly lit, so it is ended at random only where shadow rays are of little
     // use.
-    Mask uses_shadows =
-        mask_if(tracer->hints.direct_probability[1] == 1) & lights_may_reach(tracer->scene->lights, start);
+    Mask uses_shadows = lights_may_reach(tracer->scene->lights, start);
     Float probability = vselect(uses_shadows, 1, vmin(size / FAINT_BRANCH, 1));
     active &= drawn.scattered & (vw(u) < probability) & (size != 0);
     if (!vany(active)) {

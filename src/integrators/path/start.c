@@ -46,6 +46,7 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
 void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
     assert(count <= MOST_PIXELS);
     Wave *wave = tracer->wave;
+    wave->keeps_merges = tracer->photons != NULL;
     wave->rows_used = count;
     wave->unused.count = 0;
     memset(wave->light, 0, (size_t)count * LIGHT_LAYERS * sizeof(Vec3));

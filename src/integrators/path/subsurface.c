@@ -42,6 +42,7 @@ void vertex_go_beneath(Tracer *tracer, const Vertex *vertex, Mask active) {
     path.ray.direction = GATHER3(i, &walks[i].ray.direction);
     path.throughput = GATHER3(i, &walks[i].throughput);
     path.logged = isplat(-1);
+    path.merges = (CameraSums){path.merges.kernel}; // no photon comes this way
     Hit all;
     rows_load(&all, sizeof all, (const void *const[LANES]){LANE_LIST(i, &walks[i].hit)});
     all = hit_filled(&all, active);

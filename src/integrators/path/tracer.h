@@ -2,6 +2,12 @@
 #pragma once
 
 #include "integrators/path/wave.h"
+#include "integrators/photon/weights.h"
+
+// A non-delta bounce widens the ray's cone by the first, over the root of its density. The second is about that of a
+// matte surface.
+#define NON_DELTA_SPREAD 0.007f
+#define MATTE_SPREAD (2 * NON_DELTA_SPREAD)
 
 typedef struct STORED_IN_ROWS Path {
     Ray ray;
@@ -27,6 +33,8 @@ typedef struct STORED_IN_ROWS Path {
     Float scatter_pdf;  // of the direction at the last non-delta vertex
     Int specular_count; // since then
     SampleContext from; // the last vertex
+
+    CameraSums merges; // kept only if there are photons
 } Path;
 
 static_assert(ROW_BYTES(Path) <= MOST_PATH_BYTES && ROW_BYTES(Hit) <= MOST_HIT_BYTES, "a wave's rows must hold them");
@@ -155,11 +163,25 @@ void vertex_finish_surface(const Scene *scene, Vertex *vertex) PER_WIDTH(vertex_
 // path.c
 void vertex_scatter(Tracer *tracer, Vertex *vertex, bool from_camera) PER_WIDTH(vertex_scatter);
 
-// next_event.c: lights the non-delta vertices, by shadow rays and by the estimator of caustics.
+// training_log.c
+void training_log_vertex(TrainingLog *log, const Vertex *vertex) PER_WIDTH(training_log_vertex);
+
+// next_event.c: lights the non-delta vertices, by shadow rays and by photons.
 void vertex_next_event(Tracer *tracer, const Vertex *vertex) PER_WIDTH(vertex_next_event);
 
 // The value and the path tracer's density of scattering toward `direction`.
 BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) PER_WIDTH(vertex_eval);
+
+// The albedo of a black surface is that of its highlight.
+static inline Float vertex_albedo(const Vertex *vertex) {
+    return vertex->medium ? splat(1) : vmax(mean3(bsdf_albedo(&vertex->bsdf)), 0.04f);
+}
+
+// Of the lobe that has this `value` of `vertex_eval`; see photon/weights.h.
+static inline Float vertex_breadth(const Vertex *vertex, Float3 value, Float3 direction) {
+    Float breadth = lobe_breadth(value, vertex_albedo(vertex));
+    return vertex->medium ? breadth : breadth * vabs(dot3(direction, vertex->surface->geom_normal));
+}
 
 // sample_bsdf.c: chooses the ways on from vertices, and keeps the paths that go on.
 void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) PER_WIDTH(vertex_sample_bsdf);
@@ -199,12 +221,20 @@ void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, M
 void refracted_light_along_ray(Tracer *tracer, Path *path, const Medium *medium, Float2 u, Mask active)
     PER_WIDTH(refracted_light_along_ray);
 
-// caustics.c: asks the estimator of caustics, one lane at a time.
+// photon/merge.c: for when there are photons.
 
-void caustics_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(caustics_at_vertex);
-void caustics_along_ray(Tracer *tracer, Path *path, const Medium *medium, Float u, Mask active)
-    PER_WIDTH(caustics_along_ray);
-void caustics_see_specular(Tracer *tracer, Path *path, Float3 position, Mask active) PER_WIDTH(caustics_see_specular);
+void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(merge_at_vertex);
+void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask active) PER_WIDTH(merge_along_ray);
+
+// Call it before the path counts the bounce. `value` is that of `vertex_eval`.
+void merges_note_bounce(const Tracer *tracer, const Vertex *vertex, Float3 value, Float3 direction, Mask is_non_delta)
+    PER_WIDTH(merges_note_bounce);
+
+// These two give the fraction of some light that the photons do not answer for.
+Float merges_leave_to_shadow_ray(const Tracer *tracer, const Vertex *vertex, Int chart, const LightSample *light,
+                                 Float3 value, Mask is_refracted, Mask active) PER_WIDTH(merges_leave_to_shadow_ray);
+Float merges_leave_to_hit(const Tracer *tracer, const Path *path, Int source, Float distance, Mask active)
+    PER_WIDTH(merges_leave_to_hit);
 
 // emission.c: adds the light that the paths' rays have found.
 

@@ -35,7 +35,8 @@ struct Wave {
     int32_t keys[MOST_PATHS + 1];        // set when a row's ray is traced
     int32_t medium_keys[MOST_PATHS + 1]; // twice its medium's id, plus 1 if it has scattered; KEY_NONE in vacuum
     RowList live, next, sorted, unused;
-    int rows_used; // the rest are as good as in `unused`
+    bool keeps_merges; // in the paths' rows
+    int rows_used;     // the rest are as good as in `unused`
     Run runs[MOST_PATHS];
     int run_count;
     int32_t *counts;                // by key; 0 between sorts

@@ -1,12 +1,14 @@
 #include "integrators/photon/map.h"
 
 #include "integrators/photon/sorter.h"
+#include "math/frame.h"
 #include "math/morton.h"
 #include "math/warp.h"
 
-enum { TASK_PHOTONS = 4096, DENSITY_PHOTONS = 6 };
+enum { TASK_PHOTONS = 4096 };
 
 void photon_map_init(PhotonMap *map, uint32_t bin_count, uint32_t bin_capacity, Arena *arena) {
+    bin_capacity += bin_capacity % 2; // it is thinned in pairs
     size_t capacity = (size_t)bin_count * bin_capacity;
     *map = (PhotonMap){
         .photons = ARENA_ARRAY(arena, Photon, capacity),
@@ -44,14 +46,14 @@ static void thin(PhotonBin *bin, Rng *rng) {
     }
 }
 
-void photon_bin_add(PhotonBin *bin, Photon photon, Rng *rng) {
+void photon_bin_add(PhotonBin *bin, const Photon *photon, Rng *rng) {
     if (bin->count == bin->capacity) {
         thin(bin, rng);
     }
-    Vec3 position = vec3_load(photon.position);
-    if ((bin->keep == 1 || rng_float(rng) < bin->keep) && vec3_is_finite(position + vec3_load(photon.power))) {
-        scale_power(&photon, 1 / bin->keep);
-        bin->photons[bin->count++] = photon;
+    Vec3 position = vec3_load(photon->position);
+    if ((bin->keep == 1 || rng_float(rng) < bin->keep) && vec3_is_finite(position + vec3_load(photon->power))) {
+        bin->photons[bin->count] = *photon;
+        scale_power(&bin->photons[bin->count++], 1 / bin->keep);
         bin->bounds = bounds_with(bin->bounds, position);
     }
 }
@@ -65,7 +67,9 @@ static void place_cells(PhotonMap *map, Bounds bounds, float finest, const Vec4 
     Frame tilted = frame_about(warp_sphere(u[1][0], u[1][1]));
     Vec2 spin = warp_circle(u[1][2]);
     Vec3 x = tilted.x * spin.x + tilted.y * spin.y;
-    map->axes = (Frame){x / map->cell, vec3_cross(tilted.z, x) / map->cell, tilted.z / map->cell};
+    map->axes[0] = x / map->cell;
+    map->axes[1] = vec3_cross(tilted.z, x) / map->cell;
+    map->axes[2] = tilted.z / map->cell;
     map->anchor = bounds_center(bounds);
     map->offset = (0.25f + 0.5f * u[0]) * (float)(1 << map->levels);
 }
@@ -74,9 +78,9 @@ static void make_keys(const PhotonMap *map, const PhotonBin *bin, uint32_t first
     float last_cell = (float)((1 << map->levels) - 1);
     for (uint32_t i = 0; i < bin->count; i++) {
         Photon *photon = &bin->photons[i];
-        Int4 cell = __builtin_convertvector(
-            vec3_clamp(photon_map_point(map, vec3_load_padded(photon->position)), 0, last_cell), Int4);
-        memcpy(photon->cell, &cell, sizeof photon->cell);
+        Vec3 point = vec3_clamp(photon_map_point(map, vec3_load(photon->position)), 0, last_cell);
+        vec3_store(photon->position, point);
+        Int4 cell = __builtin_convertvector(point, Int4);
         map->sorter->items[bin->start + i] = (SortItem){morton_encode3(cell[0], cell[1], cell[2]), first_slot + i};
     }
 }
@@ -148,7 +152,7 @@ void photon_map_build(PhotonMap *map, float finest, const Vec4 u[2]) {
         for (uint32_t i = 0; i < map->count; i++) {
             map->photons[i] = map->bins[0].photons[map->sorter->items[i].value];
             for (int axis = 0; axis < 3; axis++) {
-                map->cells[axis][i] = map->photons[i].cell[axis];
+                map->cells[axis][i] = (int32_t)map->photons[i].position[axis];
             }
         }
 #pragma omp single
@@ -174,7 +178,7 @@ PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level) {
         }
         node = &map->nodes[node->children + __builtin_popcount(node->octants & (octant - 1))];
     }
-    const Photon *first = map->photons + node->first;
+    uint32_t first = node->first;
     if (node->corner[3] <= level) {
         return (PhotonRange){first, same_cell(node->corner, cell, level) ? node->count : 0};
     }
@@ -186,28 +190,5 @@ PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level) {
         inside |= (uint32_t)mask_bits(differing >> level == 0) << i;
     }
     inside &= (1U << node->count) - 1;
-    return (PhotonRange){first + (inside ? __builtin_ctz(inside) : 0), (uint32_t)__builtin_popcount(inside)};
-}
-
-float photon_map_density(const PhotonMap *map, Vec3 position, int dimensions) {
-    if (map->count == 0) {
-        return 0;
-    }
-    // The finest level whose cell holds enough photons. More than a few are not counted: they lie in a corner of it.
-    int low = 0;
-    int high = map->levels + 1;
-    uint32_t count = MIN(map->count, DENSITY_PHOTONS);
-    while (low < high) {
-        int middle = (low + high) / 2;
-        uint32_t found = photon_map_find(map, position, middle).count;
-        if (found >= DENSITY_PHOTONS) {
-            high = middle;
-            count = middle == 0 ? found : MIN(found, 3 * DENSITY_PHOTONS);
-        } else {
-            low = middle + 1;
-        }
-    }
-    float side = ldexpf(map->cell, low);
-    side = low > map->levels ? maxf(side, 2 * vec3_length(position - map->anchor)) : side;
-    return (float)count / (dimensions == 3 ? side * side * side : side * side);
+    return (PhotonRange){first + (inside ? (uint32_t)__builtin_ctz(inside) : 0), (uint32_t)__builtin_popcount(inside)};
 }

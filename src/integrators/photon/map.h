@@ -5,12 +5,12 @@
 // Filling and building run in parallel and give the same map on any number of threads.
 #pragma once
 
+#include "base/arena.h"
 #include "integrators/photon/photon.h"
 #include "math/bounds.h"
-#include "math/frame.h"
 #include "math/random.h"
 
-enum { PHOTON_CHUNK = 256, PHOTON_LEAF = 24, PHOTON_MOST_LEVELS = 21 };
+enum { PHOTON_CHUNK = 1024, PHOTON_LEAF = 24, PHOTON_MOST_LEVELS = 21 };
 
 // Room for what one chunk of photon paths leaves. When it fills, it drops half at random and doubles the rest.
 typedef struct PhotonBin {
@@ -30,10 +30,10 @@ typedef struct PhotonNode {
 } PhotonNode;
 
 typedef struct PhotonMap {
-    Frame axes;  // scaled so that the finest cells have side 1
-    Vec3 anchor; // a point of the world,
-    Vec3 offset; // and where it lies among the cells
-    float cell;  // the side of the finest cells in the world
+    Vec3 axes[3]; // scaled so that the finest cells have side 1
+    Vec3 anchor;  // a point of the world,
+    Vec3 offset;  // and where it lies among the cells
+    float cell;   // the side of the finest cells in the world
     int levels;
     uint32_t count;
     Photon *photons;
@@ -48,14 +48,18 @@ typedef struct PhotonMap {
 void photon_map_init(PhotonMap *map, uint32_t bin_count, uint32_t bin_capacity, Arena *arena);
 
 void photon_bin_clear(PhotonBin *bin);
-void photon_bin_add(PhotonBin *bin, Photon photon, Rng *rng);
+void photon_bin_add(PhotonBin *bin, const Photon *photon, Rng *rng);
 
 // Builds the tree over all that the bins hold, on OpenMP's threads. No cell will be much finer than `finest`.
 // `u` is uniform: the cells' random shift and scale, then their rotation.
 void photon_map_build(PhotonMap *map, float finest, const Vec4 u[2]);
 
+static inline Vec3 photon_map_vector(const PhotonMap *map, Vec3 v) {
+    return vec3(vec3_dot(v, map->axes[0]), vec3_dot(v, map->axes[1]), vec3_dot(v, map->axes[2]));
+}
+
 static inline Vec3 photon_map_point(const PhotonMap *map, Vec3 position) {
-    return frame_to_local(&map->axes, position - map->anchor) + map->offset;
+    return photon_map_vector(map, position - map->anchor) + map->offset;
 }
 
 // The level whose cells are nearest in size to `side`, given in finest cells.
@@ -74,17 +78,12 @@ static inline Int4 photon_cells(const PhotonMap *map, int axis, uint32_t first) 
 }
 
 static inline Int4 photon_cell(const Photon *photon) {
-    return (Int4){photon->cell[0], photon->cell[1], photon->cell[2]};
+    return __builtin_convertvector(vec3_load(photon->position), Int4);
 }
 
 typedef struct PhotonRange {
-    const Photon *photons;
-    uint32_t count;
+    uint32_t first, count;
 } PhotonRange;
 
 // The photons in the cell of the given level that holds `position`.
 PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level);
-
-// How many photons there are near `position` for each unit of area or, with three `dimensions`, of volume. Far from
-// them all it falls off with distance and does not reach 0.
-float photon_map_density(const PhotonMap *map, Vec3 position, int dimensions);

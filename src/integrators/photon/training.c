@@ -1,198 +1,244 @@
+// Rounds of trial photons meet the survey's paths. Each merge shows how much variance comes from the place where its
+// photon began. That falls as 1 over the photons' density there, so the product of a pass's variance and its cost is
+// least if the density goes as the root of (density times variance). One rule thus gives both the guide and the count
+// (after Grittmann et al. 2022). The first rounds' kernels are very wide, so that a near miss shows the way.
 #include "integrators/photon/training.h"
 
-#include "integrators/path/wave.h"
-#include "math/widths.h"
+#include "integrators/photon/seeds.h"
 
-#include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { BATCHES = 64, BATCH_PATHS = 256, POINTS_PER_PATH = 3, TRAINING_DEPTH = 64 };
-static const uint32_t TRAINING_SEED = 0x70696c6fU;
-static const float LATER_VERTEX_WEIGHT = 0.5f; // they gather from wide cells, and so need fewer photons
+enum { TRIAL_PHOTONS = 1 << 15, FEWEST_PHOTONS = PHOTON_CHUNK, MOST_PHOTONS = 1 << 20 };
+enum { FINE_ROUNDS = 3, FIRST_VERDICT = 2 };
+static const uint32_t TRIAL_SEED = 0x74726961U;
+static const float WIDEST_BLUR = 0.25f;
+static const float REACH = 1024; // in distances from the camera to what it sees; farther, floats blur the photons
 static const float NARROWEST_FRACTION = 0.03f;
-// Where so few shadow rays get through, so many are tried.
-static const float HOPELESS_SHADOWS = 0.002f, HOPELESS_PROBABILITY = 0.125f;
 
-// What one batch of the training pass's paths has found.
-typedef struct TrainingBatch {
-    CausticEstimator estimator;
-    PhotonBin *surfaces, *media, *casters;
+// In rays of a camera path, with their shading.
+static const float PHOTON_RAY_COST = 0.7f, STORED_COST = 0.6f, BEAM_STEP_COST = 0.1f;
+static const float MERGING_COST = 1.25f; // multiplies a camera path's
 
-} TrainingBatch;
-
-// Points are kept at random, so that each one kept counts the same. The first number of `power` holds the cone's width.
-static void note(PhotonBin *bin, Rng *rng, Vec3 position, float width, float weight) {
-    if (rng_float(rng) < weight && bin->count < bin->capacity) {
-        Photon point = {.power = {width}};
-        vec3_store(point.position, position + (rng_vec4(rng) - 0.5f) * width); // a gather reaches round its point
-        photon_bin_add(bin, point, rng);
-    }
-}
-
-static float mean_throughput(const CausticQuery *query) {
-    return vec3_mean(vec3_abs(query->throughput));
-}
-
-static NearPhotons note_vertex(CausticEstimator *self, CausticQuery *query) {
-    TrainingBatch *batch = (TrainingBatch *)self;
-    float weight = query->is_first ? sqrtf(mean_throughput(query)) : LATER_VERTEX_WEIGHT * mean_throughput(query);
-    note(query->medium ? batch->media : batch->surfaces, &query->rng, query->ray.origin, query->width, weight);
-    return (NearPhotons){0};
-}
-
-static Vec3 note_ray(CausticEstimator *self, CausticQuery *query, float u) {
-    Flight flight = {query->throughput, u, rng_bits(&query->rng), .must_scatter = true};
-    DistanceSample drawn = medium_sample_distance(query->medium, &query->ray, &flight, true);
-    if (drawn.scattered) {
-        float weight = sqrtf(mean_throughput(query) * vec3_mean(vec3_abs(drawn.weight)));
-        note(((TrainingBatch *)self)->media, &query->rng, ray_at(&query->ray, drawn.distance),
-             query->width + query->spread * drawn.distance, weight);
-    }
-    return vec3_splat(0);
-}
-
-static void note_caster(CausticEstimator *self, CausticQuery *query) {
-    note(((TrainingBatch *)self)->casters, &query->rng, query->ray.origin, query->width,
-         mean_throughput(query) * query->roulette_scale);
-}
-
-// The pixels spread evenly over the film. Each batch is a pass of its own, so that small pictures repeat no path.
-// They are too many to follow through a medium that loses nothing, and so are cut short.
-static void trace_batch(const Scene *scene, CausticEstimator *estimator, const Film *film, const SamplePlan *first_pass,
-                        Wave *const *waves, uint32_t batch, FilmSample *samples) {
-    SamplePlan plan = *first_pass;
-    sample_plan_set_pass(&plan, batch);
-    Pixel pixels[BATCH_PATHS];
-    for (uint32_t i = 0; i < BATCH_PATHS; i++) {
-        Vec4 u = unit_from_bits4(sobol_point(batch * BATCH_PATHS + i, plan.seed));
-        pixels[i] = (Pixel){film->x0 + (int)(u[0] * (float)film->width), film->y0 + (int)(u[1] * (float)film->height)};
-    }
-    geometry_prepare_thread();
-    Tracer tracer = {.scene = scene,
-                     .plan = &plan,
-                     .wave = waves[omp_get_thread_num()],
-
-                     .caustics = estimator,
-                     .hints = NO_HINTS,
-                     .max_depth = MIN(scene->settings.max_depth, TRAINING_DEPTH)};
-    AT_CHOSEN_WIDTH(path_trace)(&tracer, pixels, BATCH_PATHS);
-    for (int i = 0; i < BATCH_PATHS; i++) {
-        samples[i] = tracer_sample(&tracer, i);
-    }
-}
-
-static const SamplePlan *make_plan(const Scene *scene, Arena *arena) {
-    SamplePlan *plan = ARENA_NEW(arena, SamplePlan);
-    sample_plan_init(plan, scene->settings.seed ^ TRAINING_SEED);
-    return plan;
-}
+typedef struct Training {
+    Photons photons;
+    Survey *survey;
+    Tracer tracer;
+    GuideMarks seeds, learned;
+    float pixels;
+    float plain_cost;            // of a camera path, where there are no photons
+    float on_surfaces, in_media; // photons stored by one path
+    Arena *arena;
+} Training;
 
 static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-static float quantile(float *values, size_t count, float fraction) {
-    if (count == 0) {
-        return 0;
+// Of one number of the first non-delta vertices, which lies `offset` bytes into each. 0 if there are none.
+static float quantile(const Survey *survey, size_t offset, float fraction) {
+    float values[SURVEY_BATCHES * BATCH_PATHS / 8];
+    size_t count = 0;
+    for (int step = 8; step > 0 && count < COUNT_OF(values) / 16; step /= 8) {
+        for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
+            for (int i = 0; i < log->vertex_count && count < COUNT_OF(values); i += step) {
+                memcpy(&values[count], (const char *)&log->vertices[i] + offset, sizeof *values);
+                count += log->vertices[i].is_non_delta && log->vertices[i].non_delta_count == 0;
+            }
+        }
     }
     qsort(values, count, sizeof *values, compare_floats);
-    return values[(size_t)(fraction * (float)count)];
+    return count > 0 ? values[(size_t)(fraction * (float)count)] : 0;
 }
 
-static void measure_cones(Importance *importance, Arena *arena) {
-    ARRAY(float) widths = {0};
-    for (uint32_t i = 0; i < 2 * BATCHES; i++) {
-        const PhotonBin *bin = i < BATCHES ? &importance->surfaces.bins[i] : &importance->media.bins[i - BATCHES];
-        for (uint32_t j = 0; j < bin->count; j++) {
-            ARRAY_PUSH(arena, &widths, bin->photons[j].power[0]);
+static Bounds reach_about(const Scene *scene, const Survey *survey, Vec3 focus, float distance) {
+    Bounds most = {focus - REACH * distance, focus + REACH * distance};
+    if (scene->aggregate.field_geometry) {
+        return most;
+    }
+    Bounds bounds = bounds_with(scene->aggregate.bounds, focus);
+    for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
+        for (int i = 0; i < log->vertex_count; i++) {
+            bounds = bounds_with(bounds, log->vertices[i].position);
         }
     }
-    importance->narrowest = quantile(widths.items, widths.count, NARROWEST_FRACTION);
-    importance->typical_width = quantile(widths.items, widths.count, 0.5f);
+    float margin = 0.01f * bounds_radius(bounds) + 0.1f * distance;
+    return (Bounds){vec3_max(bounds.low - margin, most.low), vec3_min(bounds.high + margin, most.high)};
 }
 
-static float typical_density(const PhotonMap *map, int dimensions, Arena *arena) {
-    enum { STRIDE = 16 };
-    ARRAY(float) densities = {0};
-    for (uint32_t i = 0; i < BATCHES; i++) {
-        for (uint32_t j = 0; j < map->bins[i].count; j += STRIDE) {
-            ARRAY_PUSH(arena, &densities,
-                       photon_map_density(map, vec3_load(map->bins[i].photons[j].position), dimensions));
+// Sets what follows from the camera's paths alone. False if they never merge.
+static bool look_about(Training *training, Arena *arena) {
+    const Survey *survey = training->survey;
+    Photons *photons = &training->photons;
+    const Scene *scene = photons->scene;
+    float distance = quantile(survey, offsetof(LoggedVertex, travelled), 0.5f);
+    if (!(distance > 0)) {
+        return false;
+    }
+    Vec3 focus;
+    for (int axis = 0; axis < 3; axis++) {
+        focus[axis] = quantile(survey, offsetof(LoggedVertex, position) + axis * sizeof(float), 0.5f);
+    }
+    focus[3] = 0;
+    photons->narrowest = quantile(survey, offsetof(LoggedVertex, width), NARROWEST_FRACTION);
+    photons->typical_width = quantile(survey, offsetof(LoggedVertex, width), 0.5f);
+    photons->charts = charts_create(scene->lights, focus, reach_about(scene, survey, focus, distance), arena);
+    photons->medium_beyond = medium_id(scene->camera_media.at_center);
+    for (int i = 0; i < SURVEY_BATCHES; i++) {
+        photons->medium_beyond = survey->logs[i].leaves_in_vacuum ? 0 : photons->medium_beyond;
+    }
+    // The survey's kernels then cover the picture.
+    photons->blur = photons->typical_width / distance * sqrtf(maxf(training->pixels / SURVEY_PATHS, 1)) * 2;
+    training->seeds =
+        seeds_find(scene, photons->charts, focus, scene->settings.guides_photons ? survey : NULL, training->arena);
+    return charts_count(photons->charts) > 0;
+}
+
+// Of one pixel in one pass, relative to its brightness.
+typedef struct Findings {
+    float photon_variance;
+    float saved; // the variance that camera paths would have in the photons' place
+    float photon_cost, path_cost;
+} Findings;
+
+// A merge's `light` is a sample of what such photons bring, and `alone` is the size of the steps in which they bring
+// it.
+static Findings learn_from_merges(Training *training) {
+    const Photons *photons = &training->photons;
+    double variance = 0, saved = 0;
+    for (int batch = 0; batch < SURVEY_BATCHES; batch++) {
+        const TrainingLog *log = &training->survey->logs[batch];
+        for (const LoggedMerge *merge = log->merges; merge < log->merges + log->merge_count; merge++) {
+            float brightness = survey_brightness(training->survey, batch, merge->sample);
+            float own = merge->light / brightness * (merge->alone / brightness) * (float)photons->shot /
+                        photons->count / SURVEY_PATHS;
+            if (!(own > 0 && own < INFINITY)) {
+                continue;
+            }
+            GuideMark mark = photons->starts[merge->photon];
+            mark.weight *= photons->count * own;
+            ARRAY_PUSH(training->arena, &training->learned, mark);
+            variance += own;
+            saved += own * sqrt(merge->odds);
         }
     }
-    return quantile(densities.items, densities.count, 0.5f);
+    return (Findings){(float)variance, (float)saved};
 }
 
-static float direct_probability(const TrainingBatch *batches, int in_medium) {
-    uint32_t tried = 0;
-    uint32_t clear = 0;
-    for (int i = 0; i < BATCHES; i++) {
-        tried += batches[i].estimator.shadows_tried[in_medium];
-        clear += batches[i].estimator.shadows_clear[in_medium];
-    }
-    return (float)clear + 1 < HOPELESS_SHADOWS * (float)tried ? HOPELESS_PROBABILITY : 1;
+static Findings run_round(Training *training, uint32_t round) {
+    Photons *photons = &training->photons;
+    Survey *survey = training->survey;
+    uint64_t rays = 0;
+    bool is_whole = photons_shoot(photons, photons->scene->settings.seed ^ TRIAL_SEED ^ hash_u32(round), 0,
+                                  survey->waves, (Halt){0}, &rays);
+    assert(is_whole);
+    (void)is_whole;
+    survey_run(survey, training->tracer, round + 1);
+    Findings findings = learn_from_merges(training);
+    training->on_surfaces = (float)photons->surfaces.count / (float)photons->shot;
+    training->in_media = (float)photons->media.count / (float)photons->shot;
+    findings.photon_cost = PHOTON_RAY_COST * (1 + (float)rays / (float)photons->shot) +
+                           STORED_COST * (training->on_surfaces + training->in_media);
+    findings.path_cost = MERGING_COST * training->plain_cost + BEAM_STEP_COST * survey->beam_steps;
+    return findings;
 }
 
-void training_find_importance(const Scene *scene, const Film *film, Arena *arena, Importance *importance,
-                              Hints *hints) {
-    PhotonMap *maps[] = {&importance->surfaces, &importance->media, &importance->casters};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        photon_map_init(maps[i], BATCHES, POINTS_PER_PATH * BATCH_PATHS, arena);
-    }
-    const SamplePlan *plan = make_plan(scene, arena);
-    Wave *const *waves = waves_create(scene, arena);
-    TrainingBatch batches[BATCHES];
-#pragma omp parallel for schedule(dynamic)
-    for (uint32_t batch = 0; batch < BATCHES; batch++) {
-        batches[batch] = (TrainingBatch){
-            {note_vertex, note_ray, note_caster}, &maps[0]->bins[batch], &maps[1]->bins[batch], &maps[2]->bins[batch]};
-        FilmSample samples[BATCH_PATHS];
-        trace_batch(scene, &batches[batch].estimator, film, plan, waves, batch, samples);
-    }
-    hints->direct_probability[0] = direct_probability(batches, 0);
-    hints->direct_probability[1] = direct_probability(batches, 1);
-    measure_cones(importance, arena);
-    Rng rng = rng_seeded(scene->settings.seed, TRAINING_SEED);
-    Vec4 placement[2] = {rng_vec4(&rng), rng_vec4(&rng)};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        photon_map_build(maps[i], importance->narrowest, placement);
-    }
-    importance->typical_density[0] = typical_density(&importance->surfaces, 2, arena);
-    importance->typical_density[1] = typical_density(&importance->media, 3, arena);
+// With n photons, a pass has the variance v + s / n and the cost t + c n, and their product is least at
+// n = root(s t / (v c)).
+static float best_count(const Training *training, const Findings *findings, float root_of_s) {
+    float variance = maxf(training->survey->variance, 0.01f * findings->photon_variance) + 1e-4f;
+    float count = root_of_s * sqrtf(training->pixels * findings->path_cost / (variance * findings->photon_cost));
+    return clampf(count, FEWEST_PHOTONS, MOST_PHOTONS);
 }
 
-static float total_light(const FilmSample *sample) {
-    return vec3_mean(sample->light[0] + sample->light[1] + sample->light[2] + sample->light[3]);
+static bool photons_pay(const Training *training, const Findings *findings, float count) {
+    float variance = training->survey->variance + findings->photon_variance;
+    float cost = findings->path_cost + findings->photon_cost * count / training->pixels;
+    return (variance + findings->saved) * training->plain_cost > variance * cost;
 }
 
-// The same pixels are traced with the photons and with empty maps. Gathers draw random numbers, so the two differ by
-// noise as well, but that averages out.
-PhotonContribution training_photon_contribution(const Scene *scene, const Film *film, const PhotonMaps *photons,
-                                                Arena *arena) {
-    const SamplePlan *plan = make_plan(scene, arena);
-    Wave *const *waves = waves_create(scene, arena);
-    PhotonContribution found[BATCHES] = {0};
-#pragma omp parallel for schedule(dynamic)
-    for (uint32_t batch = 0; batch < BATCHES; batch++) {
-        FilmSample with[BATCH_PATHS];
-        FilmSample without[BATCH_PATHS];
-        PhotonGather gather = photon_gather_create(photons);
-        trace_batch(scene, &gather.estimator, film, plan, waves, batch, with);
-        found[batch].steps_per_beam = (float)gather.beam_steps / maxf((float)gather.beams, 1);
-        const PhotonMaps empty = {0};
-        gather = photon_gather_create(&empty);
-        trace_batch(scene, &gather.estimator, film, plan, waves, batch, without);
-        for (int i = 0; i < BATCH_PATHS; i++) {
-            float larger = maxf(maxf(total_light(&with[i]), total_light(&without[i])), 1e-30f);
-            found[batch].first += vec3_mean(with[i].light[LAYER_CAUSTIC] - without[i].light[LAYER_CAUSTIC]) / larger;
-            found[batch].all += (total_light(&with[i]) - total_light(&without[i])) / larger;
+// What wider kernels found counts for less and less.
+static void fade(GuideMarks *marks, float factor) {
+    size_t kept = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        marks->items[kept] = marks->items[i];
+        marks->items[kept].weight *= factor;
+        kept += factor > 0;
+    }
+    marks->count = kept;
+}
+
+// False if photons do not pay.
+static bool train(Training *training, bool are_needed) {
+    Photons *photons = &training->photons;
+    const Settings *settings = &photons->scene->settings;
+    float finest = photons->blur;
+    int coarse_rounds = MAX((int)ceilf(0.5f * log2f(WIDEST_BLUR / finest)), 1);
+    for (int round = 0; round < coarse_rounds + FINE_ROUNDS; round++) {
+        photons->blur = finest * powf(WIDEST_BLUR / finest, maxf(1 - (float)round / (float)coarse_rounds, 0));
+        photons->blur = maxf(photons->blur, finest);
+        int fine_before = MAX(round - coarse_rounds, 0);
+        fade(&training->learned, fine_before > 0 ? 1 : 0.05f);
+        Findings findings = run_round(training, (uint32_t)round);
+        float root_of_s = sqrtf(findings.photon_variance * photons->count);
+        if (settings->guides_photons) {
+            photons->guide =
+                guide_create(charts_count(photons->charts), training->learned, training->seeds, training->arena);
+            root_of_s = photons->guide.strength / sqrtf((float)fine_before + 1);
         }
+        bool pays = photons_pay(training, &findings, round < coarse_rounds + FINE_ROUNDS - 1 ? 0 : photons->count);
+        if (getenv("DBG"))
+            fprintf(stderr,
+                    "round %d blur %.4f count %.0f marks %zu leaves %d V %.3g Vp %.3g saved %.3g cost %.2f %.2f (plain "
+                    "%.2f) stored %.2f %.2f pays %d\n",
+                    round, photons->blur, photons->count, training->learned.count, photons->guide.leaf_count,
+                    training->survey->variance, findings.photon_variance, findings.saved, findings.path_cost,
+                    findings.photon_cost, training->plain_cost, training->on_surfaces, training->in_media, pays);
+        if (!are_needed && !pays && round + 1 >= FIRST_VERDICT) {
+            return false;
+        }
+        photons->count = settings->photon_count > 0 ? photons->count : best_count(training, &findings, root_of_s);
     }
-    PhotonContribution mean = {0};
-    for (int i = 0; i < BATCHES; i++) {
-        mean.first += found[i].first / (BATCHES * BATCH_PATHS);
-        mean.steps_per_beam += found[i].steps_per_beam / BATCHES;
-        mean.all += found[i].all / (BATCHES * BATCH_PATHS);
+    return true;
+}
+
+static Guide guide_copy(Guide guide, Arena *arena) {
+    size_t node_count = (size_t)guide.node_count, leaf_count = (size_t)guide.leaf_count + 1;
+    guide.nodes = arena_copy(arena, guide.nodes, node_count * sizeof *guide.nodes);
+    guide.leaves = arena_copy(arena, guide.leaves, leaf_count * sizeof *guide.leaves);
+    return guide;
+}
+
+Photons *photons_train(Survey *survey, Tracer tracer, Arena *arena) {
+    const Scene *scene = tracer.scene;
+    const Settings *settings = &scene->settings;
+    float pixels = (float)survey->film->width * (float)survey->film->height;
+    Training training = {
+        {scene, .count = settings->photon_count > 0 ? (float)settings->photon_count : maxf(pixels, FEWEST_PHOTONS)},
+        survey,
+        tracer,
+        .pixels = pixels,
+        .plain_cost = survey->rays + 1,
+        .arena = arena_create(arena)};
+    training.tracer.photons = &training.photons;
+    Photons *photons = NULL;
+    if (look_about(&training, arena)) {
+        Photons *trial = &training.photons;
+        trial->guide = guide_create(charts_count(trial->charts), training.learned, training.seeds, training.arena);
+        photons_make_room(trial, TRIAL_PHOTONS, 2, 2, training.arena);
+        trial->starts = ARENA_ARRAY(training.arena, GuideMark, trial->shot);
+        // No trial may happen on the one mirror that lights a corner, and nothing else can find that light.
+        bool are_needed =
+            settings->photon_count > 0 || (charts_have_unhittable(trial->charts) && scene_has_specular(scene));
+        photons = train(&training, are_needed) ? arena_copy(arena, trial, sizeof *trial) : NULL;
     }
-    return mean;
+    if (photons) {
+        photons->guide = guide_copy(photons->guide, arena);
+        photons->blur = 0;
+        photons->starts = NULL;
+        photons_make_room(photons, (int)photons->count, training.on_surfaces, training.in_media, arena);
+        photons->count = (float)photons->shot;
+    }
+    arena_destroy(training.arena);
+    return photons;
 }

@@ -1,0 +1,37 @@
+// integrators/path/training_log.h: what a batch of training paths has met. When a list is full, the rest is left out.
+#pragma once
+
+#include "math/vec.h"
+
+enum { BATCH_PATHS = 256, MOST_LOGGED = 6 * BATCH_PATHS };
+
+typedef struct LoggedVertex {
+    Vec3 position, normal; // as in its SampleContext
+    float throughput;      // the mean of the channels
+    float travelled, width;
+    int sample;
+    int non_delta_count; // before it
+    bool is_non_delta, is_shiny;
+} LoggedVertex;
+
+// All the photons of one kernel, and one of them that was chosen by its part of their light.
+typedef struct LoggedMerge {
+    int32_t photon; // its `number`
+    int sample;
+    float light; // of them all
+    float alone; // what it would bring with a weight of 1, in a kernel that is not blurred
+    float odds;  // see MergeWeight
+} LoggedMerge;
+
+typedef struct TrainingLog {
+    LoggedVertex vertices[MOST_LOGGED];
+    LoggedMerge merges[MOST_LOGGED];
+    int vertex_count, merge_count;
+    bool leaves_in_vacuum; // some path left the scene so
+} TrainingLog;
+
+static inline void training_log_merge(TrainingLog *log, LoggedMerge merge) {
+    if (log->merge_count < MOST_LOGGED) {
+        log->merges[log->merge_count++] = merge;
+    }
+}

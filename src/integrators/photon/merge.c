@@ -1,0 +1,319 @@
+// The camera paths' side of the photons: merging with them, and giving way to them.
+#include "integrators/path/training_log.h"
+#include "integrators/photon/trace.h"
+
+// The mean area that a plane cuts from a unit cube, when it passes through a uniform point at a uniform angle: half the
+// mean inverse distance between two points of the cube.
+static const float CUBE_SECTION = 0.941156f;
+static const float SAME_SURFACE = 0.6f; // the least cosine between normals: light does not turn a corner
+static const float LATER_WIDENING = 3;  // of the kernel, after a matte bounce has blurred all detail
+enum { MOST_AT_FIRST_VERTEX = 24, MOST_LATER = 8 };
+
+PhotonSums photon_sums_at_arrival(const Photons *photons, Int chart, const Arrival *arrival, Mask active) {
+    active &= chart >= 0;
+    if (!vany(active)) {
+        return (PhotonSums){0};
+    }
+    chart = (Int)filled((Bits)chart, active);
+    EmissionPdf pdf = charts_pdf_emission(photons->charts, chart, arrival, active);
+    return (PhotonSums){photons->count * guide_density(&photons->guide, chart, pdf.point) * pdf.per_area,
+                        vsquare(pdf.solid_angle)};
+}
+
+static ALWAYS_INLINE Float side_of(KernelSize size, Float width) {
+    return size.fixed + size.scale * width;
+}
+
+// The path's sums at the vertex that it has come to.
+static ALWAYS_INLINE CameraSums sums_at(const Photons *photons, const Vertex *vertex) {
+    const Path *path = vertex->path;
+    CameraSums sums = camera_sums_settled(path->merges, path->non_delta_count == 1);
+    Float kernel = vsquare(side_of(vertex->medium ? photons->on_ray : photons->on_surface, path->width));
+    sums.kernel = vselect(path->non_delta_count == 0, kernel, sums.kernel);
+    return sums;
+}
+
+void merges_note_bounce(const Tracer *tracer, const Vertex *vertex, Float3 value, Float3 direction, Mask is_non_delta) {
+    CameraSums sums = sums_at(tracer->photons, vertex);
+    sums.last =
+        vany(is_non_delta) ? vselect(is_non_delta, vsquare(vertex_breadth(vertex, value, direction)), 0) : splat(0);
+    vertex->path->merges = sums;
+}
+
+Float merges_leave_to_shadow_ray(const Tracer *tracer, const Vertex *vertex, Int chart, const LightSample *light,
+                                 Float3 value, Mask is_refracted, Mask active) {
+    CameraSums sums = sums_at(tracer->photons, vertex);
+    active &= sums.first + sums.later > 0;
+    if (!vany(active)) {
+        return splat(1);
+    }
+    Arrival arrival = {vertex->context.position, light->direction, light->distance, is_refracted};
+    PhotonSums photon = photon_sums_at_arrival(tracer->photons, chart, &arrival, active);
+    photon.paths += vsquare(vertex_breadth(vertex, value, light->direction));
+    return vselect(active, weight_of_paths(&sums, &photon), 1);
+}
+
+Float merges_leave_to_hit(const Tracer *tracer, const Path *path, Int source, Float distance, Mask active) {
+    active &= path->merges.first + path->merges.later > 0;
+    if (!vany(active)) {
+        return splat(1);
+    }
+    Arrival arrival = {path->from.position, path->ray.direction, distance};
+    PhotonSums photon =
+        photon_sums_at_arrival(tracer->photons, charts_find(tracer->photons->charts, source, active), &arrival, active);
+    photon.paths += path->merges.last;
+    return vselect(active, weight_of_paths(&path->merges, &photon), 1);
+}
+
+// A Photon for each lane.
+typedef struct PhotonLanes {
+    Float3 position;
+    Int number;
+    Float3 power;
+    Float density;
+    Float3 arrival;
+    Float paths, later;
+    Bits normal;
+    Int depth, is_caustic;
+} PhotonLanes;
+
+static ALWAYS_INLINE PhotonLanes load_photons(const Photon *const photons[LANES]) {
+    Float4 place = GATHER4(i, photons[i]->position), power = GATHER4(i, photons[i]->power);
+    Float4 arrival = GATHER4(i, photons[i]->arrival), rest = GATHER4(i, &photons[i]->later);
+    return (PhotonLanes){xyz(place),
+                         (Int)float_bits(vw(place)),
+                         xyz(power),
+                         vw(power),
+                         xyz(arrival),
+                         vw(arrival),
+                         vx(rest),
+                         float_bits(vy(rest)),
+                         (Int)float_bits(vz(rest)),
+                         (Int)float_bits(vw(rest))};
+}
+
+static ALWAYS_INLINE Float3 unpack_normal(Bits bytes) {
+    return mul3(float3(to_float((Int)(bytes << 24) >> 24), to_float((Int)(bytes << 16) >> 24),
+                       to_float((Int)(bytes << 8) >> 24)),
+                1.0f / 127);
+}
+
+// The light of some photons, and one of them, chosen in proportion to its part of it.
+typedef struct Merged {
+    Float3 light, caustic; // the second is part of the first
+    Float size;            // the sum of the parts
+    Float u;
+    Int chosen;        // its place among them
+    Float chosen_size; // what it would bring with a weight of 1
+    Float chosen_odds;
+} Merged;
+
+static ALWAYS_INLINE void add_merge(Merged *merged, Int place, Float3 light, MergeWeight weight, Mask is_caustic,
+                                    Mask counts) {
+    Float whole = mean3(abs3(light));
+    counts &= weight.weight * whole > 0;
+    light = select3(counts, mul3(light, weight.weight), 0.0f);
+    Float size = vselect(counts, weight.weight * whole, 0);
+    merged->light = add3(merged->light, light);
+    merged->caustic = add3(merged->caustic, select3(is_caustic, light, 0.0f));
+    merged->size += size;
+    Float probability = size / merged->size;
+    Mask takes = counts & (merged->u < probability);
+    merged->u = vselect(
+        counts, vselect(takes, merged->u, merged->u - probability) / vselect(takes, probability, 1 - probability),
+        merged->u);
+    merged->u = vmin(merged->u, ONE_BELOW);
+    merged->chosen = iselect(takes, place, merged->chosen);
+    merged->chosen_size = vselect(takes, whole, merged->chosen_size);
+    merged->chosen_odds = vselect(takes, weight.odds, merged->chosen_odds);
+}
+
+// Each `stride`th photon of a map, from `first` up to `end`.
+typedef struct Near {
+    Int first, end, stride;
+    Float side; // of their cell
+} Near;
+
+// A crowded cell is sampled at even steps, which along the Z curve are spread evenly through it.
+static Near find_near(const PhotonMap *map, Float3 position, Float side, Int most, Float u, Mask active) {
+    Near near = {.stride = isplat(1)};
+    Unpacked points;
+    unpack3(position, &points);
+    FOR_LANES (i, active) {
+        int level = photon_map_level(map, LANE(side, i) / map->cell);
+        PhotonRange range = photon_map_find(map, points.lanes[i], level);
+        LANE(near.first, i) = (int32_t)range.first;
+        LANE(near.end, i) = (int32_t)(range.first + range.count);
+        LANE(near.side, i) = map->cell * (float)(1 << level);
+    }
+    near.stride = 1 + to_int(to_float(imax(near.end - near.first - 1, 0)) / to_float(most));
+    near.first += to_int(u * to_float(near.stride));
+    return near;
+}
+
+static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const Near *near, Float u) {
+    const Path *path = vertex->path;
+    CameraSums sums = sums_at(tracer->photons, vertex);
+    Float albedo = vertex_albedo(vertex);
+    Merged merged = {.u = u};
+    for (Int next = near->first; vany(next < near->end); next += near->stride) {
+        Mask counts = next < near->end;
+        Int place = iselect(counts, next, 0);
+        PhotonLanes photon = load_photons((const Photon *const[LANES]){LANE_LIST(i, map->photons + LANE(place, i))});
+        counts &= photon.depth <= tracer->max_depth - path->depth;
+        Float3 value = vertex_eval(vertex, photon.arrival).value;
+        Float breadth = lobe_breadth(value, albedo);
+        if (!vertex->medium) { // on a curved surface, the two cosines agree only as the kernel shrinks
+            Float3 normal = unpack_normal(photon.normal);
+            Float cosine = dot3(photon.arrival, vertex->surface->geom_normal);
+            counts &= dot3(normal, vertex->surface->geom_normal) * vcopysign(1, cosine) >= SAME_SURFACE;
+            breadth *= vabs(cosine);
+            value = mul3(value, 1 / vmax(vabs(cosine), dot3(photon.arrival, normal)));
+        }
+        MergeWeight weight = weight_of_merge(&sums, path->non_delta_count == 0, breadth,
+                                             &(PhotonSums){photon.density, photon.paths, photon.later});
+        add_merge(&merged, place, mul3(value, photon.power), weight, photon.is_caustic != 0, counts);
+    }
+    return merged;
+}
+
+// Whether a wall stands between the vertex and a photon. On a surface the ray passes a little above both.
+static Mask is_walled_off(Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const PhotonLanes *photon,
+                          Mask active) {
+    Float3 cells = mul3(sub3(photon->position, map->offset), square(map->cell));
+    Float3 end =
+        add3(float3_combine(splat3(map->axes[0]), splat3(map->axes[1]), splat3(map->axes[2]), cells), map->anchor);
+    Float3 way = sub3(end, vertex->context.position);
+    Float length = length3(way);
+    Ray ray = {vertex->context.position, mul3(way, 1 / length), length, vertex->context.time};
+    if (!vertex->medium) {
+        Float3 side = facing3(vertex->surface->geom_normal, photon->arrival);
+        ray.origin = madd3(side, 2 * vertex->surface->offset + 0.5f * length + 0.01f * map->cell, ray.origin);
+    }
+    ray = ray_where(active, ray);
+    tracer->rays += count_lanes(active);
+    return aggregate_occluded_by_solids(&tracer->scene->aggregate, &ray);
+}
+
+void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
+    const Photons *photons = tracer->photons;
+    const PhotonMap *map = vertex->medium ? &photons->media : &photons->surfaces;
+    Path *path = vertex->path;
+    if (map->count == 0 || !vany(active)) {
+        return;
+    }
+    Mask is_first = path->non_delta_count == 0;
+    Float widening = vselect(is_first, 1, vlerp(1, LATER_WIDENING, vsaturate(path->spread / MATTE_SPREAD)));
+    Float side = vertex->medium ? side_of(photons->in_medium, path->width)
+                                : side_of(photons->on_surface, path->width) * widening;
+    Near near = find_near(map, vertex->context.position, vmax(side, photons->blur * path->travelled),
+                          iselect(is_first, MOST_AT_FIRST_VERTEX, MOST_LATER),
+                          stream_float(&path->sampler.stream, active), active);
+    Merged merged = merge_near(tracer, vertex, map, &near, stream_float(&path->sampler.stream, active));
+    active &= merged.size > 0;
+    if (!vany(active)) {
+        return;
+    }
+    PhotonLanes chosen =
+        load_photons((const Photon *const[LANES]){LANE_LIST(i, map->photons + LANE(merged.chosen, i))});
+    active &= vnot(is_walled_off(tracer, vertex, map, &chosen, active));
+    Float scale = to_float(near.stride) / (vsquare(near.side) * (vertex->medium ? near.side : splat(CUBE_SECTION)));
+    vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(merged.caustic, scale), active);
+    vertex_add_light(tracer, vertex, LAYER_INDIRECT, mul3(max3(sub3(merged.light, merged.caustic), 0.0f), scale),
+                     active);
+    if (tracer->training) {
+        Float throughput = mean3(abs3(path->throughput));
+        Float light = throughput * merged.size * scale;
+        Float alone = throughput * merged.chosen_size / (vsquare(side) * (vertex->medium ? side : splat(1)));
+        FOR_LANES (i, active) {
+            training_log_merge(tracer->training,
+                               (LoggedMerge){LANE(chosen.number, i), LANE(path->sample, i), LANE(light, i),
+                                             LANE(alone, i), LANE(merged.chosen_odds, i)});
+        }
+    }
+}
+
+// The lanes hold photons here, and not paths.
+static Merged merge_passed(const Tracer *tracer, const Path *path, int lane, const Medium *medium,
+                           const PassedPhoton *passed, int count, Rng *rng) {
+    Vec3 sigma_t = medium_varies(medium) ? vec3_splat(0) : medium->sigma_a + medium->sigma_s;
+    Merged merged = {.u = GATHER(Float, i, rng_float(rng))};
+    for (int first = 0; first < count; first += LANES) {
+        Int place = imin(lane_numbers() + first, count - 1);
+        PhotonLanes photon = load_photons((const Photon *const[LANES]){LANE_LIST(i, passed[LANE(place, i)].photon)});
+        Float distance = GATHER(Float, i, passed[LANE(place, i)].distance);
+        Float phase = phase_eval(&medium->phase, dot3(lane3(path->ray.direction, lane), photon.arrival));
+        CameraSums sums = {
+            vsquare(side_of(tracer->photons->on_ray, LANE(path->width, lane) + LANE(path->spread, lane) * distance))};
+        MergeWeight weight = weight_of_merge(&sums, ALL_LANES, lobe_breadth(splat3(phase), splat(1)),
+                                             &(PhotonSums){photon.density, photon.paths, photon.later});
+        Float3 light = mul3(mul3(photon.power, exp3(mul3(-sigma_t, distance))),
+                            phase * GATHER(Float, i, passed[LANE(place, i)].weight));
+        add_merge(&merged, place, light, weight, NO_LANES,
+                  (lane_numbers() + first < count) & (photon.depth < tracer->max_depth - LANE(path->depth, lane)));
+    }
+    return merged;
+}
+
+// The photon that stands for all lanes' together.
+static int choose_lane(Float sizes, float u, float *total) {
+    *total = 0;
+    for (int i = 0; i < LANES; i++) {
+        *total += LANE(sizes, i);
+    }
+    int chosen = 0;
+    float before = 0;
+    for (int i = 0; i < LANES; before += LANE(sizes, i++)) {
+        chosen = before <= u * *total && LANE(sizes, i) > 0 ? i : chosen;
+    }
+    return chosen;
+}
+
+void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask active) {
+    const Photons *photons = tracer->photons;
+    if (photons->media.count == 0) {
+        return;
+    }
+    Bits seed = stream_bits(&path->sampler.stream, active);
+    Float side = vmax(side_of(photons->on_ray, path->width), photons->blur * path->travelled);
+    Float side_per_distance = vmax(photons->on_ray.scale * path->spread, photons->blur);
+    Unpacked radiance = {0};
+    LoggedMerge merges[LANES] = {0};
+    Ray to_chosen = path->ray;
+    FOR_LANES (i, active) {
+        PassedPhoton passed[MOST_PASSED];
+        SingleRay ray = ray_of_lane(&path->ray, i);
+        int count = photons_along_ray(&photons->media, &ray, LANE(side, i), LANE(side_per_distance, i), LANE(seed, i),
+                                      passed, &tracer->beam_steps);
+        if (count == 0) {
+            continue;
+        }
+        Rng rng = rng_seeded(LANE(seed, i), 1);
+        Merged merged = merge_passed(tracer, path, i, medium, passed, count, &rng);
+        int lane = choose_lane(merged.size, rng_float(&rng), &merges[i].light);
+        for (int k = 0; k < LANES; k++) {
+            radiance.lanes[i] += lane3(merged.light, k);
+        }
+        const PassedPhoton *chosen = &passed[LANE(merged.chosen, lane)];
+        LANE(to_chosen.length, i) = chosen->distance;
+        merges[i].photon = (int32_t)chosen->photon->number;
+        merges[i].alone = LANE(merged.chosen_size, lane) / chosen->weight;
+        merges[i].odds = LANE(merged.chosen_odds, lane);
+    }
+    Float3 light = pack3(&radiance);
+    active &= vnot(is_zero3(light));
+    Float3 factor = mul3(path->throughput, medium->sigma_s);
+    if (medium_varies(medium) && vany(active)) { // one photon's place stands for all
+        factor = mul3(mul3(path->throughput,
+                           medium_at(medium, ray_at(&to_chosen, to_chosen.length), to_chosen.time, active).sigma_s),
+                      medium_transmittance(medium, &to_chosen, hash_bits(seed), active));
+    }
+    add_light(tracer, path->sample, isplat(LAYER_INSCATTER), mul3(light, factor), active);
+    Float kernel = vsquare(side_of(photons->on_ray, path->width + path->spread * to_chosen.length));
+    FOR_LANES (i, tracer->training ? active : NO_LANES) {
+        float scale = vec3_mean(vec3_abs(lane3(factor, i)));
+        training_log_merge(tracer->training,
+                           (LoggedMerge){merges[i].photon, LANE(path->sample, i), merges[i].light * scale,
+                                         merges[i].alone * scale / LANE(kernel, i), merges[i].odds});
+    }
+}

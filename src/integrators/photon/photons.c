@@ -1,0 +1,54 @@
+#include "integrators/photon/photons.h"
+
+#include "math/widths.h"
+
+#include <omp.h>
+
+// The side of a kernel in the first pass, in widths of the path's cone.
+static const float SURFACE_KERNEL = 2, RAY_KERNEL = 3, MEDIUM_KERNEL = 5;
+static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
+
+void photons_make_room(Photons *photons, int count, float on_surfaces, float in_media, Arena *arena) {
+    uint32_t bins = (uint32_t)(count + PHOTON_CHUNK - 1) / PHOTON_CHUNK;
+    photons->shot = (int)bins * PHOTON_CHUNK;
+    // Bins differ, since each has the paths from one part of one light.
+    photon_map_init(&photons->surfaces, bins, (uint32_t)((1.5f * on_surfaces + 0.5f) * PHOTON_CHUNK), arena);
+    photon_map_init(&photons->media, bins,
+                    photons->scene->has_media ? (uint32_t)((1.5f * in_media + 0.5f) * PHOTON_CHUNK) : 2, arena);
+}
+
+// The side falls with a power of the pass number at which bias and variance go to 0 equally fast. On surfaces and rays
+// the bias is blur, which goes as its square; in a medium it is the light lost at walls, which goes as the side itself.
+static KernelSize kernel_size(const Photons *photons, float cone_widths, uint32_t pass, int dimensions) {
+    float shrink = powf((float)pass + 1, dimensions == 2 ? -1.0f / 6 : -1.0f / 5);
+    float radius = photons->scene->settings.photon_radius;
+    if (radius > 0) {
+        return (KernelSize){.fixed = SIDE_PER_RADIUS * radius * cone_widths / SURFACE_KERNEL * shrink};
+    }
+    // In a medium some of it is fixed, or those by the camera would be specks.
+    return (KernelSize){dimensions == 3 ? 0.5f * cone_widths * shrink * photons->typical_width : 0,
+                        cone_widths * shrink};
+}
+
+bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave *const *waves, Halt halt, uint64_t *rays) {
+    photons->seed = hash_pair(seed, pass);
+    photons->on_surface = kernel_size(photons, SURFACE_KERNEL, pass, 2);
+    photons->on_ray = kernel_size(photons, RAY_KERNEL, pass, 2);
+    photons->in_medium = kernel_size(photons, MEDIUM_KERNEL, pass, 3);
+    __typeof__(photons_trace) *trace = AT_CHOSEN_WIDTH(photons_trace);
+    uint64_t traced = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : traced)
+    for (int bin = 0; bin < photons->shot / PHOTON_CHUNK; bin++) {
+        geometry_prepare_thread();
+        traced += halt_is_due(halt) ? 0 : trace(photons, bin, waves[omp_get_thread_num()]);
+    }
+    if (halt_is_due(halt)) {
+        return false;
+    }
+    *rays += traced;
+    float finest = photons->on_surface.fixed + photons->on_surface.scale * photons->narrowest;
+    Vec4 placement[2] = {unit_from_bits4(sobol_point(pass, seed)), unit_from_bits4(sobol_point(pass, ~seed))};
+    photon_map_build(&photons->surfaces, finest, placement);
+    photon_map_build(&photons->media, 2 * finest, placement);
+    return true;
+}

@@ -1,0 +1,57 @@
+// integrators/photon/photons.h: the photons of one pass. Each pass shoots its own, and merges with them over a smaller
+// kernel than the last (Knaus and Zwicker 2011). Private to integrators/.
+#pragma once
+
+#include "base/halt.h"
+#include "integrators/path/path.h"
+#include "integrators/photon/guide.h"
+#include "integrators/photon/map.h"
+#include "lights/emission.h"
+
+// The side of a merge's kernel, for a path whose cone is w wide, is `fixed + scale * w`.
+typedef struct KernelSize {
+    float fixed, scale;
+} KernelSize;
+
+struct Photons {
+    // These are set by training, and then stay.
+    const Scene *scene;
+    const Charts *charts;
+    Guide guide;
+    float count;           // of paths in a pass, as the weights take it
+    float narrowest;       // of the cones that merge, leaving out a few
+    float typical_width;   // of them
+    int32_t medium_beyond; // the id of that at infinity
+
+    // While training, fewer paths are shot than `count`, and the kernels are wider than the weights take them to be.
+    int shot;
+    float blur;        // no kernel's side is less than this fraction of its distance from the camera
+    GuideMark *starts; // where each path began, with the guide's density there; or NULL
+
+    KernelSize on_surface, on_ray, in_medium;
+    PhotonMap surfaces, media;
+    uint32_t seed;
+};
+
+// For about `count` paths, each of which stores so many photons on surfaces and in media.
+void photons_make_room(Photons *photons, int count, float on_surfaces, float in_media, Arena *arena);
+
+// Fills the maps, on OpenMP's threads, and adds the rays to `*rays`. Allocates nothing. False if it is halted.
+MUST_USE bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave *const *waves, Halt halt,
+                            uint64_t *rays);
+
+// Follows the paths of one of the maps' bins, and returns the number of rays. Call it through AT_CHOSEN_WIDTH.
+uint64_t photons_trace(const Photons *photons, int bin, Wave *wave) PER_WIDTH(photons_trace);
+
+// A photon that a ray passes, and the length of the ray in its kernel over that kernel's volume.
+typedef struct PassedPhoton {
+    const Photon *photon;
+    float weight, distance;
+} PassedPhoton;
+
+enum { MOST_PASSED = 64 };
+
+// Lists the photons in media that a ray passes, or a few that stand for them, and returns their number. The kernels'
+// side is `side` at its start. Adds the nodes that it visits to `*steps`.
+int photons_along_ray(const PhotonMap *map, const SingleRay *ray, float side, float side_per_distance, uint32_t seed,
+                      PassedPhoton *passed, uint64_t *steps);

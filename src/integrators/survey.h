@@ -1,0 +1,28 @@
+// integrators/survey.h: a few thousand seeded camera paths, spread over the film, for training to learn from.
+// The same on any number of threads. Private to this folder.
+#pragma once
+
+#include "integrators/path/path.h"
+#include "integrators/path/training_log.h"
+
+// The film is cut into a grid, and two paths go through one pixel of each cell.
+enum { SURVEY_SIDE = 64, SURVEY_PATHS = 2 * SURVEY_SIDE * SURVEY_SIDE, SURVEY_BATCHES = SURVEY_PATHS / BATCH_PATHS };
+
+typedef struct Survey {
+    const Film *film;
+    Wave *const *waves;
+    SamplePlan plan;
+    TrainingLog logs[SURVEY_BATCHES];
+    float light[SURVEY_BATCHES][BATCH_PATHS];
+    // The mean light about each cell, plus a fraction of the whole picture's. Errors are taken relative to it.
+    float brightness[SURVEY_SIDE * SURVEY_SIDE];
+    float variance;         // of a sample, over the square of that
+    float rays, beam_steps; // for each path
+} Survey;
+
+MUST_USE Survey *survey_create(const Scene *scene, const Film *film, Wave *const *waves, Arena *arena);
+
+// Traces as `tracer` says, but for its plan, wave and logs. Each `round` has other paths.
+void survey_run(Survey *survey, Tracer tracer, uint32_t round);
+
+float survey_brightness(const Survey *survey, int batch, int sample);
