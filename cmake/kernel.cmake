@@ -5,7 +5,8 @@ list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
         camera/rays
         geometry/height_field geometry/short_list geometry/surface geometry/trace
-        integrators/photon/guide_walk integrators/photon/merge integrators/photon/scatter integrators/photon/trace
+        integrators/photon/beam integrators/photon/guide_walk integrators/photon/merge
+        integrators/photon/scatter integrators/photon/trace
         lights/area lights/choose lights/cone lights/emission lights/environment_look_up lights/lamps lights/refracted
         lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle

@@ -90,6 +90,12 @@ void survey_run(Survey *survey, Tracer tracer, uint32_t round) {
     survey->rays = (float)rays / SURVEY_PATHS;
     survey->beam_steps = (float)beam_steps / SURVEY_PATHS;
     measure_brightness(survey);
+    for (int batch = 0; batch < SURVEY_BATCHES; batch++) {
+        const TrainingLog *log = &survey->logs[batch];
+        for (const LoggedMerge *merge = log->merges; merge < log->merges + log->merge_count; merge++) {
+            survey->light[batch][merge->sample] -= merge->is_first ? merge->light : 0;
+        }
+    }
     double squares = 0;
     for (int batch = 0; batch < SURVEY_BATCHES; batch += 2) {
         for (int i = 0; i < BATCH_PATHS; i++) {

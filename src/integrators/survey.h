@@ -16,7 +16,7 @@ typedef struct Survey {
     float light[SURVEY_BATCHES][BATCH_PATHS];
     // The mean light about each cell, plus a fraction of the whole picture's. Errors are taken relative to it.
     float brightness[SURVEY_SIDE * SURVEY_SIDE];
-    float variance;         // of a sample, over the square of that
+    float variance;         // of a sample but for its first merge, over the square of that
     float rays, beam_steps; // for each path
 } Survey;
 

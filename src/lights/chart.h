@@ -1,4 +1,4 @@
-// lights/chart.h: the inside of a light's chart; see emission.h. Private to this folder.
+// lights/chart.h: the inside of a light's pair of charts; see emission.h. Private to this folder.
 #pragma once
 
 #include "lights/emission.h"
@@ -24,7 +24,7 @@ typedef struct Chart {
 struct Charts {
     const LightSet *lights;
     Bounds reach;
-    ARRAY(Chart) list; // those at infinity, the lamps, and then the glowing geometries
-    int32_t *of_areas; // the chart of each area light
+    ARRAY(Chart) list; // one for each pair: those at infinity, the lamps, and then the glowing geometries
+    int32_t *of_areas; // the pair of each area light
     float *area_sums;  // of the fractions of its geometry's area that come before each
 };

@@ -17,7 +17,7 @@ static void add_about(const Layout *layout, Chart chart, Bounds light) {
     chart.axis = vec3_normalize_or(to_light, vec3(0, 1, 0));
     chart.center = layout->focus - chart.axis * (radius - distance);
     chart.curvature = 1 / radius;
-    chart.half_side = minf(2 * radius, 4 * (layout->span + radius - distance));
+    chart.half_side = minf((float)M_SQRT2 * radius, 4 * (layout->span + radius - distance));
     chart.sea_sun = -1;
     ARRAY_PUSH(layout->arena, &layout->charts->list, chart);
 }
@@ -101,7 +101,7 @@ const Charts *charts_create(const LightSet *lights, Vec3 focus, Bounds reach, Ar
 }
 
 int charts_count(const Charts *charts) {
-    return (int)charts->list.count;
+    return 2 * (int)charts->list.count;
 }
 
 bool charts_have_unhittable(const Charts *charts) {
@@ -116,7 +116,7 @@ bool charts_have_unhittable(const Charts *charts) {
 int charts_find_refracted(const Charts *charts, int sun) {
     for (int i = 0; i < charts->lights->infinite_count; i++) {
         if (charts->list.items[i].sea_sun == sun) {
-            return i;
+            return 2 * i;
         }
     }
     return -1;

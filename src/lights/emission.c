@@ -14,7 +14,7 @@ typedef struct ChartLanes {
 } ChartLanes;
 
 static ALWAYS_INLINE ChartLanes chart_lanes(const Charts *charts, Int index) {
-    const Chart *each[LANES] = {LANE_LIST(i, &charts->list.items[LANE(index, i)])};
+    const Chart *each[LANES] = {LANE_LIST(i, &charts->list.items[LANE(index, i) / 2])};
     Float4 sizes = GATHER4(i, &each[i]->curvature), numbers = GATHER4(i, &each[i]->kind);
     return (ChartLanes){GATHER3(i, &each[i]->center),
                         GATHER3(i, &each[i]->axis),
@@ -36,11 +36,11 @@ Int charts_find(const Charts *charts, Int source, Mask active) {
     FOR_LANES (i, active & (source >= 0) & (area >= 0)) {
         LANE(chart, i) = charts->of_areas[LANE(area, i)];
     }
-    return iselect(active, chart, -1);
+    return iselect(active, 2 * chart, -1);
 }
 
 Mask charts_refract(const Charts *charts, Int chart) {
-    return GATHER_MASK(i, charts->list.items[LANE(chart, i)].sea_sun >= 0);
+    return GATHER_MASK(i, charts->list.items[LANE(chart, i) / 2].sea_sun >= 0);
 }
 
 static LightSample sample_infinite(const Light *light, const SampleContext *context, Float2 u, Mask active) {
@@ -80,7 +80,7 @@ static void sample_placed(const Charts *charts, const ChartLanes *chart, const S
     if (vany(on_lamp)) {
         Int lamp = iselect(on_lamp, chart->first, 0);
         LightSample own = lamps_sample(charts->lights, lamp, context->position, (Float2){vx(u), vy(u)}, on_lamp);
-        own.pdf *= vsquare(own.distance);
+        own.pdf *= vsquare(own.distance / (1 - LAMP_SHORTFALL));
         own.source = 2 * lamp;
         *sample = light_sample_select(on_lamp, &own, sample);
     }
@@ -124,9 +124,11 @@ Mask charts_sample_emission(const Charts *charts, Int index, Float2 point, Float
     Float x = point.x * chart.half_side, y = point.y * chart.half_side;
     Float rise = 0.5f * chart.curvature * (x * x + y * y);
     Float narrowing2 = 1 - 0.5f * chart.curvature * rise;
-    Float3 target = frame_to_world(&frame, float3(x * vsafe_sqrt(narrowing2), y * vsafe_sqrt(narrowing2), rise));
+    Mask is_back = has_flag(index, 1);
+    Float3 target = frame_to_world(&frame, float3(x * vsafe_sqrt(narrowing2), y * vsafe_sqrt(narrowing2),
+                                                  vselect(is_back, 2 / chart.curvature - rise, rise)));
     context.position = add3(chart.center, target);
-    active &= narrowing2 > 0;
+    active &= (narrowing2 > 0.5f) & vnot(is_back & is_infinite);
     sample_placed(charts, &chart, &context, u, active, &light);
 
     Float cosine = dot3(light.direction, sub3(frame.z, mul3(target, chart.curvature)));
@@ -135,7 +137,7 @@ Mask charts_sample_emission(const Charts *charts, Int index, Float2 point, Float
     active &= ray_clip(&back, charts->reach, &near, &far) & (light.pdf > 0) & (cosine > 0) & is_lit3(light.radiance);
     *emission = (Emission){endless_ray(ray_at(&back, far), negate3(light.direction), time),
                            mul3(light.radiance, cosine * vsquare(chart.half_side) / light.pdf), light.distance - far,
-                           light.source};
+                           vselect(chart.kind == (int)CHART_LAMP, LAMP_SHORTFALL * light.distance, 0), light.source};
     FOR_DISTINCT (each, chart.first, active & is_infinite) {
         const Aggregate *openings = lights->infinite[each.value].light->openings;
         active &= openings ? vnot(start_at_opening(openings, vz(u), each.lanes, emission)) : ALL_LANES;
@@ -145,7 +147,7 @@ Mask charts_sample_emission(const Charts *charts, Int index, Float2 point, Float
 
 // Where the ray from `from`, which is measured from the chart's centre, leaves the sphere. With k the curvature and z
 // the axis, that is k |p|^2 = 2 p . z.
-static Float2 point_on_chart(const ChartLanes *chart, Float3 from, Float3 direction) {
+static Float2 point_on_chart(const ChartLanes *chart, Float3 from, Float3 direction, Mask *is_back) {
     Float k = chart->curvature;
     Float b = k * dot3(from, direction) - dot3(direction, chart->axis);
     Float c = k * dot3(from, from) - 2 * dot3(from, chart->axis);
@@ -153,7 +155,9 @@ static Float2 point_on_chart(const ChartLanes *chart, Float3 from, Float3 direct
     Float3 target = madd3(direction, vselect(b > 0, -c / (b + root), (root - b) / k), from);
     Frame frame = frame_about(chart->axis);
     Float x = dot3(target, frame.x), y = dot3(target, frame.y);
-    Float scale = vsqrt(dot3(target, target) / vmax(x * x + y * y, 1e-30f)) / chart->half_side;
+    Float height = k * dot3(target, chart->axis); // from 0 to 2
+    *is_back = height > 1;
+    Float scale = 1 / (vsqrt(0.5f + 0.5f * vabs(1 - height)) * chart->half_side);
     return (Float2){x * scale, y * scale};
 }
 
@@ -180,18 +184,20 @@ EmissionPdf charts_pdf_emission(const Charts *charts, Int index, const Arrival *
         active &= vnot(each.lanes) | (pdf > 0);
     }
     chart.axis = select3(is_sky, direction, chart.axis);
-    Float2 point = point_on_chart(&chart, from, negate3(direction));
+    Mask is_back;
+    Float2 point = point_on_chart(&chart, from, negate3(direction), &is_back);
     Mask is_inside = (chart.hollow > 0) & (length3(sub3(from, mul3(chart.axis, 1 / chart.curvature))) < chart.hollow);
     active &= box_holds(charts->reach, position) & vnot(is_inside) & (vabs(point.x) < 1) & (vabs(point.y) < 1);
-    Mask is_hittable = GATHER_MASK(i, charts->list.items[LANE(index, i)].is_hittable) & vnot(arrival->is_refracted);
-    return (EmissionPdf){{vselect(active, point.x, 0), vselect(active, point.y, 0)},
+    Mask is_hittable = GATHER_MASK(i, charts->list.items[LANE(index, i) / 2].is_hittable) & vnot(arrival->is_refracted);
+    return (EmissionPdf){(index & ~1) + one_where(is_back),
+                         {vselect(active, point.x, 0), vselect(active, point.y, 0)},
                          vselect(active, spread / vsquare(chart.half_side), 0),
                          vselect(active & is_hittable, solid_angle, 0)};
 }
 
 Float charts_falloff(const Charts *charts, Int chart, const Arrival *arrival) {
     const LightSet *lights = charts->lights;
-    Int lamp = chart - lights->infinite_count;
+    Int lamp = chart / 2 - lights->infinite_count;
     Mask on_lamp = (lamp >= 0) & (lamp < (int32_t)lights->lamp_count);
     if (!vany(on_lamp)) {
         return splat(1);

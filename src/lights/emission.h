@@ -1,8 +1,8 @@
 // lights/emission.h: starts photons from lights, and tells how densely it does.
 //
-// Each lamp, sun, sky and glowing geometry has a chart: the square from -1 to 1, laid with equal areas over a sphere
-// about the light, or over a plane if the light lies at infinity. The chart's centre is near what the camera sees. A
-// photon is a point of a chart, lit by an ordinary light sample. So one kind of guide over the square aims every kind
+// Each lamp and glowing geometry has two charts: squares from -1 to 1, laid with equal areas over the halves of a
+// sphere about it. The first is centred near what the camera sees. A sun or sky uses only that one, which is then flat.
+// A photon is a point of a chart, lit by an ordinary light sample. So one kind of guide over the square aims every kind
 // of light, and precision is best where it matters, however far away the light is. Once built, safe from any thread.
 #pragma once
 
@@ -17,7 +17,8 @@ int charts_count(const Charts *charts);
 // Whether some light can be found only by sampling it.
 bool charts_have_unhittable(const Charts *charts);
 
-// Of the `source` of a LightSample or LightHit, and of a sun of the refracted samples. Negative if there is none.
+// The first chart of the `source` of a LightSample or LightHit, and of a sun of the refracted samples. Negative if
+// there is none.
 Int charts_find(const Charts *charts, Int source, Mask active) PER_WIDTH(charts_find);
 int charts_find_refracted(const Charts *charts, int sun);
 
@@ -25,6 +26,7 @@ typedef struct Emission {
     Ray ray;
     Float3 power; // for each unit of the square's area, before the `falloff` of where it arrives
     Float behind; // how far the light lies behind the ray's start, which is within reach; nothing there is traced
+    Float gap;    // and how much farther, as for a shadow ray that stops short
     Int source;   // as in a LightSample
 } Emission;
 
@@ -43,7 +45,8 @@ typedef struct Arrival {
 // What a photon and a camera path must agree on, to weigh each other. The last two are exact for a small light, and
 // otherwise rough.
 typedef struct EmissionPdf {
-    Float2 point;      // of the chart
+    Int chart;         // one of the light's two
+    Float2 point;      // of it
     Float per_area;    // the square's area for each unit of area across the light; 0 if no photon comes so
     Float solid_angle; // that the light fills; 0 if no ray can hit it
 } EmissionPdf;

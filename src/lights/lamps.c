@@ -13,7 +13,6 @@ Float lamps_falloff(const LightSet *set, Int index, Float3 position) {
 }
 
 LightSample lamps_sample(const LightSet *set, Int index, Float3 position, Float2 u, Mask active) {
-    const float shortfall = 1e-4f; // so that a lamp which lies on a surface still shines
     const Light *lamps[LANES] = {LANE_LIST(i, set->lamps[LANE(index, i)])};
     Float radius = GATHER(Float, i, lamps[i]->bulb.radius);
     Float3 offset = sub3(GATHER3(i, &lamps[i]->bulb.position), position);
@@ -21,8 +20,8 @@ LightSample lamps_sample(const LightSet *set, Int index, Float3 position, Float2
         offset = madd3(warp_sphere(u.x, u.y), radius, offset);
     }
     Float distance = length3(offset);
-    LightSample sample = {mul3(offset, 1 / distance), GATHER3(i, &lamps[i]->bulb.intensity), distance * (1 - shortfall),
-                          vselect(distance > 0, 1, 0), .is_delta = ALL_LANES};
+    LightSample sample = {mul3(offset, 1 / distance), GATHER3(i, &lamps[i]->bulb.intensity),
+                          distance * (1 - LAMP_SHORTFALL), vselect(distance > 0, 1, 0), .is_delta = ALL_LANES};
     Mask has_pattern = set->has_patterns ? active & GATHER_MASK(i, lamps[i]->type->pattern != NULL) : NO_LANES;
     FOR_DISTINCT (each, index, has_pattern) {
         const Light *lamp = set->lamps[each.value];

@@ -10,6 +10,9 @@
 
 enum { MOST_BEAMS = 16 };
 
+// A shadow ray stops this fraction short, so that a lamp which lies on a surface still shines.
+#define LAMP_SHORTFALL 1e-4f
+
 typedef struct InfiniteLight {
     const Light *light;
     float weight;    // against 1 for the tree

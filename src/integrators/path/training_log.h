@@ -18,9 +18,10 @@ typedef struct LoggedVertex {
 typedef struct LoggedMerge {
     int32_t photon; // its `number`
     int sample;
-    float light; // of them all
-    float alone; // what it would bring with a weight of 1, in a kernel that is not blurred
-    float odds;  // see MergeWeight
+    float light;   // of them all
+    float alone;   // what it would bring with a weight of 1, in a kernel that is not blurred
+    float odds;    // see MergeWeight
+    bool is_first; // of its path
 } LoggedMerge;
 
 typedef struct TrainingLog {

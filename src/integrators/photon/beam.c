@@ -1,146 +1,151 @@
 // The beam radiance estimate (Jarosz, Zwicker and Jensen 2008): all the photons in a medium that a ray passes, each
-// spread over its octree cell and counted by the ray's chord through that cell.
-#include "integrators/photon/photons.h"
+// spread over its octree cell and counted by the ray's chord through that cell. A packet's rays run side by side, and
+// walk the tree together.
+#include "integrators/photon/merged.h"
 
 enum { MOST_IN_CELL = 8 };
 
 // Distances are in the world's units, positions in the map's.
 typedef struct Beam {
-    Vec3 origin, direction, inverse;
-    float length;
-    float side, side_per_distance; // of the cells that it wants
+    Float3 origin, direction, inverse;
+    Float side, side_per_distance; // of the cells that it wants
     const PhotonMap *map;
-    Rng rng;
+    const Path *path;
+    const Medium *medium;
+    const Tracer *tracer;
+    Stream stream;
 
-    int steps, count;
-    PassedPhoton *passed;
-    float keep; // the probability that a photon is listed
+    uint64_t steps;
+    Merged merged;
+    Float chosen_distance;
+    Float chosen_spread; // the chord of its cell over the volume, times how many photons it stands for
 } Beam;
 
 typedef struct Span {
-    float enter, leave;
+    Float enter, leave;
 } Span;
 
-static ALWAYS_INLINE Span cross_cell(const Beam *beam, Int4 corner, float side) {
-    Vec3 to_low = (__builtin_convertvector(corner, Vec3) - beam->origin) * beam->inverse;
-    Vec3 to_high = to_low + side * beam->inverse;
-    return (Span){maxf(vec3_largest(vec3_min(to_low, to_high)), 0),
-                  minf(vec3_smallest(vec3_max(to_low, to_high)), beam->length)};
+static ALWAYS_INLINE Span cross_cell(const Beam *beam, Float3 corner, Float side) {
+    Float3 to_low = mul3(sub3(corner, beam->origin), beam->inverse);
+    Float3 to_high = madd3(beam->inverse, side, to_low);
+    return (Span){vmax(largest3(min3(to_low, to_high)), 0),
+                  vmin(smallest3(max3(to_low, to_high)), beam->path->ray.length)};
 }
 
-// When the list fills, it drops half at random and doubles the rest.
-static void thin(Beam *beam) {
-    beam->count /= 2;
-    beam->keep /= 2;
-    for (int i = 0; i < beam->count; i++) {
-        beam->passed[i] = beam->passed[2 * i + (rng_bits(&beam->rng) & 1)];
-        beam->passed[i].weight *= 2;
+// One photon for all lanes. A photon past the ray's end may lie behind a wall.
+static void add_photon(Beam *beam, uint32_t place, Span span, Float per_volume, Mask active) {
+    const Photon *photon = &beam->map->photons[place];
+    const Path *path = beam->path;
+    const Medium *medium = beam->medium;
+    Float along = dot3(sub3(vec3_load(photon->position), beam->origin), beam->direction) * square(beam->map->cell);
+    active &= (along < path->ray.length) & (photon->depth < beam->tracer->max_depth - path->depth);
+    Float distance = 0.5f * (span.enter + span.leave), spread = (span.leave - span.enter) * per_volume;
+    Float phase = phase_eval(&medium->phase, dot3(path->ray.direction, vec3_load(photon->arrival)));
+    CameraSums sums = {vsquare(side_of(beam->tracer->photons->on_ray, path->width + path->spread * distance))};
+    MergeWeight weight = weight_of_merge(
+        &sums, ALL_LANES, 1 / phase, &(PhotonSums){splat(photon->density), splat(photon->paths), splat(photon->later)});
+    Float3 light = mul3(vec3_load(photon->power), phase * spread);
+    if (!medium_varies(medium)) {
+        light = mul3(light, exp3(mul3(-(medium->sigma_a + medium->sigma_s), distance)));
     }
+    Mask takes = add_merge(&beam->merged, isplat((int32_t)place), light, weight, active);
+    beam->chosen_distance = vselect(takes, distance, beam->chosen_distance);
+    beam->chosen_spread = vselect(takes, spread, beam->chosen_spread);
 }
 
-// A photon past the ray's end may lie behind a wall.
-static void add_photon(Beam *beam, const Photon *photon, Span span, float weight) {
-    if (beam->count == MOST_PASSED) {
-        thin(beam);
-    }
-    float along =
-        vec3_dot(vec3_load_padded(photon->position) - beam->origin, beam->direction) * square(beam->map->cell);
-    if (along < beam->length && (beam->keep == 1 || rng_float(&beam->rng) < beam->keep)) {
-        beam->passed[beam->count++] =
-            (PassedPhoton){photon, (span.leave - span.enter) * weight / beam->keep, 0.5f * (span.enter + span.leave)};
-    }
-}
-
-// Four photons at a time.
-static void add_leaf(Beam *beam, const PhotonNode *node, int level) {
+// If the node's photons share one cell and are many, some stand for the rest.
+static void add_photons(Beam *beam, const PhotonNode *node, int level, Mask active) {
     const PhotonMap *map = beam->map;
     float side = (float)(1 << level);
-    Vec3 across = side * beam->inverse;
-    Vec3 to_near = vec3_min(across, vec3_splat(0)) - beam->origin * beam->inverse;
-    across = vec3_abs(across);
-    float per_volume = 1 / (square(side * map->cell) * side * map->cell);
-    for (uint32_t i = node->first, end = node->first + node->count; i < end; i += 4) {
-        Vec4 enter = vec3_splat(0);
-        Vec4 leave = vec3_splat(beam->length);
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            Vec4 near =
-                __builtin_convertvector(photon_cells(map, axis, i) & -(1 << level), Vec4) * beam->inverse[axis] +
-                to_near[axis];
-            enter = vec3_max(near, enter);
-            leave = vec3_min(near + across[axis], leave);
-        }
-        for (int crossed = mask_bits((enter < leave) & ((Int4){0, 1, 2, 3} < (int)(end - i))); crossed;
-             crossed &= crossed - 1) {
-            int lane = __builtin_ctz(crossed);
-            add_photon(beam, &map->photons[i + lane], (Span){enter[lane], leave[lane]}, per_volume);
+    uint32_t stride = node->corner[3] <= level ? 1 + (node->count - 1) / MOST_IN_CELL : 1;
+    Float per_volume = splat((float)stride / (square(side * map->cell) * side * map->cell));
+    uint32_t first = node->first;
+    if (stride > 1) {
+        Bits bits = stream_bits(&beam->stream, active);
+        first += LANE(bits, first_lane(active)) % stride;
+    }
+    for (uint32_t i = first; i < node->first + node->count; i += stride) {
+        Vec3 corner =
+            __builtin_convertvector((Int4){map->cells[0][i], map->cells[1][i], map->cells[2][i]} & -(1 << level), Vec3);
+        Span span = cross_cell(beam, splat3(corner), splat(side));
+        Mask crosses = active & (span.enter < span.leave);
+        if (vany(crosses)) {
+            add_photon(beam, i, span, per_volume, crosses);
         }
     }
 }
 
-// All the node's photons share one cell. If they are many, some stand for the rest.
-static void add_cell(Beam *beam, const PhotonNode *node, int level) {
-    float side = (float)(1 << level);
-    Span span = cross_cell(beam, node->corner & -(1 << level), side);
-    if (span.enter < span.leave) {
-        uint32_t stride = 1 + (node->count - 1) / MOST_IN_CELL;
-        float weight = (float)stride / (square(side * beam->map->cell) * side * beam->map->cell);
-        for (uint32_t i = stride > 1 ? rng_bits(&beam->rng) % stride : 0; i < node->count; i += stride) {
-            add_photon(beam, &beam->map->photons[node->first + i], span, weight);
-        }
-    }
-}
-
-// The octants of a cell that the span passes through, as a set of bits. It changes octant at each middle plane.
-static uint32_t crossed_octants(const Beam *beam, Vec3 center, Span span) {
-    Vec3 to_middle = (center - beam->origin) * beam->inverse;
-    int backward = mask_bits(beam->inverse < 0);
-    uint32_t octants = 1U << ((mask_bits(to_middle <= span.enter) ^ backward) & 7);
-    for (int axis = 0; axis < 3; axis++) {
-        uint32_t beyond = 1U << ((mask_bits(to_middle <= to_middle[axis]) ^ backward) & 7);
-        octants |= to_middle[axis] > span.enter && to_middle[axis] < span.leave ? beyond : 0;
-    }
-    return octants;
-}
-
-// No photon is spread beyond the octant that led to it, which is of level `widest`.
-static void visit(Beam *beam, const PhotonNode *node, int widest) {
+// The rays pass through the octant of level `widest` that holds the node. No photon is spread beyond it.
+static void visit(Beam *beam, const PhotonNode *node, int widest, Mask active) {
+    const PhotonMap *map = beam->map;
     beam->steps++;
     int own_level = node->corner[3];
     float side = (float)(1 << own_level);
-    Vec3 center = __builtin_convertvector(node->corner, Vec3) + 0.5f * side;
-    float distance = fabsf(vec3_dot(center - beam->origin, beam->direction)) * square(beam->map->cell);
-    int level = photon_map_level(beam->map, beam->side + beam->side_per_distance * minf(distance, beam->length));
-    if (!node->octants || own_level <= level) {
-        (own_level <= level ? add_cell : add_leaf)(beam, node, MIN(level, widest));
+    Vec3 corner = __builtin_convertvector(node->corner, Vec3);
+    Float distance = vabs(dot3(sub3(corner + 0.5f * side, beam->origin), beam->direction)) * square(map->cell);
+    Int level = photon_map_level(map, beam->side + beam->side_per_distance * vmin(distance, beam->path->ray.length));
+    Mask stops = node->octants ? active & (level >= own_level) : active;
+    FOR_DISTINCT (each, imin(level, widest), stops) {
+        add_photons(beam, node, each.value, each.lanes);
+    }
+    active &= vnot(stops);
+    if (!vany(active)) {
         return;
     }
-    Span span = cross_cell(beam, node->corner, side);
-    if (span.enter >= span.leave) {
-        return;
-    }
-    const PhotonNode *children = beam->map->nodes + node->children;
-    for (uint32_t left = node->octants & crossed_octants(beam, center, span); left; left &= left - 1) {
-        visit(beam, children + __builtin_popcount(node->octants & ((left & -left) - 1)), own_level - 1);
+    // Where the rays enter and leave the lower and the upper half along each axis.
+    Float3 to_low = mul3(sub3(corner, beam->origin), beam->inverse);
+    Float3 to_middle = madd3(beam->inverse, 0.5f * side, to_low), to_high = madd3(beam->inverse, side, to_low);
+    const Float3 enters[2] = {max3(min3(to_low, to_middle), 0.0f), max3(min3(to_middle, to_high), 0.0f)};
+    const Float3 leaves[2] = {min3(max3(to_low, to_middle), beam->path->ray.length),
+                              min3(max3(to_middle, to_high), beam->path->ray.length)};
+    const PhotonNode *child = map->nodes + node->children;
+    for (uint32_t left = node->octants; left; left &= left - 1, child++) {
+        int octant = __builtin_ctz(left), x = octant & 1, y = octant >> 1 & 1, z = octant >> 2;
+        Mask crosses = active & (vmax(vmax(vx(enters[x]), vy(enters[y])), vz(enters[z])) <
+                                 vmin(vmin(vx(leaves[x]), vy(leaves[y])), vz(leaves[z])));
+        if (vany(crosses)) {
+            visit(beam, child, own_level - 1, crosses);
+        }
     }
 }
 
-int photons_along_ray(const PhotonMap *map, const SingleRay *ray, float side, float side_per_distance, uint32_t seed,
-                      PassedPhoton *passed, uint64_t *steps) {
-    Vec3 direction = photon_map_vector(map, ray->direction);
-    Beam beam = {
-        .origin = photon_map_point(map, ray->origin),
-        .direction = direction,
-        .inverse = 1 / vec3_select(vec3_abs(direction) < 1e-6f, vec3_splat(1e-6f), direction),
-        .length = ray->length,
-        .side = side / map->cell,
-        .side_per_distance = side_per_distance / map->cell,
-        .map = map,
-        .rng = rng_seeded(seed, 0),
-        .passed = passed,
-        .keep = 1,
-    };
-    visit(&beam, map->nodes, map->levels);
-    *steps += (uint64_t)beam.steps;
-    return beam.count;
+static ALWAYS_INLINE Float reciprocal(Float x) {
+    return 1 / vselect(vabs(x) < 1e-6f, 1e-6f, x);
+}
+
+void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask active) {
+    const Photons *photons = tracer->photons;
+    const PhotonMap *map = &photons->media;
+    if (map->count == 0) {
+        return;
+    }
+    Float3 direction = photon_map_vector(map, path->ray.direction);
+    Beam beam = {.origin = photon_map_point(map, path->ray.origin),
+                 .direction = direction,
+                 .inverse = MAP3(reciprocal, direction),
+                 .side = vmax(side_of(photons->on_ray, path->width), photons->blur * path->travelled) / map->cell,
+                 .side_per_distance = vmax(photons->on_ray.scale * path->spread, photons->blur) / map->cell,
+                 .map = map,
+                 .path = path,
+                 .medium = medium,
+                 .tracer = tracer,
+                 .stream = {stream_bits(&path->sampler.stream, active)}};
+    beam.merged.u = stream_float(&beam.stream, active);
+    visit(&beam, map->nodes, map->levels, active);
+    tracer->beam_steps += beam.steps;
+    active &= beam.merged.size > 0;
+    Float3 factor = mul3(path->throughput, medium->sigma_s);
+    if (medium_varies(medium) && vany(active)) { // one photon's place stands for all
+        Ray to_chosen = path->ray;
+        to_chosen.length = beam.chosen_distance;
+        Float3 sigma_s = medium_at(medium, ray_at(&to_chosen, to_chosen.length), to_chosen.time, active).sigma_s;
+        factor = mul3(mul3(path->throughput, sigma_s),
+                      medium_transmittance(medium, &to_chosen, stream_bits(&beam.stream, active), active));
+    }
+    add_light(tracer, path->sample, isplat(LAYER_INSCATTER), mul3(beam.merged.light, factor), active);
+    if (tracer->training) {
+        Float kernel = vsquare(side_of(photons->on_ray, path->width + path->spread * beam.chosen_distance));
+        Float scale = mean3(abs3(factor));
+        log_merges(tracer, map, path, &beam.merged, scale, scale / (beam.chosen_spread * kernel), active);
+    }
 }

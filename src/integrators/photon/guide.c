@@ -1,20 +1,32 @@
 // Builds a guide from marks.
 #include "integrators/photon/guide.h"
 
-#include "math/random.h"
+// Marks are pooled in clusters of about this many, and each cluster's weight is spread evenly over a box.
+enum { CLUSTER_MARKS = 24 };
+static const float UNLIKE_SIDES = 8, SEED_SIDES = 6;
 
-enum { LEAF_MARKS = 48, DEEPEST = 30 };
+// So that the guide reaches past the edges of what was found, the box is wider than the marks lie, and a fraction of
+// the weight goes to a still wider one.
+static const float BOX_WIDENING = 1.25f, HALO_WIDENING = 4, HALO = 0.003f;
 
 // The fractions of all photons that follow the seeds, and that go evenly over all charts.
-static const float SEEDED = 0.15f, EVEN = 0.01f;
+static const float SEEDED = 0.1f, EVEN = 0.01f;
 
 // Of a node's photons, the fraction that goes evenly over its children. A place with no mark may just have been missed.
-static const float SPILL = 0.04f;
+static const float SPILL = 0.02f;
 
 typedef struct Marks {
     GuideMark *items;
     size_t count;
 } Marks;
+
+typedef struct Patch {
+    Vec2 low, high;
+    float density; // its weight over its area
+    float side;    // of a square as large
+} Patch;
+
+typedef ARRAY(Patch) Patches;
 
 // A quadtree of one kind of marks.
 typedef struct Cell {
@@ -27,97 +39,121 @@ typedef struct Square {
     float side;
 } Square;
 
+static const Square WHOLE = {{-1, -1}, 2};
+
 static Square quadrant(Square square, int i) {
     float half = square.side / 2;
     return (Square){{square.corner.x + (i & 1 ? half : 0), square.corner.y + (i & 2 ? half : 0)}, half};
 }
 
-// Moves the marks that lie before `edge` to the front, and takes them off the list.
-static Marks take_before(Marks *marks, bool along_y, float edge) {
-    Marks front = {marks->items, 0};
-    for (GuideMark *mark = marks->items; mark < marks->items + marks->count; mark++) {
+enum { ALONG_X, ALONG_Y, BY_SIDE };
+
+static Vec4 numbers_of(const GuideMark *mark) {
+    return (Vec4){mark->point.x, mark->point.y, mark->side, mark->weight};
+}
+
+// Moves the marks that lie before `edge` to the front, and returns their number.
+static size_t partition(Marks marks, int axis, float edge) {
+    size_t count = 0;
+    for (GuideMark *mark = marks.items; mark < marks.items + marks.count; mark++) {
         GuideMark own = *mark;
-        *mark = front.items[front.count];
-        front.items[front.count] = own;
-        front.count += (along_y ? own.point.y : own.point.x) < edge;
+        *mark = marks.items[count];
+        marks.items[count] = own;
+        count += numbers_of(&own)[axis] < edge;
     }
-    *marks = (Marks){marks->items + front.count, marks->count - front.count};
-    return front;
+    return count;
 }
 
-static bool split(Marks marks, Square square, size_t most, Marks quadrants[4]) {
-    if (marks.count <= most || square.side < 2.0f / (1 << DEEPEST)) {
-        return false;
-    }
-    Vec2 middle = quadrant(square, 3).corner;
-    quadrants[3] = marks;
-    quadrants[1] = take_before(&quadrants[3], true, middle.y);
-    quadrants[0] = take_before(&quadrants[1], false, middle.x);
-    quadrants[2] = take_before(&quadrants[3], false, middle.x);
-    return true;
+static Patch patch_about(Vec4 middle, Vec4 size, float weight) {
+    size = vec3_max(size, 1e-6f * vec3_abs(middle) + 1e-12f); // or floats could not tell its edges apart
+    Vec4 low = middle - size / 2, high = middle + size / 2;
+    return (Patch){{low[0], low[1]},
+                   {high[0], high[1]},
+                   weight / size[0] / size[1],
+                   maxf(sqrtf(size[0] * size[1]), maxf(size[0], size[1]) / 8)};
 }
 
-// Adds copies of each mark, moved by up to one and up to four times its distance from its neighbours, so that the guide
-// reaches past the edges of what was found (as Mueller 2019 filters his). `*end` has room.
-static void blur(Marks marks, Square square, Rng *rng, GuideMark **end) {
-    Marks quadrants[4];
-    if (split(marks, square, LEAF_MARKS / 3, quadrants)) {
-        for (int i = 0; i < 4; i++) {
-            blur(quadrants[i], quadrant(square, i), rng, end);
-        }
-        return;
-    }
+// Marks of unlike sides are kept apart, or one stray would spread a tight cluster far and wide.
+// Seeds are pooled only where they touch. Learned marks lie far apart wherever few photons happen to be of use.
+static void cluster(Marks marks, bool are_learned, Patches *patches, Arena *arena) {
+    Vec4 low = (Vec4){0} + INFINITY, high = -low, sum = {0};
     for (const GuideMark *mark = marks.items; mark < marks.items + marks.count; mark++) {
-        Vec4 step = (rng_vec4(rng) - 0.5f) * square.side * (Vec4){1, 1, 4, 4};
-        Vec2 at = mark->point;
-        *(*end)++ = (GuideMark){at, mark->weight * 0.5f, mark->chart};
-        *(*end)++ = (GuideMark){{at.x + step[0], at.y + step[1]}, mark->weight * 0.48f, mark->chart};
-        *(*end)++ = (GuideMark){{at.x + step[2], at.y + step[3]}, mark->weight * 0.02f, mark->chart};
+        low = vec3_min(low, numbers_of(mark));
+        high = vec3_max(high, numbers_of(mark));
+        sum += numbers_of(mark);
+    }
+    size_t front = 0;
+    if (high[BY_SIDE] > UNLIKE_SIDES * low[BY_SIDE]) {
+        front = partition(marks, BY_SIDE, sqrtf(low[BY_SIDE]) * sqrtf(high[BY_SIDE]));
+    } else if (are_learned
+                   ? marks.count > CLUSTER_MARKS
+                   : maxf(high[ALONG_X] - low[ALONG_X], high[ALONG_Y] - low[ALONG_Y]) > SEED_SIDES * high[BY_SIDE]) {
+        int axis = high[ALONG_Y] - low[ALONG_Y] > high[ALONG_X] - low[ALONG_X] ? ALONG_Y : ALONG_X;
+        front = partition(marks, axis, sum[axis] / (float)marks.count);
+    }
+    if (front > 0 && front < marks.count) {
+        cluster((Marks){marks.items, front}, are_learned, patches, arena);
+        cluster((Marks){marks.items + front, marks.count - front}, are_learned, patches, arena);
+    } else if (marks.count > 0) {
+        Vec4 size = (high - low) * BOX_WIDENING + high[BY_SIDE];
+        ARRAY_PUSH(arena, patches, patch_about((low + high) / 2, size, (1 - HALO) * sum[3]));
+        ARRAY_PUSH(arena, patches, patch_about((low + high) / 2, size * HALO_WIDENING, HALO * sum[3]));
     }
 }
 
-static Cell grow(Marks marks, Square square, bool takes_root, Arena *arena) {
-    Marks quadrants[4];
+static float overlap(const Patch *patch, Square square) {
+    return maxf(minf(patch->high.x, square.corner.x + square.side) - maxf(patch->low.x, square.corner.x), 0) *
+           maxf(minf(patch->high.y, square.corner.y + square.side) - maxf(patch->low.y, square.corner.y), 0);
+}
+
+// The square may meet the patches from `first` on. Those that it does are listed again after them, for its quadrants.
+static Cell grow(Patches *patches, size_t first, Square square, bool are_learned, Arena *arena) {
+    size_t end = patches->count;
     Cell cell = {0};
-    if (split(marks, square, LEAF_MARKS, quadrants)) {
-        cell.children = ARENA_ARRAY(arena, Cell, 4);
+    bool splits = false;
+    for (size_t i = first; i < end; i++) {
+        Patch patch = patches->items[i];
+        float area = overlap(&patch, square);
+        if (area > 0) {
+            ARRAY_PUSH(arena, patches, patch);
+            cell.mass += area * patch.density;
+            splits |= square.side > 0.6f * patch.side;
+        }
+    }
+    cell.mass = are_learned ? sqrtf(cell.mass) * square.side : cell.mass;
+    if (splits) {
+        cell = (Cell){0, ARENA_ARRAY(arena, Cell, 4)};
         for (int i = 0; i < 4; i++) {
-            cell.children[i] = grow(quadrants[i], quadrant(square, i), takes_root, arena);
+            cell.children[i] = grow(patches, end, quadrant(square, i), are_learned, arena);
             cell.mass += cell.children[i].mass;
         }
-        return cell;
     }
-    for (size_t i = 0; i < marks.count; i++) {
-        cell.mass += marks.items[i].weight;
-    }
-    cell.mass = takes_root ? sqrtf(cell.mass) * square.side : cell.mass;
+    patches->count = end;
     return cell;
 }
 
-static const Square WHOLE = {{-1, -1}, 2};
-
 // Returns the sum of the roots' masses.
-static double grow_all(GuideMarks marks, int chart_count, bool takes_root, Arena *arena, Cell *roots) {
+static double grow_all(GuideMarks marks, int chart_count, bool are_learned, Arena *arena, Cell *roots) {
     Marks *by_chart = ARENA_ARRAY(arena, Marks, chart_count);
     for (size_t i = 0; i < marks.count; i++) {
         by_chart[marks.items[i].chart].count++;
     }
-    GuideMark *room = ARENA_ARRAY(arena, GuideMark, 4 * marks.count);
+    GuideMark *room = ARENA_ARRAY(arena, GuideMark, marks.count);
     for (int i = 0; i < chart_count; i++) {
         size_t count = by_chart[i].count;
         by_chart[i] = (Marks){room, 0};
-        room += 4 * count;
+        room += count;
     }
     for (size_t i = 0; i < marks.count; i++) {
         Marks *own = &by_chart[marks.items[i].chart];
         own->items[own->count++] = marks.items[i];
     }
-    Rng rng = rng_seeded((uint32_t)marks.count, 0);
+    Patches patches = {0};
     double total = 0;
     for (int i = 0; i < chart_count; i++) {
-        GuideMark *blurred = by_chart[i].items + by_chart[i].count, *end = blurred;
-        blur(by_chart[i], WHOLE, &rng, &end);
-        roots[i] = grow((Marks){blurred, (size_t)(end - blurred)}, WHOLE, takes_root, arena);
+        patches.count = 0;
+        cluster(by_chart[i], are_learned, &patches, arena);
+        roots[i] = grow(&patches, 0, WHOLE, are_learned, arena);
         total += roots[i].mass;
     }
     return total;

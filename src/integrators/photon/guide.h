@@ -5,10 +5,10 @@
 #include "base/arena.h"
 #include "math/float3.h"
 
-// A point of a chart, with a weight.
+// A point of a chart that stands for a square of at least this `side` about it.
 typedef struct GuideMark {
     Vec2 point;
-    float weight;
+    float weight, side;
     int32_t chart;
 } GuideMark;
 

@@ -164,8 +164,7 @@ static bool same_cell(Int4 a, Int4 b, int level) {
     return mask_all((a ^ b) >> level == 0);
 }
 
-PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level) {
-    Vec3 point = photon_map_point(map, position);
+PhotonRange photon_map_find(const PhotonMap *map, Vec3 point, int level) {
     if (map->count == 0 || !mask_all((point >= 0) & (point < (float)(1 << map->levels)))) {
         return (PhotonRange){0};
     }

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "integrators/photon/photon.h"
 #include "math/bounds.h"
+#include "math/float3.h"
 #include "math/random.h"
 
 enum { PHOTON_CHUNK = 1024, PHOTON_LEAF = 24, PHOTON_MOST_LEVELS = 21 };
@@ -54,20 +55,17 @@ void photon_bin_add(PhotonBin *bin, const Photon *photon, Rng *rng);
 // `u` is uniform: the cells' random shift and scale, then their rotation.
 void photon_map_build(PhotonMap *map, float finest, const Vec4 u[2]);
 
-static inline Vec3 photon_map_vector(const PhotonMap *map, Vec3 v) {
-    return vec3(vec3_dot(v, map->axes[0]), vec3_dot(v, map->axes[1]), vec3_dot(v, map->axes[2]));
+static inline Float3 photon_map_vector(const PhotonMap *map, Float3 v) {
+    return float3(dot3(v, map->axes[0]), dot3(v, map->axes[1]), dot3(v, map->axes[2]));
 }
 
-static inline Vec3 photon_map_point(const PhotonMap *map, Vec3 position) {
-    return photon_map_vector(map, position - map->anchor) + map->offset;
+static inline Float3 photon_map_point(const PhotonMap *map, Float3 position) {
+    return add3(photon_map_vector(map, sub3(position, map->anchor)), map->offset);
 }
 
 // The level whose cells are nearest in size to `side`, given in finest cells.
-static inline int photon_map_level(const PhotonMap *map, float side) {
-    int32_t bits;
-    side *= 1.41421356f;
-    memcpy(&bits, &side, sizeof bits);
-    return clampi((bits >> 23) - 127, 0, map->levels);
+static inline Int photon_map_level(const PhotonMap *map, Float side) {
+    return iclamp(((Int)float_bits(side * 1.41421356f) >> 23) - 127, 0, map->levels);
 }
 
 // The cells of four photons along one axis.
@@ -85,5 +83,5 @@ typedef struct PhotonRange {
     uint32_t first, count;
 } PhotonRange;
 
-// The photons in the cell of the given level that holds `position`.
-PhotonRange photon_map_find(const PhotonMap *map, Vec3 position, int level);
+// The photons in the cell of the given level that holds a point of the map.
+PhotonRange photon_map_find(const PhotonMap *map, Vec3 point, int level);

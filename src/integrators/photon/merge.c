@@ -1,6 +1,5 @@
 // The camera paths' side of the photons: merging with them, and giving way to them.
-#include "integrators/path/training_log.h"
-#include "integrators/photon/trace.h"
+#include "integrators/photon/merged.h"
 
 // The mean area that a plane cuts from a unit cube, when it passes through a uniform point at a uniform angle: half the
 // mean inverse distance between two points of the cube.
@@ -16,12 +15,8 @@ PhotonSums photon_sums_at_arrival(const Photons *photons, Int chart, const Arriv
     }
     chart = (Int)filled((Bits)chart, active);
     EmissionPdf pdf = charts_pdf_emission(photons->charts, chart, arrival, active);
-    return (PhotonSums){photons->count * guide_density(&photons->guide, chart, pdf.point) * pdf.per_area,
+    return (PhotonSums){photons->count * guide_density(&photons->guide, pdf.chart, pdf.point) * pdf.per_area,
                         vsquare(pdf.solid_angle)};
-}
-
-static ALWAYS_INLINE Float side_of(KernelSize size, Float width) {
-    return size.fixed + size.scale * width;
 }
 
 // The path's sums at the vertex that it has come to.
@@ -68,7 +63,6 @@ Float merges_leave_to_hit(const Tracer *tracer, const Path *path, Int source, Fl
 // A Photon for each lane.
 typedef struct PhotonLanes {
     Float3 position;
-    Int number;
     Float3 power;
     Float density;
     Float3 arrival;
@@ -81,7 +75,7 @@ static ALWAYS_INLINE PhotonLanes load_photons(const Photon *const photons[LANES]
     Float4 place = GATHER4(i, photons[i]->position), power = GATHER4(i, photons[i]->power);
     Float4 arrival = GATHER4(i, photons[i]->arrival), rest = GATHER4(i, &photons[i]->later);
     return (PhotonLanes){xyz(place),
-                         (Int)float_bits(vw(place)),
+
                          xyz(power),
                          vw(power),
                          xyz(arrival),
@@ -98,36 +92,6 @@ static ALWAYS_INLINE Float3 unpack_normal(Bits bytes) {
                 1.0f / 127);
 }
 
-// The light of some photons, and one of them, chosen in proportion to its part of it.
-typedef struct Merged {
-    Float3 light, caustic; // the second is part of the first
-    Float size;            // the sum of the parts
-    Float u;
-    Int chosen;        // its place among them
-    Float chosen_size; // what it would bring with a weight of 1
-    Float chosen_odds;
-} Merged;
-
-static ALWAYS_INLINE void add_merge(Merged *merged, Int place, Float3 light, MergeWeight weight, Mask is_caustic,
-                                    Mask counts) {
-    Float whole = mean3(abs3(light));
-    counts &= weight.weight * whole > 0;
-    light = select3(counts, mul3(light, weight.weight), 0.0f);
-    Float size = vselect(counts, weight.weight * whole, 0);
-    merged->light = add3(merged->light, light);
-    merged->caustic = add3(merged->caustic, select3(is_caustic, light, 0.0f));
-    merged->size += size;
-    Float probability = size / merged->size;
-    Mask takes = counts & (merged->u < probability);
-    merged->u = vselect(
-        counts, vselect(takes, merged->u, merged->u - probability) / vselect(takes, probability, 1 - probability),
-        merged->u);
-    merged->u = vmin(merged->u, ONE_BELOW);
-    merged->chosen = iselect(takes, place, merged->chosen);
-    merged->chosen_size = vselect(takes, whole, merged->chosen_size);
-    merged->chosen_odds = vselect(takes, weight.odds, merged->chosen_odds);
-}
-
 // Each `stride`th photon of a map, from `first` up to `end`.
 typedef struct Near {
     Int first, end, stride;
@@ -138,20 +102,21 @@ typedef struct Near {
 static Near find_near(const PhotonMap *map, Float3 position, Float side, Int most, Float u, Mask active) {
     Near near = {.stride = isplat(1)};
     Unpacked points;
-    unpack3(position, &points);
+    unpack3(photon_map_point(map, position), &points);
+    Int level = photon_map_level(map, side / map->cell);
+    near.side = map->cell * float_from_bits((Bits)(level + 127) << 23);
     FOR_LANES (i, active) {
-        int level = photon_map_level(map, LANE(side, i) / map->cell);
-        PhotonRange range = photon_map_find(map, points.lanes[i], level);
+        PhotonRange range = photon_map_find(map, points.lanes[i], LANE(level, i));
         LANE(near.first, i) = (int32_t)range.first;
         LANE(near.end, i) = (int32_t)(range.first + range.count);
-        LANE(near.side, i) = map->cell * (float)(1 << level);
     }
     near.stride = 1 + to_int(to_float(imax(near.end - near.first - 1, 0)) / to_float(most));
     near.first += to_int(u * to_float(near.stride));
     return near;
 }
 
-static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const Near *near, Float u) {
+static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const Near *near, Float u,
+                         Float3 *caustic) {
     const Path *path = vertex->path;
     CameraSums sums = sums_at(tracer->photons, vertex);
     Float albedo = vertex_albedo(vertex);
@@ -172,7 +137,9 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
         }
         MergeWeight weight = weight_of_merge(&sums, path->non_delta_count == 0, breadth,
                                              &(PhotonSums){photon.density, photon.paths, photon.later});
-        add_merge(&merged, place, mul3(value, photon.power), weight, photon.is_caustic != 0, counts);
+        Float3 light = mul3(value, photon.power);
+        add_merge(&merged, place, light, weight, counts);
+        *caustic = select3(counts & (photon.is_caustic != 0), madd3(light, weight.weight, *caustic), *caustic);
     }
     return merged;
 }
@@ -209,7 +176,8 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
     Near near = find_near(map, vertex->context.position, vmax(side, photons->blur * path->travelled),
                           iselect(is_first, MOST_AT_FIRST_VERTEX, MOST_LATER),
                           stream_float(&path->sampler.stream, active), active);
-    Merged merged = merge_near(tracer, vertex, map, &near, stream_float(&path->sampler.stream, active));
+    Float3 caustic = ZERO3; // is part of the light
+    Merged merged = merge_near(tracer, vertex, map, &near, stream_float(&path->sampler.stream, active), &caustic);
     active &= merged.size > 0;
     if (!vany(active)) {
         return;
@@ -218,102 +186,11 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
         load_photons((const Photon *const[LANES]){LANE_LIST(i, map->photons + LANE(merged.chosen, i))});
     active &= vnot(is_walled_off(tracer, vertex, map, &chosen, active));
     Float scale = to_float(near.stride) / (vsquare(near.side) * (vertex->medium ? near.side : splat(CUBE_SECTION)));
-    vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(merged.caustic, scale), active);
-    vertex_add_light(tracer, vertex, LAYER_INDIRECT, mul3(max3(sub3(merged.light, merged.caustic), 0.0f), scale),
-                     active);
+    vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(caustic, scale), active);
+    vertex_add_light(tracer, vertex, LAYER_INDIRECT, mul3(max3(sub3(merged.light, caustic), 0.0f), scale), active);
     if (tracer->training) {
         Float throughput = mean3(abs3(path->throughput));
-        Float light = throughput * merged.size * scale;
-        Float alone = throughput * merged.chosen_size / (vsquare(side) * (vertex->medium ? side : splat(1)));
-        FOR_LANES (i, active) {
-            training_log_merge(tracer->training,
-                               (LoggedMerge){LANE(chosen.number, i), LANE(path->sample, i), LANE(light, i),
-                                             LANE(alone, i), LANE(merged.chosen_odds, i)});
-        }
-    }
-}
-
-// The lanes hold photons here, and not paths.
-static Merged merge_passed(const Tracer *tracer, const Path *path, int lane, const Medium *medium,
-                           const PassedPhoton *passed, int count, Rng *rng) {
-    Vec3 sigma_t = medium_varies(medium) ? vec3_splat(0) : medium->sigma_a + medium->sigma_s;
-    Merged merged = {.u = GATHER(Float, i, rng_float(rng))};
-    for (int first = 0; first < count; first += LANES) {
-        Int place = imin(lane_numbers() + first, count - 1);
-        PhotonLanes photon = load_photons((const Photon *const[LANES]){LANE_LIST(i, passed[LANE(place, i)].photon)});
-        Float distance = GATHER(Float, i, passed[LANE(place, i)].distance);
-        Float phase = phase_eval(&medium->phase, dot3(lane3(path->ray.direction, lane), photon.arrival));
-        CameraSums sums = {
-            vsquare(side_of(tracer->photons->on_ray, LANE(path->width, lane) + LANE(path->spread, lane) * distance))};
-        MergeWeight weight = weight_of_merge(&sums, ALL_LANES, lobe_breadth(splat3(phase), splat(1)),
-                                             &(PhotonSums){photon.density, photon.paths, photon.later});
-        Float3 light = mul3(mul3(photon.power, exp3(mul3(-sigma_t, distance))),
-                            phase * GATHER(Float, i, passed[LANE(place, i)].weight));
-        add_merge(&merged, place, light, weight, NO_LANES,
-                  (lane_numbers() + first < count) & (photon.depth < tracer->max_depth - LANE(path->depth, lane)));
-    }
-    return merged;
-}
-
-// The photon that stands for all lanes' together.
-static int choose_lane(Float sizes, float u, float *total) {
-    *total = 0;
-    for (int i = 0; i < LANES; i++) {
-        *total += LANE(sizes, i);
-    }
-    int chosen = 0;
-    float before = 0;
-    for (int i = 0; i < LANES; before += LANE(sizes, i++)) {
-        chosen = before <= u * *total && LANE(sizes, i) > 0 ? i : chosen;
-    }
-    return chosen;
-}
-
-void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask active) {
-    const Photons *photons = tracer->photons;
-    if (photons->media.count == 0) {
-        return;
-    }
-    Bits seed = stream_bits(&path->sampler.stream, active);
-    Float side = vmax(side_of(photons->on_ray, path->width), photons->blur * path->travelled);
-    Float side_per_distance = vmax(photons->on_ray.scale * path->spread, photons->blur);
-    Unpacked radiance = {0};
-    LoggedMerge merges[LANES] = {0};
-    Ray to_chosen = path->ray;
-    FOR_LANES (i, active) {
-        PassedPhoton passed[MOST_PASSED];
-        SingleRay ray = ray_of_lane(&path->ray, i);
-        int count = photons_along_ray(&photons->media, &ray, LANE(side, i), LANE(side_per_distance, i), LANE(seed, i),
-                                      passed, &tracer->beam_steps);
-        if (count == 0) {
-            continue;
-        }
-        Rng rng = rng_seeded(LANE(seed, i), 1);
-        Merged merged = merge_passed(tracer, path, i, medium, passed, count, &rng);
-        int lane = choose_lane(merged.size, rng_float(&rng), &merges[i].light);
-        for (int k = 0; k < LANES; k++) {
-            radiance.lanes[i] += lane3(merged.light, k);
-        }
-        const PassedPhoton *chosen = &passed[LANE(merged.chosen, lane)];
-        LANE(to_chosen.length, i) = chosen->distance;
-        merges[i].photon = (int32_t)chosen->photon->number;
-        merges[i].alone = LANE(merged.chosen_size, lane) / chosen->weight;
-        merges[i].odds = LANE(merged.chosen_odds, lane);
-    }
-    Float3 light = pack3(&radiance);
-    active &= vnot(is_zero3(light));
-    Float3 factor = mul3(path->throughput, medium->sigma_s);
-    if (medium_varies(medium) && vany(active)) { // one photon's place stands for all
-        factor = mul3(mul3(path->throughput,
-                           medium_at(medium, ray_at(&to_chosen, to_chosen.length), to_chosen.time, active).sigma_s),
-                      medium_transmittance(medium, &to_chosen, hash_bits(seed), active));
-    }
-    add_light(tracer, path->sample, isplat(LAYER_INSCATTER), mul3(light, factor), active);
-    Float kernel = vsquare(side_of(photons->on_ray, path->width + path->spread * to_chosen.length));
-    FOR_LANES (i, tracer->training ? active : NO_LANES) {
-        float scale = vec3_mean(vec3_abs(lane3(factor, i)));
-        training_log_merge(tracer->training,
-                           (LoggedMerge){merges[i].photon, LANE(path->sample, i), merges[i].light * scale,
-                                         merges[i].alone * scale / LANE(kernel, i), merges[i].odds});
+        log_merges(tracer, map, path, &merged, throughput * scale,
+                   throughput / (vsquare(side) * (vertex->medium ? side : splat(1))), active);
     }
 }

@@ -42,16 +42,3 @@ MUST_USE bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave
 
 // Follows the paths of one of the maps' bins, and returns the number of rays. Call it through AT_CHOSEN_WIDTH.
 uint64_t photons_trace(const Photons *photons, int bin, Wave *wave) PER_WIDTH(photons_trace);
-
-// A photon that a ray passes, and the length of the ray in its kernel over that kernel's volume.
-typedef struct PassedPhoton {
-    const Photon *photon;
-    float weight, distance;
-} PassedPhoton;
-
-enum { MOST_PASSED = 64 };
-
-// Lists the photons in media that a ray passes, or a few that stand for them, and returns their number. The kernels'
-// side is `side` at its start. Adds the nodes that it visits to `*steps`.
-int photons_along_ray(const PhotonMap *map, const SingleRay *ray, float side, float side_per_distance, uint32_t seed,
-                      PassedPhoton *passed, uint64_t *steps);

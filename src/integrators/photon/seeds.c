@@ -3,7 +3,7 @@
 #include "math/search.h"
 #include "math/warp.h"
 
-enum { SEEDS = 2048, AREA_SAMPLES = 64 };
+enum { SEEDS = 4096, AREA_SAMPLES = 64, MOST_IN_LINE = 4 };
 static const float OCEAN_TILES = 128; // of the endless ocean, a square this many tiles wide is seeded
 
 typedef struct Seeder {
@@ -14,26 +14,65 @@ typedef struct Seeder {
     Arena *arena;
 } Seeder;
 
-// Marks the way from one light to the point.
-static void add_seed(Seeder *seeder, Vec3 position) {
-    const LightSet *lights = seeder->scene->lights;
-    SampleContext context = {position, .time = seeder->scene->aggregate.shutter_open};
-    LightSample light;
-    if (!lights_sample(lights, &context, rng_vec4(&seeder->rng), true, &light)) {
-        return;
-    }
-    int chart = charts_find(seeder->charts, light.source, true);
-    bool is_refracted = charts_refract(seeder->charts, chart) &&
-                        lights_context(lights, NULL, position, vec3_splat(0), context.time).gets_refracted;
-    EmissionPdf pdf = charts_pdf_emission(seeder->charts, chart,
-                                          &(Arrival){position, light.direction, light.distance, is_refracted}, true);
+typedef struct Seed {
+    Vec3 position;
+    float size; // of the place that it stands for
+} Seed;
+
+// Marks the way from a light to the point, and returns the mark's side. `given_side` replaces that, unless it is 0.
+static float add_mark(Seeder *seeder, int chart, Arrival arrival, float size, float given_side) {
+    arrival.is_refracted =
+        charts_refract(seeder->charts, chart) &&
+        lights_context(seeder->scene->lights, NULL, arrival.position, vec3_splat(0), 0).gets_refracted;
+    EmissionPdf pdf = charts_pdf_emission(seeder->charts, chart, &arrival, true);
+    float side = given_side > 0 ? given_side : size * sqrtf(pdf.per_area);
     if (pdf.per_area > 0) {
-        ARRAY_PUSH(seeder->arena, &seeder->marks, (GuideMark){pdf.point, 1, chart});
+        ARRAY_PUSH(seeder->arena, &seeder->marks, (GuideMark){pdf.point, 1, side, pdf.chart});
+    }
+    return side;
+}
+
+// The far side of a bulb, or a reflector, sends light back past the lamp.
+static void add_reflector(Seeder *seeder, int chart, Vec3 position, const LightSample *light, float side) {
+    const Aggregate *aggregate = &seeder->scene->aggregate;
+    Ray ray = endless_ray(position + light->direction * light->distance, light->direction, aggregate->shutter_open);
+    Vec3 lamp = ray.origin;
+    for (int i = 0; i < MOST_IN_LINE; i++) {
+        Hit hit;
+        if (!aggregate_intersect_solids(aggregate, &ray, &hit)) {
+            return;
+        }
+        Surface surface;
+        aggregate_surface_on_ray(aggregate, &hit, &ray, &surface);
+        const Appearance *appearance = appearance_of(surface.geometry);
+        if (appearance->material->is_shiny) {
+            add_mark(seeder, chart, (Arrival){surface.position, -ray.direction, vec3_length(surface.position - lamp)},
+                     0, side);
+        }
+        if (!appearance->emitter && !appearance->material->is_interface) {
+            return;
+        }
+        ray = surface_ray(&surface, ray.direction);
     }
 }
 
-// Vertices are chosen by their throughput, and no closer together than the survey's paths are.
+// For one light that may reach it.
+static void add_seed(Seeder *seeder, Seed seed, bool looks_behind_light) {
+    SampleContext context = {seed.position, .time = seeder->scene->aggregate.shutter_open};
+    LightSample light;
+    if (!lights_sample(seeder->scene->lights, &context, rng_vec4(&seeder->rng), true, &light)) {
+        return;
+    }
+    int chart = charts_find(seeder->charts, light.source, true);
+    float side = add_mark(seeder, chart, (Arrival){seed.position, light.direction, light.distance}, seed.size, 0);
+    if (looks_behind_light && light.distance < INFINITY && side > 0) {
+        add_reflector(seeder, chart, seed.position, &light, side);
+    }
+}
+
+// Vertices are chosen by their throughput. One stands for an eighth of the view, or less where that is wide.
 static void seed_vertices(Seeder *seeder, const Survey *survey, bool seen_after_bounce) {
+    float pixels_across = sqrtf((float)survey->film->width * (float)survey->film->height);
     double total = 0, step = INFINITY, next = INFINITY;
     for (int round = 0; round < 2; round++) {
         for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
@@ -43,7 +82,9 @@ static void seed_vertices(Seeder *seeder, const Survey *survey, bool seen_after_
                 total += counts ? minf(vertex->throughput, 1) : 0;
                 if (total > next) {
                     next += step;
-                    add_seed(seeder, vertex->position + (rng_vec4(&seeder->rng) - 0.5f) * vertex->width);
+                    add_seed(seeder,
+                             (Seed){vertex->position, minf(vertex->width * pixels_across, vertex->travelled) / 8},
+                             !seen_after_bounce);
                 }
             }
         }
@@ -55,7 +96,8 @@ static void seed_vertices(Seeder *seeder, const Survey *survey, bool seen_after_
 typedef struct Caster {
     const Instance *instance;
     const Geometry *geometry;
-    double start; // the sum of the weights of those before
+    double size;
+    double start; // the sum of those before
 } Caster;
 
 static float triangle_area(const Mesh *mesh, uint32_t triangle) {
@@ -110,7 +152,7 @@ static void seed_casters(Seeder *seeder, Vec3 focus) {
              geometry++) {
             double size = appearance_of(geometry)->material->is_shiny ? size_of(instance, geometry) : 0;
             if (size > 0) {
-                ARRAY_PUSH(seeder->arena, &casters, (Caster){instance, geometry, total});
+                ARRAY_PUSH(seeder->arena, &casters, (Caster){instance, geometry, size, total});
                 total += size;
             }
         }
@@ -118,7 +160,8 @@ static void seed_casters(Seeder *seeder, Vec3 focus) {
     for (int i = 0; i < SEEDS && casters.count > 0; i++) {
         double place = total * (i + 0.5) / SEEDS;
         const Caster *caster = casters.items + SEARCH_LAST(k, 0, casters.count - 1, casters.items[k].start <= place);
-        add_seed(seeder, point_on(caster, focus, rng_vec4(&seeder->rng)));
+        float size = (float)(caster->size / sqrt(1 + caster->size / total * SEEDS));
+        add_seed(seeder, (Seed){point_on(caster, focus, rng_vec4(&seeder->rng)), size}, false);
     }
 }
 

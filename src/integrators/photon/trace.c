@@ -56,8 +56,8 @@ static void start_packet(PhotonTracer *tracer, Int row, Int number) {
     Vec4 shift = unit_from_bits4(hash_bits4(photons->seed + (Bits4){1, 2, 3, 4}));
     GuideSample start = guide_sample(&photons->guide, number, photons->shot, (Vec2){shift[0], shift[1]});
     FOR_LANES (i, mask_if(photons->starts != NULL)) {
-        photons->starts[LANE(number, i)] =
-            (GuideMark){{LANE(start.point.x, i), LANE(start.point.y, i)}, LANE(start.density, i), LANE(start.chart, i)};
+        photons->starts[LANE(number, i)] = (GuideMark){
+            {LANE(start.point.x, i), LANE(start.point.y, i)}, LANE(start.density, i), .chart = LANE(start.chart, i)};
     }
     Stream stream = {hash_two((Bits)number, bsplat(photons->seed))};
     Float4 u = stream_float4(&stream, ALL_LANES);
@@ -72,7 +72,7 @@ static void start_packet(PhotonTracer *tracer, Int row, Int number) {
                        .medium = starting_medium(photons, emission.source, active),
                        .is_direct = ALL_LANES,
                        .is_caustic = ALL_LANES,
-                       .distance = emission.behind};
+                       .distance = emission.behind + emission.gap};
     Mask is_far = active & (emission.behind > 0);
     if (vany(is_far)) {
         Shadow shadow = {{path.ray.origin, negate3(path.ray.direction), emission.behind, time}, path.medium, true};

@@ -14,11 +14,15 @@ enum { FINE_ROUNDS = 3, FIRST_VERDICT = 2 };
 static const uint32_t TRIAL_SEED = 0x74726961U;
 static const float WIDEST_BLUR = 0.25f;
 static const float REACH = 1024; // in distances from the camera to what it sees; farther, floats blur the photons
+static const float SPACINGS = 3; // a trial photon speaks for the places up to half so many neighbours away
 static const float NARROWEST_FRACTION = 0.03f;
 
 // In rays of a camera path, with their shading.
 static const float PHOTON_RAY_COST = 0.7f, STORED_COST = 0.6f, BEAM_STEP_COST = 0.1f;
 static const float MERGING_COST = 1.25f; // multiplies a camera path's
+
+// On photons, over that on camera paths. More could gain a quarter at most, and fewer passes leave wider kernels.
+static const float MOST_EFFORT = 3;
 
 typedef struct Training {
     Photons photons;
@@ -96,7 +100,7 @@ static bool look_about(Training *training, Arena *arena) {
 
 // Of one pixel in one pass, relative to its brightness.
 typedef struct Findings {
-    float photon_variance;
+    float path_variance, photon_variance;
     float saved; // the variance that camera paths would have in the photons' place
     float photon_cost, path_cost;
 } Findings;
@@ -105,24 +109,30 @@ typedef struct Findings {
 // it.
 static Findings learn_from_merges(Training *training) {
     const Photons *photons = &training->photons;
+    float *by_photon = ARENA_ARRAY(training->arena, float, photons->shot);
     double variance = 0, saved = 0;
     for (int batch = 0; batch < SURVEY_BATCHES; batch++) {
         const TrainingLog *log = &training->survey->logs[batch];
         for (const LoggedMerge *merge = log->merges; merge < log->merges + log->merge_count; merge++) {
             float brightness = survey_brightness(training->survey, batch, merge->sample);
-            float own = merge->light / brightness * (merge->alone / brightness) * (float)photons->shot /
-                        photons->count / SURVEY_PATHS;
-            if (!(own > 0 && own < INFINITY)) {
-                continue;
+            float light = merge->light / brightness / SURVEY_PATHS;
+            float own = light * (merge->alone / brightness) * (float)photons->shot / photons->count;
+            if (own > 0 && own < INFINITY) {
+                by_photon[merge->photon] += own;
+                variance += own;
+                saved += own * sqrt(merge->odds);
             }
-            GuideMark mark = photons->starts[merge->photon];
-            mark.weight *= photons->count * own;
-            ARRAY_PUSH(training->arena, &training->learned, mark);
-            variance += own;
-            saved += own * sqrt(merge->odds);
         }
     }
-    return (Findings){(float)variance, (float)saved};
+    for (int i = 0; i < photons->shot; i++) {
+        if (by_photon[i] > 0) {
+            GuideMark mark = photons->starts[i];
+            mark.side = SPACINGS / sqrtf(mark.weight * (float)photons->shot);
+            mark.weight *= photons->count * by_photon[i];
+            ARRAY_PUSH(training->arena, &training->learned, mark);
+        }
+    }
+    return (Findings){training->survey->variance, (float)variance, (float)saved};
 }
 
 static Findings run_round(Training *training, uint32_t round) {
@@ -146,13 +156,14 @@ static Findings run_round(Training *training, uint32_t round) {
 // With n photons, a pass has the variance v + s / n and the cost t + c n, and their product is least at
 // n = root(s t / (v c)).
 static float best_count(const Training *training, const Findings *findings, float root_of_s) {
-    float variance = maxf(training->survey->variance, 0.01f * findings->photon_variance) + 1e-4f;
+    float variance = findings->path_variance + 1e-4f;
     float count = root_of_s * sqrtf(training->pixels * findings->path_cost / (variance * findings->photon_cost));
+    count = minf(count, MOST_EFFORT * training->pixels * findings->path_cost / findings->photon_cost);
     return clampf(count, FEWEST_PHOTONS, MOST_PHOTONS);
 }
 
 static bool photons_pay(const Training *training, const Findings *findings, float count) {
-    float variance = training->survey->variance + findings->photon_variance;
+    float variance = findings->path_variance + findings->photon_variance;
     float cost = findings->path_cost + findings->photon_cost * count / training->pixels;
     return (variance + findings->saved) * training->plain_cost > variance * cost;
 }
@@ -192,7 +203,7 @@ static bool train(Training *training, bool are_needed) {
                     "round %d blur %.4f count %.0f marks %zu leaves %d V %.3g Vp %.3g saved %.3g cost %.2f %.2f (plain "
                     "%.2f) stored %.2f %.2f pays %d\n",
                     round, photons->blur, photons->count, training->learned.count, photons->guide.leaf_count,
-                    training->survey->variance, findings.photon_variance, findings.saved, findings.path_cost,
+                    findings.path_variance, findings.photon_variance, findings.saved, findings.path_cost,
                     findings.photon_cost, training->plain_cost, training->on_surfaces, training->in_media, pays);
         if (!are_needed && !pays && round + 1 >= FIRST_VERDICT) {
             return false;
