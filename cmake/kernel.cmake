@@ -8,7 +8,7 @@ foreach(name
         integrators/photon/beam integrators/photon/guide_walk integrators/photon/merge
         integrators/photon/scatter integrators/photon/trace
         lights/area lights/choose lights/cone lights/emission lights/environment_look_up lights/lamps lights/refracted
-        lights/sea_bake lights/sea_look_up
+        lights/resample lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle
         materials/bsdf materials/normals materials/plugin_model materials/shade
         math/distribution_sample math/noise math/noise_reference math/noise_voronoi

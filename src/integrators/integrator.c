@@ -3,6 +3,7 @@
 #include "camera/pass_buffer.h"
 #include "integrators/filter/path_filter.h"
 #include "integrators/photon/training.h"
+#include "integrators/visibility.h"
 #include "math/widths.h"
 
 #include <omp.h>
@@ -14,6 +15,7 @@ struct Integrator {
     TilePlan tile_plan;
     const Scene *scene;
     Photons *photons; // NULL if none are needed
+    int branches;
     PassBuffer buffer;
     float spread; // of the rays in the middle of the picture
     bool filters;
@@ -21,6 +23,28 @@ struct Integrator {
     Wave *const *waves;
     __typeof__(path_trace) *trace;
 };
+
+// What is learned here is then frozen, so passes stay independent.
+static void train(Integrator *integrator, const Film *film, Arena *arena) {
+    const Scene *scene = integrator->scene;
+    Arena *scratch = arena_create(arena);
+    Survey *survey = survey_create(scene, film, integrator->waves, scratch);
+    Tracer tracer = {scene, .branches = 1};
+    survey_run(survey, tracer, 0);
+    if (lights_are_several(scene->lights)) {
+        Scene *trained = arena_copy(arena, scene, sizeof *scene);
+        trained->lights = visibility_train(survey, tracer, arena);
+        integrator->scene = tracer.scene = trained;
+        survey_run(survey, tracer, 0);
+    }
+    SurveyTotals plain = survey->totals;
+    if (scene->settings.photons && scene->settings.max_depth >= 2) {
+        integrator->photons = photons_train(survey, tracer, arena);
+    }
+    // Photons that pay take the noisiest light from the later vertices.
+    integrator->branches = integrator->photons ? 1 : survey_best_branches(survey, tracer, plain);
+    arena_destroy(scratch);
+}
 
 Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena) {
     const Settings *settings = &scene->settings;
@@ -35,14 +59,7 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     integrator->unit = integrator->filters ? (Pixel){TILE, TILE} : (Pixel){2 * TILE, 2 * TILE};
     integrator->waves = waves_create(scene, arena);
     integrator->trace = AT_CHOSEN_WIDTH(path_trace);
-    if (settings->photons && settings->max_depth >= 2) {
-        Arena *scratch = arena_create(arena);
-        Survey *survey = survey_create(scene, film, integrator->waves, scratch);
-        Tracer tracer = {scene};
-        survey_run(survey, tracer, 0);
-        integrator->photons = photons_train(survey, tracer, arena);
-        arena_destroy(scratch);
-    }
+    train(integrator, film, arena);
     return integrator;
 }
 
@@ -117,6 +134,7 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
                          .photons = integrator->photons,
                          .log = integrator->filters ? &log : NULL,
                          .max_depth = settings->max_depth,
+                         .branches = integrator->branches,
                          .wants_features = film->wants_features,
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)

@@ -87,9 +87,11 @@ void survey_run(Survey *survey, Tracer tracer, uint32_t round) {
         rays += own.rays;
         beam_steps += own.beam_steps;
     }
-    survey->rays = (float)rays / SURVEY_PATHS;
-    survey->beam_steps = (float)beam_steps / SURVEY_PATHS;
-    measure_brightness(survey);
+    survey->totals.rays = (float)rays / SURVEY_PATHS;
+    survey->totals.beam_steps = (float)beam_steps / SURVEY_PATHS;
+    if (tracer.branches > 0) {
+        measure_brightness(survey);
+    }
     for (int batch = 0; batch < SURVEY_BATCHES; batch++) {
         const TrainingLog *log = &survey->logs[batch];
         for (const LoggedMerge *merge = log->merges; merge < log->merges + log->merge_count; merge++) {
@@ -103,5 +105,26 @@ void survey_run(Survey *survey, Tracer tracer, uint32_t round) {
                 square((survey->light[batch][i] - survey->light[batch + 1][i]) / survey_brightness(survey, batch, i));
         }
     }
-    survey->variance = (float)(squares / SURVEY_PATHS);
+    survey->totals.variance = (float)(squares / SURVEY_PATHS);
+}
+
+// With n branches, the variance is v + w / n and the cost c + d n.
+int survey_best_branches(Survey *survey, Tracer tracer, SurveyTotals with_one) {
+    const float stratified = 0.5f; // over the passes, what is left of the variance up to the first vertex
+    const float first_work = 2;    // in rays: the camera, the film and the first vertex's finer textures
+    const float least_gain = 1.2f;
+    tracer.branches = 0;
+    survey_run(survey, tracer, 0);
+    float v = stratified * survey->totals.variance, w = maxf(with_one.variance - survey->totals.variance, 0);
+    float c = survey->totals.rays + first_work, d = with_one.rays - survey->totals.rays;
+    int best = 1;
+    float least = (v + w) * (c + d) / least_gain;
+    for (int n = 2; n <= MOST_BRANCHES; n++) {
+        float product = (v + w / (float)n) * (c + d * (float)n);
+        best = product < least ? n : best;
+        least = minf(product, least);
+    }
+    if (getenv("DBG"))
+        __builtin_printf("v %g w %g c %g d %g -> %d\n", v, w, c, d, best);
+    return best;
 }

@@ -8,6 +8,12 @@
 // The film is cut into a grid, and two paths go through one pixel of each cell.
 enum { SURVEY_SIDE = 64, SURVEY_PATHS = 2 * SURVEY_SIDE * SURVEY_SIDE, SURVEY_BATCHES = SURVEY_PATHS / BATCH_PATHS };
 
+// For each path.
+typedef struct SurveyTotals {
+    float variance; // but for its first merge, over the square of the brightness
+    float rays, beam_steps;
+} SurveyTotals;
+
 typedef struct Survey {
     const Film *film;
     Wave *const *waves;
@@ -16,13 +22,16 @@ typedef struct Survey {
     float light[SURVEY_BATCHES][BATCH_PATHS];
     // The mean light about each cell, plus a fraction of the whole picture's. Errors are taken relative to it.
     float brightness[SURVEY_SIDE * SURVEY_SIDE];
-    float variance;         // of a sample but for its first merge, over the square of that
-    float rays, beam_steps; // for each path
+    SurveyTotals totals;
 } Survey;
 
 MUST_USE Survey *survey_create(const Scene *scene, const Film *film, Wave *const *waves, Arena *arena);
 
-// Traces as `tracer` says, but for its plan, wave and logs. Each `round` has other paths.
+// Traces as `tracer` says, but for its plan, wave and logs. Each `round` has other paths. One with no
+// branches sees only part of the light, and leaves the brightness as it was.
 void survey_run(Survey *survey, Tracer tracer, uint32_t round);
+
+// The number of branches at which variance times cost is least. `with_one` is of a run with `tracer`.
+int survey_best_branches(Survey *survey, Tracer tracer, SurveyTotals with_one);
 
 float survey_brightness(const Survey *survey, int batch, int sample);

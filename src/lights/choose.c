@@ -7,8 +7,7 @@
 const LightType *const light_types[] = {LIGHTS(POINT_TO)};
 
 static ALWAYS_INLINE Float infinite_weight(const InfiniteLight *infinite, const SampleContext *context) {
-    Mask has_set = dot3(infinite->toward, context->normal) < infinite->set_below;
-    return vselect(context->is_sheltered | has_set, 0, infinite->weight);
+    return vselect(infinite_is_hidden(infinite, context), 0, infinite->weight);
 }
 
 static ALWAYS_INLINE Float total_weight(const LightSet *set, const SampleContext *context) {
@@ -23,11 +22,7 @@ Mask lights_may_reach(const LightSet *lights, const SampleContext *context) {
     return total_weight(lights, context) > 0;
 }
 
-static ALWAYS_INLINE LightSample sample_tree(const LightSet *set, const SampleContext *context, Float2 u, Float pick,
-                                             Mask active) {
-    Int index;
-    Float probability = tree_sample(&set->tree, context, pick, active, &index);
-    active &= probability > 0;
+LightSample lights_sample_placed(const LightSet *set, Int index, const SampleContext *context, Float2 u, Mask active) {
     Mask on_lamp = active & (index < (int32_t)set->lamp_count);
     Mask on_area = active & vnot(on_lamp);
     Int area = iselect(on_area, index - (int32_t)set->lamp_count, 0);
@@ -39,7 +34,7 @@ static ALWAYS_INLINE LightSample sample_tree(const LightSet *set, const SampleCo
         of_lamp.radiance = mul3(of_lamp.radiance, lamps_falloff(set, lamp, context->position));
         sample = light_sample_select(on_lamp, &of_lamp, &sample);
     }
-    sample.pdf = vselect(active, sample.pdf * probability, 0);
+    sample.pdf = vselect(active, sample.pdf, 0);
     sample.source += 2 * index;
     return sample;
 }
@@ -64,7 +59,9 @@ Mask lights_sample(const LightSet *lights, const SampleContext *context, Float3 
         rest -= weight;
     }
     if (lights->tree.count > 0 && vany(left)) {
-        LightSample own = sample_tree(lights, context, point, vmin(rest, ONE_BELOW), left);
+        TreeSample picked = tree_sample(&lights->tree, context, vmin(rest, ONE_BELOW), left);
+        LightSample own = lights_sample_placed(lights, picked.light, context, point, left & (picked.probability > 0));
+        own.pdf *= picked.probability;
         *sample = lights->infinite_count > 0 ? light_sample_select(left, &own, sample) : own;
     }
     sample->pdf /= total;
@@ -117,8 +114,12 @@ LightHit lights_at_surface(const LightSet *lights, const Surface *surface, const
     weighed &= vnot(is_zero3(hit.radiance));
     if (vany(weighed)) {
         Float density = area_density(lights->areas, index, &lights->aggregate, from, surface, weighed);
-        Float probability = tree_probability(&lights->tree, from, index + (int32_t)lights->lamp_count, weighed);
-        hit.pdf = vselect(probability > 0, density * probability / total_weight(lights, from), 0);
+        index += (int32_t)lights->lamp_count;
+        Float probability = lights->cells
+                                ? cells_proxy_probability(lights->cells, from,
+                                                          tree_irradiance(&lights->tree, from, index, weighed), weighed)
+                                : tree_probability(&lights->tree, from, index, weighed) / total_weight(lights, from);
+        hit.pdf = vselect(weighed & (probability > 0), density * probability, 0);
     }
     return hit;
 }
@@ -129,8 +130,10 @@ LightHit lights_at_infinity(const LightSet *lights, int index, Float3 direction,
     LightHit hit = light_types[infinite->light->kind]->escape(infinite->light, direction, from, weighed);
     hit.source = isplat(~index);
     if (vany(hit.pdf > 0)) {
-        Float weight = infinite_weight(infinite, from);
-        hit.pdf = vselect(weight > 0, hit.pdf * weight / total_weight(lights, from), 0);
+        Float probability = lights->cells ? cells_proxy_probability(lights->cells, from,
+                                                                    infinite_irradiance(infinite, from), hit.pdf > 0)
+                                          : infinite_weight(infinite, from) / total_weight(lights, from);
+        hit.pdf = vselect(probability > 0, hit.pdf * probability, 0);
     }
     return hit;
 }

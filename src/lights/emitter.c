@@ -78,9 +78,9 @@ const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided) {
     return create(load, radiance, two_sided, NO_PLACE);
 }
 
-const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance) {
+const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided) {
     Emitter *emitter = ARENA_NEW(load->arena, Emitter);
-    *emitter = (Emitter){.radiance = radiance, .importance = importance, .two_sided = two_sided};
+    *emitter = (Emitter){.radiance = radiance, .importance = 1, .two_sided = two_sided};
     emitter->disguise = shader_compile(load, &seen, 1, NO_PLACE);
     return emitter->disguise ? emitter : NULL;
 }

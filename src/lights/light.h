@@ -21,8 +21,8 @@ MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_si
 
 // Lights the scene evenly with `radiance`, which may be zero, but looks like `seen` to the camera and in mirrors.
 // A lamp's picture then keeps its detail however bright the lamp is, and costs shadow rays nothing.
-// `importance` is as the parameter of that name.
-MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided, float importance);
+
+MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided);
 
 const Medium *light_medium(const Light *light); // as it was stated
 bool emitter_needs_detail(const Emitter *emitter);
@@ -71,6 +71,41 @@ Mask lights_may_reach(const LightSet *lights, const SampleContext *context) PER_
 Mask lights_sample(const LightSet *lights, const SampleContext *context, Float3 u, Mask active, LightSample *sample)
     PER_WIDTH(lights_sample);
 
+// A point for `lights_learn_visibility`.
+typedef struct LitPoint {
+    Vec3 position, normal; // as in its SampleContext
+    bool is_sheltered;
+    const void *user;
+} LitPoint;
+
+// The fraction of a light that gets to a point. Called from OpenMP's threads.
+typedef float (*VisibilityTest)(const void *scene, const LitPoint *point, Vec3 direction, float distance,
+                                uint32_t seed);
+
+// A copy of the lights that has learned which of them reach such points, for `lights_resample`. The points are
+// reordered.
+MUST_USE const LightSet *lights_learn_visibility(const LightSet *lights, LitPoint *points, size_t count,
+                                                 VisibilityTest test, const void *scene, Arena *arena);
+
+// Whether there is anything to choose between.
+bool lights_are_several(const LightSet *lights);
+
+// What the samples from one set of points share.
+typedef struct LightWeights {
+    Int cell;
+    Float listed[8]; // the irradiance from the cell's own lights
+    Float total;     // of the weights of those, and of the lights at infinity
+    Float clearness; // the root of the fraction of all light that gets through; 1 if that is not known
+} LightWeights;
+
+void lights_weigh(const LightSet *lights, const SampleContext *context, Mask active, LightWeights *weights)
+    PER_WIDTH(lights_weigh);
+
+// As `lights_sample`, by what has been learned, if anything; the w of `u` is used too. // The sample's `pdf` is right
+// to divide by, but may be random. `*hit_pdf` is that of its LightHit.
+Mask lights_resample(const LightSet *lights, const SampleContext *context, const LightWeights *weights, Float4 u,
+                     Mask active, LightSample *sample, Float *hit_pdf) PER_WIDTH(lights_resample);
+
 // In which a sample's light sets out.
 const Medium *lights_medium(const LightSet *lights, int32_t source);
 
@@ -78,7 +113,7 @@ const Medium *lights_medium(const LightSet *lights, int32_t source);
 // none.
 Mask lights_cross_beam(const LightSet *lights, const Ray *ray, Float u, LampSpan *span) PER_WIDTH(lights_cross_beam);
 
-// The light that a ray found, and the density with which `lights_sample` gives the same from the ray's start.
+// The light that a ray found, and the density by which `lights_resample` weighs the same from the ray's start.
 typedef struct LightHit {
     Float3 radiance;
     Float pdf; // 0 unless it is `weighed`
@@ -116,8 +151,9 @@ Vec3 lights_refracted_direction(const LightSet *lights);
 
 // For the lanes of a context that `gets_refracted`. On a surface, the x and y of `u` choose a point of the sun's disc,
 // and the caustic pattern may lack what is finer than `footprint`. In a medium that is NULL, and the pattern is coarse.
+// It fades to its mean where the light will be spread, on its way to the camera, over a `blur` as wide as the waves.
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
-                                        const Float *footprint, Float4 u, Mask active)
+                                        const Float *footprint, Float blur, Float4 u, Mask active)
     PER_WIDTH(lights_sample_refracted);
 
 // Chooses a `distance` along a ray in `medium` at which to scatter this light, and divides the sample by its density.

@@ -61,6 +61,7 @@ static void add_infinite_light(LightSet *set, const Light *light) {
     if (!(infinite.weight > 0)) {
         return;
     }
+    infinite.strength = infinite.weight * light->importance;
     Sun sun;
     bool is_sun = light_as_sun(light, &sun);
     if (is_sun) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lights/area.h"
+#include "lights/cells.h"
 #include "lights/cone.h"
 #include "lights/sea.h"
 
@@ -16,6 +17,7 @@ enum { MOST_BEAMS = 16 };
 typedef struct InfiniteLight {
     const Light *light;
     float weight;    // against 1 for the tree
+    float strength;  // about the irradiance that it gives
     Vec3 toward;     // a sun's direction; zero for a sky
     float set_below; // the cosine to the shaded point's normal below which none of it shows
 } InfiniteLight;
@@ -23,6 +25,7 @@ typedef struct InfiniteLight {
 struct LightSet {
     Aggregate aggregate;
     LightTree tree;
+    const Cells *cells;  // or NULL
     const SeaLight *sea; // or NULL
     const Light **lamps;
     const Medium **lamp_media;
@@ -43,3 +46,23 @@ struct LightSet {
 LightSample lamps_sample(const LightSet *set, Int index, Float3 position, Float2 u, Mask active)
     PER_WIDTH(lamps_sample);
 Float lamps_falloff(const LightSet *set, Int index, Float3 position) PER_WIDTH(lamps_falloff);
+
+static ALWAYS_INLINE Mask infinite_is_hidden(const InfiniteLight *infinite, const SampleContext *context) {
+    return context->is_sheltered | (dot3(infinite->toward, context->normal) < infinite->set_below);
+}
+
+// About the irradiance that it gives to the points, and 0 only where it gives none.
+static ALWAYS_INLINE Float infinite_irradiance(const InfiniteLight *infinite, const SampleContext *context) {
+    Float cosine = vclamp(dot3(infinite->toward, context->normal) - infinite->set_below, 0.01f, 1);
+    return vselect(infinite_is_hidden(infinite, context), 0,
+                   infinite->strength * vselect(is_zero3(context->normal), 1, cosine));
+}
+
+// choose.c: a point of the light that has this `index` in the tree, as if it were the only one.
+LightSample lights_sample_placed(const LightSet *set, Int index, const SampleContext *context, Float2 u, Mask active)
+    PER_WIDTH(lights_sample_placed);
+
+// resample.c: stands in for the probability of choosing a light that gives about this irradiance, where there are
+// cells.
+Float cells_proxy_probability(const Cells *cells, const SampleContext *context, Float irradiance, Mask active)
+    PER_WIDTH(cells_proxy_probability);

@@ -3,6 +3,7 @@
 #include "math/warp.h"
 
 enum { SHAFT_POINTS = 24 };
+static const float BLURRED_TILES = 0.1f; // a blur this wide starts to hide the pattern, and one twice as wide has
 
 SampleContext lights_context(const LightSet *lights, const Geometry *on, Float3 position, Float3 normal, Float time) {
     const SeaLight *sea = lights->sea;
@@ -24,15 +25,17 @@ static void pass_patches(const SeaLight *sea, Float3 position, Float time, Float
 }
 
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
-                                        const Float *footprint, Float4 u, Mask active) {
+                                        const Float *footprint, Float blur, Float4 u, Mask active) {
     const SeaLight *sea = lights->sea;
     Float3 position = context->position;
-    RefractedSample sample = footprint ? sea_sample(sea, sun, position, *footprint, (Float2){vx(u), vy(u)}, active)
-                                       : sea_sample_flat(sea, sun, position);
-    if (!footprint) {
+    Float contrast = vsaturate(2 - blur / (BLURRED_TILES * sea->unit * sea->geometry->field->tile));
+    RefractedSample sample = footprint
+                                 ? sea_sample(sea, sun, position, *footprint, contrast, (Float2){vx(u), vy(u)}, active)
+                                 : sea_sample_flat(sea, sun, position);
+    if (!footprint && vany(active & (contrast > 0))) {
         Float pattern;
         sea_pattern(sea, sun, &(Ray){.origin = position}, (Float[]){splat(0)}, 1, xyz(u), &pattern);
-        sample.irradiance = mul3(sample.irradiance, pattern);
+        sample.irradiance = mul3(sample.irradiance, vlerp(1, pattern, contrast));
     }
     pass_patches(sea, position, context->time, vw(u), active, &sample);
     return sample;

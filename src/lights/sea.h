@@ -23,9 +23,9 @@ typedef struct SeaLight {
 MUST_USE const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *lights, size_t count, Arena *arena);
 
 // The light of one sun at points under water, as if no patch of the surface held any back. `u` chooses a point of its
-// disc. Detail finer than `footprint` may be left out.
-RefractedSample sea_sample(const SeaLight *sea, int sun, Float3 position, Float footprint, Float2 u, Mask active)
-    PER_WIDTH(sea_sample);
+// disc. Detail finer than `footprint` may be left out, and a `contrast` below 1 blends the pattern with its mean.
+RefractedSample sea_sample(const SeaLight *sea, int sun, Float3 position, Float footprint, Float contrast, Float2 u,
+                           Mask active) PER_WIDTH(sea_sample);
 
 // The fraction of light that the material lets straight through at these points of the surface, over that which bare
 // water would: what foam, tints and holes leave. `u` is uniform.

@@ -92,14 +92,14 @@ static Int choose_table(const SeaLight *sea, const SeaSun *sun, Int above, Float
     return above + iselect(is_fine, SEA_SLICES, 0);
 }
 
-RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, Float footprint, Float2 u,
-                           Mask active) {
+RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, Float footprint, Float contrast,
+                           Float2 u, Mask active) {
     const SeaSun *sun = &sea->suns[sun_index];
     Float3 point = move_point(&sea->geometry->to_shape, position);
     Float2 disk = warp_disk(u.x, u.y);
     Float3 lean = mul3(madd3(float3(disk.x, 0, disk.y), sun->radius, sun->direction), 1 / sun->direction[1]);
     Float flux = splat(1);
-    if (sun->coarse) {
+    if (sun->coarse && vany(active & (contrast > 0))) {
         Float2 tiles = on_tile(sea, sun, point);
         Float2 within = {vsaturate(vfract(tiles.x)), vsaturate(vfract(tiles.y))};
         Float slice = slice_position(sun, vy(point));
@@ -108,6 +108,7 @@ RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, 
         const SeaTable *tables = sun->bakery->tables;
         Float3 sums =
             lerp3(table_sums(tables, table, within), table_sums(tables, table + 1, within), slice - to_float(above));
+        sums = lerp3(vec3(1 / SEA_FLUX_STEP, 0, 0), sums, contrast);
         flux = vx(sums) * SEA_FLUX_STEP;
         lean = madd3(float3(vy(sums), 0, vz(sums)), SEA_TILT_STEP / vmax(vx(sums), 1e-3f), lean);
     }

@@ -53,9 +53,23 @@ typedef struct LightTree {
 
 LightTree tree_build(const LightBounds *all_bounds, uint32_t count, Arena *arena);
 
-// For a tree with lights. Returns the probability of the chosen one, or 0 if the search found none that can reach.
-Float tree_sample(const LightTree *tree, const SampleContext *context, Float u, Mask active, Int *light)
+typedef struct TreeSample {
+    Int light;
+    Float probability; // 0 if the search found no light that can reach
+    Float irradiance;  // as `tree_irradiance`; but not set if the tree has one light, or one panel
+} TreeSample;
+
+// For a tree with lights.
+TreeSample tree_sample(const LightTree *tree, const SampleContext *context, Float u, Mask active)
     PER_WIDTH(tree_sample);
+
+// Estimates what a light gives to the points. It is 0 only where none of it can arrive.
+Float tree_irradiance(const LightTree *tree, const SampleContext *context, Int light, Mask active)
+    PER_WIDTH(tree_irradiance);
+
+// The same for the children of some nodes, and returns the sum. Every lane of `node` is one.
+Float tree_weigh_children(const TreeNode *nodes, Int node, const SampleContext *context, Float weights[TREE_WIDTH])
+    PER_WIDTH(tree_weigh_children);
 
 Float tree_probability(const LightTree *tree, const SampleContext *context, Int light, Mask active)
     PER_WIDTH(tree_probability);

@@ -35,19 +35,18 @@ static ALWAYS_INLINE Float weigh(const TreeNode *shared, const Children *gathere
 #undef ITS
 }
 
-// Every lane of `node` is a node's number. Returns the sum of the weights.
-static Float weigh_children(const LightTree *tree, Int node, const SampleContext *context, Four weights) {
+Float tree_weigh_children(const TreeNode *nodes, Int node, const SampleContext *context, Float weights[TREE_WIDTH]) {
     Float lift = vselect(is_zero3(context->normal), INFINITY, 0); // light then counts from all sides
     int32_t first = LANE(node, 0);
     if (vall(node == first)) {
-        const TreeNode *shared = &tree->nodes[first];
+        const TreeNode *shared = &nodes[first];
         for (int child = 0; child < TREE_WIDTH; child++) {
             bool is_empty = LANES > 1 && shared->intensity[child] == 0;
             weights[child] = is_empty ? splat(0) : weigh(shared, NULL, child, context, lift);
         }
     } else {
         Children gathered;
-        rows_load(&gathered, sizeof gathered, (const void *const[LANES]){LANE_LIST(i, &tree->nodes[LANE(node, i)])});
+        rows_load(&gathered, sizeof gathered, (const void *const[LANES]){LANE_LIST(i, &nodes[LANE(node, i)])});
         for (int child = 0; child < TREE_WIDTH; child++) {
             weights[child] = weigh(NULL, &gathered, child, context, lift);
         }
@@ -60,19 +59,18 @@ static ALWAYS_INLINE Float weight_of(const Four weights, Int child) {
     return vselect(child > 1, vselect(is_odd, weights[3], weights[2]), vselect(is_odd, weights[1], weights[0]));
 }
 
-Float tree_sample(const LightTree *tree, const SampleContext *context, Float u, Mask active, Int *light) {
+TreeSample tree_sample(const LightTree *tree, const SampleContext *context, Float u, Mask active) {
     const int32_t *top = tree->nodes[0].child;
     if (tree->count == 1 || tree->first_probability > 0) {
         float first = tree->count == 1 ? 1 : tree->first_probability;
-        *light = iselect(u >= first, ~top[tree->count - 1], ~top[0]);
-        return vselect(u >= first, 1 - first, first);
+        return (TreeSample){iselect(u >= first, ~top[tree->count - 1], ~top[0]), vselect(u >= first, 1 - first, first)};
     }
     Int next = isplat(0);
-    Float probability = vselect(active, 1, 0);
+    Float probability = vselect(active, 1, 0), irradiance = splat(0);
     while (vany(active)) {
         Int node = (Int)filled((Bits)next, active);
         Four weights;
-        Float total = weigh_children(tree, node, context, weights);
+        Float total = tree_weigh_children(tree->nodes, node, context, weights);
         Float wanted = u * total;
         Int child = isplat(0);
         Float sum = splat(0), before = splat(0);
@@ -84,11 +82,20 @@ Float tree_sample(const LightTree *tree, const SampleContext *context, Float u, 
         Float weight = weight_of(weights, child);
         u = vclamp((wanted - before) / weight, 0, ONE_BELOW);
         probability = vselect(active, vselect(weight > 0, probability * weight / total, 0), probability);
+        irradiance = vselect(active, weight, irradiance);
         next = iselect(active, GATHER(Int, i, tree->nodes[LANE(node, i)].child[LANE(child, i)]), next);
         active &= (weight > 0) & (next >= 0);
     }
-    *light = ~next;
-    return probability;
+    return (TreeSample){iselect(probability > 0, ~next, 0), probability, irradiance};
+}
+
+Float tree_irradiance(const LightTree *tree, const SampleContext *context, Int light, Mask active) {
+    Int slot = GATHER(Int, i, (int32_t)tree->slots[LANE(light, i)]); // negative if it is absent
+    active &= slot >= 0;
+    slot = iselect(active, slot, 0);
+    Four weights;
+    tree_weigh_children(tree->nodes, slot / (int)TREE_WIDTH, context, weights);
+    return vselect(active, weight_of(weights, slot & (TREE_WIDTH - 1)), 0);
 }
 
 Float tree_probability(const LightTree *tree, const SampleContext *context, Int light, Mask active) {
@@ -102,7 +109,7 @@ Float tree_probability(const LightTree *tree, const SampleContext *context, Int 
         slot = (Int)filled((Bits)slot, active);
         Int node = slot / (int)TREE_WIDTH;
         Four weights;
-        Float total = weigh_children(tree, node, context, weights);
+        Float total = tree_weigh_children(tree->nodes, node, context, weights);
         Float weight = weight_of(weights, slot & (TREE_WIDTH - 1));
         probability = vselect(active, vselect(weight > 0, probability * weight / total, 0), probability);
         slot = GATHER(Int, i, (int32_t)tree->nodes[LANE(node, i)].parent_slot);

@@ -24,6 +24,20 @@ static const PhaseType *find_phase(const Params *params, Load *load) {
     return registry_bind(&phase_registry, params_string(params, "phase"), &none, load->arena, load->diag);
 }
 
+// Keeps sigma_s (1 - g), which is all that light which has scattered a few times can tell (Wyman, Patterson and Wilson
+// 1989).
+static const Medium *create_similar(const Medium *medium, Load *load) {
+    const float similar_g = 0.6f;
+    if (medium->data || medium->phase.g < similar_g + 0.1f) {
+        return NULL;
+    }
+    Medium *similar = arena_copy(load->arena, medium, sizeof *medium);
+    similar->id = ++load->medium_count;
+    similar->sigma_s *= (1 - medium->phase.g) / (1 - similar_g);
+    similar->phase = (Phase){PHASE_HG, similar_g};
+    return similar;
+}
+
 const Medium *medium_create(Load *load, const char *type, Params *params, const Transform *to_world) {
     const MediumType *found = registry_bind(&medium_registry, type, params, load->arena, load->diag);
     const PhaseType *phase = found ? find_phase(params, load) : NULL;
@@ -34,5 +48,9 @@ const Medium *medium_create(Load *load, const char *type, Params *params, const 
     medium->type = found;
     medium->id = ++load->medium_count;
     medium->phase = phase_create(phase, params_given(params, "g") ? params_float(params, "g") : 0, load->arena);
-    return found->prepare(medium, load, params, to_world) ? medium : NULL;
+    if (!found->prepare(medium, load, params, to_world)) {
+        return NULL;
+    }
+    medium->similar = create_similar(medium, load);
+    return medium;
 }

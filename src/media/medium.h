@@ -18,6 +18,8 @@ typedef struct Medium {
     const Shader *density; // a program, which counts within `extent`
     Bounds extent;
     const void *data; // the type's own
+    // Or NULL. It scatters less often and more widely, and once light has scattered a few times, the two look alike.
+    const struct Medium *similar;
 } Medium;
 
 static inline bool medium_varies(const Medium *medium) {

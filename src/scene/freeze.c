@@ -65,7 +65,9 @@ static void place_instances(const Builder *builder, Aggregate *aggregate, Arena 
 }
 
 static void list_medium(Scene *scene, const Medium *medium) {
-    scene->media[medium_id(medium)] = medium;
+    for (; medium; medium = medium->similar) {
+        scene->media[medium->id] = medium;
+    }
 }
 
 static void take_stock(Scene *scene, Arena *arena) {

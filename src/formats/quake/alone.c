@@ -7,8 +7,9 @@
 #include "formats/quake/quake.h"
 #include "formats/quake/words.h"
 
-enum { MAP_SAMPLES = 128, MAP_LIGHT_SAMPLES = 4 };
+enum { MAP_SAMPLES = 128, MAP_LIGHT_SAMPLES = 2 };
 static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
+static const char MAP_FILTER[] = "\"bool splat\" true";
 static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone curve shows it as white
 static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
 
@@ -126,12 +127,15 @@ static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *b
     settings->samples = MAP_SAMPLES;
     Params transport = {0};
     params_set_int(&transport, load->arena, "lightsamples", TYPE_INTEGER, MAP_LIGHT_SAMPLES);
-    Params *film = ARENA_NEW(load->arena, Params);
+    Params *film = ARENA_NEW(load->arena, Params), *filter = ARENA_NEW(load->arena, Params);
     params_set_float(film, load->arena, "exposure", -log2f(ambient));
     params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
     return settings_override(settings, load, "path", &transport) &&
            params_from_text(MAP_FILM, load->arena, load->diag, film) &&
-           view_set_film(&settings->view, load, "rgb", film) && viewpoint_set_camera(viewpoint, &settings->view, load);
+           view_set_film(&settings->view, load, "rgb", film) &&
+           params_from_text(MAP_FILTER, load->arena, load->diag, filter) &&
+           view_set_filter(&settings->view, load, "gaussian", filter) &&
+           viewpoint_set_camera(viewpoint, &settings->view, load);
 }
 
 static bool load_level(Assets *assets, const GameFile *file, const InputOptions *options, Staging *staging,

@@ -97,8 +97,7 @@ static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, 
     if (finish->kind == FINISH_HIDDEN || limb.surface->mesh->triangle_count == 0) {
         return true;
     }
-    FinishUse use = {
-        .group = "model", .shed = sheds ? finish_shed(finish) : vec3_splat(0), .importance = 1, .ambient = 1};
+    FinishUse use = {.group = "model", .shed = sheds ? finish_shed(finish) : vec3_splat(0), .ambient = 1};
     ShapeSetup setup;
     if (!finish_dress(finish, staging, use, &setup)) {
         return false;

@@ -171,7 +171,7 @@ static const Emitter *glow_emitter(const Finish *finish, Load *load, FinishUse u
         seen = GRAPH_APPLY(graph, "*", finish->glow, graph_scalar(graph, gain));
     }
     bool two_sided = finish->kind == FINISH_GLOW || finish->alpha;
-    return emitter_with_disguise(load, use.shed, seen, two_sided, use.importance);
+    return emitter_with_disguise(load, use.shed, seen, two_sided);
 }
 
 bool finish_dress(const Finish *finish, const Staging *staging, FinishUse use, ShapeSetup *setup) {

@@ -66,7 +66,6 @@ typedef struct Staging {
 typedef struct FinishUse {
     const char *group; // for styles: "model" or "wall"
     Vec3 shed;         // the radiance with which it lights its surroundings
-    float importance;  // of that light
     float ambient;     // the radiance that shows as white in these surroundings; a glow is seen in proportion
 } FinishUse;
 

@@ -29,8 +29,7 @@ bool items_stage_box(const Level *box, const Staging *staging) {
         if (!meshes[i]) {
             continue;
         }
-        if (!finish_dress(box->finishes.items[i], staging, (FinishUse){.group = "model", .importance = 1, .ambient = 1},
-                          &setup)) {
+        if (!finish_dress(box->finishes.items[i], staging, (FinishUse){.group = "model", .ambient = 1}, &setup)) {
             return false;
         }
         builder_add_mesh(staging->builder, meshes[i], &setup);

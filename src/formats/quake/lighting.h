@@ -15,7 +15,6 @@ typedef struct Source {
     Vec3 hue;
     float strength;    // intensity of a lamp, radiance of a surface, irradiance of the sun
     float guess;       // of the strength; 0 for a fill
-    float importance;  // see light.h
     Vec3 position;     // of a lamp
     Vec3 direction;    // unit: a spot's aim, or toward the sun
     float angle;       // degrees across a spot's cone or the sun's disc; 0 for a plain lamp

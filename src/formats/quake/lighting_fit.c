@@ -83,9 +83,9 @@ static void add_fills(const Survey *survey, Sources *sources, const float *light
             has_fill_near(survey, sources, first, position, spacing)) {
             continue;
         }
-        Source fill = {SOURCE_FILL,          vec3_splat(1),          .importance = 1,
-                       .position = position, .core = 0.7f * spacing, .range = 3 * spacing,
-                       .radius = 0.4f * room};
+        Source fill = {SOURCE_FILL,          vec3_splat(1),
+                       .position = position, .core = 0.7f * spacing,
+                       .range = 3 * spacing, .radius = 0.7f * probe_clearance(survey->probe, position, 0.6f * room)};
         fill.strength = 0.3f * baked * square(spacing);
         ARRAY_PUSH(arena, sources, fill);
     }
@@ -109,30 +109,6 @@ static void finish_fills(const Survey *survey, Sources *sources, const float *li
             source->hue = color_hue(hues[i], vec3_splat(1));
             source->strength = effects[i] > least_effect ? source->strength : 0;
         }
-    }
-}
-
-// The light tree knows nothing of walls, so tell it how much of each source's light gets through to the picture.
-static void favour_what_is_seen(const Survey *survey, Sources *sources) {
-    const float least = 0.06f;
-    float *light = predict(survey, sources, ARENA_ARRAY(survey->arena, float, survey->spots.count));
-    float *arrived = ARENA_ARRAY(survey->arena, float, sources->count);
-    float *blocked = ARENA_ARRAY(survey->arena, float, sources->count);
-    float *fractions = ARENA_ARRAY(survey->arena, float, sources->count);
-    for (size_t i = 0; i < survey->readings.count; i++) {
-        const Reading *reading = &survey->readings.items[i];
-        arrived[reading->source] += reading->irradiance;
-        fractions[reading->source] +=
-            square(reading->irradiance * sources->items[reading->source].strength / (light[reading->spot] + DARKNESS));
-    }
-    for (size_t i = 0; i < survey->shadowed.count; i++) {
-        blocked[survey->shadowed.items[i].source] += survey->shadowed.items[i].irradiance;
-    }
-    for (size_t i = 0; i < sources->count; i++) {
-        Source *source = &sources->items[i];
-        float through = blocked[i] > 0 ? arrived[i] / (arrived[i] + blocked[i]) : 1;
-        float fraction = fractions[i] / (float)MAX(survey->spots.count, 1);
-        source->importance = maxf(source->kind == SOURCE_SUN ? 2 * sqrtf(fraction) : sqrtf(through), least);
     }
 }
 
@@ -179,7 +155,7 @@ float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpo
     if (viewpoint) {
         Survey survey = survey_of_view(probe, viewpoint, scratch);
         survey_measure(&survey, sources, 0);
-        favour_what_is_seen(&survey, sources);
+
         ambient = ambient_of(&survey, sources);
     }
     arena_destroy(scratch);

@@ -88,17 +88,6 @@ static Vec3 light_hue(const Entity *entity) {
     return burns && is_pale ? FIRELIGHT : hue;
 }
 
-// The room that there is round a point, up to `most`.
-static float clearance(const Probe *probe, Vec3 point, float most) {
-    enum { LOOKS = 14 };
-    for (int i = 0; i < LOOKS; i++) {
-        Vec2 u = lattice_point(i, LOOKS, 0);
-        ProbeHit hit;
-        most = probe_cast(probe, point, warp_sphere(u.x, u.y), most, &hit) ? hit.distance : most;
-    }
-    return most;
-}
-
 static Source lamp_of(const Probe *probe, const Entity *entity, float top) {
     Source lamp = {.kind = SOURCE_LAMP, .hue = light_hue(entity), .position = entity->origin};
     set_falloff(&lamp, entity, light_value(entity), probe->level->is_quake3);
@@ -107,7 +96,7 @@ static Source lamp_of(const Probe *probe, const Entity *entity, float top) {
     if (top > 0 && probe_sees(probe, entity->origin, above + vec3(0, 0, 1))) {
         lamp.position = above;
     }
-    lamp.radius = 0.7f * clearance(probe, lamp.position, LARGEST_BULB);
+    lamp.radius = 0.7f * probe_clearance(probe, lamp.position, LARGEST_BULB);
     return lamp;
 }
 
@@ -148,7 +137,6 @@ static Vec3 sky_light(const Level *level, const Finish *finish) {
 
 static void add(Sources *sources, Source source, Arena *arena) {
     source.strength = source.guess;
-    source.importance = 1;
     if (source.guess > 0) {
         ARRAY_PUSH(arena, sources, source);
     }

@@ -26,7 +26,6 @@ static Light *create_lamp(const Source *lamp, const Staging *staging, const Tran
     params_set_float(&params, arena, "radius", lamp->radius * scale);
     params_set_float(&params, arena, "core", lamp->core * scale);
     params_set_float(&params, arena, "range", lamp->range * scale);
-    params_set_float(&params, arena, "importance", lamp->importance);
     if (lamp->angle > 0) {
         params_set_vec3(&params, arena, "to", TYPE_VECTOR3, lamp->direction);
         params_set_float(&params, arena, "coneangle", lamp->angle / 2);
@@ -42,7 +41,6 @@ static Light *create_sun(const Source *sun, Load *load, const Transform *to_worl
     params_set_vec3(&params, load->arena, "L", TYPE_RGB, sun->hue * (sun->strength * gain));
     params_set_vec3(&params, load->arena, "to", TYPE_VECTOR3, -sun->direction);
     params_set_float(&params, load->arena, "angle", sun->angle);
-    params_set_float(&params, load->arena, "importance", sun->importance);
     mesh_transform(sky, to_world);
     const Aggregate *openings = aggregate_of_mesh(sky, load->arena, load->diag);
     Light *light = openings ? light_create(load, "distant", &params, to_world, NULL) : NULL;

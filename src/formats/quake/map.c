@@ -23,12 +23,11 @@ static Mesh *sky_openings(const Level *level, Arena *arena) {
 }
 
 static FinishUse use_of(uint32_t finish, const Sources *sources, float light_gain, float ambient) {
-    FinishUse use = {.group = "wall", .importance = 1, .ambient = ambient};
+    FinishUse use = {.group = "wall", .ambient = ambient};
     for (size_t i = 0; i < sources->count; i++) {
         const Source *source = &sources->items[i];
         if (source->kind == SOURCE_SURFACE && source->finish == finish) {
             use.shed = source->hue * (source->strength * light_gain);
-            use.importance = source->importance;
         }
     }
     return use;

@@ -61,3 +61,13 @@ const Finish *probe_liquid_at(const Probe *probe, Vec3 point) {
     }
     return NULL;
 }
+
+float probe_clearance(const Probe *probe, Vec3 point, float most) {
+    enum { LOOKS = 14 };
+    for (int i = 0; i < LOOKS; i++) {
+        Vec2 u = lattice_point(i, LOOKS, 0);
+        ProbeHit hit;
+        most = probe_cast(probe, point, warp_sphere(u.x, u.y), most, &hit) ? hit.distance : most;
+    }
+    return most;
+}

@@ -23,6 +23,9 @@ MUST_USE bool probe_create(const Level *level, Arena *arena, Diag *diag, Probe *
 bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, ProbeHit *hit);
 bool probe_sees(const Probe *probe, Vec3 from, Vec3 to);
 
+// About the distance to the nearest surface, up to `most`.
+float probe_clearance(const Probe *probe, Vec3 position, float most);
+
 // The liquid that a point lies in, or NULL.
 const Finish *probe_liquid_at(const Probe *probe, Vec3 point);
 

@@ -73,7 +73,7 @@ static bool add_seen_spot(Survey *survey, Vec3 origin, Vec3 direction) {
 
 Survey survey_of_view(const Probe *probe, const Viewpoint *viewpoint, Arena *arena) {
     enum { LOOKS_A_BOUNCE = 4 };
-    Survey survey = {.probe = probe, .arena = arena, .keeps_shadowed = true};
+    Survey survey = {.probe = probe, .arena = arena, .is_of_view = true};
     Rng rng = rng_seeded(2, 0);
     for (int i = 0; i < VIEW_LOOKS; i++) {
         if (add_seen_spot(&survey, viewpoint->eye, viewpoint_direction(viewpoint, lattice_point(i, VIEW_LOOKS, 0))) &&
@@ -90,8 +90,6 @@ Survey survey_of_view(const Probe *probe, const Viewpoint *viewpoint, Arena *are
 static void record(Survey *survey, Reading reading, bool arrives) {
     if (arrives) {
         ARRAY_PUSH(survey->arena, &survey->readings, reading);
-    } else if (survey->keeps_shadowed) {
-        ARRAY_PUSH(survey->arena, &survey->shadowed, reading);
     }
 }
 
@@ -225,7 +223,7 @@ void survey_measure(Survey *survey, const Sources *sources, size_t first) {
             measure_sun(survey, source, i);
         } else if (source->kind != SOURCE_SURFACE) {
             measure_lamp(survey, source, i);
-        } else if (level->finishes.items[source->finish]->kind == FINISH_SKY && !survey->keeps_shadowed) {
+        } else if (level->finishes.items[source->finish]->kind == FINISH_SKY && !survey->is_of_view) {
             sky_sources[source->finish] = i + 1;
             has_sky = true;
         } else {

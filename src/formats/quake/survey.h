@@ -21,8 +21,7 @@ typedef struct Survey {
     ARRAY(Spot) spots;
     float spot_area; // of the level, for each spot
     ARRAY(Reading) readings;
-    ARRAY(Reading) shadowed; // what would have arrived but for an obstacle; only if `keeps_shadowed`
-    bool keeps_shadowed;
+    bool is_of_view;
 } Survey;
 
 // Spots all over the surfaces that have baked light. A level without any counts as evenly lit.

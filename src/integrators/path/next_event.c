@@ -16,19 +16,19 @@ BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) {
 }
 
 // One of a vertex's `count` samples.
-static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float count, Mask active) {
+static void sample_light(Tracer *tracer, const Vertex *vertex, const LightWeights *weights, Float4 u, Float count,
+                         Mask active) {
     const Scene *scene = tracer->scene;
     Path *path = vertex->path;
     LightSample light;
-    active = lights_sample(scene->lights, &vertex->context, xyz(u), active, &light);
+    Float hit_pdf;
+    active = lights_resample(scene->lights, &vertex->context, weights, u, active, &light, &hit_pdf);
     if (!vany(active)) {
         return;
     }
     BsdfValue scatter = vertex_eval(vertex, light.direction);
     active &= vnot(is_zero3(scatter.value));
-    Float pdf = light.pdf * count;
-    Float other = vselect(light.is_delta, 0, scatter.pdf);
-    Float weight = 1 / (pdf + other * (other / pdf)); // the power heuristic, over the density
+    Float weight = mis_weight(hit_pdf * count, vselect(light.is_delta, 0, scatter.pdf)) / (light.pdf * count);
     Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
     shadow.sees_ocean = true;
     Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);
@@ -44,7 +44,7 @@ static void sample_light(Tracer *tracer, const Vertex *vertex, Float4 u, Float c
 // The points step along Roberts' R2 sequence, and the choices of light are stratified.
 static Float4 numbers_of_sample(Float4 u, float index, Float count) {
     return (Float4){vfract(vx(u) + index * 0.7548777f), vfract(vy(u) + index * 0.5698403f),
-                    vmin((index + vz(u)) / count, ONE_BELOW), vw(u)};
+                    vmin((index + vz(u)) / count, ONE_BELOW), vfract(vw(u) + index * 0.618034f)};
 }
 
 void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
@@ -53,8 +53,10 @@ void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
     Float4 u = path_numbers(tracer, path, active);
     Float count = light_sample_count(tracer->scene, path->non_delta_count + 1);
     bool takes_several = tracer->scene->settings.light_samples > 1;
+    LightWeights weights;
+    lights_weigh(tracer->scene->lights, &vertex->context, active, &weights);
     for (int index = 0; vany(active & (count > (float)index)); index++) {
-        sample_light(tracer, vertex, takes_several ? numbers_of_sample(u, (float)index, count) : u, count,
+        sample_light(tracer, vertex, &weights, takes_several ? numbers_of_sample(u, (float)index, count) : u, count,
                      active & (count > (float)index));
     }
     // A branch in a medium has had these two, for the whole ray that led there.

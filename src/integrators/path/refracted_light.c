@@ -5,9 +5,13 @@
 
 void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, Mask active) {
     const Scene *scene = tracer->scene;
+    const Path *path = vertex->path;
+    // The cone is far narrower than the lobes that widened it.
+    Float blur = vselect(path->non_delta_count > 0,
+                         path->width * vsaturate(path->spread / MATTE_SPREAD * 4) * (0.5f / NON_DELTA_SPREAD), 0);
     for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
         RefractedSample sample = lights_sample_refracted(
-            scene->lights, sun, &vertex->context, vertex->medium ? NULL : &vertex->surface->footprint, u, active);
+            scene->lights, sun, &vertex->context, vertex->medium ? NULL : &vertex->surface->footprint, blur, u, active);
         Float3 value = vertex_eval(vertex, sample.direction).value;
         Float3 radiance = mul3(value, sample.irradiance);
         Mask is_lit = active & vnot(is_zero3(radiance));

@@ -41,10 +41,10 @@ static Float long_path_survival(const Scene *scene, const Path *path) {
     return 1 - k / to_float(iclamp(path->depth, 1, LIMIT_PATH_DEPTH));
 }
 
-// Russian roulette. The first bounce is always followed. Outside media a step is cheap, and sparing paths until they
-// are half as strong gives about a quarter less noise in the same time.
+// Russian roulette. The first bounce is always followed. Sparing paths until they are half as strong gives about a
+// quarter less noise in the same time.
 static ALWAYS_INLINE Mask survives(const Tracer *tracer, Path *path, Float u) {
-    Float size = largest3(abs3(path->throughput)) * path->roulette_scale * vselect(path->medium != 0, 1, 2);
+    Float size = largest3(abs3(path->throughput)) * path->roulette_scale * 2;
     Float probability = vselect(path->depth > 1, vmin(size, 1), 1);
     if (tracer->max_depth == UNLIMITED_DEPTH && vany(path->depth > (int)LONG_STRAY)) {
         probability = vmin(probability, long_path_survival(tracer->scene, path));
@@ -113,11 +113,52 @@ static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex
     return active & vnot(goes_beneath);
 }
 
-void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
-    Float4 u = path_numbers(tracer, vertex->path, vertex->active);
+static ALWAYS_INLINE void go_on(Tracer *tracer, Vertex *vertex, Float4 u) {
     Mask goes_on = vertex->medium ? bounce_in_medium(tracer, vertex, u) : bounce_on_surface(tracer, vertex, u);
     goes_on &= survives(tracer, vertex->path, vw(u));
     path_keep(tracer, vertex->packet, vertex->path, goes_on);
+}
+
+// Starts all but one of each first vertex's branches, and leaves that to the path itself. Their directions step along
+// Roberts' R2 sequence, and they then take other sets of numbers.
+static void branch_out(Tracer *tracer, Vertex *vertex, Float4 u, Mask active) {
+    const int sets_apart = SAMPLER_SETS / MOST_BRANCHES;
+    float count = (float)tracer->branches;
+    Path *path = vertex->path;
+    Packet *own = vertex->packet;
+    Mask all = vertex->active;
+    path->throughput = mul3(path->throughput, vselect(active, 1 / count, 1));
+    // Where the light from beyond is noisy enough to branch for, it is also worth following twice as far.
+    path->roulette_scale *= vselect(active, 2 * count, 1);
+    for (int i = 1; i < tracer->branches; i++) {
+        Path branch = *path;
+        branch.sampler = sampler_branch(&path->sampler, active);
+        branch.sampler.next_set += i * sets_apart;
+        Packet packet = wave_claim(tracer->wave, active);
+        vertex->packet = &packet;
+        vertex->path = &branch;
+        vertex->active = active;
+        go_on(tracer, vertex,
+              (Float4){vfract(vx(u) + (float)i * 0.7548777f), vfract(vy(u) + (float)i * 0.5698403f),
+                       vfract(vz(u) + (float)i / count), vfract(vw(u) + (float)i * 0.618034f)});
+        rows_append(&tracer->wave->unused, packet.rows, packet.ends);
+    }
+    vertex->packet = own;
+    vertex->path = path;
+    vertex->active = all;
+}
+
+void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
+    Path *path = vertex->path;
+    Float4 u = path_numbers(tracer, path, vertex->active);
+    Mask is_first = vertex->active & vertex->is_non_delta & (path->non_delta_count == 0);
+    if (tracer->branches == 0) {
+        vertex->active &= vnot(is_first);
+    } else if (tracer->branches > 1 && vany(is_first) &&
+               wave_room(tracer->wave) >= MOST_PIXELS + MOST_BRANCHES * LANES) {
+        branch_out(tracer, vertex, u, is_first); // it leaves room for the forks
+    }
+    go_on(tracer, vertex, u);
 }
 
 static void follow_lobe(Tracer *tracer, Packet *packet, Path path, const Surface *surface, const BsdfSample *lobe,

@@ -9,7 +9,8 @@ static Mask probe_for_lamp(const LightSet *lights, const Path *path, const Mediu
                            Float3 *position) {
     Flight flight = {path->throughput, vw(u), .must_scatter = true};
     Float distance = medium_sample_distance(medium, &path->ray, &flight, active).distance;
-    SampleContext probe = {ray_at(&path->ray, distance), .time = path->ray.time};
+    SampleContext probe = {ray_at(&path->ray, distance), .time = path->ray.time,
+                           .is_sheltered = ALL_LANES}; // so no sun or sky is chosen
     LightSample light;
     active = lights_sample(lights, &probe, xyz(u), active, &light);
     *position = madd3(light.direction, light.distance, probe.position);

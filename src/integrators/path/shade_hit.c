@@ -3,7 +3,11 @@
 
 // Textures seen after a non-delta bounce are filtered this much wider than the cone.
 static const float INDIRECT_TEXTURE_BLUR = 6;
-static const float SUNWARD_PROBABILITY = 0.3f, SUNWARD_BOUNCES = 4;
+static const float SUNWARD_PROBABILITY = 0.15f, SUNWARD_BOUNCES = 4;
+
+// After so many, a path goes on in the medium's `similar` one. In Jerlov 3C water that changes no ninth of the picture
+// by more than 1%; after 3 it is 1.6%. It would change what a limit on depth means, and the paths that photons weigh.
+enum { TRUE_SCATTERS = 5 };
 
 // In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
 // about it (Buras and Mayer 2011). Each such choice raises the weight of the other paths, so the probabilities along a
@@ -23,6 +27,9 @@ void shade_medium(Tracer *tracer, Vertex *vertex, const Medium *medium) {
     vertex->medium = medium;
     vertex->is_non_delta = vertex->active = vertex->packet->active & (path->depth < tracer->max_depth);
     path->depth += 1;
+    if (medium->similar && tracer->max_depth == UNLIMITED_DEPTH && !tracer->photons) {
+        path->medium = iselect(path->non_delta_count >= (int)TRUE_SCATTERS, medium->similar->id, path->medium);
+    }
     vertex->context =
         lights_context(tracer->scene->lights, NULL, ray_at(&path->ray, path->ray.length), ZERO3, path->ray.time);
     favour_sun(tracer->scene, vertex);

@@ -7,11 +7,12 @@ enum { BATCH_PATHS = 256, MOST_LOGGED = 6 * BATCH_PATHS };
 
 typedef struct LoggedVertex {
     Vec3 position, normal; // as in its SampleContext
+    Vec3 lift;             // from there to where a ray may start, on one side or the other
     float throughput;      // the mean of the channels
     float travelled, width;
-    int sample;
+    int sample, medium;
     int non_delta_count; // before it
-    bool is_non_delta, is_shiny;
+    bool is_non_delta, is_shiny, is_sheltered;
 } LoggedVertex;
 
 // All the photons of one kernel, and one of them that was chosen by its part of their light.

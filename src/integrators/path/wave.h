@@ -6,9 +6,9 @@
 
 #include "integrators/path/path.h"
 
-// A path branches only before its first non-delta vertex, and at most two for each pixel are that young. So a branch
-// that waits for a row gets one in the end.
-enum { MOST_PATHS = 3 * MOST_PIXELS, SPARE_ROW = MOST_PATHS };
+// A path branches only up to its first non-delta vertex, and older paths all end. So a branch that waits for a row gets
+// one in the end.
+enum { MOST_PATHS = (3 + 2 * MOST_BRANCHES) * MOST_PIXELS, SPARE_ROW = MOST_PATHS };
 enum { MOST_PATH_BYTES = 256, MOST_HIT_BYTES = 32, MOST_FIRST_SCATTERS = 1024 };
 
 // What a path meets next, by which it is sorted. The ids of media follow these, and then the groups of geometries.

@@ -132,7 +132,7 @@ static Findings learn_from_merges(Training *training) {
             ARRAY_PUSH(training->arena, &training->learned, mark);
         }
     }
-    return (Findings){training->survey->variance, (float)variance, (float)saved};
+    return (Findings){training->survey->totals.variance, (float)variance, (float)saved};
 }
 
 static Findings run_round(Training *training, uint32_t round) {
@@ -149,7 +149,7 @@ static Findings run_round(Training *training, uint32_t round) {
     training->in_media = (float)photons->media.count / (float)photons->shot;
     findings.photon_cost = PHOTON_RAY_COST * (1 + (float)rays / (float)photons->shot) +
                            STORED_COST * (training->on_surfaces + training->in_media);
-    findings.path_cost = MERGING_COST * training->plain_cost + BEAM_STEP_COST * survey->beam_steps;
+    findings.path_cost = MERGING_COST * training->plain_cost + BEAM_STEP_COST * survey->totals.beam_steps;
     return findings;
 }
 
@@ -229,7 +229,7 @@ Photons *photons_train(Survey *survey, Tracer tracer, Arena *arena) {
         survey,
         tracer,
         .pixels = pixels,
-        .plain_cost = survey->rays + 1,
+        .plain_cost = survey->totals.rays + 1,
         .arena = arena_create(arena)};
     training.tracer.photons = &training.photons;
     Photons *photons = NULL;
