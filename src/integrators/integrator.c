@@ -27,6 +27,10 @@ struct Integrator {
 // What is learned here is then frozen, so passes stay independent.
 static void train(Integrator *integrator, const Film *film, Arena *arena) {
     const Scene *scene = integrator->scene;
+    bool tries_photons = scene->settings.photons && scene->settings.max_depth >= 2;
+    if (!tries_photons && !scene->has_media && !lights_are_several(scene->lights)) {
+        return;
+    }
     Arena *scratch = arena_create(arena);
     Survey *survey = survey_create(scene, film, integrator->waves, scratch);
     Tracer tracer = {scene, .branches = 1};
@@ -35,14 +39,13 @@ static void train(Integrator *integrator, const Film *film, Arena *arena) {
         Scene *trained = arena_copy(arena, scene, sizeof *scene);
         trained->lights = visibility_train(survey, tracer, arena);
         integrator->scene = tracer.scene = trained;
-        survey_run(survey, tracer, 0);
     }
     SurveyTotals plain = survey->totals;
-    if (scene->settings.photons && scene->settings.max_depth >= 2) {
+    if (tries_photons) {
         integrator->photons = photons_train(survey, tracer, arena);
     }
     // Photons that pay take the noisiest light from the later vertices.
-    integrator->branches = integrator->photons ? 1 : survey_best_branches(survey, tracer, plain);
+    integrator->branches = integrator->photons || !scene->has_media ? 1 : survey_best_branches(survey, tracer, plain);
     arena_destroy(scratch);
 }
 
@@ -50,6 +53,7 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     const Settings *settings = &scene->settings;
     Integrator *integrator = ARENA_NEW(arena, Integrator);
     integrator->scene = scene;
+    integrator->branches = 1;
     integrator->buffer = pass_buffer_create(scene->camera, film, arena);
     sample_plan_init(&integrator->plan, settings->seed);
     tile_plan_init(&integrator->tile_plan);

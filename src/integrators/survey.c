@@ -112,7 +112,7 @@ void survey_run(Survey *survey, Tracer tracer, uint32_t round) {
 int survey_best_branches(Survey *survey, Tracer tracer, SurveyTotals with_one) {
     const float stratified = 0.5f; // over the passes, what is left of the variance up to the first vertex
     const float first_work = 2;    // in rays: the camera, the film and the first vertex's finer textures
-    const float least_gain = 1.2f;
+    const float least_gain = 1.1f;
     tracer.branches = 0;
     survey_run(survey, tracer, 0);
     float v = stratified * survey->totals.variance, w = maxf(with_one.variance - survey->totals.variance, 0);

@@ -21,13 +21,13 @@ Float3 environment_map_direction(const EnvironmentMap *map, Float2 point) {
     return float3(down.y * around.x, down.y * around.y, down.x);
 }
 
-static ALWAYS_INLINE Float3 texels(const Image *image, Int x, Int y) {
+static ALWAYS_INLINE Float4 texels(const Image *image, Int x, Int y) {
     Int index = y * image->width + x;
-    return GATHER3(i, image->pixels + (size_t)LANE(index, i) * image->channels);
+    return GATHER4(i, image->pixels + (size_t)LANE(index, i) * image->channels);
 }
 
 // Wraps round in longitude and stops at the poles.
-Float3 environment_map_color(const EnvironmentMap *map, Float2 point) {
+Float4 environment_map_texel(const EnvironmentMap *map, Float2 point) {
     const Image *image = &map->image;
     Float across = vsaturate(point.x) * (float)image->width;
     Float down = vsaturate(point.y) * (float)image->height;
@@ -38,7 +38,25 @@ Float3 environment_map_color(const EnvironmentMap *map, Float2 point) {
     Int left = iselect(column == 0, image->width, column) - 1, right = iselect(column == image->width, 0, column);
     Int upper = imax(row - 1, 0), lower = imin(row, image->height - 1);
     Float fraction = across + 0.5f - to_float(column);
-    Float3 above = lerp3(texels(image, left, upper), texels(image, right, upper), fraction);
-    Float3 below = lerp3(texels(image, left, lower), texels(image, right, lower), fraction);
-    return lerp3(above, below, down + 0.5f - to_float(row));
+    Float4 above = lerp4(texels(image, left, upper), texels(image, right, upper), fraction);
+    Float4 below = lerp4(texels(image, left, lower), texels(image, right, lower), fraction);
+    return lerp4(above, below, down + 0.5f - to_float(row));
+}
+
+// From -1 to 1, with a density of 1 - |x|.
+static ALWAYS_INLINE Float warp_tent(Float u) {
+    return vcopysign(1 - vsqrt(2 * vmin(u, 1 - u)), u - 0.5f);
+}
+
+// A bilinear picture is a sum of tents, one on each texel. At the poles they fold back.
+Float2 environment_map_sample(const EnvironmentMap *map, Float2 u) {
+    Float2 point = distribution_sample(&map->table, u);
+    if (map->is_equal_area) {
+        return point;
+    }
+    float width = (float)map->image.width, height = (float)map->image.height;
+    Float across = point.x * width, down = point.y * height;
+    Float x = (vfloor(across) + 0.5f + warp_tent(vfract(across))) / width;
+    Float y = (vfloor(down) + 0.5f + warp_tent(vfract(down))) / height;
+    return (Float2){vfract(x), 1 - vabs(1 - vabs(y))};
 }

@@ -15,11 +15,8 @@ bool environment_map_read(Load *load, const Params *params, EnvironmentMap *envi
     return true;
 }
 
-// Wraps round in longitude and stops at the poles. `x` is at most one picture's width outside.
 static inline Vec3 texel(const Image *image, int x, int y) {
-    x += x < 0 ? image->width : 0;
-    x -= x >= image->width ? image->width : 0;
-    return vec3_load_padded(image_pixel(image, x, clampi(y, 0, image->height - 1)));
+    return vec3_load(image_pixel(image, x, y));
 }
 
 static Vec3 texel_direction(const EnvironmentMap *environment_map, int x, int y) {
@@ -46,37 +43,29 @@ EnvironmentMapMeasure environment_map_measure(const EnvironmentMap *environment_
     return (EnvironmentMapMeasure){.mean = (float)(total / sphere), .illuminance = (float)(upward / sphere) * 4 * PI};
 }
 
-// The mean luminance of `environment_map_color` over one texel.
-static float texel_luminance(const EnvironmentMap *environment_map, int x, int y) {
-    if (environment_map->is_equal_area) {
-        return color_luminance(texel(&environment_map->image, x, y));
-    }
-    static const float TENT[3] = {0.125f, 0.75f, 0.125f};
-    Vec3 sum = vec3_splat(0);
-    for (int j = 0; j < 3; j++) {
-        for (int i = 0; i < 3; i++) {
-            sum += TENT[i] * TENT[j] * texel(&environment_map->image, x + i - 1, y + j - 1);
-        }
-    }
-    return color_luminance(sum);
-}
-
 // The material's own samples find the dim parts well, so shadow rays go to what exceeds the mean (Karlik et al. 2019,
-// "MIS compensation"). The dim parts keep a fraction, because photons can start from nowhere else.
-Distribution environment_map_distribution(const EnvironmentMap *environment_map, float mean, Arena *arena) {
+// "MIS compensation"). The dim parts keep a fraction, for the photons, which draw from the same table.
+void environment_map_tabulate(EnvironmentMap *environment_map, float mean, Arena *arena) {
     const float dim_fraction = 0.1f;
-    int width = environment_map->image.width;
-    int height = environment_map->image.height;
+    const Image plain = environment_map->image;
+    size_t count = (size_t)plain.width * plain.height;
     Arena *scratch = arena_create(arena);
-    float *weights = ARENA_ARRAY(scratch, float, (size_t)width *height);
-    for (int y = 0; y < height; y++) {
+    float *weights = ARENA_ARRAY(scratch, float, count);
+    for (int y = 0; y < plain.height; y++) {
         float stretch = environment_map_stretch(environment_map, texel_direction(environment_map, 0, y));
-        for (int x = 0; x < width; x++) {
-            float luminance = texel_luminance(environment_map, x, y);
-            weights[(size_t)y * width + x] = maxf(luminance - mean, dim_fraction * luminance) * stretch;
+        for (int x = 0; x < plain.width; x++) {
+            float luminance = color_luminance(texel(&plain, x, y));
+            weights[(size_t)y * plain.width + x] = maxf(luminance - mean, dim_fraction * luminance) * stretch;
         }
     }
-    Distribution distribution = distribution_create(weights, width, height, arena);
+    environment_map->table = distribution_create(weights, plain.width, plain.height, arena);
+    environment_map->image = image_create(arena, plain.width, plain.height, 4);
+    for (int y = 0; y < plain.height; y++) {
+        for (int x = 0; x < plain.width; x++) {
+            float *pixel = image_pixel(&environment_map->image, x, y);
+            vec3_store(pixel, texel(&plain, x, y));
+            pixel[3] = distribution_density(&environment_map->table, x, y);
+        }
+    }
     arena_destroy(scratch);
-    return distribution;
 }

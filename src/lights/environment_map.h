@@ -10,6 +10,7 @@
 typedef struct EnvironmentMap {
     Image image;
     bool is_equal_area; // pbrt-v4's octahedral square, not interpolated; else latitude and longitude, bilinear
+    Distribution table; // of its texels, once it is tabulated
 } EnvironmentMap;
 
 // clang-format off
@@ -25,7 +26,9 @@ MUST_USE bool environment_map_read(Load *load, const Params *params, Environment
 
 Float2 environment_map_point(const EnvironmentMap *map, Float3 direction) PER_WIDTH(environment_map_point);
 Float3 environment_map_direction(const EnvironmentMap *map, Float2 point) PER_WIDTH(environment_map_direction);
-Float3 environment_map_color(const EnvironmentMap *map, Float2 point) PER_WIDTH(environment_map_color);
+// The colour and, if it is tabulated, the density of `environment_map_sample` over the square.
+Float4 environment_map_texel(const EnvironmentMap *map, Float2 point) PER_WIDTH(environment_map_texel);
+Float2 environment_map_sample(const EnvironmentMap *map, Float2 u) PER_WIDTH(environment_map_sample);
 
 // The solid angle for each unit of the square's area, about a unit direction.
 static inline Float environment_map_stretch(const EnvironmentMap *map, Float3 direction) {
@@ -39,5 +42,5 @@ typedef struct EnvironmentMapMeasure {
 
 EnvironmentMapMeasure environment_map_measure(const EnvironmentMap *environment_map);
 
-// A table that draws points of the picture where it is brighter than `mean`, and rarely elsewhere.
-Distribution environment_map_distribution(const EnvironmentMap *environment_map, float mean, Arena *arena);
+// Lets it draw points where it is brighter than `mean`, and rarely elsewhere. Its image gains a channel.
+void environment_map_tabulate(EnvironmentMap *environment_map, float mean, Arena *arena);

@@ -40,3 +40,9 @@ Distribution distribution_create(const float *weights, int width, int height, Ar
     accumulate(row_weights, height, row_sums, row_guide);
     return (Distribution){width, height, row_sums, cell_sums, row_guide, cell_guide};
 }
+
+float distribution_density(const Distribution *distribution, int x, int y) {
+    const float *row = distribution->row_sums + y,
+                *cell = distribution->cell_sums + (size_t)y * (distribution->width + 1) + x;
+    return (row[1] - row[0]) * (float)distribution->height * (cell[1] - cell[0]) * (float)distribution->width;
+}

@@ -21,6 +21,7 @@ static inline int distribution_guide_steps(int count) {
     return count / 2 + 1;
 }
 
-// `density` is by area of the unit square, and positive.
-Float2 distribution_sample(const Distribution *distribution, Float2 u, Float *density) PER_WIDTH(distribution_sample);
-Float distribution_density(const Distribution *distribution, Float2 point) PER_WIDTH(distribution_density);
+Float2 distribution_sample(const Distribution *distribution, Float2 u) PER_WIDTH(distribution_sample);
+
+// In one cell, by area of the unit square.
+float distribution_density(const Distribution *distribution, int x, int y);

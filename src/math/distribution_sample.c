@@ -4,7 +4,7 @@
 
 typedef struct Draw {
     Int cell;
-    Float position, density;
+    Float position;
 } Draw;
 
 // From the sums and the guide of one `row` for each lane.
@@ -28,22 +28,11 @@ static ALWAYS_INLINE Draw draw(const float *sums, const uint16_t *guide, Int row
     Float start = vselect(past_two, vz(near), vselect(past_one, vy(near), vx(near)));
     Float probability = vselect(past_two, vw(near), vselect(past_one, vz(near), vy(near))) - start;
     Int cell = low - first + one_where(past_one) + one_where(past_two);
-    return (Draw){cell, (to_float(cell) + (u - start) / probability) / (float)count, probability * (float)count};
+    return (Draw){cell, (to_float(cell) + (u - start) / probability) / (float)count};
 }
 
-Float2 distribution_sample(const Distribution *distribution, Float2 u, Float *density) {
+Float2 distribution_sample(const Distribution *distribution, Float2 u) {
     Draw row = draw(distribution->row_sums, distribution->row_guide, isplat(0), distribution->height, u.y);
     Draw column = draw(distribution->cell_sums, distribution->cell_guide, row.cell, distribution->width, u.x);
-    *density = row.density * column.density;
     return (Float2){column.position, row.position};
-}
-
-Float distribution_density(const Distribution *distribution, Float2 point) {
-    int width = distribution->width;
-    int height = distribution->height;
-    Int y = to_index(point.y * (float)height, height - 1);
-    Int index = y * (width + 1) + to_index(point.x * (float)width, width - 1);
-    Float4 row = GATHER4(i, distribution->row_sums + LANE(y, i));
-    Float4 cell = GATHER4(i, distribution->cell_sums + LANE(index, i));
-    return (vy(row) - vx(row)) * (float)height * (vy(cell) - vx(cell)) * (float)width;
 }

@@ -5,7 +5,7 @@
 #include "math/sampler.h"
 #include "scene/scene.h"
 
-enum { MOST_PIXELS = 1024, MOST_BRANCHES = 4, MOST_BOUNDARIES = 1024 };
+enum { MOST_PIXELS = 1024, MOST_BRANCHES = 2, MOST_BOUNDARIES = 1024 };
 
 typedef struct Pixel {
     int x, y; // in the whole picture
@@ -28,7 +28,7 @@ typedef struct Tracer {
     TrainingLog *training;  // or NULL
     ScatterLog *log;        // NULL if all light goes straight to its own sample
     int max_depth;
-    int branches; // how many paths go on from a first non-delta vertex, up to MOST_BRANCHES
+    int branches; // how many paths go on from a first non-delta vertex in a medium; 0 ends them all there
     bool wants_features;
     bool splats; // samples spread evenly over their pixels, and the film filters them
     uint64_t rays, beam_steps;

@@ -18,7 +18,7 @@ void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, M
         Shadow shadow = shadow_from(scene, vertex, sample.direction, splat(INFINITY), is_lit);
         Float3 visibility =
             shadow_visibility_refracted(scene, shadow, &sample, &vertex->path->sampler.stream, is_lit, &tracer->rays);
-        if (tracer->photons) {
+        if (tracer->photons && !vertex->medium && takes_sea_photons(vertex->surface)) {
             Int chart = isplat(charts_find_refracted(tracer->photons->charts, sun));
             LightSample light = {sample.direction, .distance = splat(INFINITY)};
             radiance =

@@ -154,8 +154,10 @@ void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
     Mask is_first = vertex->active & vertex->is_non_delta & (path->non_delta_count == 0);
     if (tracer->branches == 0) {
         vertex->active &= vnot(is_first);
-    } else if (tracer->branches > 1 && vany(is_first) &&
-               wave_room(tracer->wave) >= MOST_PIXELS + MOST_BRANCHES * LANES) {
+    }
+    // In air a sample costs so little that more passes, with their better spread, do as well.
+    is_first &= path->medium != 0;
+    if (tracer->branches > 1 && vany(is_first) && wave_room(tracer->wave) >= MOST_PIXELS + MOST_BRANCHES * LANES) {
         branch_out(tracer, vertex, u, is_first); // it leaves room for the forks
     }
     go_on(tracer, vertex, u);

@@ -18,6 +18,7 @@ struct Photons {
     const Scene *scene;
     const Charts *charts;
     Guide guide;
+    Bounds region;         // where they are stored. A stray one far away would make all of a map's cells coarse
     float count;           // of paths in a pass, as the weights take it
     float narrowest;       // of the cones that merge, leaving out a few
     float typical_width;   // of them
@@ -32,6 +33,11 @@ struct Photons {
     PhotonMap surfaces, media;
     uint32_t seed;
 };
+
+// The ocean's table lights water and matte surfaces well enough, so the sun's photons go on only from the others.
+static inline bool takes_sea_photons(const Surface *surface) {
+    return appearance_of(surface_geometry(surface))->material->is_shiny;
+}
 
 // For about `count` paths, each of which stores so many photons on surfaces and in media.
 void photons_make_room(Photons *photons, int count, float on_surfaces, float in_media, Arena *arena);

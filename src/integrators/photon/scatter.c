@@ -50,7 +50,7 @@ static void note_scatter(PhotonPath *path, Float breadth, Mask is_specular, Mask
 void photon_scatter_in_medium(PhotonTracer *tracer, Packet *packet, PhotonPath *path, const Medium *medium) {
     Float3 position = ray_at(&path->ray, path->ray.length);
     path->distance += path->ray.length;
-    Mask active = arrive(tracer->photons, path, position, packet->active);
+    Mask active = arrive(tracer->photons, path, position, packet->active & vnot(path->is_refracted));
     Float4 u = stream_float4(&path->stream, active);
     Float3 direction = phase_sample(&medium->phase, path->ray.direction, vx(u), vy(u));
     Float value = phase_eval(&medium->phase, dot3(direction, path->ray.direction));
@@ -148,6 +148,7 @@ void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath 
         photon_deposit(tracer, tracer->surfaces, path, surface.position, surface_side(&surface, NO_LANES), path->power,
                        active & vnot(path->is_direct));
     }
+    active &= takes_sea_photons(&surface) ? ALL_LANES : vnot(path->is_refracted);
     active = arrive(photons, path, surface.position, active & (path->depth + 1 < photons->scene->settings.max_depth));
     face_true_surface(&surface, path->inner_reflections);
     MaterialChoice choice;

@@ -175,11 +175,19 @@ GuideMarks seeds_find(const Scene *scene, const Charts *charts, Vec3 focus, cons
     return seeder.marks;
 }
 
-bool scene_has_specular(const Scene *scene) {
+bool seeds_have_specular(const Scene *scene, const Survey *survey) {
+    bool stays_under_sea = true;
+    for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
+        for (int i = 0; i < log->vertex_count; i++) {
+            stays_under_sea &= log->vertices[i].is_sheltered || !log->vertices[i].is_non_delta;
+        }
+    }
     const Aggregate *aggregate = &scene->aggregate;
     for (const Object *object = aggregate->objects; object < aggregate->objects + aggregate->object_count; object++) {
         for (uint32_t i = 0; i < object->geometry_count; i++) {
-            if (appearance_of(&object->geometries[i])->material->lobes & LOBE_SPECULAR) {
+            const Geometry *geometry = &object->geometries[i];
+            if ((appearance_of(geometry)->material->lobes & LOBE_SPECULAR) &&
+                !(stays_under_sea && lights_refract_at(scene->lights, geometry))) {
                 return true;
             }
         }

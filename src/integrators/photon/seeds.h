@@ -9,5 +9,5 @@
 // vertices, as if nothing were in the way, and the shiny surfaces that those see.
 GuideMarks seeds_find(const Scene *scene, const Charts *charts, Vec3 focus, const Survey *survey, Arena *arena);
 
-// Whether any surface has a perfect lobe.
-bool scene_has_specular(const Scene *scene);
+// Whether a perfect lobe might send light to where the survey went. From below, an ocean does so only by its table.
+bool seeds_have_specular(const Scene *scene, const Survey *survey);

@@ -19,6 +19,7 @@ void photon_keep(PhotonTracer *tracer, Packet *packet, const PhotonPath *path, M
 
 void photon_deposit(PhotonTracer *tracer, PhotonBin *bin, const PhotonPath *path, Float3 position, Float3 normal,
                     Float3 power, Mask active) {
+    active &= box_holds(tracer->photons->region, position);
     if (!vany(active)) {
         return;
     }

@@ -13,8 +13,10 @@ enum { TRIAL_PHOTONS = 1 << 15, FEWEST_PHOTONS = PHOTON_CHUNK, MOST_PHOTONS = 1 
 enum { FINE_ROUNDS = 3, FIRST_VERDICT = 2 };
 static const uint32_t TRIAL_SEED = 0x74726961U;
 static const float WIDEST_BLUR = 0.25f;
-static const float REACH = 1024; // in distances from the camera to what it sees; farther, floats blur the photons
-static const float SPACINGS = 3; // a trial photon speaks for the places up to half so many neighbours away
+// In distances from the camera to what it sees. From beyond the second, floats would blur the photons.
+static const float NEAR = 16, REACH = 1024;
+static const float LONGEST_ODDS = 1e4f; // about those against hitting the sun
+static const float SPACINGS = 3;        // a trial photon speaks for the places up to half so many neighbours away
 static const float NARROWEST_FRACTION = 0.03f;
 
 // In rays of a camera path, with their shading.
@@ -55,17 +57,23 @@ static float quantile(const Survey *survey, size_t offset, float fraction) {
     return count > 0 ? values[(size_t)(fraction * (float)count)] : 0;
 }
 
-static Bounds reach_about(const Scene *scene, const Survey *survey, Vec3 focus, float distance) {
+// Twice as wide as all that the survey met.
+static Bounds region_about(const Survey *survey, Vec3 focus, float distance) {
+    Bounds bounds = {focus - NEAR * distance, focus + NEAR * distance};
+    for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
+        for (int i = 0; i < log->vertex_count; i++) {
+            bounds = bounds_with(bounds, 2 * log->vertices[i].position - focus);
+        }
+    }
+    return (Bounds){vec3_max(bounds.low, focus - REACH * distance), vec3_min(bounds.high, focus + REACH * distance)};
+}
+
+static Bounds reach_about(const Scene *scene, Bounds region, Vec3 focus, float distance) {
     Bounds most = {focus - REACH * distance, focus + REACH * distance};
     if (scene->aggregate.field_geometry) {
         return most;
     }
-    Bounds bounds = bounds_with(scene->aggregate.bounds, focus);
-    for (const TrainingLog *log = survey->logs; log < survey->logs + SURVEY_BATCHES; log++) {
-        for (int i = 0; i < log->vertex_count; i++) {
-            bounds = bounds_with(bounds, log->vertices[i].position);
-        }
-    }
+    Bounds bounds = scene->has_media ? bounds_union(scene->aggregate.bounds, region) : scene->aggregate.bounds;
     float margin = 0.01f * bounds_radius(bounds) + 0.1f * distance;
     return (Bounds){vec3_max(bounds.low - margin, most.low), vec3_min(bounds.high + margin, most.high)};
 }
@@ -86,7 +94,8 @@ static bool look_about(Training *training, Arena *arena) {
     focus[3] = 0;
     photons->narrowest = quantile(survey, offsetof(LoggedVertex, width), NARROWEST_FRACTION);
     photons->typical_width = quantile(survey, offsetof(LoggedVertex, width), 0.5f);
-    photons->charts = charts_create(scene->lights, focus, reach_about(scene, survey, focus, distance), arena);
+    photons->region = region_about(survey, focus, distance);
+    photons->charts = charts_create(scene->lights, focus, reach_about(scene, photons->region, focus, distance), arena);
     photons->medium_beyond = medium_id(scene->camera_media.at_center);
     for (int i = 0; i < SURVEY_BATCHES; i++) {
         photons->medium_beyond = survey->logs[i].leaves_in_vacuum ? 0 : photons->medium_beyond;
@@ -120,7 +129,7 @@ static Findings learn_from_merges(Training *training) {
             if (own > 0 && own < INFINITY) {
                 by_photon[merge->photon] += own;
                 variance += own;
-                saved += own * sqrt(merge->odds);
+                saved += own * sqrtf(minf(merge->odds, square(LONGEST_ODDS)));
             }
         }
     }
@@ -240,7 +249,7 @@ Photons *photons_train(Survey *survey, Tracer tracer, Arena *arena) {
         trial->starts = ARENA_ARRAY(training.arena, GuideMark, trial->shot);
         // No trial may happen on the one mirror that lights a corner, and nothing else can find that light.
         bool are_needed =
-            settings->photon_count > 0 || (charts_have_unhittable(trial->charts) && scene_has_specular(scene));
+            settings->photon_count > 0 || (charts_have_unhittable(trial->charts) && seeds_have_specular(scene, survey));
         photons = train(&training, are_needed) ? arena_copy(arena, trial, sizeof *trial) : NULL;
     }
     if (photons) {

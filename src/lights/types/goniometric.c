@@ -30,7 +30,7 @@ static Float3 pattern(const Light *base, Float3 outward) {
     }
     Float3 local = normalize3(move_vector(&light->to_light, outward));
     Float3 pole_on_y = float3(vx(local), vz(local), vy(local));
-    return environment_map_color(&light->pattern, environment_map_point(&light->pattern, pole_on_y));
+    return xyz(environment_map_texel(&light->pattern, environment_map_point(&light->pattern, pole_on_y)));
 }
 
 static LightBounds light_bounds(const Light *base) {

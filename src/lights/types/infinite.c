@@ -13,7 +13,6 @@ typedef struct SkyLight {
     EnvironmentMap picture; // without pixels for a uniform sky
     float mean;             // luminance of the picture
     float illuminance;      // as asked for, or 0
-    Distribution table;
     const Shader *program;
     int resolution;
     float time;
@@ -48,7 +47,7 @@ static Float3 picture_color(const SkyLight *light, Float3 direction) {
         return splat3(1.0f);
     }
     Float3 local = normalize3(move_vector(&light->to_light, direction));
-    return environment_map_color(&light->picture, environment_map_point(&light->picture, local));
+    return xyz(environment_map_texel(&light->picture, environment_map_point(&light->picture, local)));
 }
 
 static float picture_luminance(const void *sky, Vec3 direction) {
@@ -61,7 +60,7 @@ static void tabulate(SkyLight *light, Arena *arena) {
     EnvironmentMapMeasure measure = {.mean = 1, .illuminance = PI};
     if (light->picture.image.pixels) {
         measure = environment_map_measure(&light->picture);
-        light->table = environment_map_distribution(&light->picture, measure.mean, arena);
+        environment_map_tabulate(&light->picture, measure.mean, arena);
     }
     light->mean = measure.mean;
     if (light->illuminance > 0 && measure.illuminance > 0) {
@@ -146,10 +145,10 @@ static LightHit look_up(const SkyLight *light, Float3 direction, const SampleCon
         Float3 local = move_vector(&light->to_light, direction);
         Float length = length3(local);
         local = mul3(local, 1 / length);
-        Float2 point = environment_map_point(&light->picture, local);
-        hit.radiance = mul3(hit.radiance, environment_map_color(&light->picture, point));
+        Float4 texel = environment_map_texel(&light->picture, environment_map_point(&light->picture, local));
+        hit.radiance = mul3(hit.radiance, xyz(texel));
         if (vany(weighed)) {
-            hit.pdf = picture_density(light, distribution_density(&light->table, point), local, length);
+            hit.pdf = picture_density(light, vw(texel), local, length);
         }
     } else if (vany(weighed)) {
         hit.pdf = vselect(is_zero3(from->normal), 1 / (4 * PI), vmax(dot3(direction, from->normal), 0) * INV_PI);
@@ -173,14 +172,14 @@ static LightHit escape(const Light *base, Float3 direction, const SampleContext 
 }
 
 static void sample_picture(const SkyLight *light, Float2 u, LightSample *result) {
-    Float by_area;
-    Float2 point = distribution_sample(&light->table, u, &by_area);
+    Float2 point = environment_map_sample(&light->picture, u);
+    Float4 texel = environment_map_texel(&light->picture, point);
     Float3 local = environment_map_direction(&light->picture, point);
     Float3 world = move_vector(&light->to_world, local);
     Float length = 1 / length3(world);
     result->direction = mul3(world, length);
-    result->radiance = mul3(result->radiance, environment_map_color(&light->picture, point));
-    result->pdf = picture_density(light, by_area, local, length);
+    result->radiance = mul3(result->radiance, xyz(texel));
+    result->pdf = picture_density(light, vw(texel), local, length);
 }
 
 // By the cosine, or evenly where light counts from all sides.
