@@ -1,13 +1,5 @@
 // base/common.h: what every file uses.
 #pragma once
-#include <stdlib.h>
-#define KNOB(name, value)                                                                                              \
-    ({                                                                                                                 \
-        static float v_ = -12345;                                                                                      \
-        if (v_ == -12345)                                                                                              \
-            v_ = getenv(name) ? (float)atof(getenv(name)) : (value);                                                   \
-        v_;                                                                                                            \
-    })
 
 #include <assert.h>
 #include <stdbool.h>

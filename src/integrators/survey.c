@@ -124,7 +124,5 @@ int survey_best_branches(Survey *survey, Tracer tracer, SurveyTotals with_one) {
         best = product < least ? n : best;
         least = minf(product, least);
     }
-    if (getenv("DBG"))
-        __builtin_printf("v %g w %g c %g d %g -> %d\n", v, w, c, d, best);
     return best;
 }

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include <stdlib.h>
 
 enum { PBRT_DEPTH = 5 };
 
@@ -130,7 +129,7 @@ static bool set_transport(Settings *settings, Load *load, Params params) {
     }
     settings->transport = params;
     settings->max_depth = params_given(&params, "maxdepth") ? params_int(&params, "maxdepth") : UNLIMITED_DEPTH;
-    settings->light_samples = getenv("LS") ? atoi(getenv("LS")) : params_int(&params, "lightsamples");
+    settings->light_samples = params_int(&params, "lightsamples");
     settings->photon_count = params_int(&params, "photons");
     settings->photon_radius = params_float(&params, "radius");
     settings->guides_photons = params_bool(&params, "aim");

@@ -103,9 +103,9 @@ Test(defaults, a_lamp_under_the_sea_sends_its_photons_through_water) {
 
 // A floor 2 deep, seen from 1 above it, and so dark that light does not come back to it.
 static const char *sunlit_floor(const char *sea) {
-    return TEXT("%s %s WorldBegin LightSource 'distant' 'point3 from' [0 1 0] 'point3 to' [0 0 0] 'rgb L' [3141.59 "
-                "3141.59 3141.59]\n"
-                "Material 'diffuse' 'rgb reflectance' [0.001 0.001 0.001] %s MediumInterface 'ink' '' %s",
+    return TEXT("%s %s WorldBegin LightSource 'distant' 'point3 from' [0 1 0] 'point3 to' [0 0 0] 'rgb L' [3141590 "
+                "3141590 3141590]\n"
+                "Material 'diffuse' 'rgb reflectance' [1e-6 1e-6 1e-6] %s MediumInterface 'ink' '' %s",
                 INK, LOOK_DOWN, level(-2, 50), sea);
 }
 

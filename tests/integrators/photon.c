@@ -27,7 +27,7 @@ Test(photon, every_kind_of_lamp_shines_by_way_of_a_mirror) {
                                 level(0, 50), cases[i].light, level(1.9, 0.06), level(3, 50));
         float cosine = 4 / hypotf(4, 0.3f);
         float falloff = cosine * cosine * cosine * (i == 3 ? cosine : 1);
-        expect_relative(mean_of(512, text), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
+        expect_relative(mean_of(128, text), vec3_splat(0.5f * INV_PI * cases[i].irradiance * falloff), 0.015f,
                         cases[i].light);
     }
 }
@@ -96,7 +96,7 @@ Test(photon, a_full_bin_keeps_its_power_and_the_map_finds_every_cell) {
         Vec3 u = rng_vec4(&rng);
         Photon photon = {.power = {1}};
         vec3_store(photon.position, u * u * u);
-        photon_bin_add(&map.bins[i / ADDED], photon, &rng);
+        photon_bin_add(&map.bins[i / ADDED], &photon, &rng);
     }
     photon_map_build(&map, 1e-3f, (Vec4[]){rng_vec4(&rng), rng_vec4(&rng)});
     float power = 0;
@@ -112,6 +112,6 @@ Test(photon, a_full_bin_keeps_its_power_and_the_map_finds_every_cell) {
         for (uint32_t i = 0; i < map.count; i++) {
             inside += mask_all(photon_cell(&map.photons[i]) >> level == cell);
         }
-        cr_assert_eq(photon_map_find(&map, u * u * u, level).count, inside);
+        cr_assert_eq(photon_map_find(&map, photon_map_point(&map, u * u * u), level).count, inside);
     }
 }

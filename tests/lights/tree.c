@@ -61,9 +61,9 @@ static double check_tree(uint32_t count) {
         }
         cr_expect_leq(total, 1.0001);
         variance += mean > 0 ? (second_moment / (mean * mean) - 1) / RECEIVERS : 0;
-        int32_t chosen = 0;
-        float probability = tree_sample(&tree, &context, rng_float(&rng), true, &chosen);
-        cr_expect(probability == 0 || fabsf(probability / tree_probability(&tree, &context, chosen, true) - 1) < 1e-4f);
+        TreeSample drawn = tree_sample(&tree, &context, rng_float(&rng), true);
+        cr_expect(drawn.probability == 0 ||
+                  fabsf(drawn.probability / tree_probability(&tree, &context, drawn.light, true) - 1) < 1e-4f);
     }
     return variance;
 }

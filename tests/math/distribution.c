@@ -20,20 +20,17 @@ Test(distribution, cells_are_drawn_by_weight_in_order_and_empty_ones_never) {
     for (int j = 0; j < STEPS; j++) {
         float last = 0;
         for (int i = 0; i < STEPS; i++) {
-            float density;
-            Vec2 point =
-                distribution_sample(&table, (Vec2){((float)i + 0.5f) / STEPS, ((float)j + 0.5f) / STEPS}, &density);
+            Vec2 point = distribution_sample(&table, (Vec2){((float)i + 0.5f) / STEPS, ((float)j + 0.5f) / STEPS});
             fractions[(int)(point.y * HEIGHT) * WIDTH + (int)(point.x * WIDTH)] += 1.0f / (STEPS * STEPS);
-            is_ordered &= point.x >= last && density > 0;
+            is_ordered &= point.x >= last;
             last = point.x;
         }
     }
     cr_expect(is_ordered, "stratified numbers give stratified points");
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         int row = i / WIDTH;
-        Vec2 center = {((float)(i % WIDTH) + 0.5f) / WIDTH, ((float)row + 0.5f) / HEIGHT};
         cr_expect_float_eq(fractions[i], weights[i] / total, weights[i] > 0 ? 5e-4 : 0);
-        cr_expect_float_eq(distribution_density(&table, center), weights[i] / total * WIDTH * HEIGHT, 1e-4);
+        cr_expect_float_eq(distribution_density(&table, i % WIDTH, row), weights[i] / total * WIDTH * HEIGHT, 1e-4);
     }
 }
 
@@ -42,10 +39,8 @@ Test(distribution, the_ends_of_the_range_and_a_black_table_are_safe) {
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         Distribution table = distribution_create(tables[i], 2, 2, workspace.arena);
         for (int corner = 0; corner < 4; corner++) {
-            float density;
-            Vec2 point =
-                distribution_sample(&table, (Vec2){corner & 1 ? ONE_BELOW : 0, corner & 2 ? ONE_BELOW : 0}, &density);
-            cr_expect(density > 0 && point.x >= 0 && point.x <= 1 && point.y >= 0 && point.y <= 1);
+            Vec2 point = distribution_sample(&table, (Vec2){corner & 1 ? ONE_BELOW : 0, corner & 2 ? ONE_BELOW : 0});
+            cr_expect(point.x >= 0 && point.x <= 1 && point.y >= 0 && point.y <= 1);
         }
     }
 }

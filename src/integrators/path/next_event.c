@@ -59,10 +59,12 @@ void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
         sample_light(tracer, vertex, &weights, takes_several ? numbers_of_sample(u, (float)index, count) : u, count,
                      active & (count > (float)index));
     }
-    // A branch in a medium has had these two, for the whole ray that led there.
-    active &= (path->depth < tracer->max_depth) & (vertex->medium ? path->non_delta_count > 0 : ALL_LANES);
-    if (vany(active & vertex->context.gets_refracted)) {
-        refracted_light_at_vertex(tracer, vertex, u, active & vertex->context.gets_refracted);
+    active &= path->depth < tracer->max_depth;
+    // A branch in a medium has had this light as a shaft, for the whole ray that led there.
+    Mask is_refracted =
+        active & vertex->context.gets_refracted & (vertex->medium ? path->non_delta_count > 0 : ALL_LANES);
+    if (vany(is_refracted)) {
+        refracted_light_at_vertex(tracer, vertex, u, is_refracted);
     }
     if (tracer->photons) {
         merge_at_vertex(tracer, vertex, active);

@@ -22,7 +22,7 @@ typedef struct LoggedMerge {
     float light;   // of them all
     float alone;   // what it would bring with a weight of 1, in a kernel that is not blurred
     float odds;    // see MergeWeight
-    bool is_first; // of its path
+    bool is_first; // of its path, and no chance came before it
 } LoggedMerge;
 
 typedef struct TrainingLog {

@@ -115,7 +115,7 @@ static ALWAYS_INLINE Float reciprocal(Float x) {
 
 void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask active) {
     const Photons *photons = tracer->photons;
-    const PhotonMap *map = &photons->media;
+    const PhotonMap *map = &photons->beams;
     if (map->count == 0) {
         return;
     }
@@ -146,6 +146,6 @@ void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask acti
     if (tracer->training) {
         Float kernel = vsquare(side_of(photons->on_ray, path->width + path->spread * beam.chosen_distance));
         Float scale = mean3(abs3(factor));
-        log_merges(tracer, map, path, &beam.merged, scale, scale / (beam.chosen_spread * kernel), active);
+        log_merges(tracer, map, path, &beam.merged, scale, scale / (beam.chosen_spread * kernel), ALL_LANES, active);
     }
 }

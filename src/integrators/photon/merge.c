@@ -6,7 +6,7 @@
 static const float CUBE_SECTION = 0.941156f;
 static const float SAME_SURFACE = 0.6f; // the least cosine between normals: light does not turn a corner
 static const float LATER_WIDENING = 3;  // of the kernel, after a matte bounce has blurred all detail
-enum { MOST_AT_FIRST_VERTEX = 24, MOST_LATER = 8 };
+enum { MOST_AT_FIRST_VERTEX = 24, MOST_LATER = 8, MOST_VOLUME_TRIALS = 16 };
 
 PhotonSums photon_sums_at_arrival(const Photons *photons, Int chart, const Arrival *arrival, Mask active) {
     active &= chart >= 0;
@@ -32,6 +32,7 @@ void merges_note_bounce(const Tracer *tracer, const Vertex *vertex, Float3 value
     CameraSums sums = sums_at(tracer->photons, vertex);
     sums.last =
         vany(is_non_delta) ? vselect(is_non_delta, vsquare(vertex_breadth(vertex, value, direction)), 0) : splat(0);
+    sums.last_thinness = splat(square(photons_thinness(tracer->photons, vertex->medium)));
     vertex->path->merges = sums;
 }
 
@@ -120,6 +121,8 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
     const Path *path = vertex->path;
     CameraSums sums = sums_at(tracer->photons, vertex);
     Float albedo = vertex_albedo(vertex);
+    Mask is_first = path->non_delta_count == 0;
+    Float thinness = vselect(is_first, 1, photons_thinness(tracer->photons, vertex->medium));
     Merged merged = {.u = u};
     for (Int next = near->first; vany(next < near->end); next += near->stride) {
         Mask counts = next < near->end;
@@ -127,16 +130,18 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
         PhotonLanes photon = load_photons((const Photon *const[LANES]){LANE_LIST(i, map->photons + LANE(place, i))});
         counts &= photon.depth <= tracer->max_depth - path->depth;
         Float3 value = vertex_eval(vertex, photon.arrival).value;
-        Float breadth = lobe_breadth(value, albedo);
-        if (!vertex->medium) { // on a curved surface, the two cosines agree only as the kernel shrinks
+        Float breadth = lobe_breadth(value, albedo) * thinness;
+        if (vertex->medium) {
+            counts &= vnot(is_first & photon_is_sharp(photon.paths, photon.later));
+        } else { // on a curved surface, the two cosines agree only as the kernel shrinks
             Float3 normal = unpack_normal(photon.normal);
             Float cosine = dot3(photon.arrival, vertex->surface->geom_normal);
             counts &= dot3(normal, vertex->surface->geom_normal) * vcopysign(1, cosine) >= SAME_SURFACE;
             breadth *= vabs(cosine);
             value = mul3(value, 1 / vmax(vabs(cosine), dot3(photon.arrival, normal)));
         }
-        MergeWeight weight = weight_of_merge(&sums, path->non_delta_count == 0, breadth,
-                                             &(PhotonSums){photon.density, photon.paths, photon.later});
+        MergeWeight weight =
+            weight_of_merge(&sums, is_first, breadth, &(PhotonSums){photon.density, photon.paths, photon.later});
         Float3 light = mul3(value, photon.power);
         add_merge(&merged, place, light, weight, counts);
         *caustic = select3(counts & (photon.is_caustic != 0), madd3(light, weight.weight, *caustic), *caustic);
@@ -144,22 +149,38 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
     return merged;
 }
 
-// Whether a wall stands between the vertex and a photon. On a surface the ray passes a little above both.
-static Mask is_walled_off(Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const PhotonLanes *photon,
+// Whether a wall, or the end of the medium, stands between the vertex and a point of the map. On a surface the ray
+// passes a little above both, on the side of `arrival`.
+static Mask is_walled_off(Tracer *tracer, const Vertex *vertex, const PhotonMap *map, Float3 point, Float3 arrival,
                           Mask active) {
-    Float3 cells = mul3(sub3(photon->position, map->offset), square(map->cell));
+    Float3 cells = mul3(sub3(point, map->offset), square(map->cell));
     Float3 end =
         add3(float3_combine(splat3(map->axes[0]), splat3(map->axes[1]), splat3(map->axes[2]), cells), map->anchor);
     Float3 way = sub3(end, vertex->context.position);
     Float length = length3(way);
-    Ray ray = {vertex->context.position, mul3(way, 1 / length), length, vertex->context.time};
-    if (!vertex->medium) {
-        Float3 side = facing3(vertex->surface->geom_normal, photon->arrival);
-        ray.origin = madd3(side, 2 * vertex->surface->offset + 0.5f * length + 0.01f * map->cell, ray.origin);
-    }
-    ray = ray_where(active, ray);
+    Ray ray = ray_where(active, (Ray){vertex->context.position, mul3(way, 1 / length), length, vertex->context.time});
     tracer->rays += count_lanes(active);
+    if (vertex->medium) {
+        return aggregate_occluded(&tracer->scene->aggregate, &ray);
+    }
+    Float3 side = facing3(vertex->surface->geom_normal, arrival);
+    ray.origin = madd3(side, 2 * vertex->surface->offset + 0.5f * length + 0.01f * map->cell, ray.origin);
     return aggregate_occluded_by_solids(&tracer->scene->aggregate, &ray);
+}
+
+// A cell's volume over the part of it that the vertex can see. That is the mean number of random points of the cell
+// that it takes to find one in sight.
+static Float hidden_volume_factor(Tracer *tracer, const Vertex *vertex, const PhotonMap *map, Float side, Mask active) {
+    Float cells = side / map->cell;
+    Float3 place = mul3(photon_map_point(map, vertex->context.position), 1 / cells);
+    Float3 corner = MAP3(vfloor, place);
+    Float trials = splat(0);
+    for (int i = 0; i < MOST_VOLUME_TRIALS && vany(active); i++) {
+        trials += vselect(active, 1, 0);
+        Float3 point = mul3(add3(corner, xyz(stream_float4(&vertex->path->sampler.stream, active))), cells);
+        active &= is_walled_off(tracer, vertex, map, point, ZERO3, active);
+    }
+    return trials;
 }
 
 void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
@@ -174,7 +195,7 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
     Float side = vertex->medium ? side_of(photons->in_medium, path->width)
                                 : side_of(photons->on_surface, path->width) * widening;
     Near near = find_near(map, vertex->context.position, vmax(side, photons->blur * path->travelled),
-                          iselect(is_first, MOST_AT_FIRST_VERTEX, MOST_LATER),
+                          iselect(is_first & mask_if(!vertex->medium), MOST_AT_FIRST_VERTEX, MOST_LATER),
                           stream_float(&path->sampler.stream, active), active);
     Float3 caustic = ZERO3; // is part of the light
     Merged merged = merge_near(tracer, vertex, map, &near, stream_float(&path->sampler.stream, active), &caustic);
@@ -184,13 +205,17 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
     }
     PhotonLanes chosen =
         load_photons((const Photon *const[LANES]){LANE_LIST(i, map->photons + LANE(merged.chosen, i))});
-    active &= vnot(is_walled_off(tracer, vertex, map, &chosen, active));
+    active &= vnot(is_walled_off(tracer, vertex, map, chosen.position, chosen.arrival, active));
     Float scale = to_float(near.stride) / (vsquare(near.side) * (vertex->medium ? near.side : splat(CUBE_SECTION)));
+    if (vertex->medium) {
+        scale *= hidden_volume_factor(tracer, vertex, map, near.side, active);
+    }
     vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(caustic, scale), active);
     vertex_add_light(tracer, vertex, LAYER_INDIRECT, mul3(max3(sub3(merged.light, caustic), 0.0f), scale), active);
     if (tracer->training) {
         Float throughput = mean3(abs3(path->throughput));
         log_merges(tracer, map, path, &merged, throughput * scale,
-                   throughput / (vsquare(side) * (vertex->medium ? side : splat(1))), active);
+                   throughput / (vsquare(side) * (vertex->medium ? side : splat(1))),
+                   is_first & mask_if(!vertex->medium), active);
     }
 }

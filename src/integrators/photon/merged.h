@@ -40,13 +40,12 @@ static ALWAYS_INLINE Mask add_merge(Merged *merged, Int place, Float3 light, Mer
 
 // `scale` turns the sizes into light in a pixel, and `alone` does so for one photon in a kernel that is not blurred.
 static inline void log_merges(const Tracer *tracer, const PhotonMap *map, const Path *path, const Merged *merged,
-                              Float scale, Float alone, Mask active) {
+                              Float scale, Float alone, Mask is_first, Mask active) {
     Float light = merged->size * scale;
     alone *= merged->chosen_size;
     FOR_LANES (i, active) {
-        training_log_merge(tracer->training,
-                           (LoggedMerge){(int32_t)map->photons[LANE(merged->chosen, i)].number, LANE(path->sample, i),
-                                         LANE(light, i), LANE(alone, i), LANE(merged->chosen_odds, i),
-                                         LANE(path->non_delta_count, i) == 0});
+        training_log_merge(tracer->training, (LoggedMerge){(int32_t)map->photons[LANE(merged->chosen, i)].number,
+                                                           LANE(path->sample, i), LANE(light, i), LANE(alone, i),
+                                                           LANE(merged->chosen_odds, i), LANE(is_first, i) != 0});
     }
 }

@@ -4,8 +4,11 @@
 
 #include <omp.h>
 
-// The side of a kernel in the first pass, in widths of the path's cone.
-static const float SURFACE_KERNEL = 2, RAY_KERNEL = 3, MEDIUM_KERNEL = 5;
+// The side of a kernel in the first pass: some widths of the path's cone, plus a fixed part. A medium reaches right up
+// to the camera, where kernels as narrow as the cones would give specks.
+static const float SURFACE_WIDTHS = 2;
+static const float RAY_WIDTHS = 2, RAY_TYPICAL_WIDTHS = 1;
+static const float MEDIUM_WIDTHS = 5, MEDIUM_DISTANCES = 0.1f;
 static const float SIDE_PER_RADIUS = 1.83f; // a cube this wide cuts the same mean area as a disc
 
 void photons_make_room(Photons *photons, int count, float on_surfaces, float in_media, Arena *arena) {
@@ -13,28 +16,30 @@ void photons_make_room(Photons *photons, int count, float on_surfaces, float in_
     photons->shot = (int)bins * PHOTON_CHUNK;
     // Bins differ, since each has the paths from one part of one light.
     photon_map_init(&photons->surfaces, bins, (uint32_t)((1.5f * on_surfaces + 0.5f) * PHOTON_CHUNK), arena);
-    photon_map_init(&photons->media, bins,
-                    photons->scene->has_media ? (uint32_t)((1.5f * in_media + 0.5f) * PHOTON_CHUNK) : 2, arena);
+    uint32_t capacity = photons->scene->has_media ? (uint32_t)((1.5f * in_media + 0.5f) * PHOTON_CHUNK) : 2;
+    photon_map_init(&photons->media, bins, capacity, arena);
+    photon_map_init(&photons->beams, bins, capacity, arena);
 }
 
 // The side falls with a power of the pass number at which bias and variance go to 0 equally fast. On surfaces and rays
 // the bias is blur, which goes as its square; in a medium it is the light lost at walls, which goes as the side itself.
-static KernelSize kernel_size(const Photons *photons, float cone_widths, uint32_t pass, int dimensions) {
+static KernelSize kernel_size(const Photons *photons, KernelSize first, uint32_t pass, int dimensions) {
     float shrink = powf((float)pass + 1, dimensions == 2 ? -1.0f / 6 : -1.0f / 5);
     float radius = photons->scene->settings.photon_radius;
-    if (radius > 0) {
-        return (KernelSize){.fixed = SIDE_PER_RADIUS * radius * cone_widths / SURFACE_KERNEL * shrink};
+    if (radius > 0) { // all keep their proportions
+        float typical = first.scale + first.fixed / maxf(photons->typical_width, 1e-30f);
+        return (KernelSize){.fixed = SIDE_PER_RADIUS * radius * typical / SURFACE_WIDTHS * shrink};
     }
-    // In a medium some of it is fixed, or those by the camera would be specks.
-    return (KernelSize){dimensions == 3 ? 0.5f * cone_widths * shrink * photons->typical_width : 0,
-                        cone_widths * shrink};
+    return (KernelSize){first.fixed * shrink, first.scale * shrink};
 }
 
 bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave *const *waves, Halt halt, uint64_t *rays) {
     photons->seed = hash_pair(seed, pass);
-    photons->on_surface = kernel_size(photons, SURFACE_KERNEL, pass, 2);
-    photons->on_ray = kernel_size(photons, RAY_KERNEL, pass, 2);
-    photons->in_medium = kernel_size(photons, MEDIUM_KERNEL, pass, 3);
+    photons->on_surface = kernel_size(photons, (KernelSize){0, SURFACE_WIDTHS}, pass, 2);
+    photons->on_ray =
+        kernel_size(photons, (KernelSize){RAY_TYPICAL_WIDTHS * photons->typical_width, RAY_WIDTHS}, pass, 2);
+    photons->in_medium =
+        kernel_size(photons, (KernelSize){MEDIUM_DISTANCES * photons->typical_distance, MEDIUM_WIDTHS}, pass, 3);
     __typeof__(photons_trace) *trace = AT_CHOSEN_WIDTH(photons_trace);
     uint64_t traced = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : traced)
@@ -49,6 +54,7 @@ bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave *const *
     float finest = photons->on_surface.fixed + photons->on_surface.scale * photons->narrowest;
     Vec4 placement[2] = {unit_from_bits4(sobol_point(pass, seed)), unit_from_bits4(sobol_point(pass, ~seed))};
     photon_map_build(&photons->surfaces, finest, placement);
-    photon_map_build(&photons->media, 2 * finest, placement);
+    photon_map_build(&photons->media, photons->in_medium.fixed, placement);
+    photon_map_build(&photons->beams, photons->on_ray.fixed, placement);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "integrators/path/path.h"
 #include "integrators/photon/guide.h"
 #include "integrators/photon/map.h"
+#include "integrators/photon/weights.h"
 #include "lights/emission.h"
 
 // The side of a merge's kernel, for a path whose cone is w wide, is `fixed + scale * w`.
@@ -18,11 +19,12 @@ struct Photons {
     const Scene *scene;
     const Charts *charts;
     Guide guide;
-    Bounds region;         // where they are stored. A stray one far away would make all of a map's cells coarse
-    float count;           // of paths in a pass, as the weights take it
-    float narrowest;       // of the cones that merge, leaving out a few
-    float typical_width;   // of them
-    int32_t medium_beyond; // the id of that at infinity
+    Bounds region;          // where they are stored. A stray one far away would make all of a map's cells coarse
+    float count;            // of paths in a pass, as the weights take it
+    float narrowest;        // of the cones that merge, leaving out a few
+    float typical_width;    // of them
+    float typical_distance; // from the camera
+    int32_t medium_beyond;  // the id of that at infinity
 
     // While training, fewer paths are shot than `count`, and the kernels are wider than the weights take them to be.
     int shot;
@@ -30,9 +32,26 @@ struct Photons {
     GuideMark *starts; // where each path began, with the guide's density there; or NULL
 
     KernelSize on_surface, on_ray, in_medium;
-    PhotonMap surfaces, media;
+    PhotonMap surfaces, media, beams; // the last has the sharp ones of the second again
     uint32_t seed;
 };
+
+// See weights.h. It is that of a typical later kernel.
+static inline float photons_thinness(const Photons *photons, const Medium *medium) {
+    if (!medium) {
+        return 1;
+    }
+    float side = 2 * photons->in_medium.fixed;
+    float first = photons->on_ray.fixed + photons->on_ray.scale * photons->typical_width;
+    return minf(side * vec3_mean(medium->sigma_a + medium->sigma_s) * square(side / first) / LATER_GAIN, 1);
+}
+
+// Whether a photon's light may still have fine detail. In a medium, only such light is gathered along the camera's
+// rays. The rest is smooth, and would show there as specks; the paths' first vertices take it from a wide kernel.
+static ALWAYS_INLINE Mask photon_is_sharp(Float paths, Float later) {
+    const float widest_lobe = 0.1f; // in steradians
+    return paths + later < square(widest_lobe);
+}
 
 // The ocean's table lights water and matte surfaces well enough, so the sun's photons go on only from the others.
 static inline bool takes_sea_photons(const Surface *surface) {

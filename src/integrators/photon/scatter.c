@@ -38,9 +38,9 @@ static Mask survives(const Photons *photons, PhotonPath *path, Mask active) {
 }
 
 // `breadth` is 0 for a specular lobe. The lanes that `stay_direct` have entered the sea.
-static void note_scatter(PhotonPath *path, Float breadth, Mask is_specular, Mask stay_direct) {
+static void note_scatter(PhotonPath *path, Float breadth, float thinness, Mask is_specular, Mask stay_direct) {
     path->sums.paths += vselect(path->is_direct, vsquare(breadth), 0);
-    path->sums.later += vselect(path->is_direct, 0, vsquare(breadth));
+    path->sums.later += vselect(path->is_direct, 0, vsquare(breadth * thinness));
     path->is_refracted = path->is_direct = stay_direct;
     path->is_caustic &= is_specular;
     path->depth += 1;
@@ -54,7 +54,8 @@ void photon_scatter_in_medium(PhotonTracer *tracer, Packet *packet, PhotonPath *
     Float4 u = stream_float4(&path->stream, active);
     Float3 direction = phase_sample(&medium->phase, path->ray.direction, vx(u), vy(u));
     Float value = phase_eval(&medium->phase, dot3(direction, path->ray.direction));
-    note_scatter(path, lobe_breadth(splat3(value), splat(1)), NO_LANES, NO_LANES);
+    note_scatter(path, lobe_breadth(splat3(value), splat(1)), photons_thinness(tracer->photons, medium), NO_LANES,
+                 NO_LANES);
     path->ray = endless_ray(position, direction, path->ray.time);
     photon_keep(tracer, packet, path, survives(tracer->photons, path, active));
 }
@@ -116,7 +117,7 @@ static void bounce(PhotonTracer *tracer, Packet *packet, PhotonPath path, const 
     Mask enters_sea = lights_refract_at(photons->scene->lights, surface_geometry(surface))
                           ? (path.depth == 0) & is_specular & transmits & charts_refract(photons->charts, path.chart)
                           : NO_LANES;
-    note_scatter(&path, adjoint.breadth, is_specular, enters_sea);
+    note_scatter(&path, adjoint.breadth, 1, is_specular, enters_sea);
     photon_keep(tracer, packet, &path, survives(photons, &path, active));
 }
 

@@ -92,8 +92,11 @@ static void deposit_along_ray(PhotonTracer *tracer, PhotonPath *path, const Medi
     to_point.length = warp_distance(warp, stream_float(&path->stream, active));
     Float3 transmittance = medium_transmittance(medium, &to_point, stream_bits(&path->stream, active), active);
     Float3 power = mul3(mul3(path->power, transmittance), warp_distance_inverse_pdf(warp, to_point.length));
-    photon_deposit(tracer, tracer->media, path, ray_at(&to_point, to_point.length), ZERO3, power,
-                   active & (largest3(abs3(transmittance)) > 1e-6f));
+    active &= largest3(abs3(transmittance)) > 1e-6f;
+    Float3 position = ray_at(&to_point, to_point.length);
+    photon_deposit(tracer, tracer->media, path, position, ZERO3, power, active);
+    photon_deposit(tracer, tracer->beams, path, position, ZERO3, power,
+                   active & photon_is_sharp(path->sums.paths, path->sums.later));
 }
 
 static void sample_distance(PhotonTracer *tracer, const Packet *packet) {
@@ -135,9 +138,11 @@ uint64_t photons_trace(const Photons *photons, int bin, Wave *wave) {
                            photons,
                            &photons->surfaces.bins[bin],
                            &photons->media.bins[bin],
+                           &photons->beams.bins[bin],
                            rng_seeded(photons->seed, (uint32_t)bin)};
     photon_bin_clear(tracer.surfaces);
     photon_bin_clear(tracer.media);
+    photon_bin_clear(tracer.beams);
     for (int first = 0; first < PHOTON_CHUNK; first += LANES) {
         start_packet(&tracer, lane_numbers() + first, lane_numbers() + first + bin * PHOTON_CHUNK);
     }

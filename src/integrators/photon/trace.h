@@ -25,7 +25,7 @@ static_assert(sizeof(PhotonPath) <= sizeof(Path), "a wave's rows must hold it");
 typedef struct PhotonTracer {
     Tracer rays; // for the stages that it shares with camera paths
     const Photons *photons;
-    PhotonBin *surfaces, *media;
+    PhotonBin *surfaces, *media, *beams;
     Rng rng;
 } PhotonTracer;
 

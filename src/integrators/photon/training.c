@@ -6,7 +6,6 @@
 
 #include "integrators/photon/seeds.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { TRIAL_PHOTONS = 1 << 15, FEWEST_PHOTONS = PHOTON_CHUNK, MOST_PHOTONS = 1 << 20 };
@@ -92,6 +91,7 @@ static bool look_about(Training *training, Arena *arena) {
         focus[axis] = quantile(survey, offsetof(LoggedVertex, position) + axis * sizeof(float), 0.5f);
     }
     focus[3] = 0;
+    photons->typical_distance = distance;
     photons->narrowest = quantile(survey, offsetof(LoggedVertex, width), NARROWEST_FRACTION);
     photons->typical_width = quantile(survey, offsetof(LoggedVertex, width), 0.5f);
     photons->region = region_about(survey, focus, distance);
@@ -177,15 +177,10 @@ static bool photons_pay(const Training *training, const Findings *findings, floa
     return (variance + findings->saved) * training->plain_cost > variance * cost;
 }
 
-// What wider kernels found counts for less and less.
-static void fade(GuideMarks *marks, float factor) {
-    size_t kept = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        marks->items[kept] = marks->items[i];
-        marks->items[kept].weight *= factor;
-        kept += factor > 0;
+static void fade(GuideMarks marks, float factor) {
+    for (size_t i = 0; i < marks.count; i++) {
+        marks.items[i].weight *= factor;
     }
-    marks->count = kept;
 }
 
 // False if photons do not pay.
@@ -198,7 +193,7 @@ static bool train(Training *training, bool are_needed) {
         photons->blur = finest * powf(WIDEST_BLUR / finest, maxf(1 - (float)round / (float)coarse_rounds, 0));
         photons->blur = maxf(photons->blur, finest);
         int fine_before = MAX(round - coarse_rounds, 0);
-        fade(&training->learned, fine_before > 0 ? 1 : 0.05f);
+        fade(training->learned, fine_before > 0 ? 1 : 0.05f); // what wider kernels found counts for less and less
         Findings findings = run_round(training, (uint32_t)round);
         float root_of_s = sqrtf(findings.photon_variance * photons->count);
         if (settings->guides_photons) {
@@ -207,13 +202,6 @@ static bool train(Training *training, bool are_needed) {
             root_of_s = photons->guide.strength / sqrtf((float)fine_before + 1);
         }
         bool pays = photons_pay(training, &findings, round < coarse_rounds + FINE_ROUNDS - 1 ? 0 : photons->count);
-        if (getenv("DBG"))
-            fprintf(stderr,
-                    "round %d blur %.4f count %.0f marks %zu leaves %d V %.3g Vp %.3g saved %.3g cost %.2f %.2f (plain "
-                    "%.2f) stored %.2f %.2f pays %d\n",
-                    round, photons->blur, photons->count, training->learned.count, photons->guide.leaf_count,
-                    findings.path_variance, findings.photon_variance, findings.saved, findings.path_cost,
-                    findings.photon_cost, training->plain_cost, training->on_surfaces, training->in_media, pays);
         if (!are_needed && !pays && round + 1 >= FIRST_VERDICT) {
             return false;
         }

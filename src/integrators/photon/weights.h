@@ -31,12 +31,16 @@ static ALWAYS_INLINE Float later_ratio(Float photons) {
     return LATER_GAIN / (1 + photons * (LATER_GAIN / LATER_MOST));
 }
 
+// A later kernel in a medium is a cube, which stops only a fraction of the photons that cross it: its thinness. That
+// multiplies the breadth of the merge. On a surface it is 1.
+
 // What a camera path knows of the merges at its vertices.
 typedef struct STORED_IN_ROWS CameraSums {
-    Float kernel; // the area of the first one's
-    Float first;  // the squared breadth of its lobe
-    Float later;  // the sum of those of the others
-    Float last;   // that of the last vertex, which joins them only when the path scatters again
+    Float kernel;        // the area of the first one's
+    Float first;         // the squared breadth of its lobe
+    Float later;         // the sum of those of the others
+    Float last;          // that of the last vertex, which joins them only when the path scatters again
+    Float last_thinness; // squared
 } CameraSums;
 
 // What a photon knows of the strategies at its own vertices.
@@ -49,7 +53,7 @@ typedef struct PhotonSums {
 // `last_is_first`: the last vertex was the path's first non-delta one.
 static ALWAYS_INLINE CameraSums camera_sums_settled(CameraSums sums, Mask last_is_first) {
     return (CameraSums){sums.kernel, sums.first + vselect(last_is_first, sums.last, 0),
-                        sums.later + vselect(last_is_first, 0, sums.last)};
+                        sums.later + vselect(last_is_first, 0, sums.last * sums.last_thinness)};
 }
 
 // Of a hit and a shadow ray together. `camera` is settled up to the last vertex, and `light` has only that.
@@ -64,7 +68,7 @@ typedef struct MergeWeight {
     Float odds; // the squared density of all merges over that of the paths; may be INFINITY
 } MergeWeight;
 
-// At a vertex of this `breadth`. `camera` is settled up to it.
+// At a vertex of this `breadth`, times its thinness unless it `is_first`. `camera` is settled up to it.
 static ALWAYS_INLINE MergeWeight weight_of_merge(const CameraSums *camera, Mask is_first, Float breadth,
                                                  const PhotonSums *photon) {
     Float photons = photon->density * camera->kernel;
