@@ -40,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--pbrt", type=Path, help="pbrt-v4's program")
     add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
     add("--cycles", type=Path, metavar="PYTHON", help="a Python that can import bpy")
+    add("--luxcore", type=Path, metavar="PYTHON", help="a Python that can import pyluxcore")
     add("--work", type=Path, default=CHECKOUT / "build/bench", help="for scenes, references and plots (build/bench)")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer (all cores)")
     add("--width", type=int, default=320, help="picture width, except in caustics (%(default)s)")
@@ -70,6 +71,7 @@ def main() -> int:
         earlier=Shoal(arguments.earlier, name="Earlier Shoal") if arguments.earlier else None,
         pbrt=Pbrt(arguments.pbrt) if arguments.pbrt else None,
         python_peers=python_peers,
+        luxcore=PythonPeer("LuxCore", arguments.luxcore, "render_luxcore.py") if arguments.luxcore else None,
         scenes=[scene.resolve() for scene in arguments.scenes],
         work=work,
         threads=arguments.threads,

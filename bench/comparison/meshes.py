@@ -1,6 +1,6 @@
 """The few shapes that the benchmark's own scenes need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +16,22 @@ class Mesh:
     positions: Array
     normals: Array
     triangles: NDArray[np.int64]
+    uvs: Array | None = None
 
     def write_ply(self, path: Path) -> None:
         header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(self.positions)}"]
-        header += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")]
+        columns = [self.positions, self.normals] + ([] if self.uvs is None else [self.uvs])
+        vertices = np.hstack(columns).astype("<f4")
+        header += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz", "s", "t")[: vertices.shape[1]]]
         header += [f"element face {len(self.triangles)}", "property list uchar int vertex_indices", "end_header\n"]
-        vertices = np.hstack([self.positions, self.normals]).astype("<f4")
         faces = np.zeros(len(self.triangles), dtype=[("count", "u1"), ("corners", "<i4", 3)])
         faces["count"], faces["corners"] = 3, self.triangles
         path.write_bytes("\n".join(header).encode() + vertices.tobytes() + faces.tobytes())
+
+    def with_uvs(self) -> "Mesh":
+        """Projected along the axis that is nearest to each normal, at one repeat a unit."""
+        axes = (np.abs(self.normals).argmax(axis=1)[:, None] + [1, 2]) % 3
+        return replace(self, uvs=np.take_along_axis(self.positions, axes, axis=1))
 
 
 def unit(vectors: Array) -> Array:

@@ -19,7 +19,7 @@ class BenchError(Exception):
 
 @dataclass(frozen=True)
 class Job:
-    scene: Path  # a pbrt file; Mitsuba and Cycles read the .json beside it
+    scene: Path  # a pbrt file; the Python peers read the .json beside it
     threads: int
     spp: int = 1
     seed: int = 1

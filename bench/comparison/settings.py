@@ -12,6 +12,7 @@ class Settings:
     earlier: Shoal | None
     pbrt: Pbrt | None
     python_peers: list[Renderer]
+    luxcore: Renderer | None  # only for caustics
     scenes: list[Path]
     work: Path
     threads: int

@@ -28,14 +28,18 @@ def add_lamp(tree: Any, radiance: list[float]) -> Any:
     return node
 
 
-def add_closure(tree: Any, material: Tree) -> Any:
+def add_closure(tree: Any, material: Tree, folder: Path) -> Any:
     """The cheapest closure that does the job."""
     if material["emission"]:
         return add_lamp(tree, material["emission"])
-    kinds = {"diffuse": "ShaderNodeBsdfDiffuse", "metal": "ShaderNodeBsdfAnisotropic"}
+    kinds = {"diffuse": "ShaderNodeBsdfDiffuse", "metal": "ShaderNodeBsdfAnisotropic", "glass": "ShaderNodeBsdfGlass", "fog": "ShaderNodeVolumeScatter"}
     node = tree.nodes.new(kinds.get(material["kind"], "ShaderNodeBsdfPrincipled"))
     node.inputs[0].default_value = [*material["color"], 1]
-    if material["kind"] != "diffuse":
+    if material["texture"]:
+        texture = tree.nodes.new("ShaderNodeTexImage")
+        texture.image = bpy.data.images.load(str(folder / material["texture"]), check_existing=True)
+        tree.links.new(texture.outputs[0], node.inputs[0])
+    if material["kind"] not in ("diffuse", "fog"):
         node.distribution = "GGX"
         node.inputs["Roughness"].default_value = math.sqrt(material["alpha"])
     return node
@@ -50,7 +54,10 @@ def add_part(part: Tree, folder: Path) -> None:
     material.use_nodes = True
     material.cycles.emission_sampling = "FRONT"
     tree = material.node_tree
-    tree.links.new(add_closure(tree, part["material"]).outputs[0], tree.nodes["Material Output"].inputs[0])
+    outputs = tree.nodes["Material Output"].inputs
+    tree.links.remove(outputs["Surface"].links[0])
+    slot = outputs["Volume" if part["material"]["kind"] == "fog" else "Surface"]
+    tree.links.new(add_closure(tree, part["material"], folder).outputs[0], slot)
     shape.data.materials.append(material)
 
 
@@ -84,10 +91,12 @@ def configure(scene: Any, description: Tree, threads: int) -> None:
     render.image_settings.color_depth = "32"
     # Cycles does not count the bounce that gathers direct light.
     cycles.max_bounces = cycles.diffuse_bounces = cycles.glossy_bounces = description["max_depth"] - 1
+    cycles.transmission_bounces = cycles.volume_bounces = cycles.max_bounces
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
     cycles.pixel_filter_type = "BOX"
-    cycles.use_light_tree = False  # slower, and no help with one light
+    # With one light the tree is slower, and no help.
+    cycles.use_light_tree = sum(bool(part["material"]["emission"]) for part in description["parts"]) > 1
 
 
 def main() -> None:

@@ -15,13 +15,17 @@ def rgb(value: list[float]) -> Tree:
     return {"type": "rgb", "value": value}
 
 
-def make_bsdf(material: Tree) -> Tree:
+def make_bsdf(material: Tree, folder: Path) -> Tree:
     color = rgb(material["color"])
+    if material["texture"]:
+        color = {"type": "bitmap", "filename": str(folder / material["texture"])}
     gloss = {"distribution": "ggx", "alpha": material["alpha"]}
     by_kind: dict[str, Tree] = {
         "diffuse": {"type": "diffuse", "reflectance": color},
         "metal": {"type": "roughconductor", "material": "none", "specular_reflectance": color, **gloss},
         "coated": {"type": "roughplastic", "diffuse_reflectance": color, "nonlinear": True, **gloss},
+        "glass": {"int_ior": 1.5, **({"type": "roughdielectric", **gloss} if material["alpha"] else {"type": "dielectric"})},
+        "fog": {"type": "null"},
     }
     return by_kind[material["kind"]]
 
@@ -32,7 +36,7 @@ def make_scene(description: Tree, folder: Path, spp: int) -> Tree:
     scene: Tree = {
         "type": "scene",
         # Mitsuba counts segments, pbrt counts bounces.
-        "integrator": {"type": "path", "max_depth": description["max_depth"] + 1},
+        "integrator": {"type": "volpath" if description["has_fog"] else "path", "max_depth": description["max_depth"] + 1},
         "sensor": {
             "type": "perspective",
             "fov": camera["fov_degrees"],
@@ -43,7 +47,9 @@ def make_scene(description: Tree, folder: Path, spp: int) -> Tree:
         },
     }
     for part in description["parts"]:
-        shape = {"type": "ply", "filename": str(folder / part["file"]), "bsdf": make_bsdf(part["material"])}
+        shape = {"type": "ply", "filename": str(folder / part["file"]), "bsdf": make_bsdf(part["material"], folder)}
+        if part["material"]["kind"] == "fog":
+            shape["interior"] = {"type": "homogeneous", "albedo": 1.0, "sigma_t": rgb(part["material"]["color"])}
         if part["material"]["emission"]:
             shape["emitter"] = {"type": "area", "radiance": rgb(part["material"]["emission"])}
         scene[Path(part["file"]).stem] = shape

@@ -1,11 +1,11 @@
-"""Time to equal error on a Cornell box and a glossy scene under a sky map, beside every peer."""
+"""Time to equal error on five scenes, from a Cornell box to caustics, beside every peer."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..own_scenes import cornell_box, glossy_rings, write_scene
+from ..own_scenes import cornell_box, foggy_box, gallery, glass_rings, glossy_rings, write_scene
 from ..pictures import Array, relative_error
 from ..references import converged_picture
 from ..renderers import Job, Renderer
@@ -32,10 +32,12 @@ def seconds_to_reach(curve: Curve, error: float) -> float:
 
 
 def run(settings: Settings) -> None:
-    renderers = [*settings.pbrt_readers(), *settings.python_peers]
     sharing = replace(settings.shoal, name="Shoal, --share all", options=("--share", "all"))
     curves_by_scene, rows = {}, []
-    for description in (cornell_box(), glossy_rings()):
+    for description in (cornell_box(), glossy_rings(), gallery(), foggy_box(), glass_rings()):
+        renderers = [*settings.pbrt_readers(), *settings.python_peers]
+        if description.has_caustics and settings.luxcore:
+            renderers.append(settings.luxcore)
         scene = write_scene(description, settings.work, settings.width)
         references = {each.name: converged_picture(each, scene, settings) for each in renderers}
         curves = {each.name: error_curve(each, scene, references[each.name], settings) for each in renderers}

@@ -163,6 +163,7 @@ typedef struct Builder {
     ARRAY(int32_t) nodes;
     ARRAY(GuideLeaf) leaves;
     double total;
+    double even; // the density of the photons that follow neither tree
     int32_t chart;
     Arena *arena;
 } Builder;
@@ -185,7 +186,7 @@ static Blend child_of(Blend blend, int child) {
 
 static void flatten(Builder *builder, size_t node, Square square, Blend blend) {
     if (!(blend.cells[0] && blend.cells[0]->children) && !(blend.cells[1] && blend.cells[1]->children)) {
-        double fraction = blend.fractions[0] + blend.fractions[1];
+        double fraction = blend.fractions[0] + blend.fractions[1] + builder->even * square.side * square.side;
         builder->nodes.items[node] = ~(int32_t)builder->leaves.count;
         ARRAY_PUSH(builder->arena, &builder->leaves,
                    (GuideLeaf){square.corner, square.side, builder->chart, builder->total,
@@ -210,16 +211,15 @@ Guide guide_create(int chart_count, GuideMarks learned, GuideMarks seeds, Arena 
     double seeded = grow_all(seeds, chart_count, false, scratch, roots[1]);
     double of_learned = strength > 0 ? 1 - SEEDED - EVEN : 0;
     double of_seeds = seeded > 0 ? 1 - of_learned - EVEN : 0;
-    Builder builder = {.arena = arena};
+    Builder builder = {.even = (1 - of_learned - of_seeds) / (4.0 * chart_count), .arena = arena};
     for (int i = 0; i < chart_count; i++) {
         ARRAY_PUSH(arena, &builder.nodes, 0);
     }
     for (int i = 0; i < chart_count; i++) {
         builder.chart = i;
-        Blend blend = {
-            {&roots[0][i], &roots[1][i]},
-            {strength > 0 ? of_learned * roots[0][i].mass / strength : 0,
-             (seeded > 0 ? of_seeds * roots[1][i].mass / seeded : 0) + (1 - of_learned - of_seeds) / chart_count}};
+        Blend blend = {{&roots[0][i], &roots[1][i]},
+                       {strength > 0 ? of_learned * roots[0][i].mass / strength : 0,
+                        seeded > 0 ? of_seeds * roots[1][i].mass / seeded : 0}};
         flatten(&builder, (size_t)i, WHOLE, blend);
     }
     ARRAY_PUSH(arena, &builder.leaves, (GuideLeaf){.start = 1});

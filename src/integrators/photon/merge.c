@@ -150,22 +150,22 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
 }
 
 // Whether a wall, or the end of the medium, stands between the vertex and a point of the map. On a surface the ray
-// passes a little above both, on the side of `arrival`.
+// ends a little above the point, on the side of `arrival`.
 static Mask is_walled_off(Tracer *tracer, const Vertex *vertex, const PhotonMap *map, Float3 point, Float3 arrival,
                           Mask active) {
     Float3 cells = mul3(sub3(point, map->offset), square(map->cell));
     Float3 end =
         add3(float3_combine(splat3(map->axes[0]), splat3(map->axes[1]), splat3(map->axes[2]), cells), map->anchor);
-    Float3 way = sub3(end, vertex->context.position);
-    Float length = length3(way);
-    Ray ray = ray_where(active, (Ray){vertex->context.position, mul3(way, 1 / length), length, vertex->context.time});
-    tracer->rays += count_lanes(active);
-    if (vertex->medium) {
-        return aggregate_occluded(&tracer->scene->aggregate, &ray);
+    Float3 start = vertex->context.position;
+    if (!vertex->medium) {
+        Float3 side = facing3(vertex->surface->geom_normal, arrival);
+        end = madd3(side, 2 * vertex->surface->offset + 0.25f * length3(sub3(end, start)) + 0.01f * map->cell, end);
+        start = madd3(side, vertex->surface->offset, start);
     }
-    Float3 side = facing3(vertex->surface->geom_normal, arrival);
-    ray.origin = madd3(side, 2 * vertex->surface->offset + 0.5f * length + 0.01f * map->cell, ray.origin);
-    return aggregate_occluded_by_solids(&tracer->scene->aggregate, &ray);
+    Float length = length3(sub3(end, start));
+    Ray ray = ray_where(active, (Ray){start, mul3(sub3(end, start), 1 / length), length, vertex->context.time});
+    tracer->rays += count_lanes(active);
+    return (vertex->medium ? aggregate_occluded : aggregate_occluded_by_solids)(&tracer->scene->aggregate, &ray);
 }
 
 // A cell's volume over the part of it that the vertex can see. That is the mean number of random points of the cell
