@@ -183,6 +183,20 @@ static Float hidden_volume_factor(Tracer *tracer, const Vertex *vertex, const Ph
     return trials;
 }
 
+static Float kernel_side(const Photons *photons, const Vertex *vertex) {
+    const Path *path = vertex->path;
+    const Medium *medium = vertex->medium;
+    Mask is_first = path->non_delta_count == 0;
+    if (!medium) {
+        return side_of(photons->on_surface, path->width) *
+               vselect(is_first, 1, vlerp(1, LATER_WIDENING, vsaturate(path->spread / MATTE_SPREAD)));
+    }
+    // A later kernel that stopped fewer photons than the weights count on would leave specks.
+    Float volume = path->merges.kernel *
+                   (LATER_GAIN * photons_thinness(photons, medium) / vec3_mean(medium->sigma_a + medium->sigma_s));
+    return vmax(side_of(photons->in_medium, path->width), vselect(is_first, 0, vexp(vlog(volume) / 3)));
+}
+
 void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
     const Photons *photons = tracer->photons;
     const PhotonMap *map = vertex->medium ? &photons->media : &photons->surfaces;
@@ -191,9 +205,7 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
         return;
     }
     Mask is_first = path->non_delta_count == 0;
-    Float widening = vselect(is_first, 1, vlerp(1, LATER_WIDENING, vsaturate(path->spread / MATTE_SPREAD)));
-    Float side = vertex->medium ? side_of(photons->in_medium, path->width)
-                                : side_of(photons->on_surface, path->width) * widening;
+    Float side = kernel_side(photons, vertex);
     Near near = find_near(map, vertex->context.position, vmax(side, photons->blur * path->travelled),
                           iselect(is_first & mask_if(!vertex->medium), MOST_AT_FIRST_VERTEX, MOST_LATER),
                           stream_float(&path->sampler.stream, active), active);

@@ -21,6 +21,10 @@
 #define LATER_GAIN 64.0f
 #define LATER_MOST 0.5f
 
+// The densities leave out roulette, which thins photons far more than camera paths, and that the latter are stratified
+// over the passes. So a hit or a shadow ray counts as this many photons.
+#define PATH_WORTH 3.0f
+
 // `value` is the lobe's, over the cosine.
 static ALWAYS_INLINE Float lobe_breadth(Float3 value, Float albedo) {
     return vmin(albedo / mean3(abs3(value)), 1e9f);
@@ -60,7 +64,7 @@ static ALWAYS_INLINE CameraSums camera_sums_settled(CameraSums sums, Mask last_i
 static ALWAYS_INLINE Float weight_of_paths(const CameraSums *camera, const PhotonSums *light) {
     Float photons = light->density * camera->kernel;
     Float merges = vsquare(photons) * (camera->first + vsquare(later_ratio(photons)) * camera->later);
-    return vselect(merges > 0, 1 / (1 + merges / light->paths), 1);
+    return vselect(merges > 0, 1 / (1 + merges / (square(PATH_WORTH) * light->paths)), 1);
 }
 
 typedef struct MergeWeight {
@@ -75,6 +79,6 @@ static ALWAYS_INLINE MergeWeight weight_of_merge(const CameraSums *camera, Mask 
     Float later2 = vsquare(later_ratio(photons));
     Float own = vsquare(breadth) * vselect(is_first, 1, later2);
     Float merges = own + camera->first + later2 * (camera->later + photon->later);
-    Float paths = vselect(photon->paths > 0, photon->paths / vsquare(photons), 0);
+    Float paths = vselect(photon->paths > 0, square(PATH_WORTH) * photon->paths / vsquare(photons), 0);
     return (MergeWeight){vselect(own > 0, own / (merges + paths), 0), merges / paths};
 }
