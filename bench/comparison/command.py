@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, load, quake, ranks, samples, stopping, threads, waiting
+from .sections import caustics, equal_error, growth, load, noise, quake, ranks, samples, stopping, threads, waiting
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -15,6 +15,7 @@ SECTIONS = {
     "samples": samples,
     "equal-error": equal_error,
     "caustics": caustics,
+    "noise": noise,
     "threads": threads,
     "ranks": ranks,
     "stopping": stopping,
@@ -36,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("section", choices=SECTIONS)
     add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders; in quake, maps")
     add("--shoal", type=Path, default=CHECKOUT / "build/shoal", help="the program (build/shoal)")
-    add("--earlier", type=Path, help="an earlier Shoal's program, for samples and waiting")
+    add("--earlier", type=Path, help="an earlier Shoal's program, for samples, noise and waiting")
     add("--pbrt", type=Path, help="pbrt-v4's program")
     add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
     add("--cycles", type=Path, metavar="PYTHON", help="a Python that can import bpy")
@@ -45,7 +46,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every renderer (all cores)")
     add("--width", type=int, default=320, help="picture width, except in caustics (%(default)s)")
     add("--spp", type=int, default=32, help="samples a pixel in samples (%(default)s)")
-    add("--seconds", type=float, help="length of a timed render (caustics 18, stopping 20, quake 120, others 3)")
+    add(
+        "--seconds",
+        type=float,
+        help="length of a timed render (caustics 18, noise 10, stopping 20, quake 120, others 3)",
+    )
     add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
     add("--triangles", type=int, default=10_000_000, help="size of the larger scene in load (%(default)s)")
     return parser.parse_intermixed_args()
@@ -77,7 +82,8 @@ def main() -> int:
         threads=arguments.threads,
         width=arguments.width,
         spp=arguments.spp,
-        seconds=arguments.seconds or {"caustics": 18, "stopping": 20, "quake": 120}.get(arguments.section, 3),
+        seconds=arguments.seconds
+        or {"caustics": 18, "noise": 10, "stopping": 20, "quake": 120}.get(arguments.section, 3),
         reference_seconds=arguments.reference_seconds,
         triangles=arguments.triangles,
     )

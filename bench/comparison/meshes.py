@@ -22,7 +22,9 @@ class Mesh:
         header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(self.positions)}"]
         columns = [self.positions, self.normals] + ([] if self.uvs is None else [self.uvs])
         vertices = np.hstack(columns).astype("<f4")
-        header += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz", "s", "t")[: vertices.shape[1]]]
+        header += [
+            f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz", "s", "t")[: vertices.shape[1]]
+        ]
         header += [f"element face {len(self.triangles)}", "property list uchar int vertex_indices", "end_header\n"]
         faces = np.zeros(len(self.triangles), dtype=[("count", "u1"), ("corners", "<i4", 3)])
         faces["count"], faces["corners"] = 3, self.triangles

@@ -89,7 +89,9 @@ def gallery() -> Scene:
             parts.append((torus((1.6 * side, 0.2, z), 0.4, 0.2, 24), Material("coated", (0.2, 0.3, 0.5), 0.2)))
         for lamp in range(6):
             x, y = 1.4 * lamp - 3.5, 2.95
-            panel = quad((x - 0.08, y, z - 0.08), (x + 0.08, y, z - 0.08), (x + 0.08, y, z + 0.08), (x - 0.08, y, z + 0.08))
+            panel = quad(
+                (x - 0.08, y, z - 0.08), (x + 0.08, y, z - 0.08), (x + 0.08, y, z + 0.08), (x - 0.08, y, z + 0.08)
+            )
             glow = (60 + 25 * ((bay + lamp) % 3), 70, 40 + 30 * (bay * lamp % 3))
             parts.append((panel, Material("diffuse", (0, 0, 0), emission=glow)))
     return Scene("gallery", Camera((0.6, 1.6, 8.6), (-1.2, 0.9, 2), 50), 1.5, parts)

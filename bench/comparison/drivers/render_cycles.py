@@ -32,7 +32,12 @@ def add_closure(tree: Any, material: Tree, folder: Path) -> Any:
     """The cheapest closure that does the job."""
     if material["emission"]:
         return add_lamp(tree, material["emission"])
-    kinds = {"diffuse": "ShaderNodeBsdfDiffuse", "metal": "ShaderNodeBsdfAnisotropic", "glass": "ShaderNodeBsdfGlass", "fog": "ShaderNodeVolumeScatter"}
+    kinds = {
+        "diffuse": "ShaderNodeBsdfDiffuse",
+        "metal": "ShaderNodeBsdfAnisotropic",
+        "glass": "ShaderNodeBsdfGlass",
+        "fog": "ShaderNodeVolumeScatter",
+    }
     node = tree.nodes.new(kinds.get(material["kind"], "ShaderNodeBsdfPrincipled"))
     node.inputs[0].default_value = [*material["color"], 1]
     if material["texture"]:

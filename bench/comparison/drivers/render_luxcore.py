@@ -57,7 +57,10 @@ def main() -> None:
         "native.threads.count": threads,
         "sampler.type": "SOBOL",
         "sampler.sobol.adaptive.strength": 0.0,
-        **{f"path.pathdepth.{kind}": description["max_depth"] + 1 for kind in ("total", "diffuse", "glossy", "specular")},
+        **{
+            f"path.pathdepth.{kind}": description["max_depth"] + 1
+            for kind in ("total", "diffuse", "glossy", "specular")
+        },
         "film.width": description["width"],
         "film.height": description["height"],
         "film.filter.type": "NONE",
@@ -65,7 +68,9 @@ def main() -> None:
         "film.outputs.0.type": "RGB",
         "film.outputs.0.filename": str(output),
     }
-    session = pyluxcore.RenderSession(pyluxcore.RenderConfig(properties(settings), make_scene(description, source.parent)))
+    session = pyluxcore.RenderSession(
+        pyluxcore.RenderConfig(properties(settings), make_scene(description, source.parent))
+    )
     session.Start()
     start = time.perf_counter()
     session.UpdateStats()

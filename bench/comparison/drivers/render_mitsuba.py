@@ -24,7 +24,10 @@ def make_bsdf(material: Tree, folder: Path) -> Tree:
         "diffuse": {"type": "diffuse", "reflectance": color},
         "metal": {"type": "roughconductor", "material": "none", "specular_reflectance": color, **gloss},
         "coated": {"type": "roughplastic", "diffuse_reflectance": color, "nonlinear": True, **gloss},
-        "glass": {"int_ior": 1.5, **({"type": "roughdielectric", **gloss} if material["alpha"] else {"type": "dielectric"})},
+        "glass": {
+            "int_ior": 1.5,
+            **({"type": "roughdielectric", **gloss} if material["alpha"] else {"type": "dielectric"}),
+        },
         "fog": {"type": "null"},
     }
     return by_kind[material["kind"]]
@@ -36,7 +39,10 @@ def make_scene(description: Tree, folder: Path, spp: int) -> Tree:
     scene: Tree = {
         "type": "scene",
         # Mitsuba counts segments, pbrt counts bounces.
-        "integrator": {"type": "volpath" if description["has_fog"] else "path", "max_depth": description["max_depth"] + 1},
+        "integrator": {
+            "type": "volpath" if description["has_fog"] else "path",
+            "max_depth": description["max_depth"] + 1,
+        },
         "sensor": {
             "type": "perspective",
             "fov": camera["fov_degrees"],

@@ -26,8 +26,12 @@ def error_curve(renderer: Renderer, scene: Path, reference: Array, settings: Set
 
 
 def seconds_to_reach(curve: Curve, error: float) -> float:
-    """Interpolates on logarithmic axes. Beyond the curve's ends, error is taken to fall as 1 / time."""
+    """Interpolates on logarithmic axes. Beyond the curve's ends, error is taken to fall as 1 / time.
+
+    An error is reached only if it holds: a short render that has met no firefly yet does not count.
+    """
     seconds, errors = np.log(np.array(curve[::-1])).T
+    errors = np.maximum.accumulate(errors)
     return float(np.exp(np.interp(np.log(error), errors, seconds + errors)) / error)
 
 
@@ -41,8 +45,9 @@ def run(settings: Settings) -> None:
         scene = write_scene(description, settings.work, settings.width)
         references = {each.name: converged_picture(each, scene, settings) for each in renderers}
         curves = {each.name: error_curve(each, scene, references[each.name], settings) for each in renderers}
-        # The middle of the final errors, so that the least is extrapolated.
-        target = float(np.median([curve[-1][1] for curve in curves.values()]))
+        # The middle of the final errors, so that the least is extrapolated; but Shoal is never credited with less than
+        # its first render's time, which holds its training.
+        target = min(float(np.median([curve[-1][1] for curve in curves.values()])), curves[settings.shoal.name][0][1])
         references[sharing.name] = references[settings.shoal.name]  # unshared, so that the blur counts as error
         curves[sharing.name] = error_curve(sharing, scene, references[sharing.name], settings)
         curves_by_scene[scene.stem] = curves

@@ -22,24 +22,26 @@ void photons_make_room(Photons *photons, int count, float on_surfaces, float in_
 }
 
 // The side falls with a power of the pass number at which bias and variance go to 0 equally fast. On surfaces and rays
-// the bias is blur, which goes as its square; in a medium it is the light lost at walls, which goes as the side itself.
-static KernelSize kernel_size(const Photons *photons, KernelSize first, uint32_t pass, int dimensions) {
+// the bias is blur, which goes as its square; in a medium it is largest beside walls, where it goes as the side itself.
+static KernelSize shrunk(KernelSize first, uint32_t pass, int dimensions) {
     float shrink = powf((float)pass + 1, dimensions == 2 ? -1.0f / 6 : -1.0f / 5);
-    float radius = photons->scene->settings.photon_radius;
-    if (radius > 0) { // all keep their proportions
-        float typical = first.scale + first.fixed / maxf(photons->typical_width, 1e-30f);
-        return (KernelSize){.fixed = SIDE_PER_RADIUS * radius * typical / SURFACE_WIDTHS * shrink};
-    }
     return (KernelSize){first.fixed * shrink, first.scale * shrink};
+}
+
+// A `radius` takes the place of the cones.
+static void size_kernels(Photons *photons, uint32_t pass) {
+    float given = SIDE_PER_RADIUS * photons->scene->settings.photon_radius / SURFACE_WIDTHS;
+    float typical = given > 0 ? given : photons->typical_width, of_cone = given > 0 ? 0 : 1;
+    photons->on_surface = shrunk((KernelSize){SURFACE_WIDTHS * given, SURFACE_WIDTHS * of_cone}, pass, 2);
+    photons->on_ray =
+        shrunk((KernelSize){RAY_TYPICAL_WIDTHS * typical + RAY_WIDTHS * given, RAY_WIDTHS * of_cone}, pass, 2);
+    float wide = given > 0 ? 0 : MEDIUM_DISTANCES * photons->typical_distance;
+    photons->in_medium = shrunk((KernelSize){wide + MEDIUM_WIDTHS * given, MEDIUM_WIDTHS * of_cone}, pass, 3);
 }
 
 bool photons_shoot(Photons *photons, uint32_t seed, uint32_t pass, Wave *const *waves, Halt halt, uint64_t *rays) {
     photons->seed = hash_pair(seed, pass);
-    photons->on_surface = kernel_size(photons, (KernelSize){0, SURFACE_WIDTHS}, pass, 2);
-    photons->on_ray =
-        kernel_size(photons, (KernelSize){RAY_TYPICAL_WIDTHS * photons->typical_width, RAY_WIDTHS}, pass, 2);
-    photons->in_medium =
-        kernel_size(photons, (KernelSize){MEDIUM_DISTANCES * photons->typical_distance, MEDIUM_WIDTHS}, pass, 3);
+    size_kernels(photons, pass);
     __typeof__(photons_trace) *trace = AT_CHOSEN_WIDTH(photons_trace);
     uint64_t traced = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : traced)
