@@ -2,7 +2,8 @@
 //
 // Paths start at the lights, and each non-delta vertex is joined to a pinhole camera. It has no MIS, photons or baked
 // sunlight, so it shares with the renderer only the scene, its materials and its shadow rays. It cannot see a light
-// itself, or anything in a mirror or through smooth glass, and knows no subsurface material or glowing medium.
+// itself, or anything in a mirror or through smooth glass, and knows no subsurface material, glowing medium, dispersion
+// or priority.
 #pragma once
 
 #include "integrators/path/tracer.h"
@@ -66,12 +67,17 @@ static inline bool emit(const LightTracer *tracer, LightPath *path) {
     }
     path->flux = light.radiance * (2 * 4 * PI * square(ball.radius) * cosine / light.pdf);
     path->throughput = vec3_splat(1);
-    path->medium = lights_medium(scene->lights, light.source);
+    path->medium = scene_medium(scene, lights_region(scene->lights, light.source));
     return cosine > 0 && (wants_lamp || !aggregate_is_under_field(&scene->aggregate, path->ray.origin));
 }
 
 static inline Vec3 pixel_direction(const Scene *scene, float x, float y) {
     return camera_ray(scene->camera, (Vec2){x, y}, (Vec2){0}, 0).ray.direction;
+}
+
+static inline const Medium *medium_beyond(const Scene *scene, const Surface *surface, Vec3 direction,
+                                          const Medium *current) {
+    return scene_medium(scene, scene_region_beyond(scene, surface, direction, medium_id(current), true));
 }
 
 // `intensity` is the fraction of the path's flux that goes to a unit of solid angle toward the eye.
@@ -115,7 +121,7 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
     seen.view = vec3_normalize(tracer->eye - surface->position);
     material_bsdf(material, &seen, rng_float(&path->rng), &bsdf);
     join_to_eye(tracer, path, surface_ray_to(surface, seen.view, vec3_length(tracer->eye - surface->position)),
-                scene_medium_beyond(tracer->scene, surface, seen.view, path->medium),
+                medium_beyond(tracer->scene, surface, seen.view, path->medium),
                 bsdf_eval(&bsdf, surface->view).value *
                     fabsf(vec3_dot(seen.view, normal) / vec3_dot(surface->view, normal)));
 
@@ -129,7 +135,7 @@ static inline bool scatter_on_surface(const LightTracer *tracer, LightPath *path
         sample.weight * fabsf(vec3_dot(surface->view, bsdf.frame.z) * vec3_dot(sample.direction, normal) /
                               (vec3_dot(surface->view, normal) * vec3_dot(sample.direction, bsdf.frame.z)));
     Vec3 side = surface_side(surface, sample.lobes & LOBE_TRANSMIT);
-    path->medium = scene_medium_beyond(tracer->scene, surface, side, path->medium);
+    path->medium = medium_beyond(tracer->scene, surface, side, path->medium);
     path->ray = surface_ray_from(surface, side, sample.direction);
     return vec3_dot(side, sample.direction) > 0;
 }
@@ -155,8 +161,8 @@ static inline void follow_light(const LightTracer *tracer, LightPath *path) {
             return;
         } else {
             aggregate_surface_on_ray(&scene->aggregate, &hit, &path->ray, &surface);
-            if (surface_is_interface(&surface, rng_float(&path->rng))) {
-                path->medium = scene_medium_beyond(scene, &surface, path->ray.direction, path->medium);
+            if (surface_is_passed(scene, &surface, medium_id(path->medium), rng_float(&path->rng), true)) {
+                path->medium = medium_beyond(scene, &surface, path->ray.direction, path->medium);
                 path->ray = surface_ray(&surface, path->ray.direction);
             } else if (depth++, !scatter_on_surface(tracer, path, &surface)) {
                 return;

@@ -3,16 +3,16 @@ file(GLOB_RECURSE kernel CONFIGURE_DEPENDS src/integrators/path/*.c src/lights/t
      src/materials/types/*.c src/media/phase_*.c)
 list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
-        camera/rays
-        geometry/height_field geometry/short_list geometry/surface geometry/trace
+        camera/lens_trace camera/rays
+        geometry/curve_surface geometry/height_field geometry/short_list geometry/surface geometry/trace
         integrators/photon/beam integrators/photon/guide_walk integrators/photon/merge
         integrators/photon/scatter integrators/photon/trace
         lights/area lights/choose lights/cone lights/emission lights/environment_look_up lights/lamps lights/refracted
         lights/resample lights/sea_bake lights/sea_look_up
         lights/sphere lights/tree_walk lights/triangle
-        materials/bsdf materials/normals materials/plugin_model materials/shade
+        materials/bsdf materials/normals materials/plugin_model materials/shade materials/tilt
         math/distribution_sample math/noise math/noise_reference math/noise_voronoi
-        media/density media/flight media/flight_varying media/transmittance
+        media/density media/flight media/flight_varying media/grid_look_up media/transmittance
         npr/smooth_rows
         shaderlang/eval shaderlang/ranges)
     list(APPEND kernel src/${name}.c)

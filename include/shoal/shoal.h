@@ -37,6 +37,7 @@ typedef struct ShoalLoadOptions {
     const char *const *games;          // Quake folders and archives, ending with NULL; later ones win
     const char *const *plugin_folders; // of material plugins, ending with NULL
     const char *const *allow;          // further folders that the scene and its styles may read, ending with NULL
+    bool stand_ins;                    // as with --stand-ins
 } ShoalLoadOptions;
 
 // Loads a scene file, a Quake map or model, or a mesh file.

@@ -35,7 +35,7 @@ static Vec2 spherical_point(Projection projection, Vec3 direction) {
     return (Vec2){turns - floorf(turns), acosf(clampf(direction[1], -1, 1)) / PI};
 }
 
-bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster) {
+static bool project_ideally(const Camera *camera, Vec3 point, Vec2 *raster) {
     const Optics *optics = &camera->optics;
     Vec3 local = transform_point(&camera->to_camera, point);
     Vec2 screen = {local[0], local[1]};
@@ -47,6 +47,22 @@ bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster) {
         in_front = true;
     }
     *raster = (Vec2){(screen.x - optics->corner.x) / optics->pixel.x, (screen.y - optics->corner.y) / optics->pixel.y};
+    return in_front;
+}
+
+// A real lens's distortion is undone step by step, for as long as the central ray gets through it.
+bool camera_project(const Camera *camera, Vec3 point, Vec2 *raster) {
+    enum { STEPS = 8 };
+    bool in_front = project_ideally(camera, point, raster);
+    Vec2 ideal = *raster, reached;
+    for (int step = 0; in_front && camera->optics.lens && step < STEPS; step++) {
+        CameraRay shot = camera_ray(camera, *raster, (Vec2){0}, 0);
+        if (shot.weight == 0 ||
+            !project_ideally(camera, ray_at(&shot.ray, vec3_length(point - shot.ray.origin)), &reached)) {
+            break;
+        }
+        *raster = (Vec2){raster->x + ideal.x - reached.x, raster->y + ideal.y - reached.y};
+    }
     return in_front;
 }
 

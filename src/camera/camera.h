@@ -8,6 +8,7 @@ typedef struct Camera Camera;
 typedef struct CameraRay {
     Ray ray;
     Float width, spread; // one pixel covers `width + spread * distance`
+    Float weight;        // 1, but for a real lens, which dims some rays and blocks others
 } CameraRay;
 
 // The view's camera and filter, for the frame at `time`.

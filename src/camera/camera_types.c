@@ -1,8 +1,6 @@
 // What a scene may say about its camera.
 #include "camera/optics.h"
 
-#define METRES_A_MILLIMETRE 1e-3f
-
 typedef struct CameraType {
     TypeInfo info;
     Optics (*optics)(const View *view);
@@ -52,21 +50,14 @@ static Optics spherical_optics(const View *view) {
     return optics;
 }
 
-// From the lens to the film, in millimetres. Nothing nearer than twice the focal length is brought into focus.
-static float film_distance(const View *view) {
-    float focus = params_float(&view->camera_params, "focusdistance") / METRES_A_MILLIMETRE;
-    return 1 / (1 / view->focal_length - 1 / maxf(focus, 2 * view->focal_length));
-}
-
 static Optics realistic_optics(const View *view) {
     float width = (float)view->width;
     float height = (float)view->height;
-    float pixel = params_float(&view->film_params, "diagonal") / hypotf(width, height) / film_distance(view);
+    float pixel = 2 * view->lens->film_radius / hypotf(width, height) / view->lens->image_distance;
     return (Optics){.projection = PROJECTION_PERSPECTIVE,
                     .corner = {-0.5f * width * pixel, 0.5f * height * pixel},
                     .pixel = {pixel, -pixel},
-                    .lens_radius = view->pupil_radius * METRES_A_MILLIMETRE,
-                    .focus_distance = params_float(&view->camera_params, "focusdistance")};
+                    .lens = view->lens};
 }
 
 // clang-format off
@@ -103,8 +94,8 @@ static const ParamSpec realistic_params[] = {
     {"lensfile", PARAM_STRING, NULL, "A table of the lens's surfaces, as pbrt reads it.", .required = true},
     {"aperturediameter", PARAM_FLOAT, "1", "Of the stop, in millimetres.", .min = 1e-6f, .max = 1e6f},
     {"focusdistance", PARAM_FLOAT, "10", "How far away things are sharp, in metres.", .min = 1e-6f, .max = 1e30f},
-    {"aperture", PARAM_STRING},
-    {"simpleweighting", PARAM_BOOL},
+    {"aperture", PARAM_STRING, NULL, "The stop's shape: `gaussian`, `square`, `pentagon`, `star`, or an image file."},
+    {"simpleweighting", PARAM_BOOL, "false", "Keep the image about as bright as a pinhole's; true in a pbrt-v3 scene."},
     {"dispersionfactor", PARAM_FLOAT},
     {0},
 };
@@ -129,8 +120,7 @@ static const CameraType camera_environment = {
     {"environment", "pbrt-v3's name for an equirectangular `spherical` camera.", environment_params},
     environment_optics};
 static const CameraType camera_realistic = {
-    {"realistic",
-     "A thin lens with the focal length, aperture and brightness of a real one, without its distortion or vignetting.",
+    {"realistic", "Traces rays through a real lens, with its distortion, vignetting and bokeh. The scene is in metres.",
      realistic_params},
     realistic_optics};
 
@@ -154,7 +144,8 @@ bool view_set_camera(View *view, Load *load, const char *type, Params *params, M
     if (!found || !check_window(params, load->diag)) {
         return false;
     }
-    if (found == &camera_realistic.info && !lens_read(view, load, params)) {
+    view->lens = found == &camera_realistic.info ? lens_create(view, load, params) : NULL;
+    if (found == &camera_realistic.info && !view->lens) {
         return false;
     }
     view->camera_type = found;
@@ -179,13 +170,10 @@ bool view_is_right_handed(const View *view) {
     return (transform_determinant(&to_world) < 0) != screen_mirrors;
 }
 
-float view_camera_gain(const View *view) {
+float view_camera_gain(const View *view, bool counts_time) {
     const Params *params = &view->camera_params;
     float seconds = fabsf(params_float(params, "shutterclose") - params_float(params, "shutteropen"));
-    float gain =
-        seconds > 0 && !view->is_animated ? seconds : 1; // an instant freezes motion, and is not meant to be black
-    if (view->camera_type == &camera_realistic.info) {
-        gain *= PI * square(view->pupil_radius / film_distance(view)); // the pupil's solid angle, from the film
-    }
-    return gain;
+    // An instant freezes motion, and is not meant to be black.
+    float gain = counts_time && seconds > 0 && !view->is_animated ? seconds : 1;
+    return view->lens ? gain * view->lens->gain : gain;
 }

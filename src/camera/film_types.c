@@ -87,9 +87,7 @@ Look view_look(const View *view) {
 Transform view_sensor(const View *view) {
     const Params *params = &view->film_params;
     float gain = params_float(params, "scale") * params_float(params, "iso") / 100;
-    if (view->film_type != &film_image) {
-        gain *= view_camera_gain(view);
-    }
+    gain *= view_camera_gain(view, view->film_type != &film_image);
     float kelvin = params_float(params, "whitebalance");
     if (kelvin == 0 && strcmp(params_string(params, "sensor"), "cie1931") != 0) {
         kelvin = DAYLIGHT_KELVIN;

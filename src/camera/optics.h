@@ -1,7 +1,7 @@
 // camera/optics.h: a camera's type and parameters, boiled down to numbers. Private to this folder.
 #pragma once
 
-#include "camera/view.h"
+#include "camera/lens.h"
 
 typedef enum Projection {
     PROJECTION_PERSPECTIVE,
@@ -16,10 +16,8 @@ typedef struct Optics {
     Projection projection;
     Vec2 corner, pixel;
     float lens_radius, focus_distance;
-    float port; // how far along its direction a ray starts
+    const Lens *lens; // or NULL. The rest then describes the pinhole that is most like it
+    float port;       // how far along its direction a ray starts
 } Optics;
 
 Optics view_optics(const View *view);
-
-// Sets the view's focal length and pupil radius from the lens file that `params` name, or reports and returns false.
-MUST_USE bool lens_read(View *view, Load *load, const Params *params);

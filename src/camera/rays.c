@@ -48,11 +48,19 @@ CameraRay camera_ray(const Camera *camera, Float2 raster, Float2 lens, Float shu
         origin = add3(origin, shift);
         direction = madd3(shift, -1 / optics->focus_distance, direction);
     }
+    Float weight = splat(1);
+    if (optics->lens) { // a blocked ray keeps the pinhole's direction
+        const float metres = 1e-3f, to_film = -optics->lens->image_distance;
+        Ray through;
+        weight = lens_sample(optics->lens, (Float2){screen.x * to_film, screen.y * to_film}, lens, &through);
+        origin = select3(weight > 0, mul3(through.origin, metres), origin);
+        direction = select3(weight > 0, through.direction, direction);
+    }
     Affine pose = camera->moves ? pose_at(camera, shutter) : affine_of(&camera->poses[0]);
     direction = normalize3(move_vector(&pose, direction));
     Ray ray = endless_ray(madd3(direction, optics->port, move_point(&pose, origin)), direction,
                           camera->open_time + shutter * camera->open_seconds);
-    return (CameraRay){ray, splat(camera->width + camera->spread * optics->port), splat(camera->spread)};
+    return (CameraRay){ray, splat(camera->width + camera->spread * optics->port), splat(camera->spread), weight};
 }
 
 static ALWAYS_INLINE Float sample_axis(const FilterAxis *axis, Float u, Float *weight) {

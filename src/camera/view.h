@@ -8,6 +8,8 @@
 
 extern const Registry camera_registry, film_registry, filter_registry;
 
+typedef struct Lens Lens;
+
 typedef struct View {
     int width, height;
     float crop[4];          // x0, y0, x1, y1 as fractions of the picture
@@ -17,7 +19,7 @@ typedef struct View {
     bool is_animated;                  // see `view_for_animation`
     float shutter_open, shutter_close; // seconds after the frame's time
     const TypeInfo *camera_type, *film_type, *filter_type;
-    float focal_length, pupil_radius;                 // of a "realistic" camera's lens, in millimetres
+    const Lens *lens;                                 // of a "realistic" camera; else NULL
     Params camera_params, film_params, filter_params; // bound
 } View;
 
@@ -54,4 +56,4 @@ Look view_look(const View *view);
 Transform view_sensor(const View *view);
 
 // What the camera adds to `view_sensor`.
-float view_camera_gain(const View *view);
+float view_camera_gain(const View *view, bool counts_time);

@@ -9,6 +9,7 @@
 enum { MOST_THREADS = 1024 };
 
 const Option input_options[] = {
+    {"--stand-ins", OPTION_FLAG, NULL, "Draw something else for what Shoal cannot draw, which is otherwise an error."},
     {"--dialect", OPTION_TEXT, "v3|v4", "Read a scene as this version of pbrt's, instead of guessing.",
      .choices = "v3 v4"},
     {"--strict", OPTION_FLAG, NULL, "Treat warnings as errors."},
@@ -35,8 +36,8 @@ const Option trace_options[] = {
      .max = LIMIT_IMAGE_SIDE},
     {"--max-depth", OPTION_INTEGER, "N",
      "The most scattering events along a path; by default, the scene's or no limit.", .max = LIMIT_PATH_DEPTH},
-    {"--integrator", OPTION_TEXT, "NAME", "\"photon\", with caustic photons, or \"path\", without.",
-     .choices = "photon path volpath sppm bdpt mlt"},
+    {"--integrator", OPTION_TEXT, "NAME", "\"photon\", with caustic photons; \"path\", without; or one of pbrt's.",
+     .choices = "photon path volpath sppm bdpt mlt simplepath randomwalk directlighting whitted ambientocclusion"},
     {"--share", OPTION_TEXT, "none|media|all",
      "Where a path-space filter averages indirect light: less noise, some blur.", .choices = FILTER_CHOICES},
     {"--seed", OPTION_INTEGER, "N", "The same seed and --spp give the same pixels.", .max = UINT32_MAX},
@@ -90,6 +91,7 @@ JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
                           .input = input_options_from(arguments, arena),
                           .integrator = arguments_text(arguments, "--integrator"),
                           .transport = transport_from(arguments, arena),
+                          .allows_stand_ins = arguments_has(arguments, "--stand-ins"),
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);

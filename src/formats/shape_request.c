@@ -20,6 +20,7 @@ static bool read_shared_params(ShapeRequest *request) {
     Load *load = builder_load(request->builder);
     ShapeSetup *setup = &request->setup;
     if (!graph_from_param(load, request->params, "alpha", PARAM_FLOAT_TEXTURE, &setup->alpha) ||
+        !graph_from_param(load, request->params, "shadowalpha", PARAM_FLOAT_TEXTURE, &setup->shadow_alpha) ||
         !graph_from_param(load, request->params, "deform", PARAM_COLOR_TEXTURE, &setup->deform)) {
         return false;
     }
@@ -27,25 +28,40 @@ static bool read_shared_params(ShapeRequest *request) {
     if (setup->alpha != NO_NODE && graph_constant(load->graph, setup->alpha, &alpha) && alpha[0] >= 1) {
         setup->alpha = NO_NODE;
     }
+    // Leaves repeat their `alpha` in it.
+    if (setup->shadow_alpha == setup->alpha ||
+        (setup->shadow_alpha != NO_NODE && graph_constant(load->graph, setup->shadow_alpha, &alpha) && alpha[0] >= 1)) {
+        setup->shadow_alpha = NO_NODE;
+    }
     return true;
 }
 
 static bool look_alike(const ShapeSetup *a, const ShapeSetup *b) {
     return a->material == b->material && a->emitter == b->emitter && a->inside == b->inside &&
-           a->outside == b->outside && a->alpha == b->alpha && a->deform == b->deform && a->reversed == b->reversed &&
-           mask_all(a->anchor == b->anchor) && a->to_world.keys == b->to_world.keys &&
-           transform_equal(&a->to_world.still, &b->to_world.still);
+           a->outside == b->outside && a->alpha == b->alpha && a->shadow_alpha == b->shadow_alpha &&
+           a->deform == b->deform && a->reversed == b->reversed && mask_all(a->anchor == b->anchor) &&
+           a->to_world.keys == b->to_world.keys && transform_equal(&a->to_world.still, &b->to_world.still);
 }
 
 static void join_crowd(const Mesh *mesh, ShapeRequest *request) {
     Arena *arena = builder_load(request->builder)->arena;
     ShapeCrowd *crowd = request->crowd;
     if (!look_alike(&crowd->setup, &request->setup) || !growing_mesh_append(&crowd->growing, mesh, arena)) {
-        *crowd = (ShapeCrowd){growing_mesh_start(mesh, arena), request->setup};
+        *crowd = (ShapeCrowd){growing_mesh_start(mesh, arena), .setup = request->setup};
         builder_add_mesh(request->builder, crowd->growing.mesh, &request->setup);
     }
 }
 
+static void add_curves(const Curves *curves, ShapeRequest *request) {
+    Arena *arena = builder_load(request->builder)->arena;
+    ShapeCrowd alone = {0}, *crowd = request->crowd ? request->crowd : &alone;
+    if (!look_alike(&crowd->setup, &request->setup) || !growing_curves_append(&crowd->curves, curves, arena)) {
+        *crowd = (ShapeCrowd){.curves = growing_curves_start(curves, arena), request->setup};
+        builder_add_curves(request->builder, crowd->curves.curves, &request->setup);
+    }
+}
+
+// Only a mesh can be deformed, or sampled as a light.
 static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
     const Load *load = builder_load(request->builder);
     bool joins = type->comes_in_crowds && request->crowd;
@@ -55,6 +71,15 @@ static bool add_mesh(const ShapeType *type, ShapeRequest *request) {
         .scratch = request->scratch,
         .diag = load->diag,
     };
+    Curves curves = {0};
+    if (type->make_curves && !request->setup.emitter && request->setup.deform == NO_NODE &&
+        !type->make_curves(&wanted, &curves)) {
+        return false;
+    }
+    if (curves.span_count > 0) {
+        add_curves(&curves, request);
+        return true;
+    }
     Mesh *mesh = type->make_mesh(&wanted);
     if (!mesh || mesh->triangle_count == 0) {
         return mesh != NULL;

@@ -15,9 +15,10 @@ typedef struct ShapeJob {
 } ShapeJob;
 typedef ARRAY(ShapeJob) ShapeJobs;
 
-// The mesh that the latest shapes of a crowd have joined. Zero it whenever an object begins or ends.
+// The mesh or curves that the latest shapes of a crowd have joined. Zero it whenever an object begins or ends.
 typedef struct ShapeCrowd {
     GrowingMesh growing;
+    GrowingCurves curves;
     ShapeSetup setup;
 } ShapeCrowd;
 
@@ -44,7 +45,8 @@ typedef struct FileShapeType {
     bool (*add)(ShapeRequest *request); // reports its own failure
 } FileShapeType;
 
-// Binds the parameters, reads "alpha" and "deform" into the setup, and adds the shape; or reports and returns false.
+// Binds the parameters, reads those that all shapes take into the setup, and adds the shape; or reports and returns
+// false.
 MUST_USE bool shape_add(const char *type, ShapeRequest *request);
 
 // Runs the jobs on OpenMP's threads.

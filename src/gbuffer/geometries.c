@@ -12,6 +12,9 @@ static Bounds geometry_bounds(const Geometry *geometry) {
     if (geometry->kind == GEOMETRY_MESH) {
         return mesh_bounds(geometry->mesh);
     }
+    if (geometry->kind == GEOMETRY_CURVES) {
+        return curves_bounds(geometry->curves);
+    }
     if (geometry->kind == GEOMETRY_SPHERE) {
         return transform_bounds(&geometry->to_object,
                                 (Bounds){vec3_splat(-geometry->radius), vec3_splat(geometry->radius)});

@@ -48,7 +48,7 @@ typedef struct Walk {
     const Scene *scene;
     CameraRay camera;
     Ray ray;
-    const Medium *medium;
+    int32_t region;
     Vec3 throughput;
     float depth;
     bool with_haze;
@@ -62,15 +62,16 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
         aggregate_surface_on_ray(aggregate, hit, &walk->ray, surface);
         walk->depth += hit->distance;
         surface->footprint = walk->camera.width + walk->camera.spread * walk->depth;
-        if (walk->medium && walk->with_haze) {
+        if (walk->region > 0 && walk->with_haze) {
             walk->ray.length = hit->distance;
-            walk->throughput *= medium_transmittance(walk->medium, &walk->ray, rng_bits(&walk->rng), true);
+            walk->throughput *=
+                medium_transmittance(walk->scene->media[walk->region], &walk->ray, rng_bits(&walk->rng), true);
         }
         const Material *material = appearance_of(surface->geometry)->material;
-        if (!surface_is_interface(surface, rng_float(&walk->rng))) {
+        if (!surface_is_passed(walk->scene, surface, walk->region, rng_float(&walk->rng), true)) {
             return !material->group || strcmp(material->group, "sky") != 0;
         }
-        walk->medium = scene_medium_beyond(walk->scene, surface, walk->ray.direction, walk->medium);
+        walk->region = scene_region_beyond(walk->scene, surface, walk->ray.direction, walk->region, true);
         walk->ray = surface_ray(surface, walk->ray.direction);
     }
     return false;
@@ -88,7 +89,7 @@ void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *
         .rng = rng_seeded(hash_vec3(vec3(in_picture.x, in_picture.y, 0)), 0),
     };
     walk.ray = walk.camera.ray;
-    walk.medium = scene_camera_medium(scene, &walk.ray);
+    walk.region = scene_camera_region(scene, &walk.ray);
     probe->raster = raster;
     probe->count = 0;
     while (true) {
@@ -114,7 +115,7 @@ void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *
         stop->transmitted = lobe.lobes & LOBE_TRANSMIT;
         walk.throughput *= lobe.weight;
         if (stop->transmitted) {
-            walk.medium = scene_medium_beyond(scene, &surface, lobe.direction, walk.medium);
+            walk.region = scene_region_beyond(scene, &surface, lobe.direction, walk.region, true);
         }
         walk.ray = surface_ray(&surface, lobe.direction);
     }

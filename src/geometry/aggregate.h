@@ -4,21 +4,23 @@
 // world. Instance 0 is the world itself: its transform is the identity. Once built, safe from any thread.
 #pragma once
 
+#include "geometry/curves.h"
 #include "geometry/height_field.h"
 #include "geometry/mesh.h"
 #include "geometry/surface.h"
 #include "math/transform64.h"
 
-typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_SPHERE, GEOMETRY_HEIGHT_FIELD } GeometryKind;
+typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_SPHERE, GEOMETRY_HEIGHT_FIELD, GEOMETRY_CURVES } GeometryKind;
 
 typedef struct Geometry {
     GeometryKind kind;
-    bool flipped;      // the outside is opposite to the shape's own normal
-    bool needs_detail; // see Surface
-    bool has_cutouts;  // hits are put to the aggregate's `is_solid`; on a height field, by whoever traces
-    bool is_invisible; // its alpha is 0 everywhere: no ray hits it, but it may still shine
-    const Mesh *mesh;  // already in the object's space
-    const void *user;  // for the folders above: see lights/appearance.h
+    bool flipped;         // the outside is opposite to the shape's own normal
+    bool needs_detail;    // see Surface
+    bool has_cutouts;     // hits are put to the aggregate's `is_solid`; on a height field, by whoever traces
+    bool is_invisible;    // its alpha is 0 everywhere: no ray hits it, but it may still shine
+    const Mesh *mesh;     // already in the object's space
+    const Curves *curves; // likewise
+    const void *user;     // for the folders above: see lights/appearance.h
     const HeightField *field;
     uint32_t id; // counts through the scene's geometries
     // Those of one group can be shaded side by side: they differ only in their form and place, and not in which arrays
@@ -30,6 +32,11 @@ typedef struct Geometry {
     // Points of a sphere are measured from `pole_position`, which is its centre moved by `pole` times its radius.
     Vec3 pole, pole_position;
 } Geometry;
+
+// Triangles, or spans of curves; 1 for anything else.
+static inline uint32_t geometry_primitive_count(const Geometry *geometry) {
+    return geometry->mesh ? geometry->mesh->triangle_count : geometry->curves ? geometry->curves->span_count : 1;
+}
 
 typedef struct Object {
     Geometry *geometries;
@@ -51,7 +58,8 @@ float instance_reach(const Instance *instance);
 // Where rays met a surface.
 typedef struct STORED_IN_ROWS Hit {
     Float distance; // INFINITY for a miss
-    Float u, v; // on a triangle, the weights of corners 1 and 2; see `hit_set_sphere_direction`; on a field, x and z
+    Float u, v; // on a triangle, the weights of corners 1 and 2; see `hit_set_sphere_direction`; on a field, x and z;
+                // on a curve, along its span and, from -1 to 1, across
     Bits instance, geometry, primitive; // `geometry` counts within the instance's object
 } Hit;
 

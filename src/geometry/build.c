@@ -4,7 +4,8 @@
 #include <omp.h>
 #include <stdio.h>
 
-enum { COMPACT_ABOVE_TRIANGLES = 4000000 }; // Embree then reads vertices from our buffers and keeps no copy
+// Past these, Embree reads points from our buffers and keeps no copy.
+enum { COMPACT_ABOVE_TRIANGLES = 4000000, COMPACT_ABOVE_SPANS = 1 << 16 };
 
 void geometry_prepare_thread(void) {
 #ifdef __SSE2__
@@ -26,6 +27,14 @@ static void attach(RTCScene scene, RTCGeometry shape, uint32_t id) {
     rtcReleaseGeometry(shape);
 }
 
+static RTCGeometry with_cutouts(RTCGeometry shape, const Geometry *geometry) {
+    if (geometry->has_cutouts) {
+        rtcSetGeometryIntersectFilterFunction(shape, embree_filter_cutouts);
+        rtcSetGeometryOccludedFilterFunction(shape, embree_filter_cutouts);
+    }
+    return shape;
+}
+
 static RTCGeometry mesh_shape(RTCDevice device, const Geometry *geometry) {
     const Mesh *mesh = geometry->mesh;
     RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
@@ -33,11 +42,18 @@ static RTCGeometry mesh_shape(RTCDevice device, const Geometry *geometry) {
                                3 * sizeof(float), mesh->vertex_count);
     rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
                                3 * sizeof(uint32_t), mesh->triangle_count);
-    if (geometry->has_cutouts) {
-        rtcSetGeometryIntersectFilterFunction(shape, embree_filter_cutouts);
-        rtcSetGeometryOccludedFilterFunction(shape, embree_filter_cutouts);
-    }
-    return shape;
+    return with_cutouts(shape, geometry);
+}
+
+static RTCGeometry curves_shape(RTCDevice device, const Geometry *geometry) {
+    const Curves *curves = geometry->curves;
+    RTCGeometry shape = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_FLAT_BEZIER_CURVE);
+    rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, curves->points, 0, sizeof(Vec4),
+                               curves->point_count);
+    rtcSetSharedGeometryBuffer(shape, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, curves->starts, 0, sizeof(uint32_t),
+                               curves->span_count);
+    rtcSetGeometryTessellationRate(shape, (float)curves->steps);
+    return with_cutouts(shape, geometry);
 }
 
 static RTCGeometry sphere_shape(RTCDevice device, Geometry *geometry) {
@@ -74,7 +90,7 @@ static RTCScene object_scene(RTCDevice device, const Object *object, bool takes_
         memory_exhausted();
     }
     arena_defer(arena, release_scene, scene);
-    size_t triangles = 0;
+    size_t triangles = 0, spans = 0;
     for (uint32_t i = 0; i < object->geometry_count; i++) {
         Geometry *geometry = &object->geometries[i];
         if (geometry->is_invisible) {
@@ -85,12 +101,16 @@ static RTCScene object_scene(RTCDevice device, const Object *object, bool takes_
         } else if (geometry->kind == GEOMETRY_MESH && geometry->mesh->triangle_count > 0) {
             attach(scene, mesh_shape(device, geometry), i);
             triangles += geometry->mesh->triangle_count;
+        } else if (geometry->kind == GEOMETRY_CURVES) {
+            attach(scene, curves_shape(device, geometry), i);
+            spans += geometry->curves->span_count;
         }
     }
 
     // Without the robust flag, rays slip through the edges that triangles share. With it, Embree has one quality of
     // tree.
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | (triangles > COMPACT_ABOVE_TRIANGLES ? RTC_SCENE_FLAG_COMPACT : 0));
+    bool is_compact = triangles > COMPACT_ABOVE_TRIANGLES || spans > COMPACT_ABOVE_SPANS;
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | (is_compact ? RTC_SCENE_FLAG_COMPACT : 0));
     return scene;
 }
 

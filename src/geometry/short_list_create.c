@@ -65,7 +65,8 @@ const ShortList *short_list_create(const Aggregate *aggregate, bool has_loose_sp
             smallest = minf(smallest, geometry->radius * vec3_length(geometry->to_object.x));
             continue;
         }
-        if (geometry->has_cutouts || geometry->mesh->triangle_count > (uint32_t)(MOST_LISTED - list->count)) {
+        if (geometry->curves || geometry->has_cutouts ||
+            geometry->mesh->triangle_count > (uint32_t)(MOST_LISTED - list->count)) {
             return NULL;
         }
         for (uint32_t k = 0; k < geometry->mesh->triangle_count; k++) {

@@ -1,6 +1,7 @@
 // Turns hits into points on a surface.
 #include "geometry/aggregate.h"
 
+#include "geometry/curve_surface.h"
 #include "math/frame.h"
 #include "math/stream.h"
 
@@ -166,9 +167,9 @@ static void describe(const Aggregate *aggregate, const Hit *hit, Float3 directio
                      Surface *surface) {
     hit_geometries(aggregate, hit, &LANE(surface->geometry, 0));
     const Geometry *geometry = surface_geometry(surface);
-    bool detail = always_detail || geometry->needs_detail;
+    bool detail = always_detail || geometry->needs_detail || geometry->curves;
     surface->view = negate3(direction);
-    surface->footprint = splat(0);
+    surface->footprint = surface->spectral_shift = surface->outer_index = splat(0);
     surface->time = time;
     surface->instance = hit->instance;
     surface->primitive = hit->primitive;
@@ -176,11 +177,16 @@ static void describe(const Aggregate *aggregate, const Hit *hit, Float3 directio
         on_triangle(hit, detail, surface);
     } else if (geometry->kind == GEOMETRY_SPHERE) {
         on_sphere(hit, detail, surface);
+    } else if (geometry->kind == GEOMETRY_CURVES) {
+        curve_find_axis(hit, surface);
     } else {
         on_field(geometry, hit, detail, surface);
     }
     if (vany(hit->instance != 0)) {
         place_in_world(aggregate, detail, surface);
+    }
+    if (geometry->curves) {
+        curve_face_view(aggregate, hit, surface);
     }
     if (geometry->flipped) {
         surface->geom_normal = negate3(surface->geom_normal);
@@ -204,6 +210,9 @@ void aggregate_surface_detail(const Aggregate *aggregate, const Hit *hit, Float3
 void aggregate_surface_on_ray(const Aggregate *aggregate, const Hit *hit, const Ray *ray, Surface *surface) {
     const float coarse = 1e-4f; // an offset, as a fraction of the ray's own numbers
     describe(aggregate, hit, ray->direction, ray->time, false, surface);
+    if (surface_geometry(surface)->curves) { // Embree's straight pieces may lie further from the curve than it is wide
+        surface->position = ray_at(ray, hit->distance);
+    }
     Float magnitude = largest3(abs3(ray->origin)) + hit->distance;
     Mask is_vast = surface->offset >= coarse * magnitude;
     if (!vany(is_vast) || surface_geometry(surface)->kind != GEOMETRY_MESH) {

@@ -19,6 +19,11 @@ typedef struct Surface {
     Float2 uv;
     Float instance_random; // in [0, 1), the same all over one instance or shape
 
+    // For the index of a material that disperses light, and of a solid. Whoever traces sets them; 0 stands for white
+    // light, and for vacuum.
+    Float spectral_shift; // see math/wavelengths.h
+    Float outer_index;
+
     Float footprint; // the width of the ray's cone here, at right angles to the ray; 0 for a point sample
     Float time;      // seconds
     Float offset;    // how far along `geom_normal` a new ray must start to clear the surface

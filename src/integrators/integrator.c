@@ -56,6 +56,7 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     integrator->branches = 1;
     integrator->buffer = pass_buffer_create(scene->camera, film, arena);
     sample_plan_init(&integrator->plan, settings->seed);
+    integrator->plan.first_set = settings->is_unstratified ? SAMPLER_SETS : 0;
     tile_plan_init(&integrator->tile_plan);
     Vec2 middle = {0.5f * (float)film->full_width, 0.5f * (float)film->full_height};
     integrator->spread = camera_ray(scene->camera, middle, (Vec2){0}, 0).spread;

@@ -10,7 +10,7 @@ static float test_visibility(const void *scene, const LitPoint *point, Vec3 dire
     Vec3 lift = vec3_facing(vertex->lift, direction);
     Shadow shadow = {{vertex->position + lift, direction, distance - 2 * vec3_length(lift),
                       ((const Scene *)scene)->aggregate.shutter_open},
-                     vertex->medium,
+                     vertex->region,
                      .sees_ocean = true};
     return vec3_mean(shadow_visibility(scene, &shadow, &(Stream){seed}, true, &(uint64_t){0}));
 }

@@ -11,7 +11,13 @@ typedef struct Appearance {
     const Material *material;
     const Emitter *emitter; // or NULL
     const Medium *inside, *outside;
-    const Shader *alpha; // or NULL
+    const Shader *alpha;        // or NULL
+    const Shader *shadow_alpha; // the probability that a shadow ray stops too; or NULL
+
+    // See scene/regions.h.
+    int boundary;       // 0 unless the scene has regions, and they differ on the two sides
+    bool may_be_absent; // inside a higher solid
+    bool holds_medium;  // of its own, which `inside` then does not name
 } Appearance;
 
 static inline const Appearance *appearance_of(const Geometry *geometry) {

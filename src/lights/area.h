@@ -21,14 +21,14 @@ typedef struct AreaLight {
     int32_t traits; // AreaTraits
     uint32_t instance, geometry_index, primitive;
     const Geometry *geometry;
-    const Medium *medium; // about it, unless it lies between two
+    int32_t regions[2]; // in front of it, and behind
 } AreaLight;
 
 static inline uint32_t area_count(const Geometry *geometry) {
-    if (!appearance_of(geometry)->emitter || geometry->kind == GEOMETRY_HEIGHT_FIELD) {
+    if (!appearance_of(geometry)->emitter || geometry->kind == GEOMETRY_HEIGHT_FIELD || geometry->curves) {
         return 0;
     }
-    return geometry->kind == GEOMETRY_MESH ? geometry->mesh->triangle_count : 1;
+    return geometry_primitive_count(geometry);
 }
 
 // Fills `area_count` lights and their bounds.

@@ -22,7 +22,11 @@ typedef struct Bulb {
     {.name = "core", .kind = PARAM_FLOAT, .fallback = "0", .max = INFINITY, \
      .doc = "Light falls off as 1 / (distance^2 + core^2), which takes the glare off nearby walls."}, \
     {.name = "range", .kind = PARAM_FLOAT, .fallback = "0", .max = INFINITY, \
-     .doc = "If positive, the distance at which the light has faded smoothly to nothing."}
+     .doc = "If positive, the distance at which the light has faded smoothly to nothing."}, \
+    {.name = "ies", .kind = PARAM_STRING, \
+     .doc = "An IES file of intensities by direction. Its nadir is a spot's aim, or else -y; its 0 degrees is +x."}, \
+    {.name = "iesunits", .kind = PARAM_STRING, .fallback = "peak", .choices = "peak candela", \
+     .doc = "What multiplies `I`: the file's values over their peak, or over 1000 candelas."}
 // clang-format on
 
 // `solid_angle` is what the light spreads over, for its `power`.

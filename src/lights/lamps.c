@@ -1,5 +1,6 @@
 // Points on lamps, and how their light falls off.
 #include "lights/light_set.h"
+#include "lights/profile.h"
 #include "math/warp.h"
 
 Float lamps_falloff(const LightSet *set, Int index, Float3 position) {
@@ -22,10 +23,13 @@ LightSample lamps_sample(const LightSet *set, Int index, Float3 position, Float2
     Float distance = length3(offset);
     LightSample sample = {mul3(offset, 1 / distance), GATHER3(i, &lamps[i]->bulb.intensity),
                           distance * (1 - LAMP_SHORTFALL), vselect(distance > 0, 1, 0), .is_delta = ALL_LANES};
-    Mask has_pattern = set->has_patterns ? active & GATHER_MASK(i, lamps[i]->type->pattern != NULL) : NO_LANES;
+    Mask has_pattern =
+        set->has_patterns ? active & GATHER_MASK(i, lamps[i]->type->pattern || lamps[i]->profile) : NO_LANES;
     FOR_DISTINCT (each, index, has_pattern) {
         const Light *lamp = set->lamps[each.value];
-        Float3 pattern = light_types[lamp->kind]->pattern(lamp, negate3(sample.direction));
+        Float3 outward = negate3(sample.direction);
+        Float3 pattern = lamp->type->pattern ? light_types[lamp->kind]->pattern(lamp, outward) : splat3(1.0f);
+        pattern = lamp->profile ? mul3(pattern, profile_at(lamp->profile, outward)) : pattern;
         sample.radiance = select3(each.lanes, mul3(sample.radiance, pattern), sample.radiance);
     }
     return sample;

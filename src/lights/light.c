@@ -1,5 +1,6 @@
 // lights/light.c: the registry of lights, and what their constructors share.
 #include "lights/light_type.h"
+#include "lights/profile.h"
 
 #define LIST(name) &light_##name.info,
 
@@ -24,13 +25,17 @@ const Registry light_registry = {
 Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world, const Medium *medium) {
     const LightType *found = registry_bind(&light_registry, type, params, load->arena, load->diag);
     Light *light = found ? found->create(load, params, to_world) : NULL;
-    if (light) {
-        light->type = found;
-        light->kind = registry_place(&light_registry, &found->info);
-        light->medium = medium;
-        light->importance = params_float(params, "importance");
+    for (Light *each = light; each; each = each->companion) {
+        each->type = each->type ? each->type : found;
+        each->kind = registry_place(&light_registry, &each->type->info);
+        each->medium = medium;
+        each->importance = params_float(params, "importance");
     }
-    return light;
+    return light && profile_attach(light, load, params, to_world) ? light : NULL;
+}
+
+Light *light_companion(const Light *light) {
+    return light->companion;
 }
 
 bool light_invert(Load *load, const Params *params, const Transform *to_world, Transform *to_light) {

@@ -24,20 +24,22 @@ MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_si
 
 MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided);
 
+Light *light_companion(const Light *light);     // such as the sun of a sky; or NULL
 const Medium *light_medium(const Light *light); // as it was stated
 bool emitter_needs_detail(const Emitter *emitter);
 bool emitter_states_power(const Emitter *emitter);
 
-// Says which medium a point is in, for the lamps that state none.
-typedef struct MediumFinder {
-    const Medium *(*at)(const void *scene, Vec3 position); // or NULL, to leave them in vacuum
+// Says which region a light is in; see scene/regions.h. `stated` may be NULL, and so may `on`, the shape that glows.
+typedef struct RegionFinder {
+    int32_t (*at)(const void *scene, const Medium *stated, Vec3 position,
+                  const Geometry *on); // or NULL, for the stated medium
     const void *scene;
-} MediumFinder;
+} RegionFinder;
 
 // Gathers `lights` and every glowing geometry of every instance, in `arena`. Called for each frame, after the images
 // load.
 MUST_USE const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate,
-                                      MediumFinder finder, Arena *arena);
+                                      RegionFinder finder, Arena *arena);
 
 // Points that may be lit.
 typedef struct SampleContext {
@@ -107,7 +109,7 @@ Mask lights_resample(const LightSet *lights, const SampleContext *context, const
                      Mask active, LightSample *sample, Float *hit_pdf) PER_WIDTH(lights_resample);
 
 // In which a sample's light sets out.
-const Medium *lights_medium(const LightSet *lights, int32_t source);
+int32_t lights_region(const LightSet *lights, int32_t source);
 
 // Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False where there are
 // none.
@@ -152,8 +154,9 @@ Vec3 lights_refracted_direction(const LightSet *lights);
 // For the lanes of a context that `gets_refracted`. On a surface, the x and y of `u` choose a point of the sun's disc,
 // and the caustic pattern may lack what is finer than `footprint`. In a medium that is NULL, and the pattern is coarse.
 // It fades to its mean where the light will be spread, on its way to the camera, over a `blur` as wide as the waves.
+// Unless the path has a `spectral_shift`, the z of `u` chooses a wavelength for each channel.
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
-                                        const Float *footprint, Float blur, Float4 u, Mask active)
+                                        const Float *footprint, Float blur, Float spectral_shift, Float4 u, Mask active)
     PER_WIDTH(lights_sample_refracted);
 
 // Chooses a `distance` along a ray in `medium` at which to scatter this light, and divides the sample by its density.

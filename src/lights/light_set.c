@@ -31,11 +31,11 @@ static uint32_t number_areas(LightSet *set, Arena *arena) {
     return (uint32_t)total;
 }
 
-static const Medium *medium_of(const Medium *stated, MediumFinder finder, Bounds bounds) {
-    return stated || !finder.at ? stated : finder.at(finder.scene, 0.5f * (bounds.low + bounds.high));
+static int32_t region_of(const Medium *stated, RegionFinder finder, Bounds bounds, const Geometry *on) {
+    return finder.at ? finder.at(finder.scene, stated, 0.5f * (bounds.low + bounds.high), on) : medium_id(stated);
 }
 
-static void create_areas(LightSet *set, MediumFinder finder, LightBounds *all_bounds) {
+static void create_areas(LightSet *set, RegionFinder finder, LightBounds *all_bounds) {
     const Aggregate *aggregate = &set->aggregate;
     for (uint32_t instance = 0; instance < aggregate->instance_count; instance++) {
         uint32_t object = aggregate->instances[instance].object;
@@ -46,10 +46,14 @@ static void create_areas(LightSet *set, MediumFinder finder, LightBounds *all_bo
             uint32_t first = set->instance_starts[instance] + starts[geometry];
             if (starts[geometry + 1] > starts[geometry]) {
                 area_create(aggregate, instance, geometry, set->areas + first, all_bounds + first);
-                const Medium *medium =
-                    medium_of(appearance_of(set->areas[first].geometry)->outside, finder, all_bounds[first].bounds);
+                const Geometry *on = set->areas[first].geometry;
+                int32_t regions[2];
+                regions[0] = regions[1] = region_of(appearance_of(on)->outside, finder, all_bounds[first].bounds, on);
+                if (appearance_is_boundary(appearance_of(on))) {
+                    regions[1] = region_of(appearance_of(on)->inside, finder, all_bounds[first].bounds, on);
+                }
                 for (uint32_t i = starts[geometry]; i < starts[geometry + 1]; i++) {
-                    set->areas[set->instance_starts[instance] + i].medium = medium;
+                    memcpy(set->areas[set->instance_starts[instance] + i].regions, regions, sizeof regions);
                 }
             }
         }
@@ -96,14 +100,14 @@ static void note_beam(LightSet *set, const LightBounds *light_bounds) {
     }
 }
 
-const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate, MediumFinder finder,
+const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate *aggregate, RegionFinder finder,
                              Arena *arena) {
     LightSet *set = ARENA_NEW(arena, LightSet);
     set->aggregate = *aggregate;
     uint32_t area_total = set->area_count = number_areas(set, arena);
     set->areas = ARENA_ARRAY(arena, AreaLight, area_total);
     set->lamps = ARENA_ARRAY(arena, const Light *, count);
-    set->lamp_media = ARENA_ARRAY(arena, const Medium *, count);
+    set->lamp_regions = ARENA_ARRAY(arena, int32_t, count);
     set->infinite = ARENA_ARRAY(arena, InfiniteLight, count);
     set->sea = sea_light_create(aggregate, lights, count, arena);
 
@@ -117,8 +121,9 @@ const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate
             all_bounds[set->lamp_count] = type->light_bounds(light);
             all_bounds[set->lamp_count].intensity *= light->importance;
             note_beam(set, &all_bounds[set->lamp_count]);
-            set->lamp_media[set->lamp_count] = medium_of(light->medium, finder, all_bounds[set->lamp_count].bounds);
-            set->has_patterns |= type->pattern != NULL;
+            set->lamp_regions[set->lamp_count] =
+                region_of(light->medium, finder, all_bounds[set->lamp_count].bounds, NULL);
+            set->has_patterns |= type->pattern || light->profile;
             set->lamps[set->lamp_count++] = light;
         } else {
             add_infinite_light(set, light);
@@ -131,20 +136,13 @@ const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate
     return set;
 }
 
-const Medium *lights_medium(const LightSet *lights, int32_t source) {
+int32_t lights_region(const LightSet *lights, int32_t source) {
     if (source < 0) {
-        return lights->infinite[~source].light->medium;
+        return medium_id(lights->infinite[~source].light->medium);
     }
     uint32_t index = (uint32_t)source / 2;
-    if (index < lights->lamp_count) {
-        return lights->lamp_media[index];
-    }
-    const AreaLight *area = &lights->areas[index - lights->lamp_count];
-    const Appearance *appearance = appearance_of(area->geometry);
-    if (!appearance_is_boundary(appearance)) {
-        return area->medium;
-    }
-    return source % 2 ? appearance->inside : appearance->outside;
+    return index < lights->lamp_count ? lights->lamp_regions[index]
+                                      : lights->areas[index - lights->lamp_count].regions[source % 2];
 }
 
 int lights_infinite_count(const LightSet *lights) {

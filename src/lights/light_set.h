@@ -28,7 +28,7 @@ struct LightSet {
     const Cells *cells;  // or NULL
     const SeaLight *sea; // or NULL
     const Light **lamps;
-    const Medium **lamp_media;
+    int32_t *lamp_regions;
     uint32_t lamp_count;
     bool has_patterns; // some lamp does
     AreaLight *areas;

@@ -14,13 +14,15 @@ struct Light {
     size_t kind; // its type's place in LIGHTS
     const Medium *medium;
     float importance;
-    const Aggregate *openings; // of a confined sun; else NULL
+    const Aggregate *openings;     // of a confined sun; else NULL
+    const struct Profile *profile; // multiplies a lamp's pattern; or NULL
+    Light *companion;              // another light that the same directive made, or NULL
 };
 
 // A light is either a lamp, which is a bulb behind a pattern, or lies at infinity.
 typedef struct LightType {
     TypeInfo info;
-    // `params` are bound. On failure, reports and returns NULL.
+    // `params` are bound. On failure, reports and returns NULL. It may return a light of another type, with `type` set.
     Light *(*create)(Load *load, const Params *params, const Transform *to_world);
     // Optional: the light as it is in one frame. Shaders may run by now.
     const Light *(*prepare)(const Light *light, float time, Arena *arena);
@@ -75,6 +77,10 @@ static inline void light_make_unhittable(LightSample *sample, Mask active) {
     sample->pdf = vselect(active, 1, sample->pdf);
     sample->is_delta |= active;
 }
+
+// An `infinite` light of a picture in latitude and longitude.
+Light *light_from_picture(Load *load, Image picture, const Transform *to_world, Vec3 tint)
+    PER_WIDTH(light_from_picture);
 
 // The map from world directions to the light's own, or false after reporting that there is none.
 MUST_USE bool light_invert(Load *load, const Params *params, const Transform *to_world, Transform *to_light);

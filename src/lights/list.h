@@ -9,5 +9,6 @@
     X(infinite) \
     X(point) \
     X(projection) \
+    X(sky) \
     X(spot)
 // clang-format on

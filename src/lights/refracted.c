@@ -12,7 +12,7 @@ SampleContext lights_context(const LightSet *lights, const Geometry *on, Float3 
     }
     Mask is_under = aggregate_is_under_field(&sea->aggregate, position);
     return (SampleContext){position, normal, time, .gets_refracted = is_under & mask_if(sea->sun_count > 0),
-                           .is_sheltered = is_under & mask_if(!sea->geometry->has_cutouts)};
+                           .is_sheltered = is_under & mask_if(!sea->has_holes)};
 }
 
 // `u` is uniform.
@@ -25,12 +25,13 @@ static void pass_patches(const SeaLight *sea, Float3 position, Float time, Float
 }
 
 RefractedSample lights_sample_refracted(const LightSet *lights, int sun, const SampleContext *context,
-                                        const Float *footprint, Float blur, Float4 u, Mask active) {
+                                        const Float *footprint, Float blur, Float spectral_shift, Float4 u,
+                                        Mask active) {
     const SeaLight *sea = lights->sea;
     Float3 position = context->position;
     Float contrast = vsaturate(2 - blur / (BLURRED_TILES * sea->unit * sea->geometry->field->tile));
     RefractedSample sample = footprint
-                                 ? sea_sample(sea, sun, position, *footprint, contrast, (Float2){vx(u), vy(u)}, active)
+                                 ? sea_sample(sea, sun, position, *footprint, contrast, spectral_shift, xyz(u), active)
                                  : sea_sample_flat(sea, sun, position);
     if (!footprint && vany(active & (contrast > 0))) {
         Float pattern;

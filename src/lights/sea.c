@@ -42,6 +42,10 @@ const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *light
                       .water = ocean_medium(ocean, true),
                       .air = ocean_medium(ocean, false),
                       .is_patchy = !material->is_uniform || ocean->has_cutouts,
+                      .has_holes = ocean->has_cutouts || appearance_of(ocean)->may_be_absent,
+                      .eta = eta,
+                      .dispersion = material->dispersion * (ocean->flipped ? -square(eta) : 1),
+                      .wavelengths = material->dispersion != 0 ? wavelengths_create(arena) : NULL,
                       .unit = vec3_length(ocean->to_object.x)};
     sea->up = to_world_direction(sea, vec3(0, 1, 0));
     sea->brightest = sea->up;

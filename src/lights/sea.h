@@ -5,12 +5,16 @@
 #pragma once
 
 #include "lights/light.h"
+#include "math/wavelengths.h"
 
 typedef struct SeaLight {
     Aggregate aggregate; // whose height field is the ocean
     const Geometry *geometry;
     const Medium *water, *air;
     bool is_patchy; // what it lets through differs from place to place
+    bool has_holes; // cut by its alpha, or by solids
+    float eta, dispersion;
+    const Wavelengths *wavelengths; // NULL without dispersion
     const struct SeaSun *suns;
     int sun_count; // of those above the horizon
     float unit;    // the length in the world of one unit of the waves
@@ -23,9 +27,10 @@ typedef struct SeaLight {
 MUST_USE const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *lights, size_t count, Arena *arena);
 
 // The light of one sun at points under water, as if no patch of the surface held any back. `u` chooses a point of its
-// disc. Detail finer than `footprint` may be left out, and a `contrast` below 1 blends the pattern with its mean.
-RefractedSample sea_sample(const SeaLight *sea, int sun, Float3 position, Float footprint, Float contrast, Float2 u,
-                           Mask active) PER_WIDTH(sea_sample);
+// disc, and wavelengths. Detail finer than `footprint` may be left out, and a `contrast` below 1 blends the pattern
+// with its mean.
+RefractedSample sea_sample(const SeaLight *sea, int sun, Float3 position, Float footprint, Float contrast,
+                           Float spectral_shift, Float3 u, Mask active) PER_WIDTH(sea_sample);
 
 // The fraction of light that the material lets straight through at these points of the surface, over that which bare
 // water would: what foam, tints and holes leave. `u` is uniform.

@@ -63,7 +63,7 @@ static Float3 table_sums(const SeaTable *tables, Int table, Float2 within_tile) 
 
 // The way through the water ends at the waves' own height, since under a crest more light is lost.
 static RefractedSample sample_along(const SeaLight *sea, const SeaSun *sun, Float3 point, Float3 direction,
-                                    Float flux) {
+                                    Float3 flux) {
     const Transform *to_world = &sea->geometry->to_object;
     Float secant = 1 / vy(direction);
     Float3 entry = madd3(direction, -vy(point) * secant, point);
@@ -71,7 +71,7 @@ static RefractedSample sample_along(const SeaLight *sea, const SeaSun *sun, Floa
     return (RefractedSample){
         .direction = mul3(move_vector(to_world, direction), 1 / sea->unit),
         .distance = vmax(depth, 0) * secant * sea->unit,
-        .irradiance = mul3(sun->flux, flux * secant),
+        .irradiance = mul3(sun->flux, mul3(flux, secant)),
         .air_direction = transform_vector(to_world, sun->air_direction) * (1 / sea->unit),
         .water = sea->water,
         .air = sea->air,
@@ -92,24 +92,53 @@ static Int choose_table(const SeaLight *sea, const SeaSun *sun, Int above, Float
     return above + iselect(is_fine, SEA_SLICES, 0);
 }
 
+// The flux, and the flux times each tilt, in the table's units.
+static ALWAYS_INLINE Float3 sums_at(const SeaLight *sea, const SeaSun *sun, Float2 tiles, Float height, Float footprint,
+                                    Mask active) {
+    Float2 within = {vsaturate(vfract(tiles.x)), vsaturate(vfract(tiles.y))};
+    Float slice = slice_position(sun, height);
+    Int above = to_index(slice, SEA_SLICES - 2);
+    Int table = choose_table(sea, sun, above, footprint, active);
+    const SeaTable *tables = sun->bakery->tables;
+    return lerp3(table_sums(tables, table, within), table_sums(tables, table + 1, within), slice - to_float(above));
+}
+
+// Another index moves the flat sea's ray, and the pattern with it. It also scales the turn that each facet gives, which
+// is the same as scaling the depth.
+static Float3 dispersed_sums(const SeaLight *sea, const SeaSun *sun, Float3 point, Float shift, Float footprint,
+                             Mask active) {
+    Float eta = sea->eta + sea->dispersion * shift;
+    Float reach = -vy(point) / vsqrt(vmax(eta * eta - 1 + square(sun->air_direction[1]), 1e-4f));
+    float scale = 1 / sea->geometry->field->tile;
+    Float2 tiles = {(vx(point) + sun->air_direction[0] * reach) * scale,
+                    (vz(point) + sun->air_direction[2] * reach) * scale};
+    Float turn = fabsf(sea->eta - 1) > 1e-3f ? (1 - 1 / eta) / (1 - 1 / sea->eta) : splat(1);
+    return sums_at(sea, sun, tiles, vy(point) * turn, footprint, active);
+}
+
 RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, Float footprint, Float contrast,
-                           Float2 u, Mask active) {
+                           Float spectral_shift, Float3 u, Mask active) {
     const SeaSun *sun = &sea->suns[sun_index];
     Float3 point = move_point(&sea->geometry->to_shape, position);
-    Float2 disk = warp_disk(u.x, u.y);
+    Float2 disk = warp_disk(vx(u), vy(u));
     Float3 lean = mul3(madd3(float3(disk.x, 0, disk.y), sun->radius, sun->direction), 1 / sun->direction[1]);
-    Float flux = splat(1);
+    Float3 flux = splat3(1.0f);
     if (sun->coarse && vany(active & (contrast > 0))) {
-        Float2 tiles = on_tile(sea, sun, point);
-        Float2 within = {vsaturate(vfract(tiles.x)), vsaturate(vfract(tiles.y))};
-        Float slice = slice_position(sun, vy(point));
-        Int above = to_index(slice, SEA_SLICES - 2);
-        Int table = choose_table(sea, sun, above, footprint, active);
-        const SeaTable *tables = sun->bakery->tables;
-        Float3 sums =
-            lerp3(table_sums(tables, table, within), table_sums(tables, table + 1, within), slice - to_float(above));
+        Float3 sums;
+        if (sea->wavelengths) {
+            Float3 shifts =
+                select3(spectral_shift != 0, spectral_shift, wavelengths_by_channel(sea->wavelengths, vz(u)));
+            Float3 red = dispersed_sums(sea, sun, point, vx(shifts), footprint, active);
+            Float3 green = dispersed_sums(sea, sun, point, vy(shifts), footprint, active);
+            Float3 blue = dispersed_sums(sea, sun, point, vz(shifts), footprint, active);
+            flux = float3(vx(red), vx(green), vx(blue));
+            sums = mul3(add3(add3(red, green), blue), 1.0f / 3);
+        } else {
+            sums = sums_at(sea, sun, on_tile(sea, sun, point), vy(point), footprint, active);
+            flux = splat3(vx(sums));
+        }
         sums = lerp3(vec3(1 / SEA_FLUX_STEP, 0, 0), sums, contrast);
-        flux = vx(sums) * SEA_FLUX_STEP;
+        flux = lerp3(1.0f, mul3(flux, SEA_FLUX_STEP), contrast);
         lean = madd3(float3(vy(sums), 0, vz(sums)), SEA_TILT_STEP / vmax(vx(sums), 1e-3f), lean);
     }
     return sample_along(sea, sun, point, normalize3(lean), flux);
@@ -117,7 +146,7 @@ RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, 
 
 RefractedSample sea_sample_flat(const SeaLight *sea, int sun_index, Float3 position) {
     const SeaSun *sun = &sea->suns[sun_index];
-    return sample_along(sea, sun, move_point(&sea->geometry->to_shape, position), splat3(sun->direction), splat(1));
+    return sample_along(sea, sun, move_point(&sea->geometry->to_shape, position), splat3(sun->direction), splat3(1.0f));
 }
 
 static ALWAYS_INLINE Int coarse_cell(Float tiles) {

@@ -57,6 +57,7 @@ void bsdf_lambertian(Float3 normal, Float3 reflectance, Mask active, Bsdf *bsdf)
     bsdf->view_above = float3(0, 0, 1);
     bsdf->geom_above = normal;
     bsdf->side = splat(1);
+    bsdf->is_tilted = false;
     bsdf->scattering = lambert_prepare(reflectance, &bsdf->storage);
     bsdf->lobes = iselect(active, bsdf->scattering.lobes, 0);
     bsdf->data = &bsdf->storage;

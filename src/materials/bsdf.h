@@ -45,7 +45,7 @@ typedef struct Scattering {
 } Scattering;
 
 typedef struct BsdfStorage {
-    Float4 room[22];
+    Float4 room[48];
 } BsdfStorage;
 
 // One material at each lane's point. May point into itself: do not copy.
@@ -55,6 +55,10 @@ typedef struct Bsdf {
     Float3 geom_above; // the geometric normal on the viewer's side, in world space
     Float side;        // 1 if the viewer is outside, -1 if inside
     Int lobes;         // as in Scattering, and 0 in the inactive lanes
+    // A material with layers keeps the surface's own normal in `frame`, and may tilt each layer. These two are then
+    // set, in the space of `view_above`.
+    bool is_tilted;
+    Frame base, coat;
     Scattering scattering;
     const void *data;     // the model's numbers
     const void *prepared; // the material that `storage` serves, if that is the same everywhere
@@ -63,6 +67,9 @@ typedef struct Bsdf {
 
 // The shading normal on the viewer's side. On a bumpy matte surface it may lean away from the view itself.
 static ALWAYS_INLINE Float3 bsdf_normal_above(const Bsdf *bsdf) {
+    if (bsdf->is_tilted) {
+        return frame_to_world(&bsdf->frame, mul3(bsdf->base.z, float3(1, 1, bsdf->side)));
+    }
     return mul3(bsdf->frame.z, bsdf->side);
 }
 

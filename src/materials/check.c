@@ -1,6 +1,7 @@
 // The tests of one material.
 #include "materials/check.h"
 
+#include "materials/type.h"
 #include "math/chi_square.h"
 #include "math/random.h"
 #include "math/warp.h"
@@ -39,6 +40,7 @@ Surface material_test_surface(Vec3 view) {
                      .view = view,
                      .dpdu = vec3(1, 0, 0),
                      .dpdv = vec3(0, 1, 0),
+                     .uv = {0.3f, 0.3f},
                      .color = vec3_splat(1)};
 }
 
@@ -82,7 +84,9 @@ static void check_rough(Trial *trial, const BsdfSample *sample) {
     Vec3 power = value.value * square(sample->eta);
     require(trial, TEST_WEIGHTS, agree(vec3_splat(value.pdf), vec3_splat(sample->pdf)), "a sample's pdf is not eval's");
     require(trial, TEST_WEIGHTS, agree(power / value.pdf, sample->weight), "a sample's weight is not value over pdf");
-    if (trial->is_physical || !(sample->lobes & LOBE_TRANSMIT)) {
+    // No material is reciprocal about a normal that is not the surface's.
+    if (!trial->bsdf.is_tilted && !trial->material->type->is_one_way &&
+        (trial->is_physical || !(sample->lobes & LOBE_TRANSMIT))) {
         Bsdf reversed;
         shade(trial->material, sample->direction, &reversed);
         Vec3 backward = bsdf_eval(&reversed, trial->view).value / fabsf(trial->view[2]);

@@ -4,6 +4,7 @@
 // A new material is a file in types/ and a line here.
 // clang-format off
 #define MATERIALS(X) \
+    X(openpbr) \
     X(diffuse) \
     X(diffusetransmission) \
     X(conductor) \

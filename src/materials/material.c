@@ -50,15 +50,20 @@ static bool varies(const Graph *graph, Node node) {
     return node != NO_NODE && !graph_constant(graph, node, &value);
 }
 
-static bool read_shared(MaterialSetup *setup, Node *normal_map) {
+static bool read_shared(MaterialSetup *setup) {
     Load *load = setup->load;
     Material *material = setup->material;
     if (!graph_from_param(load, setup->params, "displacement", PARAM_FLOAT_TEXTURE, &setup->height) ||
-        !graph_from_param(load, setup->params, "normalmap", PARAM_COLOR_TEXTURE, normal_map) ||
+        !graph_from_param(load, setup->params, "normalmap", PARAM_COLOR_TEXTURE, &setup->normal_map) ||
         !graph_from_param(load, setup->params, "emission", PARAM_COLOR_TEXTURE, &material->emission) ||
         !graph_from_param(load, setup->params, "opacity", PARAM_COLOR_TEXTURE, &material->opacity)) {
         return false;
     }
+    material->priority = params_int(setup->params, "priority");
+    return true;
+}
+
+static void drop_idle_shared(Load *load, Material *material) {
     Vec3 value;
     if (material->emission != NO_NODE && graph_constant(load->graph, material->emission, &value) &&
         !mask_any(value > 0)) {
@@ -69,10 +74,39 @@ static bool read_shared(MaterialSetup *setup, Node *normal_map) {
         Node thirds = graph_vector(load->graph, vec3_splat(1.0f / 3));
         material->opacity = is_opaque ? NO_NODE : GRAPH_APPLY(load->graph, "dot", material->opacity, thirds);
     }
-    return true;
 }
 
-static bool compile(const MaterialSetup *setup, Node normal_map, MaterialProgram *program) {
+// A dispersion becomes the last input.
+static void settle_indices(MaterialSetup *setup, MaterialProgram *program) {
+    const float typical = 0.02f, least = 1e-5f;
+    Material *material = setup->material;
+    Vec3 value = vec3_splat(0);
+    if (setup->dispersion != NO_NODE && !graph_constant(setup->load->graph, setup->dispersion, &value)) {
+        value = vec3_splat(typical);
+    }
+    material->dispersion = fabsf(value[0]) < least ? 0 : value[0];
+    program->relative_indices = material->priority > 0 ? setup->indices : 0;
+    program->dispersive_index = material->dispersion == 0 ? NO_OUTPUT : __builtin_ctzll(setup->indices);
+    if (material->dispersion != 0) {
+        setup->inputs[program->input_count++] = setup->dispersion;
+    }
+}
+
+static bool compile_turns(const MaterialSetup *setup, MaterialProgram *program) {
+    Node outputs[TURNS];
+    int count = 0;
+    for (int i = 0; i < TURNS; i++) {
+        program->turns[i].output = setup->turns[i].node == NO_NODE ? NO_OUTPUT : count;
+        program->turns[i].is_map = setup->turns[i].is_map;
+        outputs[count] = setup->turns[i].node;
+        count += setup->turns[i].node != NO_NODE;
+    }
+    program->is_tilted = setup->is_tilted;
+    program->turn_shader = count > 0 ? shader_compile(setup->load, outputs, count, setup->params->place) : NULL;
+    return count == 0 || program->turn_shader;
+}
+
+static bool compile(const MaterialSetup *setup, MaterialProgram *program) {
     Load *load = setup->load;
     Node outputs[PROGRAM_MAX_OUTPUTS];
     int count = 0;
@@ -84,9 +118,10 @@ static bool compile(const MaterialSetup *setup, Node normal_map, MaterialProgram
         }
     }
     program->varying_count = count;
-    program->has_normal_map = normal_map != NO_NODE;
+    program->is_constant = count == 0 && !program->relative_indices && program->dispersive_index == NO_OUTPUT;
+    program->has_normal_map = setup->normal_map != NO_NODE;
     if (program->has_normal_map) {
-        outputs[count++] = normal_map;
+        outputs[count++] = setup->normal_map;
     } else if (varies(load->graph, setup->height)) {
         outputs[count++] = setup->height;
         program->height_shader = shader_compile(load, &setup->height, 1, setup->params->place);
@@ -104,8 +139,9 @@ static bool reads_detail(const Graph *graph, Node node) {
 
 static bool needs_detail(const MaterialSetup *setup, const MaterialProgram *program) {
     const Graph *graph = setup->load->graph;
-    bool needs = program->is_anisotropic || program->has_normal_map || reads_detail(graph, setup->height) ||
-                 reads_detail(graph, setup->material->emission) || reads_detail(graph, setup->material->opacity);
+    bool needs = program->is_anisotropic || program->is_tilted || program->has_normal_map ||
+                 reads_detail(graph, setup->height) || reads_detail(graph, setup->material->emission) ||
+                 reads_detail(graph, setup->material->opacity);
     for (int i = 0; i < program->input_count; i++) {
         needs |= reads_detail(graph, setup->inputs[i]);
     }
@@ -118,14 +154,17 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     *material = (Material){.type = type, .name = type->info.name, .program = program};
     MaterialSetup setup = {.load = load, .params = params, .material = material};
     for (const ParamSpec *row = type->info.params; row->name && row->doc; row++) {
-        assert(program->input_count < MATERIAL_MAX_INPUTS);
+        assert(program->input_count < MATERIAL_MAX_INPUTS - 1);
         if (!read_input(load, params, row, &setup.inputs[program->input_count++])) {
             return NULL;
         }
     }
-    Node normal_map = NO_NODE;
-    if (!read_shared(&setup, &normal_map) || (type->setup && !type->setup(&setup)) ||
-        !compile(&setup, normal_map, program)) {
+    if (!read_shared(&setup) || (type->setup && !type->setup(&setup))) {
+        return NULL;
+    }
+    drop_idle_shared(load, material);
+    settle_indices(&setup, program);
+    if (!compile(&setup, program) || !compile_turns(&setup, program)) {
         return NULL;
     }
     program->tables = setup.tables;
@@ -136,7 +175,10 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     program->prepared = prepared;
     material->lobes |= prepared->scattering.lobes;
     material->is_shiny = prepared->scattering.lobes && !prepared->scattering.is_matte;
-    material->is_uniform = !program->shader;
+    if (program->relative_indices && material->lobes & LOBE_TRANSMIT) {
+        material->lobes |= LOBE_SPECULAR; // between equal indices
+    }
+    material->is_uniform = !program->shader && !program->turn_shader;
     material->needs_detail = needs_detail(&setup, program);
     return material;
 }
@@ -156,9 +198,6 @@ Material *material_create(Load *load, const char *type_name, Params *params) {
             diag_note(load->diag, NO_PLACE, "if '%.60s' is a plugin, name its folder with --plugins", type_name);
         }
         return NULL;
-    }
-    if (type->stand_in) {
-        diag_warning(load->diag, params->place, "material '%s' is drawn as %s", type_name, type->stand_in);
     }
     return create(load, type, params);
 }

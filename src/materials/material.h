@@ -3,26 +3,39 @@
 
 #include "base/registry.h"
 #include "materials/bsdf.h"
-#include "shaderlang/shader.h"
+#include "media/medium.h"
 
 extern const Registry material_registry;
 
 // The same, with the load's plugins.
 const Registry *materials_of(const Load *load);
 
+// A medium that a material puts inside its shapes, in OpenPBR's terms.
+enum { FILLING_COLOR, FILLING_DEPTH, FILLING_SCATTER, FILLING_G, FILLING_OUTPUTS };
+typedef struct Filling {
+    const Shader *shader; // with those outputs
+    // These two are set when the scene is frozen.
+    Medium *medium;
+    Vec3 lightest; // the most of each channel of the colour
+} Filling;
+
 typedef struct Material {
     const struct MaterialType *type;
-    const char *name;  // for styles: the scene's name for it, else its type's. Loaders may set it
-    const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
-    unsigned lobes;    // every LobeFlag that it may have anywhere
-    bool is_interface; // only a boundary between media: rays and shadow rays go straight through
-    bool is_shiny;     // it has a highlight or a perfect lobe
-    bool is_uniform;   // it scatters alike everywhere
-    bool needs_detail; // reads a surface's uv, tangents, colour or object position
-    float eta;         // its index of refraction where that is one number, else 0
-    Node emission;     // radiance that it gives off on both sides, or NO_NODE
-    Node opacity;      // the probability that a ray stops at it, or NO_NODE for always
-    int mix_depth;     // of mixes within mixes; 0 for any other material
+    const char *name;   // for styles: the scene's name for it, else its type's. Loaders may set it
+    const char *group;  // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
+    unsigned lobes;     // every LobeFlag that it may have anywhere
+    bool is_interface;  // only a boundary between media: rays and shadow rays go straight through
+    bool is_shiny;      // it has a highlight or a perfect lobe
+    bool is_uniform;    // it scatters alike everywhere
+    bool needs_detail;  // reads a surface's uv, tangents, colour or object position
+    float eta;          // its index of refraction where that is one number, else 0
+    float dispersion;   // its index in blue less that in red, at 486 and 656 nm; a typical value where that varies
+    int priority;       // above 0, its shapes are solids; see scene/regions.h
+    Filling *filling;   // or NULL
+    Node emission;      // radiance that it gives off, or NO_NODE
+    bool emits_outward; // only; otherwise on both sides
+    Node opacity;       // the probability that a ray stops at it, or NO_NODE for always
+    int mix_depth;      // of mixes within mixes; 0 for any other material
     const struct MaterialProgram *program; // private to this folder
 } Material;
 

@@ -11,6 +11,10 @@ const Registry material_registry = {
             {"normalmap", PARAM_COLOR_TEXTURE, NULL, "File or texture of tangent-space normals; it overrides bump."},
             {"emission", PARAM_COLOR_TEXTURE, NULL, "Radiance given off on both sides."},
             {"opacity", PARAM_COLOR_TEXTURE, NULL, "Chance that a ray stops here: 0 cuts a hole. 1 if not given."},
+            {"priority", PARAM_INT, "0",
+             "Above 0, the shape is a closed solid whose index is against vacuum. Where solids overlap, the highest is "
+             "there.",
+             .max = 1e6f},
             {0},
         },
 };

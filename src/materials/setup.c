@@ -1,8 +1,8 @@
 // Steps that several materials take while they load. They build on the graph, which folds what is constant.
 #include "materials/lobes/microfacet.h"
 #include "materials/type.h"
-#include "math/color.h"
 #include "math/spectrum.h"
+#include "math/wavelengths.h"
 
 bool input_is_constant(const MaterialSetup *setup, int input, Vec3 *value) {
     *value = vec3_splat(0);
@@ -63,19 +63,31 @@ void setup_glass_roughness(MaterialSetup *setup, int first) {
     setup_roughness(setup, first, is_smooth ? ROUGHNESS_IS_ALPHA : ROUGHNESS_PBRT_V3);
 }
 
-void setup_index(MaterialSetup *setup, int input) {
-    Vec3 eta;
-    if (!input_is_constant(setup, input, &eta)) {
-        return;
+// Returns the dispersion.
+static float settle_index(MaterialSetup *setup, int input) {
+    Vec3 color;
+    if (!input_is_constant(setup, input, &color)) {
+        return 0;
     }
-    if (vec3_largest(eta) - vec3_smallest(eta) > 1e-4f) {
-        const char *name = setup->material->type->info.params[input].name;
-        diag_warning(setup->load->diag, params_place(setup->params, name),
-                     "dispersion is not rendered; all colours use the index that the eye is most sensitive to");
-        eta = vec3_splat(color_luminance(eta));
-    }
-    setup->material->eta = index_of(eta);
+    Cauchy index = cauchy_from_color(color);
+    setup->material->eta = index_of(vec3_splat(index.eta));
     setup->inputs[input] = graph_scalar(setup->load->graph, setup->material->eta);
+    return index.dispersion;
+}
+
+void setup_index(MaterialSetup *setup, int input) {
+    settle_index(setup, input);
+}
+
+void setup_refraction(MaterialSetup *setup, int input, Node abbe) {
+    Graph *graph = setup->load->graph;
+    setup->indices |= UINT64_C(1) << input;
+    setup->dispersion = graph_scalar(graph, settle_index(setup, input));
+    if (abbe != NO_NODE) { // the word "/" gives 0 for an Abbe number of 0
+        Node excess =
+            GRAPH_APPLY(graph, "sub", GRAPH_APPLY(graph, "luminance", setup->inputs[input]), graph_scalar(graph, 1));
+        setup->dispersion = GRAPH_APPLY(graph, "/", excess, at_least(graph, abbe, 0));
+    }
 }
 
 static Node named_or(Graph *graph, Node given, const char *name) {

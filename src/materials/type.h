@@ -9,13 +9,26 @@
 #include "materials/lobes/model.h"
 #include "materials/material.h"
 
-enum { MATERIAL_MAX_INPUTS = 24 };
+enum { MATERIAL_MAX_INPUTS = 42 };
+
+// What turns a layer's frame: a vector in the world, or a colour as in a tangent-space map.
+typedef struct Turn {
+    Node node; // or NO_NODE
+    bool is_map;
+} Turn;
+
+enum { TURN_NORMAL, TURN_TANGENT, TURN_COAT_NORMAL, TURN_COAT_TANGENT, TURNS };
 
 typedef struct MaterialSetup {
     Load *load;
     const Params *params;             // bound
     Node inputs[MATERIAL_MAX_INPUTS]; // may be replaced; NO_NODE, as for a parameter that is absent, arrives as 0
     Node height;                      // for bump, or NO_NODE
+    Node normal_map;                  // or NO_NODE
+    bool is_tilted;                   // see Bsdf. Bump and the normal map then turn the base alone
+    Turn turns[TURNS];                // if so
+    uint64_t indices;                 // a bit for each input that is an index of refraction; see `setup_refraction`
+    Node dispersion;                  // of the first of them, as in Material; or NO_NODE
     const void *tables;               // whatever `prepare` should be handed; in the load's arena
     Material *material;               // for `eta`, and for any `lobes` that appear only at an input's extremes
     bool is_anisotropic;              // the frame's x axis must follow the surface's u direction
@@ -25,7 +38,8 @@ typedef struct MaterialType {
     TypeInfo info;
     bool (*setup)(MaterialSetup *setup); // may be NULL. On failure, reports and returns false
     Scattering (*prepare)(const Float3 *inputs, const void *tables, void *storage);
-    const char *stand_in; // for one that only approximates pbrt's: what it is drawn as, for the warning
+
+    bool is_one_way;      // its definition, or its data, is not reciprocal
     bool may_gain_energy; // its lobes add, and nothing holds their sum under 1
 } MaterialType;
 
@@ -60,8 +74,18 @@ void setup_roughness(MaterialSetup *setup, int first, RoughnessScale scale);
 // The same for pbrt-v3's glass, which stays perfectly smooth at a roughness of 0.
 void setup_glass_roughness(MaterialSetup *setup, int first);
 
-// Makes an input, given as a number or as a dispersive spectrum, one index of refraction, and the material's `eta`.
+// Makes an input, given as a number or as a spectrum, one index of refraction, and the material's `eta`.
 void setup_index(MaterialSetup *setup, int input);
+
+// The same for an index that bends light. `prepare` then gets it at the path's wavelength, and, in a solid, over the
+// index outside. It has the dispersion of its spectrum, unless `abbe`, which may be NO_NODE, gives Abbe's number.
+void setup_refraction(MaterialSetup *setup, int input, Node abbe);
+
+#define ABBE_ROW                                                                                                       \
+    {                                                                                                                  \
+        "abbe", PARAM_FLOAT_TEXTURE, NULL,                                                                             \
+            "Abbe's number, for dispersion: 64 is crown glass, 55 water or diamond, 30 flint."                         \
+    }
 
 // Three rows of a table, from `first`: the two ways to give a metal's colour.
 #define METAL_ROWS(first, prefix)                                                                                      \

@@ -49,6 +49,7 @@ Bits4 sobol_point(uint32_t index, uint32_t seed) {
 
 void sample_plan_init(SamplePlan *plan, uint32_t seed) {
     plan->seed = hash_pair(seed, 1);
+    plan->first_set = 0;
     memset(plan->points, 0, (SAMPLER_SETS + 1) * sizeof *plan->points);
     Bits4 *blue = plan->points + SAMPLER_SETS + 1;
     for (uint32_t pixel = 0; pixel < SAMPLER_TILE * SAMPLER_TILE; pixel++) {

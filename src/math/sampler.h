@@ -18,6 +18,7 @@ typedef struct SamplePlan {
     // One for each set, a spare, and then the blue sets' for each pixel of a tile, with its mask already applied.
     Bits4 points[SAMPLER_SETS + 1 + SAMPLER_TILE * SAMPLER_TILE * SAMPLER_BLUE_SETS];
     uint32_t seed, pass;
+    int first_set; // from SAMPLER_SETS on, all numbers are independent
 } SamplePlan;
 
 void sample_plan_init(SamplePlan *plan, uint32_t seed);
@@ -31,7 +32,7 @@ typedef struct Sampler {
 
 static inline Sampler sampler_start(const SamplePlan *plan, Int x, Int y) {
     Bits pixel = (Bits)y << 16 | (Bits)x;
-    return (Sampler){pixel, isplat(0), {hash_two(pixel ^ plan->seed, bsplat(hash_u32(plan->pass)))}};
+    return (Sampler){pixel, isplat(plan->first_set), {hash_two(pixel ^ plan->seed, bsplat(hash_u32(plan->pass)))}};
 }
 
 // For a branch of a path: the same sets, and another stream.

@@ -2,7 +2,7 @@
 
 #include "math/color.h"
 
-enum { SHORTEST_NM = 380, LONGEST_NM = 780, OBSERVER_STEP_NM = 5, DAYLIGHT_STEP_NM = 10 };
+enum { OBSERVER_STEP_NM = 5, DAYLIGHT_STEP_NM = 10 };
 
 // The CIE 1931 standard observer.
 static const Vec3 observer[] = {
@@ -106,6 +106,10 @@ static float daylight_at(int nanometres) {
     int row = MIN((nanometres - SHORTEST_NM) / DAYLIGHT_STEP_NM, (int)COUNT_OF(daylight) - 2);
     float blend = (float)(nanometres - SHORTEST_NM - row * DAYLIGHT_STEP_NM) / DAYLIGHT_STEP_NM;
     return lerp(daylight[row], daylight[row + 1], blend);
+}
+
+Vec3 spectrum_response(int nanometres) {
+    return color_from_xyz(observer_at(nanometres)) * daylight_at(nanometres);
 }
 
 // `values` has one for each nanometre of the visible range.

@@ -6,6 +6,8 @@
 #include "base/suggest.h"
 #include "math/transform.h"
 
+enum { SHORTEST_NM = 380, LONGEST_NM = 780 };
+
 typedef enum SpectrumUse {
     // A property of matter (reflectance, index, absorption), as seen in D65 daylight. A flat 1 gives (1, 1, 1).
     SPECTRUM_REFLECTANCE,
@@ -16,6 +18,9 @@ typedef enum SpectrumUse {
 // `pairs` holds a wavelength in nanometres and a value, `pair_count` times, by rising wavelength.
 // The spectrum is linear between them, and zero outside.
 Vec3 spectrum_from_samples(const float *pairs, size_t pair_count, SpectrumUse use);
+
+// What a reflectance of 1, in the one nanometre about a visible wavelength, adds to a colour; not to scale.
+Vec3 spectrum_response(int nanometres);
 
 // Planck's law, scaled so that its peak is 1. Black at 0 K and below.
 Vec3 spectrum_blackbody(float kelvin, SpectrumUse use);

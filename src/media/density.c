@@ -1,22 +1,26 @@
-// A medium's density at points, and its bounds along rays. A program runs in lanes, and a grid for one lane at a time.
+// A medium's density at points, and its bounds along rays.
 #include "media/flight.h"
 
 static const float STRETCH_DEPTH = 4; // the optical depth that the bounds of one stretch may leave uncertain
 static const float MOST_DEPTH = 1e3f; // the same for a stretch that no shortening tames, as at a pole
 enum { MOST_SHORTENINGS = 8 };
 
-static MediumPoint points_of_type(const Medium *medium, Float3 position, Float time, Mask active) {
-    SinglePoint points[LANES] = {0};
-    FOR_LANES (i, active) {
-        points[i] = medium->type->at(medium, lane3(position, i), LANE(time, i));
+static MediumPoint sum_at(const Medium *medium, Float3 position, Float time, Mask active) {
+    MediumPoint sum = {0};
+    for (int i = 0; i < medium->part_count; i++) {
+        MediumPoint part = medium_at(medium->parts[i], position, time, active);
+        sum = (MediumPoint){add3(sum.sigma_a, part.sigma_a), add3(sum.sigma_s, part.sigma_s),
+                            add3(sum.emitted, part.emitted)};
     }
-    return (MediumPoint){GATHER3(i, &points[i].sigma_a), GATHER3(i, &points[i].sigma_s),
-                         GATHER3(i, &points[i].emitted)};
+    return sum;
 }
 
 MediumPoint medium_at(const Medium *medium, Float3 position, Float time, Mask active) {
-    if (medium->data) {
-        return points_of_type(medium, position, time, active);
+    if (medium->grid) {
+        return grid_at(medium, position);
+    }
+    if (medium->has_varying_parts) {
+        return sum_at(medium, position, time, active);
     }
     Float density = splat(1);
     if (medium->density) {
@@ -36,7 +40,8 @@ static Stretch next_stretch_of_program(const Medium *medium, const Ray *ray, con
     Stretch stretch = {start, vselect(meets, enter, ray->length), splat(0), splat(0)};
     active &= meets & (start >= enter);
     float sigma_t = maxf(vec3_largest(medium->sigma_a + medium->sigma_s), 1e-20f);
-    Float length = vselect(start > enter, 3 * (last->end - last->start), 3 * STRETCH_DEPTH / sigma_t);
+    Float length =
+        vselect(start > enter, 3 * vmax(last->end - last->start, 1e-3f / sigma_t), 3 * STRETCH_DEPTH / sigma_t);
     Float3 first = ray_at(ray, start);
     for (int i = 0; i <= MOST_SHORTENINGS && vany(active); i++) {
         Float end = vmin(start + vmax(length, 1e-4f * start), leave);
@@ -52,15 +57,25 @@ static Stretch next_stretch_of_program(const Medium *medium, const Ray *ray, con
     return stretch;
 }
 
-Stretch medium_next_stretch(const Medium *medium, const Ray *ray, const Stretch *last, Mask active) {
-    if (medium->density) {
-        return next_stretch_of_program(medium, ray, last, active);
+static Stretch next_stretch_of_sum(const Medium *medium, const Ray *ray, const Stretch *last, Mask active) {
+    Float end = ray->length;
+    Float3 low = ZERO3, high = ZERO3;
+    for (int i = 0; i < medium->part_count; i++) {
+        const Medium *part = medium->parts[i];
+        Stretch own = medium_varies(part) ? medium_next_stretch(part, ray, last, false, active)
+                                          : (Stretch){.end = end, .low = splat(1), .high = splat(1)};
+        end = vmin(own.end, end);
+        low = madd3(part->sigma_a + part->sigma_s, own.low, low);
+        high = madd3(part->sigma_a + part->sigma_s, own.high, high);
     }
-    SingleStretch stretches[LANES] = {0};
-    FOR_LANES (i, active) {
-        SingleRay one = ray_of_lane(ray, i);
-        stretches[i] = medium->type->stretch_from(medium, &one, LANE(last->end, i));
+    Vec3 sigma_t = vec3_max(medium->sigma_a + medium->sigma_s, vec3_splat(1e-30f));
+    return (Stretch){last->end, end, smallest3(div3(low, sigma_t)), largest3(div3(high, sigma_t))};
+}
+
+Stretch medium_next_stretch(const Medium *medium, const Ray *ray, const Stretch *last, bool wants_depth, Mask active) {
+    if (medium->grid) {
+        return grid_next_stretch(medium, ray, last->end, wants_depth, active);
     }
-    Float4 all = GATHER4(i, &stretches[i]);
-    return (Stretch){vx(all), vy(all), vz(all), vw(all)};
+    return medium->density ? next_stretch_of_program(medium, ray, last, active)
+                           : next_stretch_of_sum(medium, ray, last, active);
 }

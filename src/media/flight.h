@@ -3,6 +3,22 @@
 
 #include "media/medium.h"
 
+// A piece of a ray, over which extinction lies between `low` and `high` times the medium's `sigma_a + sigma_s`.
+typedef struct Stretch {
+    Float start, end;
+    Float low, high;
+} Stretch;
+
+// For a medium that varies. `last` is the stretch before, zeroed at first. A caller that `wants_depth` needs only the
+// integral, so both bounds may be the mean.
+Stretch medium_next_stretch(const Medium *medium, const Ray *ray, const Stretch *last, bool wants_depth, Mask active)
+    PER_WIDTH(medium_next_stretch);
+
+// grid_look_up.c: the same for a grid, and `medium_at`.
+Stretch grid_next_stretch(const Medium *medium, const Ray *ray, Float start, bool wants_depth, Mask active)
+    PER_WIDTH(grid_next_stretch);
+MediumPoint grid_at(const Medium *medium, Float3 position) PER_WIDTH(grid_at);
+
 // The probability of each channel to guide a choice.
 static inline Float3 channel_probabilities(Float3 throughput) {
     Float3 size = add3(abs3(throughput), 1e-30f);
@@ -36,9 +52,10 @@ static ALWAYS_INLINE Stretch stretch_select(Mask mask, Stretch yes, Stretch no) 
 }
 
 // Takes the next stretch in the lanes that need one.
-static ALWAYS_INLINE void stretch_advance(Stretch *stretch, const Medium *medium, const Ray *ray, Mask needs) {
+static ALWAYS_INLINE void stretch_advance(Stretch *stretch, const Medium *medium, const Ray *ray, bool wants_depth,
+                                          Mask needs) {
     if (vany(needs)) {
-        *stretch = stretch_select(needs, medium_next_stretch(medium, ray, stretch, needs), *stretch);
+        *stretch = stretch_select(needs, medium_next_stretch(medium, ray, stretch, wants_depth, needs), *stretch);
     }
 }
 

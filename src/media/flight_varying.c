@@ -48,7 +48,7 @@ DistanceSample sample_varying(const Medium *medium, const Ray *ray, const Flight
     Mask is_lost = NO_LANES;
     active &= ray->length > 0;
     for (int i = 0; i < MOST_COLLISIONS && vany(active); i++) {
-        stretch_advance(&stretch, medium, ray, active & (drawn.distance >= stretch.end));
+        stretch_advance(&stretch, medium, ray, false, active & (drawn.distance >= stretch.end));
         Float3 majorant;
         Mask collides = step(medium, &stretch, flight->throughput, u, active, &drawn, &majorant);
         if (vany(collides)) {

@@ -1,7 +1,24 @@
-// media/grid.h: values at the centres of a box's cells, and local bounds on them, for the medium types that are grids.
+// media/grid.h: what the medium types that are grids have in common.
 #pragma once
 
 #include "media/medium.h"
+#include "media/voxels.h"
+
+enum { GLOW_STEPS = 256 };
+
+// All but the density may be NULL.
+typedef struct Grid {
+    const Voxels *density;
+    // With colours, the density is only a bound on the largest channel of extinction, less `unlisted`. A coefficient
+    // with no voxels is 1 all over the box, and both are multiplied by the medium's `sigma_s`.
+    bool has_colors;
+    float unlisted;
+    const Voxels *sigma_a[3], *sigma_s[3];
+    // These multiply the medium's emission.
+    const Voxels *glow, *glow_color[3];
+    const Voxels *temperature;
+    Vec3 black_bodies[GLOW_STEPS + 1]; // at even steps of its numbers, from 0 to the highest
+} Grid;
 
 // Rows for a type's table.
 #define MEDIUM_GRID_PARAMS                                                                                             \
@@ -21,40 +38,28 @@
         .name = "p1", .kind = PARAM_VECTOR, .fallback = "1 1 1", .doc = "The opposite corner."                         \
     }
 
-// One or three numbers a cell. Absent if `values` is NULL.
-typedef struct GridField {
-    const float *values;
-    int channels;
-} GridField;
+#define MEDIUM_TEMPERATURE_PARAMS                                                                                      \
+    {.name = "temperatureoffset", .kind = PARAM_FLOAT, .fallback = "0", .doc = "Taken from each temperature."},        \
+        {.name = "temperaturecutoff", .kind = PARAM_FLOAT, .doc = "Another name for `temperatureoffset`."}, {          \
+        .name = "temperaturescale", .kind = PARAM_FLOAT, .fallback = "1", .doc = "Then multiplies it."                 \
+    }
 
-// The first member of a grid medium's data.
-typedef struct Grid {
-    Transform to_cells; // from the world to where cell (i, j, k) spans i to i + 1, and so on
+// A box of cells that a scene lists, by MEDIUM_GRID_PARAMS. As in pbrt, the numbers lie at their centres, and fade
+// toward 0 half a cell outside the box.
+typedef struct CellBox {
     Int4 size;
-    size_t cell_count;
-    Int4 blocks;       // along each axis
-    Vec2 *block_range; // the least and most density that a point in each block can have
-} Grid;
+    size_t count;
+    Voxels layout; // with no blocks yet
+} CellBox;
 
-MUST_USE bool grid_from_params(Grid *grid, Load *load, const Params *params, const Transform *to_world);
+MUST_USE bool cells_from_params(CellBox *cells, Load *load, const Params *params, const Transform *to_world);
 
-// Checks that the list, if it was given, has `channels` numbers for each cell.
-MUST_USE bool grid_field_from_param(const Grid *grid, Load *load, const Params *params, const char *name, int channels,
-                                    GridField *field);
+// The list of that name, or NULL if it was not given. False, after reporting, unless it has `channels` numbers a cell.
+MUST_USE bool cells_find_list(const CellBox *cells, Load *load, const Params *params, const char *name, int channels,
+                              const float **values);
 
-// From the density of each cell, as Stretch means it.
-void grid_bound_blocks(Grid *grid, const float *densities, Arena *arena);
+// From every `stride`th of the values, which are not kept. NULL if they are.
+const Voxels *cells_to_voxels(const CellBox *cells, const float *values, int stride, Arena *arena);
 
-static inline bool grid_holds(const Grid *grid, Vec3 cells) {
-    return mask_all((cells >= 0) & (cells <= __builtin_convertvector(grid->size, Vec3)));
-}
-
-static inline SinglePoint point_at_density(const Medium *medium, float density) {
-    return (SinglePoint){medium->sigma_a * density, medium->sigma_s * density,
-                         medium->sigma_a * medium->emission * density};
-}
-
-// Trilinear, fading to 0 half a cell outside the box as in pbrt. `cells` is a point mapped by `to_cells`.
-Vec3 grid_lookup(const Grid *grid, GridField field, Vec3 cells);
-
-SingleStretch grid_stretch_from(const Medium *medium, const SingleRay *ray, float start);
+// Makes it glow as a black body, by MEDIUM_TEMPERATURE_PARAMS. As in pbrt, each spectrum is scaled to a peak of 1.
+void grid_set_temperature(Grid *grid, const Voxels *temperature, const Params *params);

@@ -1,4 +1,4 @@
-#include "media/medium.h"
+#include "media/grid.h"
 
 extern const MediumType medium_homogeneous, medium_water, medium_uniformgrid, medium_rgbgrid, medium_cloud,
     medium_nanovdb;
@@ -15,6 +15,10 @@ const Registry medium_registry = {
              .min = -0.999f,
              .max = 0.999f,
              .doc = "Mean cosine of scattering, for `hg`. By default 0, or 0.924 for `water`."},
+            {.name = "additive",
+             .kind = PARAM_BOOL,
+             .fallback = "false",
+             .doc = "Inside its shapes, it adds to the medium that is there already, and may overlap others."},
             {0},
         },
 };
@@ -28,7 +32,7 @@ static const PhaseType *find_phase(const Params *params, Load *load) {
 // 1989).
 static const Medium *create_similar(const Medium *medium, Load *load) {
     const float similar_g = 0.6f;
-    if (medium->data || medium->phase.g < similar_g + 0.1f) {
+    if ((medium->grid && medium->grid->has_colors) || medium->phase.g < similar_g + 0.1f) {
         return NULL;
     }
     Medium *similar = arena_copy(load->arena, medium, sizeof *medium);
@@ -38,15 +42,20 @@ static const Medium *create_similar(const Medium *medium, Load *load) {
     return similar;
 }
 
+Medium *medium_create_clear(Load *load) {
+    Medium *medium = ARENA_NEW(load->arena, Medium);
+    medium->id = ++load->medium_count;
+    return medium;
+}
+
 const Medium *medium_create(Load *load, const char *type, Params *params, const Transform *to_world) {
     const MediumType *found = registry_bind(&medium_registry, type, params, load->arena, load->diag);
     const PhaseType *phase = found ? find_phase(params, load) : NULL;
     if (!phase) {
         return NULL;
     }
-    Medium *medium = ARENA_NEW(load->arena, Medium);
-    medium->type = found;
-    medium->id = ++load->medium_count;
+    Medium *medium = medium_create_clear(load);
+    medium->is_additive = params_bool(params, "additive");
     medium->phase = phase_create(phase, params_given(params, "g") ? params_float(params, "g") : 0, load->arena);
     if (!found->prepare(medium, load, params, to_world)) {
         return NULL;

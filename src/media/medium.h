@@ -3,70 +3,75 @@
 
 #include "base/registry.h"
 #include "math/ray.h"
+#include "math/stream.h"
 #include "media/phase.h"
 #include "shaderlang/shader.h"
 
 extern const Registry medium_registry;
 
 typedef struct Medium {
-    const struct MediumType *type;
     Phase phase;
     Vec3 sigma_a, sigma_s; // where the density is 1
     Vec3 emission;         // the radiance of whatever absorbs; zero only if nothing glows
+    bool is_additive;      // see scene/regions.h
     int id;                // counts through a load's media from 1; 0 stands for vacuum
     // The density is 1 everywhere unless one of these is set.
     const Shader *density; // a program, which counts within `extent`
     Bounds extent;
-    const void *data; // the type's own
+    const struct Grid *grid;
+    // A sum of media has the sums of their coefficients, and the phase function of the one that scatters most. It lists
+    // them only if that is not all that there is to know.
+    const struct Medium *const *parts;
+    int part_count;
+    bool has_varying_parts, mixes_phases;
     // Or NULL. It scatters less often and more widely, and once light has scattered a few times, the two look alike.
     const struct Medium *similar;
 } Medium;
 
 static inline bool medium_varies(const Medium *medium) {
-    return medium->density || medium->data;
+    return medium->density || medium->grid || medium->has_varying_parts;
 }
 
 static inline int medium_id(const Medium *medium) {
     return medium ? medium->id : 0;
 }
 
-// What a medium is like at one point. `emitted` is radiance per unit length.
-typedef struct SinglePoint {
-    Vec3 sigma_a, sigma_s, emitted;
-} SinglePoint;
-
-// A piece of a ray, over which extinction lies between `low` and `high` times the medium's `sigma_a + sigma_s`.
-typedef struct SingleStretch {
-    float start, end;
-    float low, high;
-} SingleStretch;
-
-// The same two in lanes.
+// What a medium is like at a point. `emitted` is radiance per unit length.
 typedef struct MediumPoint {
     Float3 sigma_a, sigma_s, emitted;
 } MediumPoint;
-typedef struct Stretch {
-    Float start, end;
-    Float low, high;
-} Stretch;
 
 typedef struct MediumType {
     TypeInfo info;
     // The phase function is already set. Reports its own failure.
     bool (*prepare)(Medium *medium, Load *load, const Params *params, const Transform *to_world);
-    // These two are called only if there is `data`, for one lane at a time.
-    SinglePoint (*at)(const Medium *medium, Vec3 position, float time);
-    SingleStretch (*stretch_from)(const Medium *medium, const SingleRay *ray, float start);
 } MediumType;
 
 // Binds `params`, without their "type", and makes the medium in the load's arena, or reports and returns NULL.
 MUST_USE const Medium *medium_create(Load *load, const char *type, Params *params, const Transform *to_world);
 
+// One that does nothing yet, for the caller to fill in.
+MUST_USE Medium *medium_create_clear(Load *load);
+
 MediumPoint medium_at(const Medium *medium, Float3 position, Float time, Mask active) PER_WIDTH(medium_at);
 
-// For a medium that varies. `last` is the stretch before, zeroed at first.
-Stretch medium_next_stretch(const Medium *medium, const Ray *ray, const Stretch *last, Mask active)
-    PER_WIDTH(medium_next_stretch);
+// The phase function of a medium that `mixes_phases`, and a draw by the mean of its channels.
+Float3 medium_mixed_phase(const Medium *medium, const Ray *ray, Float3 direction, Mask active)
+    PER_WIDTH(medium_mixed_phase);
+Float3 medium_sample_mixed_phase(const Medium *medium, const Ray *ray, Float2 u, Float choice, Mask active)
+    PER_WIDTH(medium_sample_mixed_phase);
+
+// For light that goes along the ray, and turns at its origin to `direction`.
+static ALWAYS_INLINE Float3 medium_phase(const Medium *medium, const Ray *ray, Float3 direction, Mask active) {
+    return medium->mixes_phases ? medium_mixed_phase(medium, ray, direction, active)
+                                : splat3(phase_eval(&medium->phase, dot3(ray->direction, direction)));
+}
+
+static ALWAYS_INLINE Float3 medium_sample_phase(const Medium *medium, const Ray *ray, Float2 u, Stream *stream,
+                                                Mask active) {
+    return medium->mixes_phases ? medium_sample_mixed_phase(medium, ray, u, stream_float(stream, active), active)
+                                : phase_sample(&medium->phase, ray->direction, u.x, u.y);
+}
 
 // An unbiased estimate of the fraction of light that crosses the whole ray; exact where the medium is uniform. Here and
 // below, `seed` is random.

@@ -1,60 +1,45 @@
 // A grid with its own colours of absorption, scattering and emission in each cell.
 #include "media/grid.h"
 
-typedef struct RgbGrid {
-    Grid grid;
-    GridField sigma_a, sigma_s, emission;
-    float scale, emission_scale;
-} RgbGrid;
+static Vec3 cell_value(const float *values, size_t cell) {
+    return values ? vec3_load(values + 3 * cell) : vec3_splat(0);
+}
 
-static Vec3 cell_value(GridField field, size_t cell) {
-    return field.values ? vec3_load(field.values + 3 * cell) : vec3_splat(1);
+static void set_channels(const Voxels *channels[3], const CellBox *cells, const float *values, Arena *arena) {
+    for (int i = 0; i < 3 && values; i++) {
+        channels[i] = cells_to_voxels(cells, values + i, 3, arena);
+    }
 }
 
 static bool prepare(Medium *medium, Load *load, const Params *params, const Transform *to_world) {
-    RgbGrid *data = ARENA_NEW(load->arena, RgbGrid);
-    Grid *grid = &data->grid;
-    if (!grid_from_params(grid, load, params, to_world) ||
-        !grid_field_from_param(grid, load, params, "sigma_a", 3, &data->sigma_a) ||
-        !grid_field_from_param(grid, load, params, "sigma_s", 3, &data->sigma_s) ||
-        !grid_field_from_param(grid, load, params, "Le", 3, &data->emission)) {
+    CellBox cells;
+    const float *sigma_a, *sigma_s, *emission;
+    if (!cells_from_params(&cells, load, params, to_world) ||
+        !cells_find_list(&cells, load, params, "sigma_a", 3, &sigma_a) ||
+        !cells_find_list(&cells, load, params, "sigma_s", 3, &sigma_s) ||
+        !cells_find_list(&cells, load, params, "Le", 3, &emission)) {
         return false;
     }
-    if (!data->sigma_a.values && !data->sigma_s.values) {
+    if (!sigma_a && !sigma_s) {
         return diag_error(load->diag, params->place, "medium 'rgbgrid' needs \"sigma_a\" or \"sigma_s\"");
     }
-    data->scale = params_float(params, "scale");
-    data->emission_scale = params_float(params, "Lescale");
-    medium->emission = vec3_splat(data->emission.values ? data->emission_scale : 0);
-    // The "density" is the largest channel's extinction. Other channels may be clear, so it has no lower bound.
+    Grid *grid = ARENA_NEW(load->arena, Grid);
+    grid->has_colors = true;
+    grid->unlisted = sigma_a && sigma_s ? 0 : 1;
+    set_channels(grid->sigma_a, &cells, sigma_a, load->arena);
+    set_channels(grid->sigma_s, &cells, sigma_s, load->arena);
+    set_channels(grid->glow_color, &cells, emission, load->arena);
     Arena *scratch = arena_create(load->arena);
-    float *densities = ARENA_ARRAY(scratch, float, grid->cell_count);
-    for (size_t i = 0; i < grid->cell_count; i++) {
-        densities[i] = vec3_largest(cell_value(data->sigma_a, i) + cell_value(data->sigma_s, i));
+    float *largest = ARENA_ARRAY(scratch, float, cells.count);
+    for (size_t i = 0; i < cells.count; i++) {
+        largest[i] = vec3_largest(cell_value(sigma_a, i) + cell_value(sigma_s, i));
     }
-    grid_bound_blocks(grid, densities, load->arena);
+    grid->density = cells_to_voxels(&cells, largest, 1, load->arena);
     arena_destroy(scratch);
-    for (size_t i = 0; i < (size_t)grid->blocks[0] * grid->blocks[1] * grid->blocks[2]; i++) {
-        grid->block_range[i].x = 0;
-    }
-    medium->sigma_s = vec3_splat(data->scale);
-    medium->data = data;
+    medium->sigma_s = vec3_splat(params_float(params, "scale"));
+    medium->emission = vec3_splat(emission ? params_float(params, "Lescale") : 0);
+    medium->grid = grid;
     return true;
-}
-
-static SinglePoint at(const Medium *medium, Vec3 position, float time) {
-    (void)time;
-    const RgbGrid *data = medium->data;
-    const Grid *grid = &data->grid;
-    Vec3 cells = transform_point(&grid->to_cells, position);
-    if (!grid_holds(grid, cells)) {
-        return (SinglePoint){0};
-    }
-    Vec3 sigma_a = (data->sigma_a.values ? grid_lookup(grid, data->sigma_a, cells) : vec3_splat(1)) * data->scale;
-    Vec3 sigma_s = (data->sigma_s.values ? grid_lookup(grid, data->sigma_s, cells) : vec3_splat(1)) * data->scale;
-    Vec3 emission =
-        data->emission.values ? grid_lookup(grid, data->emission, cells) * data->emission_scale : vec3_splat(0);
-    return (SinglePoint){sigma_a, sigma_s, sigma_a * emission};
 }
 
 const MediumType medium_rgbgrid = {
@@ -90,6 +75,4 @@ const MediumType medium_rgbgrid = {
                 },
         },
     .prepare = prepare,
-    .at = at,
-    .stretch_from = grid_stretch_from,
 };

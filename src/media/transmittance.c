@@ -58,11 +58,17 @@ Float3 medium_transmittance(const Medium *medium, const Ray *ray, Bits seed, Mas
     const float faint = 0.003f;
     Stream stream = {seed};
     Float3 result = splat3(1.0f);
+    if (medium->parts) {
+        for (int i = 0; i < medium->part_count; i++) {
+            result = mul3(result, medium_transmittance(medium->parts[i], ray, stream_bits(&stream, active), active));
+        }
+        return result;
+    }
     Stretch stretch = {0};
     Float distance = splat(0);
     active &= ray->length > 0;
     for (int i = 0; i < MOST_PIECES && vany(active); i++) {
-        stretch_advance(&stretch, medium, ray, active & (distance >= stretch.end));
+        stretch_advance(&stretch, medium, ray, true, active & (distance >= stretch.end));
         Float length = vmin(stretch.end - distance, 1e30f);
         Float uncertainty = vec3_largest(sigma_t) * (stretch.high - stretch.low) * length;
         Float fraction = vmin(PIECE_DEPTH / uncertainty, 1);

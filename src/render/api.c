@@ -118,7 +118,8 @@ static bool load(Call *call) {
     JobOptions job = {.path = arena_string(arena, call->text, strlen(call->text)),
                       .width = options->width,
                       .height = options->height,
-                      .integrator = options->integrator};
+                      .integrator = options->integrator,
+                      .allows_stand_ins = options->stand_ins};
     job.input.games = copy_list(options->games, arena, &job.input.game_count);
     job.plugin_folders = copy_list(options->plugin_folders, arena, &job.plugin_folder_count);
     job.allowed = copy_list(options->allow, arena, &job.allowed_count);

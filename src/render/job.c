@@ -66,6 +66,7 @@ bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
     for (size_t i = 0; i < options->allowed_count; i++) {
         scope_grant(job->load->finder.scope, options->allowed[i]);
     }
+    job->load->allows_stand_ins = options->allows_stand_ins;
     job->load->finder.inputs->wants_checksums = options->wants_fingerprint;
     int earlier_errors = diag->errors;
     bool loaded =

@@ -11,6 +11,7 @@ typedef struct JobOptions {
     size_t plugin_folder_count;
     const char *const *allowed; // further folders that the input may read
     size_t allowed_count;
+    bool allows_stand_ins;
     int width, height;
     const char *integrator;
     Params transport; // overrides the integrator's parameters

@@ -64,6 +64,12 @@ bool trace_film(const Scene *scene, const TraceOptions *options, Arena *arena, D
         return false;
     }
     passes_add(trace, options, arena);
+    if (scene->regions && regions_overflowed(scene->regions)) {
+        diag_warning(diag, NO_PLACE,
+                     "a ray was inside more than %d solids and additive media at once, or they overlap in too "
+                     "many ways; check that each is closed, with its normals outward",
+                     MOST_NESTED);
+    }
     return true;
 }
 

@@ -37,6 +37,10 @@ void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const v
               (ShapeRecord){.kind = GEOMETRY_MESH, .setup = *setup, .mesh = mesh, .pose = pose, .pose_data = data});
 }
 
+void builder_add_curves(Builder *builder, Curves *curves, const ShapeSetup *setup) {
+    add_shape(builder, (ShapeRecord){.kind = GEOMETRY_CURVES, .setup = *setup, .curves = curves});
+}
+
 static bool is_invertible(const Motion *motion) {
     Transform at_start = motion_at(motion, 0);
     Transform inverse;
@@ -76,7 +80,9 @@ bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *s
 }
 
 void builder_add_light(Builder *builder, Light *light) {
-    ARRAY_PUSH(builder->load->arena, &builder->lights, light);
+    for (; light; light = light_companion(light)) {
+        ARRAY_PUSH(builder->load->arena, &builder->lights, light);
+    }
 }
 
 uint32_t builder_begin_object(Builder *builder) {

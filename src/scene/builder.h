@@ -17,7 +17,8 @@ typedef struct ShapeSetup {
     const Material *material;
     const Emitter *emitter; // or NULL; a material's own emission needs none
     const Medium *inside, *outside;
-    Node alpha; // the probability that a ray stops at it, or NO_NODE for always
+    Node alpha;        // the probability that a ray stops at it, or NO_NODE for always
+    Node shadow_alpha; // the same for shadow rays alone
     Node
         deform; // an offset for each vertex of a mesh, in the mesh's space (a scalar goes along the normal), or NO_NODE
     bool reversed;  // pbrt's ReverseOrientation
@@ -38,6 +39,9 @@ void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup);
 // Sets the positions and normals of `mesh`, a clone of the one that was added, for the frame at `time`.
 typedef void (*MeshPose)(const void *data, float time, Mesh *mesh);
 void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const void *data, const ShapeSetup *setup);
+
+// It takes them as it does a mesh.
+void builder_add_curves(Builder *builder, Curves *curves, const ShapeSetup *setup);
 
 void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup);
 MUST_USE bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *setup);

@@ -74,7 +74,7 @@ static void take_stock(Scene *scene, Arena *arena) {
     const Aggregate *aggregate = &scene->aggregate;
     uint64_t *triangles = ARENA_ARRAY(arena, uint64_t, aggregate->object_count);
     size_t *emitters = ARENA_ARRAY(arena, size_t, aggregate->object_count);
-    scene->has_media = scene->settings.view.medium != NULL;
+    scene->has_media = scene->settings.view.medium || (scene->regions && regions_hold_media(scene->regions));
     list_medium(scene, scene->settings.view.medium);
     for (uint32_t i = 0; i < aggregate->object_count; i++) {
         for (uint32_t j = 0; j < aggregate->objects[i].geometry_count; j++) {
@@ -82,7 +82,10 @@ static void take_stock(Scene *scene, Arena *arena) {
             triangles[i] += geometry->mesh ? geometry->mesh->triangle_count : 0;
             emitters[i] += appearance_of(geometry)->emitter != NULL;
             bool is_ocean = geometry->kind == GEOMETRY_HEIGHT_FIELD;
-            bool is_interface = may_be_interface(geometry);
+            bool is_interface = may_be_passed(geometry) || appearance_of(geometry)->shadow_alpha;
+            if (appearance_of(geometry)->material->dispersion != 0 && !scene->wavelengths) {
+                scene->wavelengths = wavelengths_create(arena);
+            }
             list_medium(scene, appearance_of(geometry)->inside);
             list_medium(scene, appearance_of(geometry)->outside);
             scene->has_interfaces |= is_interface;
@@ -99,8 +102,25 @@ static void take_stock(Scene *scene, Arena *arena) {
     }
 }
 
-static const Medium *medium_at_lamp(const void *scene, Vec3 position) {
-    return scene_medium_about(scene, position);
+static int32_t region_at_lamp(const void *scene, const Medium *stated, Vec3 position, const Geometry *on) {
+    return scene_lamp_region(scene, stated, position, on);
+}
+
+static bool find_regions(Scene *scene, const Builder *builder, Arena *arena) {
+    Load *load = builder->load;
+    fillings_measure(load, &scene->aggregate, arena);
+    if (!regions_create(&scene->aggregate, arena, load->diag, &scene->regions)) {
+        return false;
+    }
+    scene->medium_count = load->medium_count + 1 + (scene->regions ? regions_capacity(scene->regions) : 0);
+    scene->media = ARENA_ARRAY(arena, const Medium *, scene->medium_count);
+    if (scene->regions) {
+        regions_start(scene->regions, scene->media, load->medium_count + 1, arena);
+    }
+    for (size_t i = 0; i < builder->lights.count; i++) {
+        list_medium(scene, light_medium(builder->lights.items[i]));
+    }
+    return true;
 }
 
 const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Arena *arena) {
@@ -123,20 +143,17 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
         .is_solid = is_solid,
     };
     place_instances(builder, &scene->aggregate, arena);
-    if (!aggregate_build(&scene->aggregate, arena, builder->load->diag)) {
+    if (!aggregate_build(&scene->aggregate, arena, builder->load->diag) || !find_regions(scene, builder, arena)) {
         return NULL;
     }
     scene->group_count = geometries_group(objects, builder->object_count, arena);
-    scene->medium_count = builder->load->medium_count + 1;
-    scene->media = ARENA_ARRAY(arena, const Medium *, scene->medium_count);
-    for (size_t i = 0; i < builder->lights.count; i++) {
-        list_medium(scene, light_medium(builder->lights.items[i]));
-    }
     take_stock(scene, arena);
-    // Only photons start at a lamp, so only they need its medium.
-    MediumFinder finder = {scene->settings.photons && scene->has_media ? medium_at_lamp : NULL, scene};
-    scene->lights = lights_build(builder->lights.items, builder->lights.count, &scene->aggregate, finder, arena);
+    scene->has_media &= scene->settings.simplified.occlusion.rays == 0;
     scene->camera_media = scene_camera_media(scene);
+    // Only photons start at a lamp, so only they need its region.
+    RegionFinder finder = {scene->settings.photons && (scene->has_media || scene->regions) ? region_at_lamp : NULL,
+                           scene};
+    scene->lights = lights_build(builder->lights.items, builder->lights.count, &scene->aggregate, finder, arena);
     scene->camera = camera_create(view, time, arena);
     return scene_check_precision(scene, builder->load->diag) ? scene : NULL;
 }

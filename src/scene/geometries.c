@@ -45,9 +45,11 @@ static bool set_emitter(Builder *builder, const ShapeSetup *setup, Appearance *a
         return true;
     }
     NodeName name = name_of(emission);
-    appearance->emitter = map_get(&builder->emitters, name.text);
-    if (!appearance->emitter && (appearance->emitter = emitter_from_node(builder->load, emission, true))) {
-        map_put(&builder->emitters, builder->load->arena, name.text, (void *)appearance->emitter);
+    bool two_sided = !setup->material->emits_outward;
+    Map *emitters = &builder->emitters[two_sided];
+    appearance->emitter = map_get(emitters, name.text);
+    if (!appearance->emitter && (appearance->emitter = emitter_from_node(builder->load, emission, two_sided))) {
+        map_put(emitters, builder->load->arena, name.text, (void *)appearance->emitter);
     }
     return appearance->emitter != NULL;
 }
@@ -152,6 +154,7 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
         .flipped = setup->reversed,
         .user = appearance,
         .id = (uint32_t)(shape - builder->shapes.items),
+        .curves = shape->curves,
         .radius = shape->radius,
         .to_object = motion_at(&setup->to_world, time),
     };
@@ -160,15 +163,26 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
     if (!set_alpha(builder, setup, geometry, appearance) || !set_emitter(builder, setup, appearance)) {
         return false;
     }
-    geometry->needs_detail = setup->material->needs_detail ||
+    if (setup->shadow_alpha != NO_NODE &&
+        !(appearance->shadow_alpha = shader_of(builder, setup->shadow_alpha, setup->place))) {
+        return false;
+    }
+    geometry->needs_detail = setup->material->needs_detail || appearance->shadow_alpha ||
                              (shape->kind == GEOMETRY_HEIGHT_FIELD && geometry->has_cutouts) ||
                              (appearance->emitter && emitter_needs_detail(appearance->emitter));
     if (shape->kind == GEOMETRY_HEIGHT_FIELD) {
+        if (setup->material->filling && !appearance_is_boundary(appearance)) {
+            appearance->inside = setup->material->filling->medium;
+        }
         geometry->field = ocean_waves(&builder->ocean, time, arena);
         if (!vec3_is_zero(builder->settings.origin)) {
             bring_waves_near(geometry);
         }
         return check_ocean(builder->load->diag, setup);
+    }
+    if (shape->curves && !shape->is_placed) {
+        curves_transform(shape->curves, &setup->to_world.still);
+        shape->is_placed = true;
     }
     if (shape->kind == GEOMETRY_SPHERE) {
         geometry_set_sphere_pole(geometry, setup->precise);

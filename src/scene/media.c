@@ -90,46 +90,78 @@ static bool is_in_ocean(const Scene *scene, Vec3 position) {
     return ocean_parts_media(scene) && aggregate_is_under_field(&scene->aggregate, position);
 }
 
-const Medium *scene_medium_about(const Scene *scene, Vec3 position) {
+static const Medium *medium_about(const Scene *scene, Vec3 position) {
     if (is_in_ocean(scene, position)) {
         return medium_under_ocean(scene, position);
     }
     return scene->has_media ? medium_by_votes(scene, position) : NULL;
 }
 
-const Medium *scene_medium_at(const Scene *scene, Vec3 position) {
-    return scene->settings.finds_media || is_in_ocean(scene, position) ? scene_medium_about(scene, position) : NULL;
+static int32_t region_in(const Scene *scene, const Medium *ambient, Vec3 position, const Geometry *on) {
+    return scene->regions
+               ? region_at(scene->regions, &scene->aggregate, ambient, position, on ? appearance_of(on)->boundary : 0)
+               : medium_id(ambient);
+}
+
+int32_t scene_camera_ambient(const Scene *scene) {
+    int32_t region = scene->camera_media.at_center;
+    return scene->regions ? region_ambient(scene->regions, region) : region;
+}
+
+// With no boundary to cross, camera paths take all of space to hold the camera's medium, whatever a light states.
+int32_t scene_lamp_region(const Scene *scene, const Medium *stated, Vec3 position, const Geometry *on) {
+    if (!scene->has_solid_boundaries && !ocean_parts_media(scene)) {
+        stated = scene->media[scene_camera_ambient(scene)];
+    } else if (!stated && !(on && appearance_is_boundary(appearance_of(on)))) {
+        stated = medium_about(scene, position);
+    }
+    return region_in(scene, stated, position, on);
 }
 
 CameraMedia scene_camera_media(const Scene *scene) {
     const View *view = &scene->settings.view;
-    if (view->states_medium || view->medium) {
-        return (CameraMedia){.at_center = view->medium};
-    }
     Vec3 center = motion_at(&view->camera_to_world, scene->aggregate.shutter_open).origin;
-    bool is_under = is_in_ocean(scene, center);
+    if (view->states_medium || view->medium) {
+        return (CameraMedia){center, region_in(scene, view->medium, center, NULL),
+                             .minds_solids = scene->regions != NULL};
+    }
+    bool finds_medium = scene->settings.finds_media || is_in_ocean(scene, center);
+    const Geometry *ocean = scene->aggregate.field_geometry;
     return (CameraMedia){.center = center,
-                         .at_center = scene_medium_at(scene, center),
-                         .is_under_ocean = is_under,
-                         .minds_ocean = ocean_parts_media(scene),
-                         .minds_solids = scene->has_solid_boundaries && (is_under || scene->settings.finds_media)};
+                         .at_center = region_in(scene, finds_medium ? medium_about(scene, center) : NULL, center, NULL),
+                         .is_under_ocean = aggregate_is_under_field(&scene->aggregate, center),
+                         .minds_ocean = ocean_parts_media(scene) || (ocean && appearance_of(ocean)->boundary),
+                         .minds_solids = scene->regions || (scene->has_solid_boundaries && finds_medium)};
 }
 
-const Medium *scene_camera_medium(const Scene *scene, const SingleRay *ray) {
+static int32_t beyond_ocean(const Scene *scene) {
     const CameraMedia *media = &scene->camera_media;
-    const Medium *medium = media->at_center;
+    const Geometry *ocean = scene->aggregate.field_geometry;
+    if (scene->regions) {
+        return region_beyond(scene->regions, media->at_center, appearance_of(ocean)->boundary,
+                             media->is_under_ocean == ocean->flipped, true);
+    }
+    bool stays_in_vacuum = media->is_under_ocean && !scene->settings.finds_media;
+    return stays_in_vacuum ? 0 : medium_id(ocean_medium(ocean, !media->is_under_ocean));
+}
+
+int32_t scene_camera_region(const Scene *scene, const SingleRay *ray) {
+    const CameraMedia *media = &scene->camera_media;
+    int32_t region = media->at_center;
     Vec3 offset = ray->origin - media->center;
     if (!(media->minds_ocean || media->minds_solids) || vec3_is_zero(offset)) {
-        return medium;
+        return region;
     }
     if (media->minds_ocean && aggregate_is_under_field(&scene->aggregate, ray->origin) != media->is_under_ocean) {
-        bool stays_in_vacuum = media->is_under_ocean && !scene->settings.finds_media;
-        return stays_in_vacuum ? NULL : ocean_medium(scene->aggregate.field_geometry, !media->is_under_ocean);
+        region = beyond_ocean(scene);
+        if (!scene->regions) {
+            return region;
+        }
     }
     Ray way = {media->center, vec3_normalize(offset), vec3_length(offset), ray->time};
     Surface surface;
     for (int i = 0; i < MOST_CROSSINGS && media->minds_solids && cross(scene, &way, false, &surface); i++) {
-        medium = scene_medium_beyond(scene, &surface, way.direction, medium);
+        region = scene_region_beyond(scene, &surface, way.direction, region, true);
     }
-    return medium;
+    return region;
 }

@@ -1,16 +1,19 @@
-// scene/media.h: finds the medium about a camera or a lamp for which the scene states none.
+// scene/media.h: finds the region of a camera or a lamp, and its ambient medium if the scene states none.
 //
-// Under an ocean it always does. Elsewhere it does if the settings say `finds_media`.
+// Under an ocean it always finds the medium. Elsewhere it does for lamps, and for the camera if the settings say
+// `finds_media`.
 #pragma once
 
 #include "scene/scene.h"
 
-// These two need only the scene's aggregate, settings and flags.
-const Medium *scene_medium_at(const Scene *scene, Vec3 position);
+// It needs only the scene's aggregate, regions, settings and flags. The others need its result too.
 CameraMedia scene_camera_media(const Scene *scene);
 
-// As `scene_medium_at`, whatever the settings say. Photons must start in the medium that camera paths arrive in.
-const Medium *scene_medium_about(const Scene *scene, Vec3 position);
+// The id of the camera's ambient medium.
+int32_t scene_camera_ambient(const Scene *scene);
 
-// The medium in which a ray of the camera starts.
-const Medium *scene_camera_medium(const Scene *scene, const SingleRay *ray);
+// In which a ray of the camera starts.
+int32_t scene_camera_region(const Scene *scene, const SingleRay *ray);
+
+// As a RegionFinder. Photons must start in the region that camera paths arrive in.
+int32_t scene_lamp_region(const Scene *scene, const Medium *stated, Vec3 position, const Geometry *on);

@@ -26,7 +26,7 @@ bool scene_check_precision(const Scene *scene, Diag *diag) {
         if (aggregate_intersect_solids(&scene->aggregate, &ray, &hit)) {
             Surface surface;
             aggregate_surface_on_ray(&scene->aggregate, &hit, &ray, &surface);
-            offsets[hits++] = surface.offset;
+            offsets[hits++] = surface_geometry(&surface)->curves ? 0 : surface.offset; // a curve's is its width
             depth += hit.distance;
             nearest = minf(hit.distance, nearest);
         }

@@ -9,6 +9,7 @@ typedef struct ShapeRecord {
     uint32_t object;
     ShapeSetup setup;
     Mesh *mesh;
+    Curves *curves;
     MeshPose pose;
     const void *pose_data;
     float radius;
@@ -31,7 +32,7 @@ struct Builder {
     uint32_t object_count, open_object;
     bool has_ocean, needs_right_handed_camera;
     Ocean ocean;
-    Map shaders, emitters; // by the number of the node that they were compiled from
+    Map shaders, emitters[2]; // by the number of the node that they were compiled from; the second have two sides
 };
 
 // Makes a geometry of each record, grouped by object, as they are at `time`.
@@ -39,6 +40,9 @@ MUST_USE bool geometries_build(Builder *builder, float time, Arena *arena, Objec
 
 // Sets each geometry's `group`, and returns their number.
 uint32_t geometries_group(Object *objects, uint32_t object_count, Arena *arena);
+
+// Sets the media of the materials that have a `filling`. The images must be loaded.
+void fillings_measure(const Load *load, const Aggregate *aggregate, Arena *arena);
 
 // Reports, and returns false, if single precision cannot hold what the camera sees.
 MUST_USE bool scene_check_precision(const Scene *scene, Diag *diag);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "camera/camera.h"
+#include "math/wavelengths.h"
 #include "scene/builder.h"
+#include "scene/regions.h"
 
 // Where camera rays start; see scene/media.h.
 typedef struct CameraMedia {
     Vec3 center;
-    const Medium *at_center;
+    int32_t at_center;              // a region
     bool is_under_ocean;            // the centre
     bool minds_ocean, minds_solids; // a ray may start beyond such a boundary
 } CameraMedia;
@@ -20,47 +22,73 @@ struct Scene {
     CameraMedia camera_media;
     Settings settings;
     float time;
-    bool has_interfaces;       // some surface may be one; see `surface_is_interface`
+    bool has_interfaces;       // some surface may be one, if only to shadow rays; see `surface_is_passed`
     bool ocean_is_interface;   // somewhere
     bool has_solid_boundaries; // between two media, besides the ocean
     bool has_media;
-    const Medium **media; // by id; NULL for vacuum, and for those that nothing uses
-    int medium_count;     // with vacuum
-    uint32_t group_count; // see `Geometry.group`
+    Regions *regions;               // or NULL
+    const Medium **media;           // by the id of a region; NULL for vacuum, and for those that nothing uses
+    int medium_count;               // with vacuum, and all the regions that there may come to be
+    const Wavelengths *wavelengths; // NULL unless something disperses light
+    uint32_t group_count;           // see `Geometry.group`
 
     // For `shoal info`. Instances count as often as they appear.
     uint64_t triangle_count;
     size_t shape_count, light_count;
 };
 
-// The id of the medium beyond a surface, for a ray that was in `current` and leaves along `direction`.
-static ALWAYS_INLINE Int medium_id_beyond(const Surface *surface, Float3 direction, Int current) {
+static inline const Medium *scene_medium(const Scene *scene, int32_t region) {
+    return scene->media[MAX(region, 0)];
+}
+
+// The region of a ray that came to a surface in `current`, and leaves along `direction`.
+static ALWAYS_INLINE Int scene_region_beyond(const Scene *scene, const Surface *surface, Float3 direction, Int current,
+                                             Mask active) {
     const Appearance *appearance = appearance_of(surface_geometry(surface));
-    if (!appearance_is_boundary(appearance)) {
+    if (!appearance->boundary && !appearance_is_boundary(appearance)) {
         return current;
     }
-    return iselect(dot3(direction, surface->geom_normal) > 0, medium_id(appearance->outside),
-                   medium_id(appearance->inside));
+    Mask goes_out = dot3(direction, surface->geom_normal) > 0;
+    if (!appearance->boundary) {
+        return iselect(goes_out, medium_id(appearance->outside), medium_id(appearance->inside));
+    }
+    Mask crosses = goes_out != (dot3(surface->view, surface->geom_normal) > 0);
+    FOR_LANES (i, active) {
+        LANE(current, i) =
+            region_beyond(scene->regions, LANE(current, i), appearance->boundary, !LANE(goes_out, i), LANE(crosses, i));
+    }
+    return current;
 }
 
-#if LANES == 1
-static inline const Medium *scene_medium_beyond(const Scene *scene, const Surface *surface, Vec3 direction,
-                                                const Medium *current) {
-    return scene->media[medium_id_beyond(surface, direction, medium_id(current))];
-}
-#endif
-
-static inline bool may_be_interface(const Geometry *geometry) {
-    return appearance_of(geometry)->material->is_interface ||
+static inline bool may_be_passed(const Geometry *geometry) {
+    const Appearance *appearance = appearance_of(geometry);
+    return appearance->material->is_interface || appearance->may_be_absent ||
            (geometry->has_cutouts && geometry->kind == GEOMETRY_HEIGHT_FIELD);
 }
 
-// Whether a ray goes straight on here, and only changes its medium. A hole in the ocean is such a place: the water has
-// no other boundary, and must not spill into the air. `u` is uniform.
-static inline Mask surface_is_interface(const Surface *surface, Float u) {
-    const Appearance *appearance = appearance_of(surface_geometry(surface));
-    if (appearance->material->is_interface || !may_be_interface(surface_geometry(surface))) {
-        return mask_if(appearance->material->is_interface);
+// Whether a ray goes straight on here, and only changes its region: at an interface, at a face within a higher solid,
+// and at a hole in the ocean, whose water has no other boundary. Sets the surface's `outer_index`, for its
+// `spectral_shift`. `u` is uniform.
+static inline Mask surface_is_passed(const Scene *scene, Surface *surface, Int region, Float u, Mask active) {
+    const Geometry *geometry = surface_geometry(surface);
+    const Appearance *appearance = appearance_of(geometry);
+    if (appearance->material->is_interface) {
+        return active;
     }
-    return u >= mean3(shader_eval(appearance->alpha, surface));
+    Int is_absent = isplat(0);
+    Mask from_inside = dot3(surface->view, surface->geom_normal) < 0;
+    FOR_LANES (i, active & mask_if(appearance->may_be_absent)) {
+        Face face = region_face(scene->regions, LANE(region, i), appearance->boundary, LANE(from_inside, i));
+        LANE(is_absent, i) = !face.is_there;
+        LANE(surface->outer_index, i) = face.outer_eta + face.outer_dispersion * LANE(surface->spectral_shift, i);
+    }
+    bool has_holes = geometry->has_cutouts && geometry->kind == GEOMETRY_HEIGHT_FIELD;
+    return (is_absent != 0) | (has_holes ? active & (u >= mean3(shader_eval(appearance->alpha, surface))) : NO_LANES);
+}
+
+// A path stays in RGB until it first meets dispersion. It then takes one wavelength, and returns that one's weight.
+static inline Float3 scene_choose_wavelength(const Scene *scene, Float u, Mask active, Float *spectral_shift) {
+    Float3 weight;
+    *spectral_shift = vselect(active, wavelength_sample(scene->wavelengths, u, &weight), *spectral_shift);
+    return select3(active, weight, 1.0f);
 }

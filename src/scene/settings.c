@@ -8,7 +8,7 @@ enum { PBRT_DEPTH = 5 };
 typedef struct IntegratorType {
     TypeInfo info;
     bool photons;
-    bool is_stand_in; // pbrt gives another picture
+    Simplified simplified; // before its parameters change that
 } IntegratorType;
 
 static const ParamSpec shared_params[] = {
@@ -75,40 +75,50 @@ static const ParamSpec pbrt_params[] = {
     {.name = "mutationsperpixel", .kind = PARAM_INT},
     {.name = "largestepprobability", .kind = PARAM_FLOAT},
     {.name = "sigma", .kind = PARAM_FLOAT},
-    {.name = "samplelights", .kind = PARAM_BOOL},
-    {.name = "samplebsdf", .kind = PARAM_BOOL},
     {.name = "strategy", .kind = PARAM_STRING},
-    {.name = "maxdistance", .kind = PARAM_FLOAT},
-    {.name = "cossample", .kind = PARAM_BOOL},
-    {.name = "nsamples", .kind = PARAM_INT},
+    {0},
+};
+
+static const ParamSpec simple_params[] = {
+    {"samplelights", PARAM_BOOL, "true", "Find lights by shadow rays alone; if false, only by running into them."},
+    {"samplebsdf", PARAM_BOOL, "true",
+     "Draw directions by the BSDF; if false, evenly, so that perfect mirrors and glass are black."},
+    {0},
+};
+
+static const ParamSpec occlusion_params[] = {
+    {"maxdistance", PARAM_FLOAT, NULL, "Nothing further away hides the sky.", .max = INFINITY},
+    {"cossample", PARAM_BOOL, "true", "Draw directions by the cosine; if false, evenly."},
+    {"nsamples", PARAM_INT, "1", "Rays for each sample.", .min = 1, .max = 1 << 16},
+    {"scale", PARAM_FLOAT, "1", "The value in the open; in a pbrt-v3 scene, pi.", .max = INFINITY},
     {0},
 };
 
 static const IntegratorType photon = {
     {"photon", "Path tracing, with caustics from photons. The default.", photon_params}, true};
-static const IntegratorType path = {{"path", "Path tracing alone, through any media.", no_params}, false};
-static const IntegratorType like_photon[] = {
+static const IntegratorType others[] = {
+    {{"path", "Path tracing alone, through any media.", no_params}},
     {{"sppm", "Rendered as `photon`.", pbrt_params}, true},
     {{"bdpt", "Rendered as `photon`.", pbrt_params}, true},
     {{"mlt", "Rendered as `photon`.", pbrt_params}, true},
     {{"lightpath", "Rendered as `photon`.", pbrt_params}, true},
-};
-static const IntegratorType like_path[] = {
-    {{"volpath", "Rendered as `path`.", pbrt_params}, false},
-    {{"simplepath", "Rendered as `path`.", pbrt_params}, false},
-    {{"simplevolpath", "Rendered as `path`.", pbrt_params}, false},
-    {{"randomwalk", "Rendered as `path`.", pbrt_params}, false},
-    {{"directlighting", "Rendered as `path`, with a warning.", pbrt_params}, false, true},
-    {{"whitted", "Rendered as `path`, with a warning.", pbrt_params}, false, true},
-    {{"ambientocclusion", "Rendered as `path`, with a warning.", pbrt_params}, false, true},
+    {{"volpath", "Rendered as `path`.", pbrt_params}},
+    {{"simplepath", "Path tracing without multiple importance sampling.", simple_params}, .simplified.no_mis = true},
+    {{"simplevolpath", "Path tracing without shadow rays.", no_params}, .simplified.no_shadow_rays = true},
+    {{"randomwalk", "The same, with directions drawn evenly.", no_params},
+     .simplified = {.no_shadow_rays = true, .is_uniform = true}},
+    {{"directlighting", "Direct light, also as seen in perfect mirrors and glass.", pbrt_params},
+     .simplified.is_direct = true},
+    {{"whitted", "The same, by shadow rays alone.", no_params}, .simplified = {.no_mis = true, .is_direct = true}},
+    {{"ambientocclusion", "The cosine-weighted fraction of the sky that each point sees.", occlusion_params},
+     .simplified.occlusion.rays = 1},
 };
 
 const Registry integrator_registry = {
     .what = "integrator",
-    .types = (const TypeInfo *const[]){&photon.info, &path.info, &like_photon[0].info, &like_photon[1].info,
-                                       &like_photon[2].info, &like_photon[3].info, &like_path[0].info,
-                                       &like_path[1].info, &like_path[2].info, &like_path[3].info, &like_path[4].info,
-                                       &like_path[5].info, &like_path[6].info, NULL},
+    .types = (const TypeInfo *const[]){&photon.info, &others[0].info, &others[1].info, &others[2].info, &others[3].info,
+                                       &others[4].info, &others[5].info, &others[6].info, &others[7].info,
+                                       &others[8].info, &others[9].info, &others[10].info, &others[11].info, NULL},
     .shared = shared_params,
 };
 
@@ -145,16 +155,29 @@ Settings settings_default(Load *load) {
     return settings;
 }
 
-static const IntegratorType *bind_type(Load *load, const char *type, Params *params) {
+// Also sets how it is simplified.
+static const IntegratorType *bind_type(Settings *settings, Load *load, const char *type, Params *params) {
     const IntegratorType *found = registry_bind(&integrator_registry, type, params, load->arena, load->diag);
-    if (found && found->is_stand_in) {
-        diag_warning(load->diag, params->place, "integrator '%s' is rendered as 'path', with all indirect light", type);
+    if (!found) {
+        return NULL;
+    }
+    Simplified *simplified = &settings->simplified;
+    *simplified = found->simplified;
+    if (found->info.params == simple_params) {
+        simplified->no_shadow_rays = !params_bool(params, "samplelights");
+        simplified->is_uniform = !params_bool(params, "samplebsdf");
+    } else if (found->info.params == occlusion_params) {
+        simplified->is_uniform = !params_bool(params, "cossample");
+        simplified->occlusion.rays = params_int(params, "nsamples");
+        simplified->occlusion.reach =
+            params_given(params, "maxdistance") ? params_float(params, "maxdistance") : INFINITY;
+        simplified->occlusion.scale = params_float(params, "scale");
     }
     return found;
 }
 
 bool settings_set_integrator(Settings *settings, Load *load, const char *type, Params *params) {
-    const IntegratorType *found = bind_type(load, type, params);
+    const IntegratorType *found = bind_type(settings, load, type, params);
     if (!found) {
         return false;
     }
@@ -171,7 +194,7 @@ bool settings_set_integrator(Settings *settings, Load *load, const char *type, P
 }
 
 bool settings_override(Settings *settings, Load *load, const char *type, const Params *overrides) {
-    const IntegratorType *found = type ? bind_type(load, type, &(Params){0}) : NULL;
+    const IntegratorType *found = type ? bind_type(settings, load, type, &(Params){0}) : NULL;
     if (type && !found) {
         return false;
     }
@@ -183,12 +206,20 @@ bool settings_override(Settings *settings, Load *load, const char *type, const P
     take_given(&transport, overrides, shared_params, load->arena);
     take_given(&transport, overrides, photon_params, load->arena);
     settings->photons = found ? found->photons : settings->photons;
+    const Simplified *simplified = &settings->simplified;
+    if (found &&
+        (simplified->no_shadow_rays || simplified->no_mis || simplified->is_direct || simplified->occlusion.rays)) {
+        settings->simplified_by = found->info.name;
+    }
     return set_transport(settings, load, transport);
 }
 
 const char *settings_describe(const Settings *settings, Arena *arena) {
     Text text = text_start(arena);
-    text_format(&text, "--integrator=%s\n", settings->photons ? "photon" : "path");
+    text_format(&text, "--integrator=%s\n",
+                settings->simplified_by ? settings->simplified_by
+                : settings->photons     ? "photon"
+                                        : "path");
     for (const ParamSpec *const *table = transport_params; *table; table++) {
         for (const ParamSpec *row = *table; row->name; row++) {
             const Param *param = params_find(&settings->transport, row->name);

@@ -15,6 +15,17 @@ typedef struct StyleLine {
 typedef enum FilterScope { FILTER_NONE, FILTER_MEDIA, FILTER_ALL } FilterScope;
 #define FILTER_CHOICES "none media all"
 
+// How pbrt's simpler integrators depart from the path tracer, which has all of this zeroed.
+typedef struct Simplified {
+    bool no_shadow_rays, no_mis; // with the second, light that a shadow ray can find is left to it
+    bool is_uniform;             // directions are drawn evenly, and not by the BSDF
+    bool is_direct;              // a path ends after its first surface that is not a perfect mirror or window
+    struct {
+        int rays; // 0 unless the picture is of ambient occlusion
+        float reach, scale;
+    } occlusion;
+} Simplified;
+
 enum { UNLIMITED_DEPTH = 1 << 30 };
 
 typedef struct Settings {
@@ -22,10 +33,13 @@ typedef struct Settings {
     Vec3 origin; // where that of the space that is rendered lies in the scene's world
     int samples; // a pixel
     uint32_t seed;
-    bool auto_exposure; // the film's exposure is added to one measured from the picture
+    bool is_unstratified; // every random number is independent
+    bool auto_exposure;   // the film's exposure is added to one measured from the picture
     ARRAY(StyleLine) style;
-    bool photons;     // whether caustics come from photons
-    bool finds_media; // see scene/media.h
+    bool photons; // whether caustics come from photons
+    Simplified simplified;
+    const char *simplified_by; // the name of such an integrator, if it overrides the scene's
+    bool finds_media;          // see scene/media.h
 
     Params transport;    // bound to `transport_params`. The rest is read from it
     int max_depth;       // scattering events along a whole path, or UNLIMITED_DEPTH

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/finder.h"
+#include "base/map.h"
 #include "base/registry.h"
 
 typedef struct Load {
@@ -11,7 +12,13 @@ typedef struct Load {
     struct Graph *graph;       // the scene's shade trees and named textures
     const Registry *materials; // the built-in ones and then the user's plugins; NULL without plugins
     int medium_count;
+    Map tables;            // that take time to make or read and can be shared, by a name that says all that is in them
+    bool allows_stand_ins; // see `load_stand_in`
 } Load;
 
 // With an empty graph.
 MUST_USE Load *load_create(Arena *arena, Diag *diag);
+
+// For what Shoal cannot draw. If the user allows stand-ins, warns that it is drawn as `instead`; if not, reports an
+// error and returns false.
+MUST_USE bool load_stand_in(const Load *load, Place place, const char *what, const char *instead);

@@ -92,12 +92,14 @@ const TextureType texture_imagemap = {
 };
 
 static Node make_ptex(TextureSetup *setup) {
-    diag_warning(setup->load->diag, setup->params->place, "Ptex textures are not read; using mid grey");
+    if (!load_stand_in(setup->load, setup->params->place, "a Ptex texture", "mid grey takes its place")) {
+        return NO_NODE;
+    }
     return graph_scalar(setup->graph, 0.5f * params_float(setup->params, "scale"));
 }
 
 const TextureType texture_ptex = {
-    .info = {"ptex", "A stand-in: mid grey, with a warning. The file is not read.",
+    .info = {"ptex", "An error, or with `--stand-ins` mid grey. The file is not read.",
              (const ParamSpec[]){
                  {.name = "scale", .kind = PARAM_FLOAT, .fallback = "1", .doc = "Multiplies the value."},
                  {.name = "filename", .kind = PARAM_STRING},

@@ -1,9 +1,10 @@
-// Shape "curve". A ribbon becomes a strip. The other types always face the ray in pbrt, and become a tube, which is as
-// wide from every side.
+// Shape "curve". A ribbon becomes a strip. The other types face every ray; where a mesh is needed, they become a tube,
+// which is as wide from every side.
 #include "math/frame.h"
 #include "shapes/grid.h"
 #include "shapes/vertices.h"
 
+enum { CHEAP_STEPS = 8 }; // Embree tests so many straight pieces at once
 enum { MOST_STEPS = 32, THIN_SIDES = 3, THICK_SIDES = 12 };
 static const float THICK_RATIO = 0.01f;    // width over length, from which the cross-section can be seen
 static const float SAG_TOLERANCE = 0.002f; // of a span's length; four times that for a thin curve
@@ -146,16 +147,46 @@ static Mesh *make_mesh(MeshRequest *request) {
     return mesh;
 }
 
+static bool make_curves(MeshRequest *request, Curves *curves) {
+    Curve curve;
+    if (!read_curve(request, &curve)) {
+        return false;
+    }
+    if (curve.normals) {
+        return true;
+    }
+    uint32_t steps, sides, count = (uint32_t)curve.span_count;
+    choose_detail(&curve, &steps, &sides);
+    *curves = (Curves){3 * count + 1,
+                       count,
+                       ARENA_ARRAY(request->scratch, Vec4, 3 * count + 1),
+                       ARENA_ARRAY(request->scratch, uint32_t, count),
+                       ARENA_ARRAY(request->scratch, Vec2, count),
+                       steps > CHEAP_STEPS ? 2 * CHEAP_STEPS : CHEAP_STEPS,
+                       strcmp(params_string(request->params, "type"), "cylinder") == 0};
+    for (uint32_t i = 0; i < count; i++) {
+        Span span = span_of(&curve, i);
+        curves->starts[i] = 3 * i;
+        curves->ranges[i] = (Vec2){(float)i / (float)count, (float)(i + 1) / (float)count};
+        for (uint32_t k = 0; k < 4; k++) {
+            span.p[k][3] =
+                0.5f * fabsf(lerp(curve.start_width, curve.end_width, (float)(3 * i + k) / (float)(3 * count)));
+            curves->points[3 * i + k] = span.p[k];
+        }
+    }
+    return true;
+}
+
 const ShapeType shape_curve = {
     .info.name = "curve",
-    .info.doc = "A hair, a blade of grass or a ribbon, as a thin tube or strip of triangles.",
+    .info.doc = "A hair, a blade of grass or a ribbon.",
     .info.params =
         (const ParamSpec[]){
             {"P", PARAM_FLOATS, .required = true, .group = 3, .doc = "The control points."},
             {"basis", PARAM_STRING, "bezier", .choices = "bezier bspline", .doc = "How the points shape it."},
             {"degree", PARAM_INT, "3", .min = 2, .max = 3, .doc = "Of each span."},
             {"type", PARAM_STRING, "flat", .choices = "flat cylinder ribbon",
-             .doc = "A `ribbon` is a strip; the others are tubes."},
+             .doc = "A `flat` one faces every ray, a `cylinder` is shaded as a tube, and a `ribbon` is a strip."},
             {"N", PARAM_FLOATS, .group = 3, .doc = "A ribbon's normal at the ends of its spans."},
             {"width", PARAM_FLOAT, "1", .doc = "Its width."},
             {"width0", PARAM_FLOAT, .doc = "Its width at the start, if different."},
@@ -164,5 +195,6 @@ const ShapeType shape_curve = {
             {0},
         },
     .make_mesh = make_mesh,
+    .make_curves = make_curves,
     .comes_in_crowds = true,
 };

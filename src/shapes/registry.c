@@ -29,6 +29,8 @@ const Registry shape_registry = {
     .shared =
         (const ParamSpec[]){
             {"alpha", PARAM_FLOAT_TEXTURE, .doc = "The probability that a ray stops at the surface; 0 cuts a hole."},
+            {"shadowalpha", PARAM_FLOAT_TEXTURE,
+             .doc = "From pbrt-v3: the probability that a shadow ray stops there too. 0 casts no shadow."},
             {"deform", PARAM_COLOR_TEXTURE,
              .doc = "An offset for each vertex, in the shape's space. A scalar moves it along the normal. An `ocean` "
                     "has no "

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/registry.h"
+#include "geometry/curves.h"
 #include "geometry/mesh.h"
 
 typedef struct MeshRequest {
@@ -20,6 +21,9 @@ typedef struct ShapeType {
     TypeInfo info;
     // In the shape's own space. On failure, reports and returns NULL. The ocean has none.
     Mesh *(*make_mesh)(MeshRequest *request);
+    // Optional: the same as curves, in `scratch`. It may leave them without spans, if it must be a mesh. Reports its
+    // failure.
+    bool (*make_curves)(MeshRequest *request, Curves *curves);
     bool is_quadric;
     bool comes_in_crowds; // scenes have millions, so neighbours that look alike share one mesh
 } ShapeType;

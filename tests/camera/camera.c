@@ -75,22 +75,6 @@ Test(camera, projecting_undoes_every_type) {
     }
 }
 
-Test(camera, a_real_lens_gives_the_lensmakers_focal_length) {
-    workspace_write("lens.dat", "# radius thickness index diameter\r\n0 0 0 30\r\n100\t0 1.5 40\r\n-100 0 1 40");
-    View view =
-        view_of("realistic",
-                "\"string lensfile\" \"lens.dat\" \"float aperturediameter\" 25 \"float focusdistance\" 1e6", WIDE);
-    cr_expect_float_eq(view.focal_length, 100, 1e-3);
-    cr_expect_float_eq(view_camera_gain(&view), PI / (4 * 4 * 4), 1e-5, "f/4");
-    Vec3 corner = ray_through(&view, 0, 0).direction;
-    cr_expect_float_eq(tanf(acosf(corner[2])), 17.5f / 100, 1e-4);
-
-    workspace_write("short.dat", "100 0 1.5");
-    cr_expect_not(view_set_camera(&view, &workspace.load, "realistic", parsed("\"string lensfile\" \"short.dat\""),
-                                  view.camera_to_world));
-    expect_message("four numbers");
-}
-
 Test(camera, moves_while_the_shutter_is_open) {
     View view = view_of("perspective", "\"float shutteropen\" 0.5 \"float shutterclose\" 1", WIDE);
     const MotionKey keys[] = {{transform_identity(), 0}, {transform_translate(vec3(8, 0, 0)), 4}};

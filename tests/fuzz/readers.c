@@ -86,6 +86,37 @@ static bool apply_style(const char *path, Load *load) {
     return render_in_style(save("ball.pbrt", (Bytes){(const uint8_t *)scene, strlen(scene)}, load), path, load);
 }
 
+// `format` is a scene with %s for the file's name.
+static bool render_scene_about(const char *format, const char *path, Load *load) {
+    const char *mark = strstr(format, "%s");
+    const char *text =
+        arena_format(load->arena, "%.*s\"%s\"%s LightSource \"infinite\" Translate 0 0 2 Shape \"sphere\"",
+                     (int)(mark - format), format, path, mark + 2);
+    return render_input(save("about.pbrt", (Bytes){(const uint8_t *)text, strlen(text)}, load), load);
+}
+
+static bool render_volume(const char *path, Load *load) {
+    return render_scene_about("WorldBegin MakeNamedMedium \"m\" \"string type\" \"nanovdb\" \"string filename\" %s "
+                              "MediumInterface \"m\" \"\" Material \"interface\"",
+                              path, load);
+}
+
+static bool render_fourier(const char *path, Load *load) {
+    return render_scene_about("WorldBegin Material \"fourier\" \"string bsdffile\" %s", path, load);
+}
+
+static bool render_measured(const char *path, Load *load) {
+    return render_scene_about("WorldBegin Material \"measured\" \"string filename\" %s", path, load);
+}
+
+static bool render_ies(const char *path, Load *load) {
+    return render_scene_about("WorldBegin LightSource \"point\" \"string ies\" %s", path, load);
+}
+
+static bool render_lens(const char *path, Load *load) {
+    return render_scene_about("Camera \"realistic\" \"string lensfile\" %s WorldBegin", path, load);
+}
+
 // The palette makes the folder a game.
 static bool render_in_game(const char *path, Load *load) {
     uint8_t palette[3 * 256];
@@ -186,6 +217,12 @@ const FuzzReader fuzz_readers[] = {
     {"mark", "input.png", read_mark},
     {"checkpoint", "input.sums", develop_checkpoint},
     {"trace", "input.exr", style_saved_trace},
+    {"vdb", "input.vdb", render_volume},
+    {"nanovdb", "input.nvdb", render_volume},
+    {"fourier", "input.bsdf", render_fourier},
+    {"measured", "input.bsdf", render_measured},
+    {"ies", "input.ies", render_ies},
+    {"lens", "input.dat", render_lens},
     {0},
 };
 

@@ -68,6 +68,12 @@ Test(widths, agree_on_materials) {
         "'coatedconductor' 'float conductor.roughness' 0.1",
         "'diffusetransmission'",
         "'subsurface'",
+        "'dielectric' 'float abbe' 20 'integer priority' 1",
+        "'openpbr' 'float coat_weight' 0.5 'float fuzz_weight' 0.5 'float thin_film_weight' 1 'float base_metalness' "
+        "0.5",
+        "'openpbr' 'float transmission_weight' 1 'float transmission_depth' 1 'rgb transmission_color' [0.9 0.5 0.2]",
+        "'disney' 'float clearcoat' 1 'float spectrans' 0.5",
+        "'hair' Shape 'curve' 'point3 P' [-2 0 0  -2 1 0  -1 2 0  -2 3 0] 'float width' 0.5",
         "'interface'",
         "'matte' 'float sigma' 20",
         "'plastic'",
@@ -97,6 +103,7 @@ Test(widths, agree_on_lights) {
     }
     const char *lights[] = {
         many,
+        "LightSource 'sky'",
         "LightSource 'point' 'point3 from' [1 4 -2] 'float scale' 20 "
         "LightSource 'spot' 'point3 from' [0 5 0] 'point3 to' [0 0 0] 'float scale' 20",
         TEXT("LightSource 'distant' 'point3 from' [1 2 -1] LightSource 'infinite' 'string filename' '%s'", path),
@@ -111,7 +118,9 @@ Test(widths, agree_on_lights) {
 
 Test(widths, agree_on_cameras) {
     static const char *const cameras[] = {"'perspective' 'float lensradius' 0.2 'float focaldistance' 6",
-                                          "'orthographic'", "'spherical'"};
+                                          "'orthographic'", "'spherical'",
+                                          "'realistic' 'string lensfile' '" SHOAL_SOURCE_DIR
+                                          "/tests/fuzz/corpus/lens/good-singlet' 'bool simpleweighting' true"};
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
         expect_agreement(
             ball_on_floor(TEXT("LookAt 0 2 -6  0 0.5 0  0 1 0 Camera %s " PATH, cameras[i]), SKY_AND_LAMP, ""));

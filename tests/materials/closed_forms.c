@@ -158,14 +158,6 @@ Test(materials, v3_plastic_has_its_sheen_on_the_front_only) {
     cr_assert_float_eq(ratio, 0.0892, 1e-3);
 }
 
-Test(materials, stand_ins_say_so) {
-    make_material("measured", "\"string filename\" \"satin.bsdf\"");
-    expect_message("material 'measured' is drawn as grey plastic");
-    cr_assert_eq(workspace.diag.warnings, 1);
-    cr_assert_float_eq(make_material("dielectric", "\"rgb eta\" [1.51 1.52 1.53]")->eta, 1.5186, 1e-3);
-    expect_message("dispersion");
-}
-
 static Vec3 mixed_color(const Material *mix, float x) {
     enum { STEPS = 1000 };
     Surface surface = material_test_surface(direction_at(0));

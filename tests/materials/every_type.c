@@ -7,6 +7,9 @@ MATERIAL_SUITE(every_material);
 
 Test(every_material, passes_furnace_chi_square_and_reciprocity) {
     for (const TypeInfo *const *type = material_registry.types; *type; type++) {
+        if ((*type)->params[0].required) {
+            continue; // it needs a file, which tables.c writes
+        }
         MaterialReport report = material_check_type(&workspace.load, (*type)->name, 10);
         expect_passed(&report, (*type)->name);
         cr_expect_gt(report.tests[TEST_CHI_SQUARE].runs, 0, "%s", (*type)->name);
@@ -67,7 +70,10 @@ Test(every_material, looks_the_same_with_a_program_as_with_a_constant) {
             if (!takes_texture(row)) {
                 continue;
             }
-            const char *value = strstr(row->name, "eta") || strstr(row->name, "index") ? "1.4" : "0.03";
+            const char *value =
+                strstr(row->name, "eta") == row->name || strstr(row->name, ".eta") || strstr(row->name, "index")
+                    ? "1.4"
+                    : "0.03";
             const char *constant = arena_format(workspace.arena, "\"float %s\" %s", row->name, value);
             const char *program = arena_format(workspace.arena, "\"string %s\" \"position x %s +\"", row->name, value);
             expect_near(albedo_from(make_material((*type)->name, program), direction_at(40)),

@@ -16,6 +16,7 @@ static void expect_float(const char *type, const char *params, float u, float v,
 }
 
 Test(textures, every_type_works_with_its_defaults) {
+    workspace.load.allows_stand_ins = true;
     for (const TypeInfo *const *type = texture_registry.types; *type; type++) {
         for (int is_color = 0; is_color < 2 && !(*type)->params[0].required; is_color++) {
             Vec3 value = texture_value(is_color, (*type)->name, "", NULL, floor_at(0.3f, 0.6f, 0.01f));

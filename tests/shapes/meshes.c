@@ -5,8 +5,10 @@
 
 TestSuite(meshes, .init = workspace_open, .fini = workspace_close);
 
+// It shines, so that a curve too is a mesh.
 static const Mesh *mesh_of(const char *shape) {
-    const Scene *scene = load_scene(arena_format(workspace.arena, "WorldBegin Shape %s", shape));
+    const Scene *scene =
+        load_scene(arena_format(workspace.arena, "WorldBegin AreaLightSource 'diffuse' Shape %s", shape));
     const Mesh *mesh = aggregate_geometry(&scene->aggregate, 0, 0)->mesh;
     cr_assert(mesh);
     return mesh;
@@ -93,14 +95,13 @@ Test(meshes, a_flat_open_loop_surface_stays_flat_and_inside_its_border) {
     expect_near(bounds.high, vec3(23.0f / 24, 23.0f / 24, 1), 2e-3f, "a cubic B-spline's reach");
 }
 
-Test(meshes, curves_that_look_alike_share_a_mesh) {
+Test(meshes, curves_that_look_alike_share_a_geometry) {
 #define HAIR "Shape 'curve' 'point3 P' [0 0 0 0 1 0 0 2 0 0 3 0] 'float width' 0.001 "
-    const Scene *one = load_scene("WorldBegin " HAIR);
+
     const Scene *many = load_scene("WorldBegin " HAIR HAIR HAIR "Translate 1 0 0 " HAIR "ObjectBegin 'o' " HAIR
                                    "ObjectEnd " HAIR "ObjectInstance 'o'");
     cr_expect_eq(many->aggregate.objects[0].geometry_count, 3);
-    cr_expect_eq(many->triangle_count, 6 * one->triangle_count);
-    cr_expect_float_eq(mesh_area(aggregate_geometry(&many->aggregate, 0, 0)->mesh), 3 * 0.003 * M_PI, 1e-5);
+    cr_expect_eq(aggregate_geometry(&many->aggregate, 0, 0)->curves->span_count, 3);
 }
 
 Test(meshes, displacement_refines_without_cracks) {
@@ -169,5 +170,16 @@ Test(meshes, impossible_shapes_are_refused) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_scene_refused(arena_format(workspace.arena, "WorldBegin Shape %s", cases[i][0]), cases[i][1]);
+    }
+}
+
+Test(meshes, a_round_curve_has_a_tubes_normals_from_any_side) {
+    const Scene *scene =
+        load_scene("WorldBegin Shape 'curve' 'string type' 'cylinder' 'point3 P' [0 0 0 0 1 0 0 2 0 0 3 0]");
+    for (int turn = 0; turn < 5; turn++) {
+        Vec3 view = vec3(cosf((float)turn), 0, sinf((float)turn)), side = vec3_cross(view, vec3(0, 1, 0));
+        Surface surface = surface_along(scene, vec3(0, 1.5f, 0) + 5 * view + 0.25f * side, -view);
+        expect_near(surface.normal, vec3_normalize(view + side), 0.01f, "halfway to the edge");
+        cr_expect_float_eq(surface.uv.x, 0.5f, 1e-3f);
     }
 }

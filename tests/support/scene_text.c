@@ -10,6 +10,7 @@ const char *with_double_quotes(const char *text) {
 
 const Scene *try_scene_file(const char *path, const InputOptions *options, float time, InputInfo *info) {
     Load *load = load_create(workspace.arena, &workspace.diag);
+    load->allows_stand_ins = workspace.load.allows_stand_ins;
     workspace.diag.errors = 0;
     Builder *builder = builder_create(load);
     if (!input_load(path, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0})) {

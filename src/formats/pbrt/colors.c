@@ -6,7 +6,17 @@
 #include <stdlib.h>
 
 static bool names_emission(const char *name) {
-    return strcmp(name, "L") == 0 || strcmp(name, "I") == 0 || strcmp(name, "Le") == 0 || strcmp(name, "emission") == 0;
+    return strcmp(name, "L") == 0 || strcmp(name, "I") == 0 || strcmp(name, "Le") == 0 ||
+           strcmp(name, "emission") == 0 || strcmp(name, "emission_color") == 0;
+}
+
+static SpectrumUse use_of(const Param *param) {
+    return names_emission(param->name) ? SPECTRUM_EMISSION : SPECTRUM_REFLECTANCE;
+}
+
+// An index is never 0, so past the ends of its samples it stays as it is there.
+static bool names_index(const char *name) {
+    return strcmp(name, "eta") == 0 || strcmp(name, "index") == 0;
 }
 
 static int compare_wavelengths(const void *a, const void *b) {
@@ -15,18 +25,28 @@ static int compare_wavelengths(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool from_samples(const Parser *parser, float *pairs, size_t count, Place place, SpectrumUse use, Vec3 *color) {
+static bool from_samples(const Parser *parser, const Param *param, float *pairs, size_t count, Place place,
+                         Arena *arena, Vec3 *color) {
     if (count == 0 || count % 2 != 0) {
         return diag_error(parser->diag, place, "a spectrum is pairs of a wavelength in nanometres and a value");
     }
     qsort(pairs, count / 2, 2 * sizeof(float), compare_wavelengths);
-    *color = count == 2 ? spectrum_from_samples((float[]){1, pairs[1], 1000, pairs[1]}, 2, use)
-                        : spectrum_from_samples(pairs, count / 2, use);
+    if (count == 2 || names_index(param->name)) {
+        float *held = ARENA_ARRAY(arena, float, count + 4);
+        memcpy(held + 2, pairs, count * sizeof *pairs);
+        held[1] = pairs[1];
+        held[count + 2] = maxf(pairs[count - 2], LONGEST_NM) + 1;
+        held[count + 3] = pairs[count - 1];
+        pairs = held;
+        count += 4;
+    }
+    *color = spectrum_from_samples(pairs, count / 2, use_of(param));
     return true;
 }
 
-static bool from_file(const Parser *parser, const char *name, Place place, SpectrumUse use, Arena *arena, Vec3 *color) {
-    const char *path = finder_find(&parser->load->finder, name, place);
+static bool from_file(const Parser *parser, const Param *param, Arena *arena, Vec3 *color) {
+    Place place = param->value_place;
+    const char *path = finder_find(&parser->load->finder, param->strings[0], place);
     const SourceFile *source = path ? file_read_text(path, arena, parser->diag, place) : NULL;
     if (!source) {
         return false;
@@ -40,19 +60,19 @@ static bool from_file(const Parser *parser, const char *name, Place place, Spect
         }
         ARRAY_PUSH(arena, &numbers, (float)token.number);
     }
-    return from_samples(parser, numbers.items, numbers.count, place, use, color);
+    return from_samples(parser, param, numbers.items, numbers.count, place, arena, color);
 }
 
-static bool from_spectrum(const Parser *parser, const Param *param, SpectrumUse use, Arena *arena, Vec3 *color) {
+static bool from_spectrum(const Parser *parser, const Param *param, Arena *arena, Vec3 *color) {
     if (!param->strings || param->count == 0) {
-        return from_samples(parser, param->floats, param->count, param->name_place, use, color);
+        return from_samples(parser, param, param->floats, param->count, param->name_place, arena, color);
     }
     const char *name = param->strings[0];
     if (spectrum_named(name, color)) {
         return true;
     }
     if (strpbrk(name, "./") || finder_look(&parser->load->finder, parser->load->finder.folder, name).path) {
-        return from_file(parser, name, param->value_place, use, arena, color);
+        return from_file(parser, param, arena, color);
     }
     Suggester suggester = {.wrong = name};
     spectrum_offer_names(&suggester);
@@ -62,15 +82,14 @@ static bool from_spectrum(const Parser *parser, const Param *param, SpectrumUse 
 // pbrt-v4 gives an emitted spectrum luminance 1; pbrt-v3 keeps its magnitude.
 static bool convert_spectral(const Parser *parser, Param *param, Arena *arena) {
     bool emits = names_emission(param->name);
-    SpectrumUse use = emits ? SPECTRUM_EMISSION : SPECTRUM_REFLECTANCE;
     Vec3 color = vec3_splat(0);
     float scale = 1;
     if (param->type == TYPE_SPECTRUM) {
-        if (!from_spectrum(parser, param, use, arena, &color)) {
+        if (!from_spectrum(parser, param, arena, &color)) {
             return false;
         }
     } else if (param->count == 1 || param->count == 2) {
-        color = spectrum_blackbody(param->floats[0], use);
+        color = spectrum_blackbody(param->floats[0], use_of(param));
         scale = param->count == 2 ? param->floats[1] : 1;
     } else {
         return diag_error(parser->diag, param->name_place, "a blackbody is a temperature in kelvin, and maybe a scale");

@@ -97,7 +97,6 @@ typedef struct Parser {
     Dialect dialect;
     bool world_begun;
     SceneObject *object; // the open one, or NULL
-    bool has_warned_of_shadow_alpha;
     Attributes state;
     ARRAY(Block) blocks;
     ARRAY(Shadowed) shadowed;

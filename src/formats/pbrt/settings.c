@@ -79,8 +79,10 @@ bool directive_option(Parser *parser) {
                                                      "displacementedgescale"};
     for (size_t i = 0; i < COUNT_OF(change_the_picture); i++) {
         const Param *option = params_find(&params, change_the_picture[i]);
-        if (option && (option->type == TYPE_BOOL ? option->integers[0] : option->floats[0] != 1)) {
-            diag_warning(parser->diag, option->name_place, "the option '%s' has no effect here", option->name);
+        if (option && (option->type == TYPE_BOOL ? option->integers[0] : option->floats[0] != 1) &&
+            !load_stand_in(parser->load, option->name_place,
+                           arena_format(parser->arena, "with the option '%s'", option->name), "it has no effect")) {
+            return false;
         }
     }
     if (params_given(&params, "seed")) {
@@ -118,12 +120,14 @@ bool directive_world_end(Parser *parser) {
     return parser->world_begun || diag_error(parser->diag, parser->directive, "WorldEnd has no WorldBegin");
 }
 
-// Every sampler is served by Shoal's own, so only the count and the seed matter.
+// Shoal's own sampler serves all but the one that has no pattern.
 static bool apply_sampler(Parser *parser, Settings *settings) {
     Params *params = &parser->sampler.params;
     if (!params_bind(params, sampler_params, "the sampler", parser->arena, parser->diag)) {
         return false;
     }
+    const char *type = parser->sampler.type.text;
+    settings->is_unstratified = strcmp(type, "independent") == 0 || strcmp(type, "random") == 0;
     bool is_grid = params_given(params, "xsamples") || params_given(params, "ysamples");
     settings->samples =
         is_grid ? params_int(params, "xsamples") * params_int(params, "ysamples") : params_int(params, "pixelsamples");

@@ -76,9 +76,12 @@ static bool read_matrix(Parser *parser, Transform64 *transform) {
         return false;
     }
     if (fabs(m[3]) + fabs(m[7]) + fabs(m[11]) > ROUNDING || m[15] == 0) {
-        diag_warning(parser->diag, parser->directive,
-                     "this matrix is not affine, and its last row is ignored; list it column by column, with the "
-                     "translation as numbers 13 to 15");
+        if (!load_stand_in(
+                parser->load, parser->directive,
+                "a matrix that is not affine (list one column by column, with its translation as numbers 13 to 15)",
+                "its last row is ignored")) {
+            return false;
+        }
         m[15] = 1;
     }
     for (size_t i = 0; i < COUNT_OF(transform->columns); i++) {

@@ -75,6 +75,16 @@ void upgrade_settings(Parser *parser) {
         rename_type(&parser->integrator, v2_integrators[i], "photon");
     }
 
+    // pbrt-v3's occlusion is pi in the open, and its lens is about as bright at any aperture.
+    if (parser->dialect == DIALECT_V3 && has_type(&parser->integrator, "ambientocclusion") &&
+        !params_find(&parser->integrator.params, "scale")) {
+        params_set_float(&parser->integrator.params, parser->arena, "scale", PI);
+    }
+    if (parser->dialect == DIALECT_V3 && has_type(&parser->camera, "realistic") &&
+        !params_find(&parser->camera.params, "simpleweighting")) {
+        params_set_int(&parser->camera.params, parser->arena, "simpleweighting", TYPE_BOOL, true);
+    }
+
     // pbrt-v3's photon mapper has no use for the sampler.
     if (has_type(&parser->integrator, "sppm") && parser->dialect == DIALECT_V3) {
         Params *integrator = &parser->integrator.params;
@@ -167,27 +177,7 @@ void upgrade_medium(const Parser *parser, Described *medium) {
     }
 }
 
-static bool name_one_texture(const Param *a, const Param *b) {
-    return a && b && a->type == TYPE_TEXTURE && b->type == TYPE_TEXTURE && a->count == 1 && b->count == 1 &&
-           strcmp(a->strings[0], b->strings[0]) == 0;
-}
-
-// Leaves repeat their `alpha` in it. Windows set it to 0, to let in light that photons carry here.
-static void drop_shadow_alpha(Parser *parser, Params *params) {
-    const Param *shadow = params_find(params, "shadowalpha");
-    if (!shadow) {
-        return;
-    }
-    if (!name_one_texture(shadow, params_find(params, "alpha")) && !parser->has_warned_of_shadow_alpha) {
-        diag_warning(parser->diag, shadow->name_place,
-                     "'shadowalpha' is ignored: shadows follow 'alpha', and light crosses glass as a caustic");
-        parser->has_warned_of_shadow_alpha = true;
-    }
-    params_remove(params, "shadowalpha");
-}
-
-void upgrade_shape(Parser *parser, Described *shape) {
-    drop_shadow_alpha(parser, &shape->params);
+void upgrade_shape(Described *shape) {
     rename_param(&shape->params, "st", "uv");
     rename_param(&shape->params, "nlevels", "levels");
 }

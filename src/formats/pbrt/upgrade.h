@@ -10,5 +10,5 @@ void upgrade_settings(Parser *parser);
 void upgrade_material(const Parser *parser, Described *material);
 void upgrade_light(const Parser *parser, Described *light);
 void upgrade_medium(const Parser *parser, Described *medium);
-void upgrade_shape(Parser *parser, Described *shape);
+void upgrade_shape(Described *shape);
 void upgrade_texture(const Parser *parser, Described *texture, bool is_color, Transform *to_world);

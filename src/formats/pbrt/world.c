@@ -106,7 +106,7 @@ static bool read_shape(Parser *parser, ShapeRequest *request) {
     if (!read_described(parser, "a shape's type", request->scratch, &shape)) {
         return false;
     }
-    upgrade_shape(parser, &shape);
+    upgrade_shape(&shape);
     add_attribute_defaults(parser, TARGET_SHAPE, parser->shapes, &shape, request->scratch);
     ShapeSetup *setup = &request->setup;
     *setup = (ShapeSetup){

@@ -16,14 +16,16 @@ static Mask is_weighed(const Tracer *tracer, const Path *path, Mask active) {
 
 static void add_emission(const Tracer *tracer, const Path *path, LightHit light, Float distance, Mask active) {
     active &= vnot(is_zero3(light.radiance));
-    if (!vany(active)) {
+    const Simplified *simplified = &tracer->scene->settings.simplified;
+    if (!vany(active) || simplified->occlusion.rays > 0) {
         return;
     }
     Int count = path->non_delta_count;
     Mask is_caustic = (count > 0) & (path->specular_count > 0);
     Float fraction = mis_weight(path->scatter_pdf, light.pdf * light_sample_count(tracer->scene, count));
-    fraction =
-        vselect(count == 0, 1, vselect(is_caustic, vselect(is_refracted_sun(tracer, path, &light), 0, 1), fraction));
+    fraction = simplified->no_mis ? vselect(light.pdf > 0, 0, 1) : fraction;
+    fraction = vselect(is_caustic, vselect(is_refracted_sun(tracer, path, &light), 0, 1), fraction);
+    fraction = vselect((count == 0) | mask_if(simplified->no_shadow_rays), 1, fraction);
     if (tracer->photons) {
         fraction *= merges_leave_to_hit(tracer, path, light.source, distance, active & (fraction > 0));
     }
@@ -42,7 +44,7 @@ void emission_at_infinity(const Tracer *tracer, const Path *path, Mask active) {
     const LightSet *lights = tracer->scene->lights;
     active &= vnot(is_zero3(path->throughput));
     if (tracer->training) {
-        tracer->training->leaves_in_vacuum |= vany(active & (path->medium == 0));
+        tracer->training->leaves_in_vacuum |= vany(active & (path->region <= 0));
     }
     for (int i = vany(active) ? lights_infinite_count(lights) - 1 : -1; i >= 0; i--) {
         LightHit light =

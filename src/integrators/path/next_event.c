@@ -5,10 +5,15 @@
 
 BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) {
     if (vertex->medium) {
-        const Phase *phase = &vertex->medium->phase;
-        Float value = phase_eval(phase, dot3(vertex->path->ray.direction, direction));
-        Float sun_pdf = vany(vertex->sun_probability > 0) ? phase_eval(phase, dot3(vertex->sunward, direction)) : value;
-        return (BsdfValue){splat3(value), vlerp(value, sun_pdf, vertex->sun_probability)};
+        Ray ray = {vertex->context.position, vertex->path->ray.direction, .time = vertex->context.time};
+        Float3 value = medium_phase(vertex->medium, &ray, direction, vertex->active);
+        BsdfValue scatter = {value, mean3(value)};
+        if (vany(vertex->sun_probability > 0)) {
+            ray.direction = splat3(vertex->sunward);
+            scatter.pdf = vlerp(scatter.pdf, mean3(medium_phase(vertex->medium, &ray, direction, vertex->active)),
+                                vertex->sun_probability);
+        }
+        return scatter;
     }
     BsdfValue scatter = bsdf_eval(&vertex->bsdf, direction);
     Mask is_allowed = surface_allows(vertex->surface, vertex_side(vertex, direction), direction);
@@ -28,7 +33,9 @@ static void sample_light(Tracer *tracer, const Vertex *vertex, const LightWeight
     }
     BsdfValue scatter = vertex_eval(vertex, light.direction);
     active &= vnot(is_zero3(scatter.value));
-    Float weight = mis_weight(hit_pdf * count, vselect(light.is_delta, 0, scatter.pdf)) / (light.pdf * count);
+    Float weight = mis_weight(hit_pdf * count,
+                              vselect(light.is_delta | mask_if(scene->settings.simplified.no_mis), 0, scatter.pdf)) /
+                   (light.pdf * count);
     Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
     shadow.sees_ocean = true;
     Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);

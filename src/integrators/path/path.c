@@ -6,7 +6,7 @@ void vertex_scatter(Tracer *tracer, Vertex *vertex, bool from_camera) {
     if (tracer->training) {
         training_log_vertex(tracer->training, vertex);
     }
-    if (vany(vertex->is_non_delta)) {
+    if (vany(vertex->is_non_delta) && !tracer->scene->settings.simplified.no_shadow_rays) {
         vertex_next_event(tracer, vertex);
     }
     if (from_camera) {

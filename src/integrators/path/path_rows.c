@@ -1,22 +1,25 @@
 // Moves paths between their rows and lanes.
 #include "integrators/path/tracer.h"
 
-// A path without its `merges`, which come last.
+// The two parts of a path: what every scene needs, and the rest.
 typedef struct Plain {
     Float4 quads[offsetof(Path, merges) / sizeof(Float4)];
 } Plain;
+typedef struct __attribute__((may_alias)) Rest {
+    Float4 quads[(sizeof(Path) - sizeof(Plain)) / sizeof(Float4)];
+} Rest;
 
 void path_load(const Wave *wave, const Packet *packet, Path *path) {
     ROWS_LOAD(wave->paths, Path, packet->rows, (Plain *)path);
-    if (wave->keeps_merges) {
-        ROWS_LOAD(wave->paths + ROW_BYTES(Plain), Path, packet->rows, &path->merges);
+    if (wave->keeps_rest) {
+        ROWS_LOAD(wave->paths + ROW_BYTES(Plain), Path, packet->rows, (Rest *)&path->merges);
     }
 }
 
 void path_store(Wave *wave, const Packet *packet, const Path *path, Mask mask) {
     ROWS_STORE(wave->paths, Path, packet->rows, mask, (const Plain *)path);
-    if (wave->keeps_merges) {
-        ROWS_STORE(wave->paths + ROW_BYTES(Plain), Path, packet->rows, mask, &path->merges);
+    if (wave->keeps_rest) {
+        ROWS_STORE(wave->paths + ROW_BYTES(Plain), Path, packet->rows, mask, (const Rest *)&path->merges);
     }
 }
 
@@ -29,7 +32,7 @@ void path_keep(const Tracer *tracer, Packet *packet, const Path *path, Mask goes
     rows_append(&wave->next, packet->rows, goes_on);
     packet->ends &= vnot(goes_on);
     if (tracer->scene->has_media) {
-        Int key = 2 * path->medium + one_where(path->non_delta_count > 0);
-        keys_set(wave->medium_keys, packet->rows, iselect(path->medium == 0, KEY_NONE, key), goes_on);
+        Int key = 2 * path->region + one_where(path->non_delta_count > 0);
+        keys_set(wave->medium_keys, packet->rows, iselect(path->region <= 0, KEY_NONE, key), goes_on);
     }
 }

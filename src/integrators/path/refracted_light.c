@@ -10,8 +10,9 @@ void refracted_light_at_vertex(Tracer *tracer, const Vertex *vertex, Float4 u, M
     Float blur = vselect(path->non_delta_count > 0,
                          path->width * vsaturate(path->spread / MATTE_SPREAD * 4) * (0.5f / NON_DELTA_SPREAD), 0);
     for (int sun = lights_refracted_count(scene->lights) - 1; sun >= 0; sun--) {
-        RefractedSample sample = lights_sample_refracted(
-            scene->lights, sun, &vertex->context, vertex->medium ? NULL : &vertex->surface->footprint, blur, u, active);
+        RefractedSample sample = lights_sample_refracted(scene->lights, sun, &vertex->context,
+                                                         vertex->medium ? NULL : &vertex->surface->footprint, blur,
+                                                         path->spectral_shift, u, active);
         Float3 value = vertex_eval(vertex, sample.direction).value;
         Float3 radiance = mul3(value, sample.irradiance);
         Mask is_lit = active & vnot(is_zero3(radiance));
@@ -35,9 +36,11 @@ void refracted_light_along_ray(Tracer *tracer, Path *path, const Medium *medium,
         Ray to_point = path->ray;
         RefractedSample sample = lights_sample_shaft(scene->lights, sun, &path->ray, medium, u,
                                                      stream_float4(stream, active), active, &to_point.length);
-        Shadow shadow = {{ray_at(&to_point, to_point.length), sample.direction, .time = to_point.time}, path->medium};
-        Float3 scattered = mul3(medium_at(medium, shadow.ray.origin, to_point.time, active).sigma_s,
-                                phase_eval(&medium->phase, dot3(to_point.direction, sample.direction)));
+        Shadow shadow = {{ray_at(&to_point, to_point.length), sample.direction, .time = to_point.time}, path->region};
+        Float3 scattered =
+            mul3(medium_at(medium, shadow.ray.origin, to_point.time, active).sigma_s,
+                 medium_phase(medium, &(Ray){shadow.ray.origin, to_point.direction, .time = to_point.time},
+                              sample.direction, active));
         Float3 radiance = mul3(mul3(scattered, sample.irradiance), path->throughput);
         Mask is_lit = active & vnot(is_zero3(radiance));
         radiance = mul3(radiance, shadow_visibility_refracted(scene, shadow, &sample, stream, is_lit, &tracer->rays));

@@ -35,7 +35,7 @@ static void note_specular_bounce(const Tracer *tracer, Path *path, const Surface
 // weights grow only slowly. A thick cloud needs its long paths. One that has strayed from all geometry, in a fog
 // without end, seldom comes back.
 static Float long_path_survival(const Scene *scene, const Path *path) {
-    Mask strays = (path->depth > (int)LONG_STRAY) & (path->medium != 0) & mask_if(!scene->aggregate.field_geometry) &
+    Mask strays = (path->depth > (int)LONG_STRAY) & (path->region > 0) & mask_if(!scene->aggregate.field_geometry) &
                   vnot(box_holds(scene->aggregate.bounds, path->ray.origin));
     Float k = vselect(path->depth > (int)LONG_PATH, 2, vselect(strays, 1.5f, 0));
     return 1 - k / to_float(iclamp(path->depth, 1, LIMIT_PATH_DEPTH));
@@ -67,22 +67,25 @@ static ALWAYS_INLINE Mask leave_surface(const Scene *scene, Path *path, const Su
     Mask is_specular = has_flag(lobe->lobes, LOBE_SPECULAR);
     path->ray = scattered_ray(scene, surface, side, lobe->direction, active & vnot(is_specular));
     path->roulette_scale *= vsquare(lobe->eta);
-    path->medium =
-        iselect(has_flag(lobe->lobes, LOBE_SUBSURFACE), path->medium, medium_id_beyond(surface, side, path->medium));
+    Mask stays = has_flag(lobe->lobes, LOBE_SUBSURFACE);
+    path->region =
+        iselect(stays, path->region, scene_region_beyond(scene, surface, side, path->region, active & vnot(stays)));
     return active & (is_specular | surface_allows(surface, side, lobe->direction));
 }
 
 static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 u) {
     Path *path = vertex->path;
     Float3 axis = select3(vz(u) < vertex->sun_probability, vertex->sunward, path->ray.direction);
-    Float3 direction = phase_sample(&vertex->medium->phase, axis, vx(u), vy(u));
+    Float3 direction =
+        medium_sample_phase(vertex->medium, &(Ray){vertex->context.position, axis, .time = path->ray.time},
+                            (Float2){vx(u), vy(u)}, &path->sampler.stream, vertex->active);
     BsdfValue scatter = vertex_eval(vertex, direction);
     if (tracer->photons) {
         merges_note_bounce(tracer, vertex, scatter.value, direction, ALL_LANES);
     }
-    Float weight = vx(scatter.value) / scatter.pdf;
+    Float3 weight = mul3(scatter.value, 1 / scatter.pdf);
     path->throughput = mul3(path->throughput, weight);
-    path->roulette_scale /= vmax(weight, 0.05f); // a sunward path is faint, but will find much light
+    path->roulette_scale /= vmax(mean3(weight), 0.05f); // a sunward path is faint, but will find much light
     path->ray = endless_ray(vertex->context.position, direction, path->ray.time);
     note_non_delta_bounce(path, &vertex->context, scatter.pdf, ALL_LANES);
     follow_log(path, ALL_LANES);
@@ -92,7 +95,9 @@ static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 
 static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex, Float4 u) {
     Path *path = vertex->path;
     BsdfSample lobe;
-    Mask active = vertex->active & bsdf_sample(&vertex->bsdf, xyz(u), TRANSPORT_CAMERA, &lobe);
+    Mask active = vertex->active & (tracer->scene->settings.simplified.is_uniform
+                                        ? vertex_sample_evenly(vertex, (Float2){vx(u), vy(u)}, &lobe)
+                                        : bsdf_sample(&vertex->bsdf, xyz(u), TRANSPORT_CAMERA, &lobe));
     if (tracer->photons) {
         merges_note_bounce(tracer, vertex, mul3(lobe.weight, lobe.pdf), lobe.direction,
                            has_flag(lobe.lobes, LOBE_NON_DELTA));
@@ -156,7 +161,7 @@ void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
         vertex->active &= vnot(is_first);
     }
     // In air a sample costs so little that more passes, with their better spread, do as well.
-    is_first &= path->medium != 0;
+    is_first &= path->region > 0;
     if (tracer->branches > 1 && vany(is_first) && wave_room(tracer->wave) >= MOST_PIXELS + MOST_BRANCHES * LANES) {
         branch_out(tracer, vertex, u, is_first); // it leaves room for the forks
     }
@@ -174,7 +179,9 @@ static void follow_lobe(Tracer *tracer, Packet *packet, Path path, const Surface
 void vertex_fork(Tracer *tracer, Vertex *vertex) {
     const Geometry *geometry = surface_geometry(vertex->surface);
     Mask forks = vertex->bsdf.lobes == (LOBE_SPECULAR | LOBE_TRANSMIT);
-    if (!vany(forks) || !(appearance_is_boundary(appearance_of(geometry)) || geometry->kind == GEOMETRY_HEIGHT_FIELD)) {
+    const Appearance *appearance = appearance_of(geometry);
+    if (!vany(forks) || tracer->scene->settings.simplified.is_uniform ||
+        !(appearance_is_boundary(appearance) || appearance->holds_medium || geometry->kind == GEOMETRY_HEIGHT_FIELD)) {
         return;
     }
     vertex->active &= vnot(forks);

@@ -22,7 +22,7 @@ static void add_entries(const Tracer *tracer, Path *path, const Material *materi
                            .direction = lane3(direction, i),
                            .sample_light = tracer->wave->light + (size_t)LANE(path->sample, i) * LIGHT_LAYERS,
                            .material = material,
-                           .medium = tracer->scene->media[LANE(path->medium, i)],
+                           .medium = scene_medium(tracer->scene, LANE(path->region, i)),
                            .pixel = {(int)(pixel & 0xffff), (int)(pixel >> 16)},
                            .distance = LANE(distance, i),
                            .width = LANE(path->width, i),
@@ -33,7 +33,7 @@ static void add_entries(const Tracer *tracer, Path *path, const Material *materi
 }
 
 void scatter_log_surface(const Tracer *tracer, const Vertex *vertex, Mask active) {
-    active &= (vertex->path->medium != 0) | mask_if(tracer->log->wants_dry_surfaces);
+    active &= (vertex->path->region > 0) | mask_if(tracer->log->wants_dry_surfaces);
     if (!vany(active)) {
         return;
     }

@@ -19,16 +19,21 @@ static void favour_sun(const Scene *scene, Vertex *vertex) {
     vertex->sunward = vany(pays) ? lights_refracted_direction(scene->lights) : vec3(0, 0, 1);
 }
 
+static ALWAYS_INLINE Mask may_scatter(const Tracer *tracer, const Path *path) {
+    return (path->depth < tracer->max_depth) &
+           ((path->non_delta_count == 0) | mask_if(!tracer->scene->settings.simplified.is_direct));
+}
+
 // The vertex is at the end of the path's ray.
 void shade_medium(Tracer *tracer, Vertex *vertex, const Medium *medium) {
     Path *path = vertex->path;
     path_advance(path, path->ray.length);
     path->is_inscatter |= path->non_delta_count == 0;
     vertex->medium = medium;
-    vertex->is_non_delta = vertex->active = vertex->packet->active & (path->depth < tracer->max_depth);
+    vertex->is_non_delta = vertex->active = vertex->packet->active & may_scatter(tracer, path);
     path->depth += 1;
     if (medium->similar && tracer->max_depth == UNLIMITED_DEPTH && !tracer->photons) {
-        path->medium = iselect(path->non_delta_count >= (int)TRUE_SCATTERS, medium->similar->id, path->medium);
+        path->region = iselect(path->non_delta_count >= (int)TRUE_SCATTERS, medium->similar->id, path->region);
     }
     vertex->context =
         lights_context(tracer->scene->lights, NULL, ray_at(&path->ray, path->ray.length), ZERO3, path->ray.time);
@@ -64,13 +69,13 @@ static void note_features(const Tracer *tracer, const Vertex *vertex, Mask activ
     path->notes_features &= vnot(active);
 }
 
-// Sends on the paths for which the surface only parts two media, and returns their lanes.
-static Mask cross_interface(const Tracer *tracer, const Vertex *vertex) {
-    const Surface *surface = vertex->surface;
-    Mask crosses = vertex->packet->active;
-    crosses &= surface_is_interface(surface, stream_float(&vertex->path->sampler.stream, crosses));
+// Sends on the paths for which the surface only parts two regions, and returns their lanes.
+static Mask cross_interface(const Tracer *tracer, const Vertex *vertex, Surface *surface) {
+    Mask active = vertex->packet->active;
+    Float u = stream_float(&vertex->path->sampler.stream, active);
     Path path = *vertex->path;
-    path.medium = medium_id_beyond(surface, path.ray.direction, path.medium);
+    Mask crosses = surface_is_passed(tracer->scene, surface, path.region, u, active);
+    path.region = scene_region_beyond(tracer->scene, surface, path.ray.direction, path.region, crosses);
     path.ray = surface_ray(surface, path.ray.direction);
     path.boundary_count += 1;
     path_keep(tracer, vertex->packet, &path, crosses & (path.boundary_count < (int)MOST_BOUNDARIES));
@@ -111,12 +116,25 @@ void shade_surface(Tracer *tracer, Vertex *vertex, bool from_camera) {
 
     const Appearance *appearance = appearance_of(surface_geometry(&surface));
     Mask active = vertex->packet->active;
-    Mask stops = may_be_interface(surface_geometry(&surface)) ? active & vnot(cross_interface(tracer, vertex)) : active;
+    surface.spectral_shift = path->spectral_shift;
+    Mask stops =
+        may_be_passed(surface_geometry(&surface)) ? active & vnot(cross_interface(tracer, vertex, &surface)) : active;
     if (appearance->emitter) { // but not in a hole
         emission_at_surface(tracer, path, &surface, appearance->material->is_interface ? active : stops);
     }
-    stops &= path->depth < tracer->max_depth;
+    if (tracer->scene->settings.simplified.occlusion.rays > 0) {
+        add_occlusion(tracer, path, &surface, stops);
+        return;
+    }
+    stops &= may_scatter(tracer, path);
     path->depth += 1;
+    if (appearance->material->dispersion != 0) {
+        Mask is_white = stops & (path->spectral_shift == 0);
+        Float u = vx(path_numbers(tracer, path, is_white));
+        path->throughput =
+            mul3(path->throughput, scene_choose_wavelength(tracer->scene, u, is_white, &path->spectral_shift));
+        surface.spectral_shift = path->spectral_shift;
+    }
     face_true_surface(&surface, path->inner_reflections);
     shade_materials(tracer, vertex, appearance->material, stops, from_camera);
 }

@@ -2,19 +2,19 @@
 #include "integrators/path/tracer.h"
 
 Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, Float distance, Mask active) {
-    Int medium = vertex->path->medium;
+    Int region = vertex->path->region;
     if (vertex->medium) {
-        return (Shadow){{vertex->context.position, direction, distance, vertex->context.time}, medium};
+        return (Shadow){{vertex->context.position, direction, distance, vertex->context.time}, region};
     }
     const Surface *surface = vertex->surface;
     Float3 side = vertex_side(vertex, direction);
     return (Shadow){surface_aim_ray(surface, scattered_ray(scene, surface, side, direction, active), distance),
-                    medium_id_beyond(surface, side, medium)};
+                    scene_region_beyond(scene, surface, side, region, active)};
 }
 
 // Multiplies the visibility of the active lanes by the transmittance of their media.
 static void dim(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, Float3 *visibility) {
-    FOR_DISTINCT (each, shadow->medium, active & (shadow->medium != 0)) {
+    FOR_DISTINCT (each, shadow->region, active & (shadow->region > 0)) {
         Float3 transmittance =
             medium_transmittance(scene->media[each.value], &shadow->ray, stream_bits(stream, each.lanes), each.lanes);
         *visibility = select3(each.lanes, mul3(*visibility, transmittance), *visibility);
@@ -28,22 +28,30 @@ static Mask cross_hits(const Scene *scene, const Hit *all, Stream *stream, Mask 
     Mask crossed = NO_LANES;
     FOR_DISTINCT (group, hit_group(aggregate, &named), active) {
         Hit hit = hit_filled(all, group.lanes);
-        if (!may_be_interface(aggregate_geometry(aggregate, LANE(hit.instance, 0), LANE(hit.geometry, 0)))) {
+        const Geometry *geometry = aggregate_geometry(aggregate, LANE(hit.instance, 0), LANE(hit.geometry, 0));
+        const Shader *shadow_alpha = appearance_of(geometry)->shadow_alpha;
+        if (!may_be_passed(geometry) && !shadow_alpha) {
             continue;
         }
         Surface surface;
         aggregate_surface_on_ray(aggregate, &hit, &shadow->ray, &surface);
-        Mask crosses = group.lanes & surface_is_interface(&surface, stream_float(stream, group.lanes));
+        Mask crosses =
+            surface_is_passed(scene, &surface, shadow->region, stream_float(stream, group.lanes), group.lanes);
+        if (shadow_alpha) {
+            crosses |= group.lanes & (stream_float(stream, group.lanes) >= mean3(shader_eval(shadow_alpha, &surface)));
+        }
         Ray beyond = surface_ray(&surface, shadow->ray.direction);
         beyond.length = vmax(shadow->ray.length - hit.distance - 2 * surface.offset, 0);
-        shadow->medium = iselect(crosses, medium_id_beyond(&surface, beyond.direction, shadow->medium), shadow->medium);
+        shadow->region = iselect(
+            crosses, scene_region_beyond(scene, &surface, beyond.direction, shadow->region, crosses), shadow->region);
         shadow->ray = ray_select(crosses, &beyond, &shadow->ray);
         crossed |= crosses;
     }
     return crossed;
 }
 
-static Float3 through_boundaries(const Scene *scene, Shadow shadow, Stream *stream, Mask active, uint64_t *rays) {
+static Float3 through_boundaries(const Scene *scene, Shadow *whole, Stream *stream, Mask active, uint64_t *rays) {
+    Shadow shadow = *whole;
     Float3 visibility = splat3(1.0f);
     Mask has_arrived = NO_LANES;
     for (int i = 0; i < MOST_BOUNDARIES && vany(active); i++) {
@@ -59,10 +67,11 @@ static Float3 through_boundaries(const Scene *scene, Shadow shadow, Stream *stre
         dim(scene, &piece, stream, arrives | active, &visibility);
         has_arrived |= arrives;
     }
+    whole->region = shadow.region;
     return select3(has_arrived, visibility, 0.0f);
 }
 
-Float3 shadow_visibility(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, uint64_t *rays) {
+Float3 shadow_visibility(const Scene *scene, Shadow *shadow, Stream *stream, Mask active, uint64_t *rays) {
     const Aggregate *aggregate = &scene->aggregate;
     Ray ray = ray_where(active, shadow->ray);
     *rays += count_lanes(active);
@@ -78,9 +87,23 @@ Float3 shadow_visibility(const Scene *scene, const Shadow *shadow, Stream *strea
         dim(scene, shadow, stream, is_open, &visibility);
     }
     if (scene->has_interfaces && vany(may_cross)) {
-        visibility = add3(visibility, through_boundaries(scene, *shadow, stream, may_cross, rays));
+        visibility = add3(visibility, through_boundaries(scene, shadow, stream, may_cross, rays));
     }
     return visibility;
+}
+
+// Takes the regions up through the ocean, and returns the lanes in which its surface is there.
+static Mask surface_from_sea(const Scene *scene, Int *region, Mask active) {
+    const Geometry *ocean = scene->aggregate.field_geometry;
+    const Appearance *appearance = appearance_of(ocean);
+    Int is_there = one_where(active);
+    FOR_LANES (i, active & mask_if(appearance->boundary)) {
+        LANE(is_there, i) =
+            !appearance->may_be_absent ||
+            region_face(scene->regions, LANE(*region, i), appearance->boundary, !ocean->flipped).is_there;
+        LANE(*region, i) = region_beyond(scene->regions, LANE(*region, i), appearance->boundary, ocean->flipped, true);
+    }
+    return is_there != 0;
 }
 
 Float3 shadow_visibility_refracted(const Scene *scene, Shadow shadow, const RefractedSample *sample, Stream *stream,
@@ -89,9 +112,14 @@ Float3 shadow_visibility_refracted(const Scene *scene, Shadow shadow, const Refr
     Float3 visibility = shadow_visibility(scene, &shadow, stream, active, rays);
     Shadow in_air = {endless_ray(ray_at(&shadow.ray, sample->distance), splat3(sample->air_direction), shadow.ray.time),
                      isplat(medium_id(sample->air))};
+    if (scene->regions) {
+        in_air.region = shadow.region;
+        visibility = select3(surface_from_sea(scene, &in_air.region, active), visibility, 0.0f);
+    }
     Float enter = splat(0), leave = splat(INFINITY);
-    active &= vnot(is_zero3(visibility)) &
-              (sample->air ? ALL_LANES : ray_clip(&in_air.ray, scene->aggregate.bounds, &enter, &leave));
+    active &=
+        vnot(is_zero3(visibility)) &
+        (sample->air || scene->regions ? ALL_LANES : ray_clip(&in_air.ray, scene->aggregate.bounds, &enter, &leave));
     if (!vany(active)) {
         return visibility;
     }

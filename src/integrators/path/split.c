@@ -6,7 +6,7 @@ static const float FAINT_BRANCH = 0.05f;
 static void add_shafts(Tracer *tracer, Path *path, const Medium *medium, const SampleContext *start, Float4 u,
                        Mask active) {
     active &= path->depth + 1 < tracer->max_depth;
-    if (vec3_is_zero(medium->sigma_s)) {
+    if (vec3_is_zero(medium->sigma_s) || tracer->scene->settings.simplified.no_shadow_rays) {
         return;
     }
     if (vany(active & start->gets_refracted)) {

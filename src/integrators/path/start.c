@@ -3,16 +3,16 @@
 #include "math/warp.h"
 #include "scene/media.h"
 
-static Int starting_medium(const Scene *scene, const Ray *ray, Mask active) {
+static Int starting_region(const Scene *scene, const Ray *ray, Mask active) {
     const CameraMedia *media = &scene->camera_media;
-    Int medium = isplat(medium_id(media->at_center));
+    Int region = isplat(media->at_center);
     if (media->minds_ocean || media->minds_solids) {
         FOR_LANES (i, active & vnot(is_zero3(sub3(ray->origin, media->center)))) {
             SingleRay one = ray_of_lane(ray, i);
-            LANE(medium, i) = medium_id(scene_camera_medium(scene, &one));
+            LANE(region, i) = scene_camera_region(scene, &one);
         }
     }
-    return medium;
+    return region;
 }
 
 static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask active) {
@@ -27,17 +27,17 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
         camera_ray(scene->camera, raster, warp_disk(vz(u), vw(u)), stream_float(&sampler.stream, ALL_LANES));
     start.ray.time = vmin(start.ray.time, scene->aggregate.shutter_close);
     Path path = {.ray = start.ray,
-                 .throughput = splat3(1.0f),
+                 .throughput = splat3(start.weight),
                  .sampler = sampler,
                  .sample = sample,
                  .light = sample,
                  .logged = isplat(-1),
-                 .medium = starting_medium(scene, &start.ray, active),
+                 .region = starting_region(scene, &start.ray, active),
                  .width = start.width,
                  .spread = start.spread,
                  .roulette_scale = splat(1),
                  .notes_features = mask_if(tracer->wants_features)};
-    path_keep(tracer, &(Packet){sample}, &path, active);
+    path_keep(tracer, &(Packet){sample}, &path, active & (start.weight > 0));
     Vec4 *filters = &tracer->wave->filters[LANE(sample, 0)];
     scatter_quads((void *const[LANES]){LANE_LIST(i, filters + i)}, 0,
                   (Float4){filter.offset.x, filter.offset.y, filter.weight});
@@ -46,7 +46,7 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
 void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
     assert(count <= MOST_PIXELS);
     Wave *wave = tracer->wave;
-    wave->keeps_merges = tracer->photons != NULL;
+    wave->keeps_rest = tracer->photons || tracer->scene->wavelengths;
     wave->rows_used = count;
     wave->unused.count = 0;
     memset(wave->light, 0, (size_t)count * LIGHT_LAYERS * sizeof(Vec3));

@@ -16,7 +16,7 @@ typedef struct STORED_IN_ROWS Path {
     Int sample;          // its place among the pixels
     Int light;           // the place of the layers that it adds to: its sample's, or those of an entry in the log
     Int logged;          // that of the entry for its next vertex; negative if there is none
-    Int medium;          // an id
+    Int region;          // see scene/regions.h
     Float width, spread; // the ray's cone is `width + spread * distance` across
 
     Float travelled;
@@ -34,7 +34,9 @@ typedef struct STORED_IN_ROWS Path {
     Int specular_count; // since then
     SampleContext from; // the last vertex
 
-    CameraSums merges; // kept only if there are photons
+    // The rest is kept only if there are photons or dispersion.
+    STORED_IN_ROWS CameraSums merges;
+    Float spectral_shift; // of its wavelength; 0 while it has none
 } Path;
 
 static_assert(ROW_BYTES(Path) <= MOST_PATH_BYTES && ROW_BYTES(Hit) <= MOST_HIT_BYTES, "a wave's rows must hold them");
@@ -193,11 +195,19 @@ void vertex_fork(Tracer *tracer, Vertex *vertex) PER_WIDTH(vertex_fork);
 // subsurface.c: walks beneath a surface along the paths' rays, and takes them on from where they come out.
 void vertex_go_beneath(Tracer *tracer, const Vertex *vertex, Mask active) PER_WIDTH(vertex_go_beneath);
 
+// simplified.c: for pbrt's simpler integrators.
+
+// As `bsdf_sample`, but evenly over the sides that the vertex scatters to.
+Mask vertex_sample_evenly(const Vertex *vertex, Float2 u, BsdfSample *sample) PER_WIDTH(vertex_sample_evenly);
+
+// Adds the ambient occlusion at the end of the paths.
+void add_occlusion(Tracer *tracer, Path *path, const Surface *surface, Mask active) PER_WIDTH(add_occlusion);
+
 // shadows.c
 
 typedef struct Shadow {
     Ray ray;
-    Int medium; // that it starts in
+    Int region; // that it starts in; and once it is traced, that it ends in
     bool sees_ocean;
 } Shadow;
 
@@ -207,7 +217,7 @@ Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, F
 
 // The fraction of light that gets along the ray, through media and their boundaries; 0 in the inactive lanes. Counts
 // its rays.
-Float3 shadow_visibility(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, uint64_t *rays)
+Float3 shadow_visibility(const Scene *scene, Shadow *shadow, Stream *stream, Mask active, uint64_t *rays)
     PER_WIDTH(shadow_visibility);
 
 // The same along both parts of a refracted sample's way, from the start of `shadow`.

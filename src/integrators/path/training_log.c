@@ -15,7 +15,7 @@ void training_log_vertex(TrainingLog *log, const Vertex *vertex) {
                                                                 LANE(path->travelled, i),
                                                                 LANE(path->width, i),
                                                                 LANE(path->sample, i),
-                                                                LANE(path->medium, i),
+                                                                LANE(path->region, i),
                                                                 LANE(path->non_delta_count, i),
                                                                 LANE(vertex->is_non_delta, i) != 0,
                                                                 LANE(is_shiny, i) != 0,

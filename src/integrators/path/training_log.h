@@ -10,7 +10,7 @@ typedef struct LoggedVertex {
     Vec3 lift;             // from there to where a ray may start, on one side or the other
     float throughput;      // the mean of the channels
     float travelled, width;
-    int sample, medium;
+    int sample, region;
     int non_delta_count; // before it
     bool is_non_delta, is_shiny, is_sheltered;
 } LoggedVertex;

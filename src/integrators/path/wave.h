@@ -33,10 +33,10 @@ struct Wave {
     _Alignas(32) unsigned char paths[(MOST_PATHS + 1) * MOST_PATH_BYTES];
     unsigned char hits[(MOST_PATHS + 1) * MOST_HIT_BYTES];
     int32_t keys[MOST_PATHS + 1];        // set when a row's ray is traced
-    int32_t medium_keys[MOST_PATHS + 1]; // twice its medium's id, plus 1 if it has scattered; KEY_NONE in vacuum
+    int32_t medium_keys[MOST_PATHS + 1]; // twice its region's id, plus 1 if it has scattered; KEY_NONE in vacuum
     RowList live, next, sorted, unused;
-    bool keeps_merges; // in the paths' rows
-    int rows_used;     // the rest are as good as in `unused`
+    bool keeps_rest; // of the paths' rows; see Path
+    int rows_used;   // the rest are as good as in `unused`
     Run runs[MOST_PATHS];
     int run_count;
     int32_t *counts;                // by key; 0 between sorts

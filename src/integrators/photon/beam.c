@@ -40,11 +40,14 @@ static void add_photon(Beam *beam, uint32_t place, Span span, Float per_volume, 
     Float along = dot3(sub3(vec3_load(photon->position), beam->origin), beam->direction) * square(beam->map->cell);
     active &= (along < path->ray.length) & (photon->depth < beam->tracer->max_depth - path->depth);
     Float distance = 0.5f * (span.enter + span.leave), spread = (span.leave - span.enter) * per_volume;
-    Float phase = phase_eval(&medium->phase, dot3(path->ray.direction, vec3_load(photon->arrival)));
+    Float3 phase =
+        medium_phase(medium, &(Ray){ray_at(&path->ray, distance), path->ray.direction, .time = path->ray.time},
+                     splat3(vec3_load(photon->arrival)), active);
     CameraSums sums = {vsquare(side_of(beam->tracer->photons->on_ray, path->width + path->spread * distance))};
-    MergeWeight weight = weight_of_merge(
-        &sums, ALL_LANES, 1 / phase, &(PhotonSums){splat(photon->density), splat(photon->paths), splat(photon->later)});
-    Float3 light = mul3(vec3_load(photon->power), phase * spread);
+    MergeWeight weight =
+        weight_of_merge(&sums, ALL_LANES, 1 / mean3(phase),
+                        &(PhotonSums){splat(photon->density), splat(photon->paths), splat(photon->later)});
+    Float3 light = mul3(vec3_load(photon->power), mul3(phase, spread));
     if (!medium_varies(medium)) {
         light = mul3(light, exp3(mul3(-(medium->sigma_a + medium->sigma_s), distance)));
     }

@@ -19,20 +19,26 @@ PhotonSums photon_sums_at_arrival(const Photons *photons, Int chart, const Arriv
                         vsquare(pdf.solid_angle)};
 }
 
+// A kernel measures light well only on a surface that is flat across it. So photons end at curves, and are merged there
+// only if nothing else can find their light.
+static ALWAYS_INLINE bool is_on_curve(const Vertex *vertex) {
+    return !vertex->medium && surface_geometry(vertex->surface)->curves;
+}
+
 // The path's sums at the vertex that it has come to.
 static ALWAYS_INLINE CameraSums sums_at(const Photons *photons, const Vertex *vertex) {
     const Path *path = vertex->path;
     CameraSums sums = camera_sums_settled(path->merges, path->non_delta_count == 1);
     Float kernel = vsquare(side_of(vertex->medium ? photons->on_ray : photons->on_surface, path->width));
     sums.kernel = vselect(path->non_delta_count == 0, kernel, sums.kernel);
-    return sums;
+    return is_on_curve(vertex) ? (CameraSums){sums.kernel} : sums;
 }
 
 void merges_note_bounce(const Tracer *tracer, const Vertex *vertex, Float3 value, Float3 direction, Mask is_non_delta) {
     CameraSums sums = sums_at(tracer->photons, vertex);
     sums.last =
         vany(is_non_delta) ? vselect(is_non_delta, vsquare(vertex_breadth(vertex, value, direction)), 0) : splat(0);
-    sums.last_thinness = splat(square(photons_thinness(tracer->photons, vertex->medium)));
+    sums.last_thinness = splat(is_on_curve(vertex) ? 0 : square(photons_thinness(tracer->photons, vertex->medium)));
     vertex->path->merges = sums;
 }
 
@@ -136,7 +142,9 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
         } else { // on a curved surface, the two cosines agree only as the kernel shrinks
             Float3 normal = unpack_normal(photon.normal);
             Float cosine = dot3(photon.arrival, vertex->surface->geom_normal);
-            counts &= dot3(normal, vertex->surface->geom_normal) * vcopysign(1, cosine) >= SAME_SURFACE;
+            counts &= is_on_curve(vertex)
+                          ? photon.paths + photon.later == 0
+                          : dot3(normal, vertex->surface->geom_normal) * vcopysign(1, cosine) >= SAME_SURFACE;
             breadth *= vabs(cosine);
             value = mul3(value, 1 / vmax(vabs(cosine), dot3(photon.arrival, normal)));
         }

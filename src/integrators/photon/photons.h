@@ -24,7 +24,7 @@ struct Photons {
     float narrowest;        // of the cones that merge, leaving out a few
     float typical_width;    // of them
     float typical_distance; // from the camera
-    int32_t medium_beyond;  // the id of that at infinity
+    int32_t region_beyond;  // the id of that at infinity
 
     // While training, fewer paths are shot than `count`, and the kernels are wider than the weights take them to be.
     int shot;

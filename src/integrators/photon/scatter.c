@@ -52,10 +52,11 @@ void photon_scatter_in_medium(PhotonTracer *tracer, Packet *packet, PhotonPath *
     path->distance += path->ray.length;
     Mask active = arrive(tracer->photons, path, position, packet->active & vnot(path->is_refracted));
     Float4 u = stream_float4(&path->stream, active);
-    Float3 direction = phase_sample(&medium->phase, path->ray.direction, vx(u), vy(u));
-    Float value = phase_eval(&medium->phase, dot3(direction, path->ray.direction));
-    note_scatter(path, lobe_breadth(splat3(value), splat(1)), photons_thinness(tracer->photons, medium), NO_LANES,
-                 NO_LANES);
+    Ray arriving = endless_ray(position, path->ray.direction, path->ray.time);
+    Float3 direction = medium_sample_phase(medium, &arriving, (Float2){vx(u), vy(u)}, &path->stream, active);
+    Float3 value = medium_phase(medium, &arriving, direction, active);
+    path->power = mul3(path->power, mul3(value, 1 / mean3(value)));
+    note_scatter(path, lobe_breadth(value, splat(1)), photons_thinness(tracer->photons, medium), NO_LANES, NO_LANES);
     path->ray = endless_ray(position, direction, path->ray.time);
     photon_keep(tracer, packet, path, survives(tracer->photons, path, active));
 }
@@ -85,7 +86,9 @@ static Adjoint look_back(const Material *material, Vertex *vertex, Surface *surf
         SpecularLobes lobes = bsdf_specular(bsdf);
         Float3 fraction =
             select3(has_flag(lobe->lobes, LOBE_TRANSMIT), lobes.transmitted.weight, lobes.reflected.weight);
-        Float cosines = vabs(dot3(to_light, bsdf->frame.z)) * out / (in * vz(bsdf->view_above));
+        Float3 normal = bsdf_normal_above(bsdf);
+        Float bend = vabs(dot3(to_light, normal)) / vmax(vabs(dot3(surface->view, normal)), 1e-6f);
+        Float cosines = vselect(has_flag(lobe->lobes, LOBE_TRANSMIT), bend, 1) * out / in;
         adjoint.weight = select3(is_specular, mul3(fraction, cosines / lobe->pdf), adjoint.weight);
     }
     return adjoint;
@@ -112,7 +115,7 @@ static void bounce(PhotonTracer *tracer, Packet *packet, PhotonPath path, const 
     Adjoint adjoint = look_back(material, &vertex, surface, &lobe, active);
     surface->view = to_light;
     path.power = mul3(path.power, adjoint.weight);
-    path.medium = medium_id_beyond(surface, side, path.medium);
+    path.region = scene_region_beyond(photons->scene, surface, side, path.region, active);
     path.ray = surface_ray_from(surface, side, lobe.direction);
     Mask enters_sea = lights_refract_at(photons->scene->lights, surface_geometry(surface))
                           ? (path.depth == 0) & is_specular & transmits & charts_refract(photons->charts, path.chart)
@@ -121,15 +124,35 @@ static void bounce(PhotonTracer *tracer, Packet *packet, PhotonPath path, const 
     photon_keep(tracer, packet, &path, survives(photons, &path, active));
 }
 
-// Sends on the paths for which the surface only parts two media, and returns their lanes.
-static Mask cross_interface(PhotonTracer *tracer, Packet *packet, PhotonPath *shared, const Surface *surface) {
-    Mask crosses = packet->active & surface_is_interface(surface, stream_float(&shared->stream, packet->active));
+// Sends on the paths for which the surface only parts two regions, and returns their lanes.
+static Mask cross_interface(PhotonTracer *tracer, Packet *packet, PhotonPath *shared, Surface *surface) {
+    const Scene *scene = tracer->photons->scene;
+    Mask crosses = surface_is_passed(scene, surface, shared->region, stream_float(&shared->stream, packet->active),
+                                     packet->active);
     PhotonPath path = *shared;
-    path.medium = medium_id_beyond(surface, path.ray.direction, path.medium);
+    path.region = scene_region_beyond(scene, surface, path.ray.direction, path.region, crosses);
     path.ray = surface_ray(surface, path.ray.direction);
     path.boundary_count += 1;
     photon_keep(tracer, packet, &path, crosses & (path.boundary_count < (int)MOST_BOUNDARIES));
     return crosses;
+}
+
+// Neighbours in the lattice of starts get wavelengths far apart, by steps of the root of 2.
+static void take_wavelength(const Photons *photons, PhotonPath *path, Mask active) {
+    Float u = to_unit((Bits)path->number * 0x6a09e667U + photons->seed);
+    Float3 weight = scene_choose_wavelength(photons->scene, u, active, &path->spectral_shift);
+    path->power = mul3(path->power, weight);
+}
+
+// Returns the lanes that go on. Shadow rays answer for the light that they let through, and camera paths for all that
+// has met a curve; see `merge_at_vertex`.
+static Mask leave_to_other_strategies(PhotonPath *path, const Surface *surface, Mask active) {
+    const Shader *shadow_alpha = appearance_of(surface_geometry(surface))->shadow_alpha;
+    if (shadow_alpha) {
+        active &=
+            vnot(path->is_direct) | (stream_float(&path->stream, active) < mean3(shader_eval(shadow_alpha, surface)));
+    }
+    return surface_geometry(surface)->curves ? NO_LANES : active;
 }
 
 void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath *path) {
@@ -139,9 +162,10 @@ void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath 
     Surface surface;
     aggregate_surface_on_ray(&photons->scene->aggregate, &hit, &path->ray, &surface);
     surface.footprint = photons->typical_width * vselect(path->is_caustic, 0.5f, 3);
+    surface.spectral_shift = path->spectral_shift;
     path->distance += hit.distance;
     Mask active = packet->active;
-    if (may_be_interface(surface_geometry(&surface))) {
+    if (may_be_passed(surface_geometry(&surface))) {
         active &= vnot(cross_interface(tracer, packet, path, &surface));
     }
     const Material *whole = appearance_of(surface_geometry(&surface))->material;
@@ -151,6 +175,11 @@ void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath 
     }
     active &= takes_sea_photons(&surface) ? ALL_LANES : vnot(path->is_refracted);
     active = arrive(photons, path, surface.position, active & (path->depth + 1 < photons->scene->settings.max_depth));
+    active = leave_to_other_strategies(path, &surface, active);
+    if (whole->dispersion != 0) {
+        take_wavelength(photons, path, active & (path->spectral_shift == 0));
+        surface.spectral_shift = path->spectral_shift;
+    }
     face_true_surface(&surface, path->inner_reflections);
     MaterialChoice choice;
     material_choice_start(whole, stream_float(&path->stream, active), active, &choice);

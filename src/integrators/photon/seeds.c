@@ -150,7 +150,8 @@ static void seed_casters(Seeder *seeder, Vec3 focus) {
         const Object *object = &aggregate->objects[instance->object];
         for (const Geometry *geometry = object->geometries; geometry < object->geometries + object->geometry_count;
              geometry++) {
-            double size = appearance_of(geometry)->material->is_shiny ? size_of(instance, geometry) : 0;
+            double size =
+                appearance_of(geometry)->material->is_shiny && !geometry->curves ? size_of(instance, geometry) : 0;
             if (size > 0) {
                 ARRAY_PUSH(seeder->arena, &casters, (Caster){instance, geometry, size, total});
                 total += size;

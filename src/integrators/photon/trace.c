@@ -13,7 +13,7 @@ void photon_keep(PhotonTracer *tracer, Packet *packet, const PhotonPath *path, M
     ROWS_STORE(wave->paths, Path, packet->rows, goes_on, path);
     rows_append(&wave->next, packet->rows, goes_on);
     if (tracer->rays.scene->has_media) {
-        keys_set(wave->medium_keys, packet->rows, iselect(path->medium == 0, KEY_NONE, path->medium), goes_on);
+        keys_set(wave->medium_keys, packet->rows, iselect(path->region <= 0, KEY_NONE, path->region), goes_on);
     }
 }
 
@@ -37,18 +37,12 @@ void photon_deposit(PhotonTracer *tracer, PhotonBin *bin, const PhotonPath *path
     }
 }
 
-// With no boundary to cross, camera paths take all of space to hold the camera's medium, whatever a light states.
-static Int starting_medium(const Photons *photons, Int source, Mask active) {
-    const Scene *scene = photons->scene;
-    const Geometry *ocean = scene->aggregate.field_geometry;
-    if (!scene->has_solid_boundaries && !(ocean && appearance_is_boundary(appearance_of(ocean)))) {
-        return isplat(medium_id(scene->camera_media.at_center));
-    }
-    Int medium = isplat(photons->medium_beyond);
+static Int starting_region(const Photons *photons, Int source, Mask active) {
+    Int region = isplat(photons->region_beyond);
     FOR_LANES (i, active & (source >= 0)) {
-        LANE(medium, i) = medium_id(lights_medium(scene->lights, LANE(source, i)));
+        LANE(region, i) = lights_region(photons->scene->lights, LANE(source, i));
     }
-    return medium;
+    return region;
 }
 
 static void start_packet(PhotonTracer *tracer, Int row, Int number) {
@@ -70,13 +64,13 @@ static void start_packet(PhotonTracer *tracer, Int row, Int number) {
                        .stream = stream,
                        .number = number,
                        .chart = start.chart,
-                       .medium = starting_medium(photons, emission.source, active),
+                       .region = starting_region(photons, emission.source, active),
                        .is_direct = ALL_LANES,
                        .is_caustic = ALL_LANES,
                        .distance = emission.behind + emission.gap};
     Mask is_far = active & (emission.behind > 0);
     if (vany(is_far)) {
-        Shadow shadow = {{path.ray.origin, negate3(path.ray.direction), emission.behind, time}, path.medium, true};
+        Shadow shadow = {{path.ray.origin, negate3(path.ray.direction), emission.behind, time}, path.region, true};
         Float3 visibility = shadow_visibility(scene, &shadow, &path.stream, is_far, &tracer->rays.rays);
         path.power = select3(is_far, mul3(path.power, visibility), path.power);
     }

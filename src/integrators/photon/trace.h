@@ -11,7 +11,8 @@ typedef struct STORED_IN_ROWS PhotonPath {
     Float first_power; // the largest channel of that, when it first arrived
     Stream stream;
     Int number, chart;
-    Int medium;
+    Int region;
+    Float spectral_shift;
     Int depth, inner_reflections, boundary_count;
     Mask is_direct;    // it has not scattered, except into the sea. A shadow ray finds such light, so it is not stored
     Mask is_refracted; // into the sea

@@ -5,6 +5,7 @@
 #include "integrators/photon/training.h"
 
 #include "integrators/photon/seeds.h"
+#include "scene/media.h"
 
 #include <stdlib.h>
 
@@ -96,9 +97,9 @@ static bool look_about(Training *training, Arena *arena) {
     photons->typical_width = quantile(survey, offsetof(LoggedVertex, width), 0.5f);
     photons->region = region_about(survey, focus, distance);
     photons->charts = charts_create(scene->lights, focus, reach_about(scene, photons->region, focus, distance), arena);
-    photons->medium_beyond = medium_id(scene->camera_media.at_center);
+    photons->region_beyond = scene_camera_ambient(scene);
     for (int i = 0; i < SURVEY_BATCHES; i++) {
-        photons->medium_beyond = survey->logs[i].leaves_in_vacuum ? 0 : photons->medium_beyond;
+        photons->region_beyond = survey->logs[i].leaves_in_vacuum ? 0 : photons->region_beyond;
     }
     // The survey's kernels then cover the picture.
     photons->blur = photons->typical_width / distance * sqrtf(maxf(training->pixels / SURVEY_PATHS, 1)) * 2;

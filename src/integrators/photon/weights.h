@@ -39,12 +39,12 @@ static ALWAYS_INLINE Float later_ratio(Float photons) {
 // multiplies the breadth of the merge. On a surface it is 1.
 
 // What a camera path knows of the merges at its vertices.
-typedef struct STORED_IN_ROWS CameraSums {
+typedef struct CameraSums {
     Float kernel;        // the area of the first one's
     Float first;         // the squared breadth of its lobe
     Float later;         // the sum of those of the others
     Float last;          // that of the last vertex, which joins them only when the path scatters again
-    Float last_thinness; // squared
+    Float last_thinness; // squared; 0 where there is no merge
 } CameraSums;
 
 // What a photon knows of the strategies at its own vertices.
@@ -56,7 +56,7 @@ typedef struct PhotonSums {
 
 // `last_is_first`: the last vertex was the path's first non-delta one.
 static ALWAYS_INLINE CameraSums camera_sums_settled(CameraSums sums, Mask last_is_first) {
-    return (CameraSums){sums.kernel, sums.first + vselect(last_is_first, sums.last, 0),
+    return (CameraSums){sums.kernel, sums.first + vselect(last_is_first & (sums.last_thinness > 0), sums.last, 0),
                         sums.later + vselect(last_is_first, 0, sums.last * sums.last_thinness)};
 }
 

@@ -121,6 +121,15 @@ static Light *create(Load *load, const Params *params, const Transform *to_world
     return &light->base;
 }
 
+Light *light_from_picture(Load *load, Image picture, const Transform *to_world, Vec3 tint) {
+    SkyLight *light = ARENA_NEW(load->arena, SkyLight);
+    *light = (SkyLight){.base.type = &light_infinite, .to_world = *to_world, .tint = tint, .picture.image = picture};
+    transform_invert(to_world, &light->to_light);
+    light->volume = fabsf(transform_determinant(&light->to_light));
+    tabulate(light, load->arena);
+    return &light->base;
+}
+
 static const Light *prepare(const Light *base, float time, Arena *arena) {
     if (!((const SkyLight *)base)->program) {
         return base;

@@ -1,7 +1,5 @@
 #include "materials/lobes/albedo_table.h"
 
-enum { WIDTH_ROWS = 12 };
-
 // The first pair is a Fibonacci lattice. The rest are Kronecker sequences, which step by the roots of primes.
 Vec2 facet_numbers(FacetDraw draw, int pair) {
     static const int primes[][2] = {{2, 3}, {7, 11}, {13, 19}, {23, 29}, {31, 41}, {43, 47}, {53, 59}, {61, 71}};
@@ -12,7 +10,7 @@ Vec2 facet_numbers(FacetDraw draw, int pair) {
     return (Vec2){minf((float)(x - (int)x), ONE_BELOW), minf((float)(y - (int)y), ONE_BELOW)};
 }
 
-static void fill_row(AlbedoRow *row, float width, int samples, FacetMeasure *measure, const void *data) {
+void albedo_row_fill(AlbedoRow *row, float width, int samples, FacetMeasure *measure, const void *data) {
     Microfacet facets = microfacet(width, width);
     row->width = width;
     for (int step = 0; step <= ALBEDO_STEPS; step++) {
@@ -21,8 +19,10 @@ static void fill_row(AlbedoRow *row, float width, int samples, FacetMeasure *mea
         for (int i = 0; i < samples; i++) {
             row->by_cosine[step] += measure(data, &facets, view, (FacetDraw){i, samples}) / (float)samples;
         }
-        float interval = (step == 0 || step == ALBEDO_STEPS ? 0.5f : 1) / ALBEDO_STEPS;
-        row->mean += row->by_cosine[step] * (2 * cosine * interval);
+        // The integral of twice the cosine, times this step's part in the interpolation.
+        const float third = 1.0f / (3 * ALBEDO_STEPS);
+        float weight = step == 0 ? third : step == ALBEDO_STEPS ? 1 - third : 2 * cosine;
+        row->mean += row->by_cosine[step] * (weight / ALBEDO_STEPS);
     }
 }
 
@@ -30,7 +30,7 @@ AlbedoTable albedo_table_create(Arena *arena, float width, int samples, FacetMea
     int row_count = width == ALL_WIDTHS ? WIDTH_ROWS : 1;
     AlbedoRow *rows = ARENA_ARRAY(arena, AlbedoRow, row_count);
     for (int i = 0; i < row_count; i++) {
-        fill_row(&rows[i], row_count == 1 ? width : square((float)i / (WIDTH_ROWS - 1)), samples, measure, data);
+        albedo_row_fill(&rows[i], albedo_row_width(width, i), samples, measure, data);
     }
     return (AlbedoTable){rows, row_count};
 }

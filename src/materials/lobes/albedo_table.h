@@ -4,7 +4,7 @@
 #include "materials/lobes/microfacet.h"
 #include "math/gather.h"
 
-enum { ALBEDO_STEPS = 32 };
+enum { ALBEDO_STEPS = 32, WIDTH_ROWS = 12 };
 
 // For one roughness.
 typedef struct AlbedoRow {
@@ -32,7 +32,12 @@ typedef Vec4 FacetMeasure(const void *data, const Microfacet *facets, Vec3 view,
 // As the width of a table, for a roughness that varies over the surface.
 #define ALL_WIDTHS (-1.0f)
 
+static inline float albedo_row_width(float width, int row) {
+    return width == ALL_WIDTHS ? square((float)row / (WIDTH_ROWS - 1)) : width;
+}
+
 // `samples` is the number of draws for each view.
+void albedo_row_fill(AlbedoRow *row, float width, int samples, FacetMeasure *measure, const void *data);
 AlbedoTable albedo_table_create(Arena *arena, float width, int samples, FacetMeasure *measure, const void *data);
 
 // One roughness of a table: between a row and the next.

@@ -17,14 +17,24 @@ static Float inner_reflectance(Float eta) {
     return vselect(eta > 1, vclamp(-1.44f / (eta * eta) + 0.71f / eta + 0.668f + 0.0636f * eta, 0, 0.99f), 0);
 }
 
+static Interior interior_of(Float3 s, Float3 mean_free_path, Float g) {
+    Float3 albedo = div3(sub3(1.0f, mul3(s, s)), sub3(1.0f, mul3(mul3(s, s), g)));
+    Float3 extinction = div3(1.0f, max3(mean_free_path, 1e-8f));
+    return (Interior){mul3(sub3(1.0f, albedo), extinction), mul3(albedo, extinction), g};
+}
+
 Interior interior_from_reflectance(Float3 reflectance, Float3 mean_free_path, Float g, Float eta) {
     Float inner = inner_reflectance(eta);
     reflectance = reflectance_of(reflectance);
     Float3 beneath = div3(reflectance, madd3(reflectance, inner, 1 - inner));
-    Float3 s = MAP3(deep_albedo, beneath);
-    Float3 albedo = div3(sub3(1.0f, mul3(s, s)), sub3(1.0f, mul3(mul3(s, s), g)));
-    Float3 extinction = div3(1.0f, max3(mean_free_path, 1e-8f));
-    return (Interior){mul3(sub3(1.0f, albedo), extinction), mul3(albedo, extinction), g};
+    return interior_of(MAP3(deep_albedo, beneath), mean_free_path, g);
+}
+
+// Solves van de Hulst's albedo = (1 - s) (1 - 0.139 s) / (1 + 1.17 s).
+Interior interior_from_albedo(Float3 albedo, Float3 mean_free_path, Float g) {
+    Float3 linear = madd3(albedo, 1.17f, 1.139f), constant = sub3(1.0f, albedo);
+    Float3 root = sqrt3(madd3(constant, -4 * 0.139f, mul3(linear, linear)));
+    return interior_of(reflectance_of(div3(mul3(constant, 2.0f), add3(linear, root))), mean_free_path, g);
 }
 
 static BsdfValue eval(const Bsdf *bsdf, Float3 direction) {

@@ -7,5 +7,8 @@
 Interior interior_from_reflectance(Float3 reflectance, Float3 mean_free_path, Float g, Float eta)
     PER_WIDTH(interior_from_reflectance);
 
+// The same with no boundary, for light that enters diffusely.
+Interior interior_from_albedo(Float3 albedo, Float3 mean_free_path, Float g) PER_WIDTH(interior_from_albedo);
+
 // Both sides of `boundary` count as the outside.
 Scattering subsurface_prepare(Interior interior, Glass boundary, void *storage) PER_WIDTH(subsurface_prepare);

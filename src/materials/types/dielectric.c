@@ -1,10 +1,12 @@
 #include "materials/lobes/glass.h"
 #include "materials/type.h"
 
-enum { ETA, ROUGHNESS, ALPHA_X, ALPHA_Y };
+enum { ETA, ABBE, ROUGHNESS, ALPHA_X, ALPHA_Y };
 
 static const ParamSpec params[] = {
-    [ETA] = {"eta", PARAM_COLOR_TEXTURE, "1.5", "Index of refraction, inside over outside."},
+    [ETA] = {"eta", PARAM_COLOR_TEXTURE, "1.5",
+             "Index of refraction, inside over outside. A spectrum disperses light."},
+    [ABBE] = ABBE_ROW,
     ROUGHNESS_ROWS(ROUGHNESS, "", "0"),
     REMAP_ROW,
     {0},
@@ -12,7 +14,7 @@ static const ParamSpec params[] = {
 
 static bool setup(MaterialSetup *material) {
     setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V4);
-    setup_index(material, ETA);
+    setup_refraction(material, ETA, material->inputs[ABBE]);
     return true;
 }
 

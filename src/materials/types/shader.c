@@ -1,7 +1,7 @@
 #include "materials/lobes/sum.h"
 #include "materials/type.h"
 
-enum { KD, KS, KR, KT, TRANSLUCENCY, ROUGHNESS, ETA, BUMP };
+enum { KD, KS, KR, KT, TRANSLUCENCY, ROUGHNESS, ETA, ABBE, BUMP };
 
 // The channels "opacity" and "emission" are shared by all materials.
 static const ParamSpec params[] = {
@@ -12,6 +12,7 @@ static const ParamSpec params[] = {
     [TRANSLUCENCY] = {"translucency", PARAM_COLOR_TEXTURE, "0", "Share scattered evenly to the other side."},
     [ROUGHNESS] = {"roughness", PARAM_FLOAT_TEXTURE, "0.2", "Width of the highlight (GGX alpha), from 0 to 1."},
     [ETA] = {"eta", PARAM_FLOAT_TEXTURE, "1.5", "Index of refraction of the glass, inside over outside."},
+    [ABBE] = ABBE_ROW,
     [BUMP] = {"bump", PARAM_FLOAT_TEXTURE, NULL, "Height of bumps, in world units."},
     {0},
 };
@@ -24,7 +25,7 @@ static bool setup(MaterialSetup *material) {
             has_both ? GRAPH_APPLY(material->load->graph, "+", material->height, inputs[BUMP]) : inputs[BUMP];
         inputs[BUMP] = NO_NODE;
     }
-    setup_index(material, ETA);
+    setup_refraction(material, ETA, inputs[ABBE]);
     return true;
 }
 

@@ -122,11 +122,3 @@ Test(dialects, v3_renders_on_past_what_it_cannot_find) {
         expect_scene_refused(arena_format(workspace.arena, V4 "%s", cases[i].world), "error");
     }
 }
-
-Test(dialects, shadow_alpha_is_mentioned_only_where_it_differs) {
-    load_scene(V3 "Texture 't' 'float' 'checkerboard' " WALL "'texture alpha' 't' 'texture shadowalpha' 't'");
-    cr_expect_eq(workspace.diag.warnings, 0, "%s", workspace.messages);
-    load_scene(V3 WALL "'float shadowalpha' 0 " WALL "'float shadowalpha' 0");
-    cr_expect_eq(workspace.diag.warnings, 1);
-    expect_message("'shadowalpha' is ignored");
-}

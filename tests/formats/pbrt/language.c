@@ -195,23 +195,18 @@ Test(language, mistakes_are_reported_at_their_place) {
     }
 }
 
-Test(language, each_stand_in_warns_once) {
-    workspace_write("file", "35 2 1.5 20\n-35 30 1 20\n");
-    const char *const cases[][2] = {
-        {"WorldBegin Material 'hair' Material 'hair'", "hair"},
-        {"WorldBegin Material 'disney' Material 'disney'", "disney"},
-        {"WorldBegin Material 'measured' 'string filename' 'file'", "measured"},
-        {"WorldBegin Material 'dielectric' 'spectrum eta' 'glass-F11'", "dispersion"},
-        {"WorldBegin Texture 't' 'spectrum' 'ptex' 'string filename' 'file'", "tex"},
-        {"WorldBegin MakeNamedMedium 'm' 'string type' 'nanovdb' 'string filename' 'file'", "VDB"},
-        {"Camera 'realistic' 'string lensfile' 'file' WorldBegin", "realistic"},
-        {"Option 'bool forcediffuse' true Option 'bool disablepixeljitter' false WorldBegin", "forcediffuse"},
+Test(language, what_cannot_be_drawn_is_an_error_unless_stand_ins_are_allowed) {
+    const char *const cases[] = {
+        "WorldBegin Texture 't' 'spectrum' 'ptex' 'string filename' 'file'",
+        "Option 'bool forcediffuse' true Option 'bool disablepixeljitter' false WorldBegin",
+        "WorldBegin Transform [1 0 0 5  0 1 0 0  0 0 1 0  0 0 0 1]",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        int warnings = workspace.diag.warnings;
-        load_scene(cases[i][0]);
-        cr_expect_eq(workspace.diag.warnings, warnings + 1, "%s: %s", cases[i][0], workspace.messages);
-        expect_message(cases[i][1]);
+        workspace.load.allows_stand_ins = false;
+        expect_scene_refused(cases[i], "--stand-ins");
+        workspace.load.allows_stand_ins = true;
+        load_scene(cases[i]);
+        expect_message("warning: Shoal cannot draw");
     }
 }
 

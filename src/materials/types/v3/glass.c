@@ -16,7 +16,7 @@ static const ParamSpec params[] = {
 static bool setup(MaterialSetup *material) {
     setup_glass_roughness(material, ROUGHNESS);
     input_falls_back(material, ETA, INDEX);
-    setup_index(material, ETA);
+    setup_refraction(material, ETA, NO_NODE);
     return true;
 }
 

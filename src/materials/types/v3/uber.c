@@ -18,7 +18,7 @@ static const ParamSpec params[] = {
 static bool setup(MaterialSetup *material) {
     setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V3);
     input_falls_back(material, ETA, INDEX);
-    setup_index(material, ETA);
+    setup_refraction(material, ETA, NO_NODE);
     return true;
 }
 
