@@ -46,3 +46,10 @@ size_t registry_place(const Registry *registry, const TypeInfo *type) {
     }
     return place;
 }
+
+const Registry *registry_with(const Registry *registry, const TypeInfo *const *more, Arena *arena) {
+    size_t own = registry_count(registry), added = registry_count(&(Registry){.types = more});
+    const TypeInfo **types = ARENA_ARRAY(arena, const TypeInfo *, own + added + 1);
+    memcpy(mempcpy(types, registry->types, own * sizeof(void *)), more, added * sizeof(void *));
+    return arena_copy(arena, &(Registry){registry->what, types, registry->shared}, sizeof(Registry));
+}

@@ -21,6 +21,9 @@ size_t registry_place(const Registry *registry, const TypeInfo *type);
 
 size_t registry_count(const Registry *registry);
 
+// A copy that also has the types in `more`, which ends with NULL.
+const Registry *registry_with(const Registry *registry, const TypeInfo *const *more, Arena *arena);
+
 // The type called `name`, or NULL.
 const void *registry_find(const Registry *registry, const char *name);
 

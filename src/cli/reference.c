@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/suggest.h"
+#include "formats/pbrt/pbrt.h"
 #include "formats/shape_request.h"
 #include "npr/stage.h"
 #include "shaderlang/texture.h"
@@ -11,7 +12,8 @@
 typedef struct Section {
     const char *title;
     const char *usage;
-    const Registry *registry; // NULL for the shapes, whose list is put together at run time
+    const Registry *registry;
+    const Registry *(*make)(Arena *arena); // in its place, for a list that is put together at run time
 } Section;
 
 static const Section sections[] = {
@@ -19,8 +21,8 @@ static const Section sections[] = {
     {"Film", "Film \"TYPE\"", &film_registry},
     {"PixelFilter", "PixelFilter \"TYPE\"", &filter_registry},
     {"Integrator", "Integrator \"TYPE\"", &integrator_registry},
-    {"Shape", "Shape \"TYPE\"", NULL},
-    {"Material", "Material \"TYPE\"", &material_registry},
+    {"Shape", "Shape \"TYPE\"", .make = shapes_with_files},
+    {"Material", "Material \"TYPE\"", .make = pbrt_materials},
     {"Texture", "Texture \"NAME\" \"spectrum\" \"TYPE\"", &texture_registry},
     {"LightSource", "LightSource \"TYPE\"", &light_registry},
     {"AreaLightSource", "AreaLightSource \"TYPE\"", &emitter_registry},
@@ -97,7 +99,7 @@ static void print_shared(const Registry *registry) {
 }
 
 static const Registry *registry_of(const Section *section, Arena *arena) {
-    return section->registry ? section->registry : shapes_with_files(arena);
+    return section->registry ? section->registry : section->make(arena);
 }
 
 static void print_page(Arena *arena) {

@@ -10,10 +10,7 @@ static const TypeInfo *const file_shapes[] = {&shape_plymesh.info, &shape_model.
                                               &shape_quakemap.info, NULL};
 
 const Registry *shapes_with_files(Arena *arena) {
-    size_t own = registry_count(&shape_registry);
-    const TypeInfo **types = ARENA_ARRAY(arena, const TypeInfo *, own + COUNT_OF(file_shapes));
-    memcpy(mempcpy(types, shape_registry.types, own * sizeof(void *)), file_shapes, sizeof file_shapes);
-    return arena_copy(arena, &(Registry){shape_registry.what, types, shape_registry.shared}, sizeof(Registry));
+    return registry_with(&shape_registry, file_shapes, arena);
 }
 
 static bool read_shared_params(ShapeRequest *request) {

@@ -1,4 +1,5 @@
 // Divides surveyed points into cells, and finds by shadow rays which lights reach each; see cells.h.
+// A point more or less changes only its own cell, so that a path that rounding tips does not redraw the whole picture.
 #include "lights/light_set.h"
 #include "math/random.h"
 
@@ -12,6 +13,7 @@ static const float BENEFIT_OF_DOUBT = 1;
 typedef struct Points {
     LitPoint *items;
     size_t count;
+    uint32_t seed; // from the way down to them
 } Points;
 
 typedef struct Learner {
@@ -20,6 +22,7 @@ typedef struct Learner {
     const void *scene;
     ARRAY(CellSplit) splits;
     ARRAY(Points) groups; // of each cell
+    LitPoint *spare;      // room for all points
     Arena *arena;
 } Learner;
 
@@ -27,8 +30,24 @@ static float coordinate(const LitPoint *point, int axis) {
     return axis < 3 ? point->position[axis] : point->normal[axis - 3];
 }
 
+// Near the mean, on a grid that is fixed to the scene's bounds. Points lie on both sides of it.
+static float steady_edge(Points points, int axis, Bounds scene) {
+    const double phase = 0.47; // off the middle and the sides, where walls stand
+    bool is_fixed = axis < 3 && bounds_radius(scene) > 0 && bounds_radius(scene) < INFINITY;
+    double origin = is_fixed ? bounds_center(scene)[axis] : 0, unit = is_fixed ? bounds_radius(scene) : 1;
+    double mean = 0, deviation = 0;
+    for (size_t i = 0; i < points.count; i++) {
+        mean += coordinate(&points.items[i], axis) / (double)points.count;
+    }
+    for (size_t i = 0; i < points.count; i++) {
+        deviation += fabs(coordinate(&points.items[i], axis) - mean) / (double)points.count;
+    }
+    double step = unit * exp2(floor(log2(deviation / 2 / unit)));
+    return (float)(step > 0 ? origin + (floor((mean - origin) / step) + phase) * step : mean);
+}
+
 // Normals at right angles count as half the longest side apart.
-static CellSplit choose_split(Points points) {
+static CellSplit choose_split(Points points, Bounds scene) {
     Bounds positions = bounds_empty(), normals = bounds_empty();
     for (const LitPoint *point = points.items; point < points.items + points.count; point++) {
         positions = bounds_with(positions, point->position);
@@ -40,23 +59,19 @@ static CellSplit choose_split(Points points) {
     for (int axis = 1; axis < CELL_AXES; axis++) {
         split.axis = extents[axis / 3][axis % 3] > extents[split.axis / 3][split.axis % 3] ? axis : split.axis;
     }
-    double sum = 0;
-    for (size_t i = 0; i < points.count; i++) {
-        sum += coordinate(&points.items[i], split.axis);
-    }
-    split.edge = (float)(sum / (double)points.count);
+    split.edge = steady_edge(points, split.axis, scene);
     return split;
 }
 
 static void divide(Learner *learner, size_t node, Points points, int depth) {
-    CellSplit split = points.count > CELL_POINTS && depth < DEEPEST ? choose_split(points) : (CellSplit){-INFINITY};
-    size_t front = 0;
-    for (LitPoint *point = points.items; point < points.items + points.count; point++) {
-        LitPoint own = *point;
-        *point = points.items[front];
-        points.items[front] = own;
-        front += coordinate(&own, split.axis) < split.edge;
+    CellSplit split = points.count > CELL_POINTS && depth < DEEPEST
+                          ? choose_split(points, learner->lights->aggregate.bounds)
+                          : (CellSplit){-INFINITY};
+    size_t front = 0, back = 0;
+    for (const LitPoint *point = points.items; point < points.items + points.count; point++) {
+        *(coordinate(point, split.axis) < split.edge ? &points.items[front++] : &learner->spare[back++]) = *point;
     }
+    memcpy(points.items + front, learner->spare, back * sizeof *points.items);
     if (front == 0 || front == points.count) {
         learner->splits.items[node].children = ~(int32_t)learner->groups.count;
         ARRAY_PUSH(learner->arena, &learner->groups, points);
@@ -66,8 +81,9 @@ static void divide(Learner *learner, size_t node, Points points, int depth) {
     learner->splits.items[node] = split;
     ARRAY_PUSH(learner->arena, &learner->splits, (CellSplit){0});
     ARRAY_PUSH(learner->arena, &learner->splits, (CellSplit){0});
-    divide(learner, (size_t)split.children, (Points){points.items, front}, depth + 1);
-    divide(learner, (size_t)split.children + 1, (Points){points.items + front, points.count - front}, depth + 1);
+    divide(learner, (size_t)split.children, (Points){points.items, front, hash_pair(points.seed, 1)}, depth + 1);
+    divide(learner, (size_t)split.children + 1, (Points){points.items + front, back, hash_pair(points.seed, 2)},
+           depth + 1);
 }
 
 // Sums of irradiance, as the weights estimate it.
@@ -177,7 +193,7 @@ static void copy_child(const LightTree *tree, int32_t light, TreeNode *to, int c
 
 static void learn_cell(const Learner *learner, size_t index, Cell *cell, TreeNode *nodes) {
     const LightSet *lights = learner->lights;
-    Trial trial = {learner, learner->groups.items[index], rng_seeded((uint32_t)index, 0)};
+    Trial trial = {learner, learner->groups.items[index], rng_seeded(learner->groups.items[index].seed, 0)};
     Tally tallies[TREE_TRIALS], rest = {0}, all = {0};
     int count = try_tree(&trial, tallies);
     for (int i = 0; i < CELL_LIGHTS; i++) {
@@ -210,8 +226,11 @@ const LightSet *lights_learn_visibility(const LightSet *lights, LitPoint *points
         return lights;
     }
     Learner learner = {lights, test, scene, .arena = arena};
+    Arena *scratch = arena_create(arena);
+    learner.spare = ARENA_ARRAY(scratch, LitPoint, count);
     ARRAY_PUSH(arena, &learner.splits, (CellSplit){0});
     divide(&learner, 0, (Points){points, count}, 0);
+    arena_destroy(scratch);
     Cell *cells = ARENA_ARRAY(arena, Cell, learner.groups.count);
     TreeNode *nodes = ARENA_ARRAY(arena, TreeNode, learner.groups.count * CELL_NODES);
 #pragma omp parallel for schedule(dynamic, 4)

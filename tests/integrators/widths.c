@@ -117,10 +117,10 @@ Test(widths, agree_on_lights) {
 }
 
 Test(widths, agree_on_cameras) {
-    static const char *const cameras[] = {"'perspective' 'float lensradius' 0.2 'float focaldistance' 6",
-                                          "'orthographic'", "'spherical'",
-                                          "'realistic' 'string lensfile' '" SHOAL_SOURCE_DIR
-                                          "/tests/fuzz/corpus/lens/good-singlet' 'bool simpleweighting' true"};
+    const char *lens = workspace_write("singlet.dat", "0 1 0 30\n50 5 1.5 40\n-50 0 1 40\n");
+    const char *cameras[] = {"'perspective' 'float lensradius' 0.2 'float focaldistance' 6", "'orthographic'",
+                             "'spherical'",
+                             TEXT("'realistic' 'string lensfile' '%s' 'bool simpleweighting' true", lens)};
     for (size_t i = 0; i < COUNT_OF(cameras); i++) {
         expect_agreement(
             ball_on_floor(TEXT("LookAt 0 2 -6  0 0.5 0  0 1 0 Camera %s " PATH, cameras[i]), SKY_AND_LAMP, ""));

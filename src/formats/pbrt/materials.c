@@ -3,14 +3,20 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "formats/pbrt/pbrt.h"
 #include "formats/pbrt/upgrade.h"
 #include "shaderlang/texture.h"
 
 static const ParamSpec mix_params[] = {
     {"materials", PARAM_STRINGS, .required = true, .group = 2, .doc = "The names of the two materials."},
-    {"amount", PARAM_COLOR_TEXTURE, "0.5", .doc = "The share of the second."},
+    {"amount", PARAM_COLOR_TEXTURE, "0.5", .doc = "The fraction that is the second."},
     {0},
 };
+
+const Registry *pbrt_materials(Arena *arena) {
+    static const TypeInfo mix = {"mix", "One of two named materials at each hit, at random.", mix_params};
+    return registry_with(&material_registry, (const TypeInfo *const[]){&mix, NULL}, arena);
+}
 
 static bool make(Parser *parser, SceneMaterial *entry, int depth);
 

@@ -12,3 +12,6 @@ MUST_USE bool pbrt_load_file(const char *path, const InputOptions *options, Buil
 // The same for text that lives in the load's arena.
 MUST_USE bool pbrt_load_source(const SourceFile *source, const InputOptions *options, Builder *builder,
                                InputInfo *info);
+
+// The materials that a scene can name: the registered ones, and `mix`.
+const Registry *pbrt_materials(Arena *arena);
