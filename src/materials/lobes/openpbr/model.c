@@ -1,9 +1,6 @@
 // Chooses among the lobes, each about as often as it carries light.
 #include "materials/lobes/openpbr/slabs.h"
 
-// A highlight holds little of the light, but that light may be bright.
-static const float LEAST_HIGHLIGHT = 0.02f;
-
 static void weigh_glass(const View *view, Float filter, Float picks[PICKS]) {
     const Slabs *slabs = view->slabs;
     const Reach *reach = &view->reach;

@@ -259,6 +259,9 @@ Scattering openpbr_prepare(const Float3 *inputs, const void *untyped_tables, voi
     if (!tables->parts && !tables->is_tilted) {
         return lambert_prepare(mul3(reflectance_of(inputs[BASE_COLOR]), FRACTION(BASE_WEIGHT)), storage);
     }
+    if (tables->parts == PART_GLOSS && !tables->is_tilted) {
+        return plastic_prepare(inputs, tables, storage);
+    }
     Slabs *slabs = storage;
     slabs->parts = tables->parts;
     OpenPbrFacets facets = openpbr_facets(inputs, tables);

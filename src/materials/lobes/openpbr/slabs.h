@@ -4,6 +4,9 @@
 #include "materials/lobes/glass.h"
 #include "materials/lobes/openpbr/openpbr.h"
 
+// Added to its chance of being sampled: a highlight holds little of the light, but that light may be bright.
+#define LEAST_HIGHLIGHT 0.02f
+
 // A rough diffuse slab's colours, for light that scatters once and more often (Portsmouth, Kutz and Hill 2024).
 typedef struct Matte {
     Float3 once, more;
@@ -135,6 +138,9 @@ BsdfValue view_eval(const View *view, Float3 direction) PER_WIDTH(view_eval);
 
 // perfect.c
 SpecularLobes view_perfect_lobes(const View *view) PER_WIDTH(view_perfect_lobes);
+
+// plastic.c: for a material that has only PART_GLOSS, and is not tilted.
+Scattering plastic_prepare(const Float3 *inputs, const OpenPbrTables *tables, void *storage) PER_WIDTH(plastic_prepare);
 
 // model.c
 extern const BsdfModel openpbr_model PER_WIDTH(openpbr_model);
