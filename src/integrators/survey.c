@@ -79,15 +79,17 @@ static void measure_brightness(Survey *survey) {
 
 void survey_run(Survey *survey, Tracer tracer, uint32_t round) {
     tracer.max_depth = MIN(tracer.scene->settings.max_depth, SURVEY_DEPTH);
-    uint64_t rays = 0, beam_steps = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : rays, beam_steps)
+    uint64_t rays = 0, beam_steps = 0, cut_short = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : rays, beam_steps, cut_short)
     for (int batch = 0; batch < SURVEY_BATCHES; batch++) {
         Tracer own = tracer;
         trace_batch(survey, &own, round, batch);
         rays += own.rays;
         beam_steps += own.beam_steps;
+        cut_short += own.cut_short;
     }
     survey->totals.rays = (float)rays / SURVEY_PATHS;
+    survey->totals.cut_short = (float)cut_short / SURVEY_PATHS;
     survey->totals.beam_steps = (float)beam_steps / SURVEY_PATHS;
     if (tracer.branches > 0) {
         measure_brightness(survey);

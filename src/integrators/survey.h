@@ -12,6 +12,7 @@ enum { SURVEY_SIDE = 64, SURVEY_PATHS = 2 * SURVEY_SIDE * SURVEY_SIDE, SURVEY_BA
 typedef struct SurveyTotals {
     float variance; // but for its first merge, over the square of the brightness
     float rays, beam_steps;
+    float cut_short; // in a medium, by the limit on depth
 } SurveyTotals;
 
 typedef struct Survey {

@@ -26,6 +26,7 @@ typedef struct Medium {
     bool has_varying_parts, mixes_phases;
     // Or NULL. It scatters less often and more widely, and once light has scattered a few times, the two look alike.
     const struct Medium *similar;
+    int true_scatters; // of a path, before it goes on in that
 } Medium;
 
 static inline bool medium_varies(const Medium *medium) {

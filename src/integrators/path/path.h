@@ -32,7 +32,8 @@ typedef struct Tracer {
     bool wants_features;
     bool splats; // samples spread evenly over their pixels, and the film filters them
     uint64_t rays, beam_steps;
-    uint64_t dropped; // samples that were not finite
+    uint64_t cut_short; // paths that the limit on depth ended in a medium
+    uint64_t dropped;   // samples that were not finite
 } Tracer;
 
 // Traces one sample of each of up to MOST_PIXELS pixels. Neighbours in the list should be neighbours in the picture.

@@ -5,10 +5,6 @@
 static const float INDIRECT_TEXTURE_BLUR = 6;
 static const float SUNWARD_PROBABILITY = 0.15f, SUNWARD_BOUNCES = 4;
 
-// After so many, a path goes on in the medium's `similar` one. In Jerlov 3C water that changes no ninth of the picture
-// by more than 1%; after 3 it is 1.6%. It would change what a limit on depth means, and the paths that photons weigh.
-enum { TRUE_SCATTERS = 5 };
-
 // In sunlit water, a direction near the sun's finds far more light at the next vertex than any other, so some are drawn
 // about it (Buras and Mayer 2011). Each such choice raises the weight of the other paths, so the probabilities along a
 // path must have a finite sum.
@@ -32,8 +28,10 @@ void shade_medium(Tracer *tracer, Vertex *vertex, const Medium *medium) {
     vertex->medium = medium;
     vertex->is_non_delta = vertex->active = vertex->packet->active & may_scatter(tracer, path);
     path->depth += 1;
+    tracer->cut_short += count_lanes(vertex->packet->active & vnot(vertex->active));
+    // A similar medium would change what a limit on depth means, and the paths that photons weigh.
     if (medium->similar && tracer->max_depth == UNLIMITED_DEPTH && !tracer->photons) {
-        path->region = iselect(path->non_delta_count >= (int)TRUE_SCATTERS, medium->similar->id, path->region);
+        path->region = iselect(path->non_delta_count >= medium->true_scatters, medium->similar->id, path->region);
     }
     vertex->context =
         lights_context(tracer->scene->lights, NULL, ray_at(&path->ray, path->ray.length), ZERO3, path->ray.time);

@@ -17,7 +17,7 @@ static const float WIDEST_BLUR = 0.25f;
 static const float NEAR = 16, REACH = 1024;
 static const float LONGEST_ODDS = 1e4f; // about those against hitting the sun
 static const float SPACINGS = 3;        // a trial photon speaks for the places up to half so many neighbours away
-static const float NARROWEST_FRACTION = 0.03f;
+static const float NARROWEST_FRACTION = 0.03f, MOST_CUT_SHORT = 0.05f;
 
 // In rays of a camera path, with their shading.
 static const float PHOTON_RAY_COST = 0.7f, STORED_COST = 0.6f, BEAM_STEP_COST = 0.1f;
@@ -239,7 +239,10 @@ Photons *photons_train(Survey *survey, Tracer tracer, Arena *arena) {
         // No trial may happen on the one mirror that lights a corner, and nothing else can find that light.
         bool are_needed =
             settings->photon_count > 0 || (charts_have_unhittable(trial->charts) && seeds_have_specular(scene, survey));
-        photons = train(&training, are_needed) ? arena_copy(arena, trial, sizeof *trial) : NULL;
+        // In a cloud the trials see too little of each path, and photons would cost it the similar medium.
+        bool is_cloud = settings->max_depth == UNLIMITED_DEPTH && survey->totals.cut_short > MOST_CUT_SHORT;
+        photons =
+            (are_needed || !is_cloud) && train(&training, are_needed) ? arena_copy(arena, trial, sizeof *trial) : NULL;
     }
     if (photons) {
         photons->guide = guide_copy(photons->guide, arena);
