@@ -62,7 +62,7 @@ set_source_files_properties(src/base/file_find.c PROPERTIES COMPILE_DEFINITIONS
 
 # The program finds what comes with it in the same place as when it is installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/shoal)
-foreach(folder scenes styles)
+foreach(folder scenes shaders styles)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/shoal/${folder} SYMBOLIC)
 endforeach()
 

@@ -1,3 +1,3 @@
-# Reads glTF, OBJ, FBX, STL and other models.
+# Reads FBX, Collada, 3MF and other models.
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 target_link_libraries(shoal_core PUBLIC PkgConfig::ASSIMP)

@@ -4,7 +4,8 @@ file(GLOB_RECURSE kernel CONFIGURE_DEPENDS src/integrators/path/*.c src/lights/t
 list(FILTER kernel EXCLUDE REGEX "(_table|/walk|/wave)\\.c$")
 foreach(name
         camera/lens_trace camera/rays
-        geometry/curve_surface geometry/height_field geometry/short_list geometry/surface geometry/trace
+        geometry/curve_surface geometry/height_field geometry/queries
+        geometry/short_list geometry/surface geometry/trace
         integrators/photon/beam integrators/photon/guide_walk integrators/photon/merge
         integrators/photon/scatter integrators/photon/trace
         lights/area lights/choose lights/cone lights/emission lights/environment_look_up lights/lamps lights/refracted

@@ -23,8 +23,8 @@ Bytes file_read_start(const char *path, Arena *arena);
 // Copies text that comes from no file, such as a command-line argument, and returns the whole of it as a place.
 MUST_USE Place source_from_text(const char *name, const char *text, Arena *arena);
 
-// Looks in `folder`, or with NULL in the working folder, forgiving backslashes and letter case. Returns NULL without a
-// word. A name that comes from a file goes to base/finder.h instead.
+// Looks in `folder`, or with NULL in the working folder, forgiving backslashes, letter case and Unicode normal forms.
+// Returns NULL without a word. A name that comes from a file goes to base/finder.h instead.
 MUST_USE const char *file_find(const char *folder, const char *name, Arena *arena);
 
 // A file or folder that comes with Shoal, such as "styles", found relative to the running code; NULL if absent.

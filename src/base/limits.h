@@ -6,9 +6,12 @@
 #define LIMIT_FILE_BYTES (UINT64_C(4) << 30) // one file, unpacked
 #define LIMIT_IMAGE_SIDE 65536
 #define LIMIT_IMAGE_PIXELS (1 << 28)
-#define LIMIT_MESH_ELEMENTS (1 << 28) // vertices, or triangles, of one mesh
-#define LIMIT_MODEL_SECONDS 8         // for Assimp or OpenVDB to parse a file, plus one for each MiB of it
-#define LIMIT_VOLUME_BLOCKS (1 << 25) // of 8 x 8 x 8 cells, in the box of one grid
+#define LIMIT_MESH_ELEMENTS (1 << 28)           // vertices, or triangles, of one mesh
+#define LIMIT_MODEL_SECONDS 8                   // for a library to parse a file, plus one for each MiB of it
+#define LIMIT_MODEL_BYTES (UINT64_C(256) << 20) // that a glTF file's meshes may take,
+#define LIMIT_MODEL_GROWTH 256                  // and so many times its size besides
+#define LIMIT_VERTEX_ATTRIBUTES 16              // of one mesh, besides those that Shoal knows
+#define LIMIT_VOLUME_BLOCKS (1 << 25)           // of 8 x 8 x 8 cells, in the box of one grid
 #define LIMIT_LENS_SURFACES 256
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_INCLUDES (1 << 17) // in all, since files that each include the next twice would never end

@@ -23,7 +23,7 @@ bool folder_is_personal(const char *real, Arena *arena) {
 }
 
 Scope *scope_create(Arena *arena) {
-    static const char *const bundles[] = {"scenes", "styles"};
+    static const char *const bundles[] = {"scenes", "shaders", "styles"};
     Scope *scope = ARENA_NEW(arena, Scope);
     scope->arena = arena;
     const char *working = path_resolve(".", arena);

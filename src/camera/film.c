@@ -1,6 +1,7 @@
 #include "camera/film.h"
 
 #include "math/color.h"
+#include "math/spectrum.h"
 
 // A pixel has the first two sums, then those of its features and of its layers, if the film wants them.
 enum {
@@ -32,8 +33,13 @@ Film film_describe(const View *view) {
     PixelRect part = view_cropped(view);
     Film film = {part.x0, part.y0, part.width, part.height, view->width, view->height, .sensor = view_sensor(view)};
     const Params *params = &view->film_params;
-    const char *limit = params_given(params, "maxsampleluminance") ? "maxsampleluminance" : "maxcomponentvalue";
-    float gain = color_luminance(transform_vector(&film.sensor, vec3_splat(1)));
+    // pbrt-v4 limits X, Y and Z as exposed, and pbrt-v3 the luminance as it arrives.
+    bool is_luminance = params_given(params, "maxsampleluminance");
+    const char *limit = is_luminance ? "maxsampleluminance" : "maxcomponentvalue";
+    float gain = is_luminance ? 1 : color_luminance(transform_vector(&film.sensor, vec3_splat(1)));
+    Vec3 kept = is_luminance ? vec3(0, 1, 0) : vec3_splat(1);
+    film.measure = (Transform){color_to_xyz(vec3(1, 0, 0)) * kept, color_to_xyz(vec3(0, 1, 0)) * kept,
+                               color_to_xyz(vec3(0, 0, 1)) * kept};
     film.brightest = params_given(params, limit) && gain > 0 ? params_float(params, limit) / gain : INFINITY;
     film.splats = view_splats(view);
     return film;
@@ -60,8 +66,9 @@ void film_add(Film *film, int x, int y, const FilmSample *sample) {
     Double4 *sums = pixel_sums(film, x, y);
     Vec3 total = (sample->light[0] + sample->light[1]) + (sample->light[2] + sample->light[3]);
     float fraction = sample->weight;
-    if (mask_any(total > film->brightest)) {
-        fraction *= film->brightest / vec3_largest(total);
+    float measured = film->brightest < INFINITY ? vec3_largest(transform_vector(&film->measure, total)) : 0;
+    if (measured > film->brightest) {
+        fraction *= film->brightest / measured;
     }
     Double4 weighted = widen(total * fraction, 1);
     sums[SUM_SQUARES] += weighted * weighted;

@@ -26,8 +26,9 @@ typedef struct Film {
     int x0, y0, width, height; // the cropped part of the picture, in pixels
     int full_width, full_height;
     bool wants_features, wants_layers;
-    bool splats;           // samples count for their neighbours too; see pass_buffer.h. Never with `active`
-    float brightest;       // a sample is scaled down until no channel is over this; INFINITY to leave it alone
+    bool splats;     // samples count for their neighbours too; see pass_buffer.h. Never with `active`
+    float brightest; // a sample is scaled down until none of its measures is over this; INFINITY to leave it alone
+    Transform measure;
     Transform sensor;      // see `view_sensor`
     const uint8_t *active; // for each pixel of the part, whether it takes more samples; NULL if all do
     struct FilmSums *sums; // private to this folder

@@ -34,6 +34,7 @@ typedef struct Comparing {
     Entries entries;
     GuidedPicture guided;
     Trace trace; // zeroed if the input is a picture
+    bool is_misused;
 } Comparing;
 
 static bool read_entries(const Arguments *arguments, Load *load, Entries *entries) {
@@ -96,8 +97,9 @@ static bool trace_input(Comparing *comparing, Arena *arena, Diag *diag) {
     JobOptions job_options = job_options_from(arguments, arena);
     TraceOptions options = trace_options_from(arguments);
     Job job;
-    if (!job_load(&job_options, arena, diag, &job) || !read_entries(arguments, job.load, entries) ||
-        !adjust_entries(arguments, job.load, entries)) {
+    bool is_loaded = job_load(&job_options, arena, diag, &job);
+    comparing->is_misused = job.is_misused;
+    if (!is_loaded || !read_entries(arguments, job.load, entries) || !adjust_entries(arguments, job.load, entries)) {
         return false;
     }
     Styling own;
@@ -158,7 +160,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     Comparison comparison = {path_last_name(input)};
     if (!(image_can_encode(input) ? load_picture : trace_input)(&comparing, arena, diag) ||
         !style_all(&comparing.entries, &comparing.guided, arena, diag, &comparison)) {
-        return exit_status(false, comparing.trace.was_stopped);
+        return comparing.is_misused ? EXIT_USAGE : exit_status(false, comparing.trace.was_stopped);
     }
     bool all_written = true;
     for (size_t i = 0; i < path_count; i++) {

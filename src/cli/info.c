@@ -116,7 +116,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     JobOptions options = job_options_from(arguments, arena);
     Job job;
     if (!job_load(&options, arena, diag, &job)) {
-        return EXIT_FAILED;
+        return job.is_misused ? EXIT_USAGE : EXIT_FAILED;
     }
     const Scene *scene = job.info.is_listing ? NULL : job_freeze(&job, 0, arena);
     if (!scene && !job.info.is_listing) {

@@ -16,9 +16,12 @@ const Option input_options[] = {
     {"--plugins", OPTION_TEXT, "FOLDER", "Load the material plugins in this folder; repeatable.", .is_local = true},
     {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win.",
      .is_local = true},
-    {"--camera", OPTION_TEXT, "CAMERA", "In a Quake map: a camera's number, or \"X Y Z PITCH YAW [ROLL]\"."},
-    {"--pose", OPTION_TEXT, "POSE", "Of a Quake model: a frame's number or name, an animation's name, or frames A:B."},
-    {"--skin", OPTION_INTEGER, "N", "Of a Quake model: which skin.", .max = INT32_MAX},
+    {"--camera", OPTION_TEXT, "CAMERA",
+     "A camera's number or name; in a Quake map also \"X Y Z PITCH YAW [ROLL]\", and in a model \"studio\"."},
+    {"--pose", OPTION_TEXT, "POSE",
+     "An animation's name. In Quake also a frame, or frames A:B; in glTF, NAME@SECONDS or \"rest\"."},
+    {"--skin", OPTION_INTEGER, "N", "A Quake model's skin, or a variant of a glTF model's materials.",
+     .max = INT32_MAX},
     {"--nearest", OPTION_FLAG, NULL, "Keep the pixels of Quake textures square."},
     {"--turntable", OPTION_NUMBER, "SECONDS", "Turn a lone model once in this time; see --frames.", .min = 1e-3,
      .max = 1e6},
@@ -59,6 +62,7 @@ static InputOptions input_options_from(const Arguments *arguments, Arena *arena)
     InputOptions input = {.camera = arguments_text(arguments, "--camera"),
                           .pose = arguments_text(arguments, "--pose"),
                           .skin = (int)arguments_number(arguments, "--skin", 0),
+                          .has_skin = arguments_has(arguments, "--skin"),
                           .nearest = arguments_has(arguments, "--nearest"),
                           .turntable_period = (float)arguments_number(arguments, "--turntable", 0)};
     input.games = arguments_all(arguments, "--game", arena, &input.game_count);

@@ -137,7 +137,7 @@ static bool name_the_picture(Session *session, bool writes) {
 }
 
 // Now that all that is read is known.
-static bool settle_files(Session *session) {
+static bool settle_files(Session *session, bool asks_for_layers) {
     bool writes = cluster_is_leader(session->options.cluster);
     if (!destinations_spare(&session->destinations, session->job.load->finder.inputs) ||
         (!session->is_named && !name_the_picture(session, writes))) {
@@ -149,6 +149,14 @@ static bool settle_files(Session *session) {
             (writes && !image_prepare_format(session->paths[i], session->diag))) {
             return false;
         }
+    }
+    bool keeps_layers = session->options.checkpoint;
+    for (size_t i = 0; i < session->path_count; i++) {
+        keeps_layers |= path_has_extension(session->paths[i], ".exr");
+    }
+    session->is_misused = asks_for_layers && !keeps_layers;
+    if (session->is_misused) {
+        usage_error(session->diag, "--layers needs an EXR or a checkpoint to hold them: add -o NAME.exr");
     }
     return session->diag->errors == 0 && (!writes || !session->frames || frames_check(session));
 }
@@ -218,7 +226,8 @@ static bool prepare(const Arguments *arguments, Cluster *launched, Session *sess
         diag->sink = print_for_follower;
         diag->user = launched;
     }
-    return (!is_leader || claim_named_files(arguments, session)) && load(arguments, session) && settle_files(session) &&
+    return (!is_leader || claim_named_files(arguments, session)) && load(arguments, session) &&
+           settle_files(session, arguments_has(arguments, "--layers")) &&
            (!launched || (is_shared ? ranks_check_same_scene : ranks_check_apart)(launched, session));
 }
 
@@ -244,7 +253,8 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     succeeded = succeeded && render(arguments, &session);
     display_close(session.display);
     cluster_leave(launched, succeeded);
-    return exit_status(succeeded, succeeded && session.was_stopped);
+    return session.job.is_misused || session.is_misused ? EXIT_USAGE
+                                                        : exit_status(succeeded, succeeded && session.was_stopped);
 }
 
 const Command command_render = {"render", "INPUT", "Render a scene file, a Quake map or model, or a mesh file.",

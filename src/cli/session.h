@@ -38,7 +38,7 @@ typedef struct Session {
     double trace_seconds;
     uint32_t passes; // of the last picture
     float noise;     // of the last picture
-    bool was_stopped;
+    bool was_stopped, is_misused;
 } Session;
 
 // One picture to make.

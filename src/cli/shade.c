@@ -1,6 +1,7 @@
 // shoal shade
 #include "base/limits.h"
 #include "cli/job_options.h"
+#include "cli/preview.h"
 #include "render/deliver.h"
 #include "shaderlang/describe.h"
 #include "shaderlang/shader.h"
@@ -14,6 +15,9 @@ static const Option shade_options[] = {
     {"--spp", OPTION_INTEGER, "N", "Samples a pixel for the ball.", .min = 1, .max = INT32_MAX},
     {"--resolution", OPTION_INTEGER, "WxH", "The size of its picture.", .min = 1, .max = LIMIT_IMAGE_SIDE},
     {"--scene", OPTION_TEXT, "FILE", "Let it use this scene's textures and ShaderWords."},
+    {"--include", OPTION_TEXT, "NAME", "Let it use this part of Shoal's library, such as \"brick\"; repeatable."},
+    {"--material", OPTION_TEXT, "NAME,...",
+     "In place of a program, render these named materials of the scene side by side, or \"all\"."},
     {"--position", OPTION_NUMBER, "X,Y,Z", "The point whose value is printed; by default, the origin."},
     {"--normal", OPTION_NUMBER, "X,Y,Z", "The normal there; by default, 0,1,0. The view is always from 0,1,0."},
     {"--uv", OPTION_NUMBER, "U,V", "The texture coordinates there; by default, 0,0."},
@@ -22,59 +26,69 @@ static const Option shade_options[] = {
     {0},
 };
 
-// The program reaches the material as a named texture, so its text is never part of this.
-static const char ball_scene[] =
-    "LookAt 0 1.5 5  0 -0.05 0  0 1 0\n"
-    "Camera \"perspective\" \"float fov\" 27\n"
-    "Film \"rgb\" \"integer xresolution\" 400 \"integer yresolution\" 400\n"
-    "Sampler \"zsobol\" \"integer pixelsamples\" 8\n"
-    "Integrator \"path\" \"integer maxdepth\" 4\n"
-    "WorldBegin\n"
-    "LightSource \"infinite\" \"rgb L\" [0.4 0.4 0.4]\n"
-    "LightSource \"distant\" \"point3 from\" [3 4 4] \"point3 to\" [0 0 0] \"float scale\" 2\n"
-    "Material \"shader\" \"string Kd\" \"0.3 position 1 0 1 vec * checker 0.22 mix\"\n"
-    "Shape \"trianglemesh\" \"integer indices\" [0 1 2 0 2 3]\n"
-    "    \"point3 P\" [-99 -1 -99  -99 -1 99  99 -1 99  99 -1 -99]\n"
-    "Material \"shader\" %s \"texture %s\" \"shoal shade\"\n"
-    "Rotate -90 0 1 0  Rotate -90 1 0 0\n"
-    "Shape \"sphere\"\n";
+enum { MOST_MATERIALS = 100 };
 
 typedef struct Request {
     const Arguments *arguments;
     Node program;
+    ARRAY(const Material *) materials;
 } Request;
 
-// The channels beside the chosen one, without which it would not show.
-static const char *other_channels(const char *channel) {
-    if (strcmp(channel, "bump") == 0 || strcmp(channel, "roughness") == 0) {
-        return "\"float Kd\" 0.4 \"float Ks\" 0.15";
+// These have builders of their own, and share only the graph and the materials.
+static bool read_definitions(const Arguments *arguments, Load *load, InputInfo *info) {
+    const InputOptions options = {.may_be_part = true};
+    size_t count;
+    const char **sets = arguments_all(arguments, "--include", load->arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (strpbrk(sets[i], "\"\\\r\n")) {
+            return diag_error(load->diag, NO_PLACE, "--include takes a name such as 'brick' or 'library'");
+        }
+        if (!input_load_text("--include", arena_format(load->arena, "Include \"%s\"", sets[i]), &options,
+                             builder_create(load), info)) {
+            return false;
+        }
     }
-    if (strcmp(channel, "eta") == 0) {
-        return "\"float Kt\" 1";
-    }
-    return strcmp(channel, "opacity") == 0 ? "\"float Kd\" 0.7" : "";
+    const char *scene = arguments_text(arguments, "--scene");
+    return !scene || input_load(scene, &options, builder_create(load), info);
 }
 
-static bool describe_ball(Builder *builder, const Request *request) {
-    Load *load = builder_load(builder);
-    const char *channel = arguments_text(request->arguments, "--channel");
-    channel = channel ? channel : "Kd";
-    texture_name(load->graph, "shoal shade", graph_is_vector(load->graph, request->program), request->program);
-    const char *text = arena_format(load->arena, ball_scene, other_channels(channel), channel);
-    return input_load_text("the ball", text, NULL, builder, NULL);
+static bool choose_materials(const Map *named, Load *load, Request *request) {
+    size_t count;
+    const char **lists = arguments_all(request->arguments, "--material", load->arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        char *rest = arena_format(load->arena, "%s", lists[i]);
+        const char *separators = map_get(named, rest) ? "" : ",";
+        for (const char *name; (name = strsep(&rest, separators));) {
+            bool is_all = strcmp(name, "all") == 0 && !map_get(named, name) && named->entries.count > 0;
+            if (!is_all && !map_get(named, name)) {
+                return map_report_missing(named, name, load->diag, NO_PLACE, "named material");
+            }
+            for (size_t k = 0; k < (is_all ? named->entries.count : 1); k++) {
+                ARRAY_PUSH(load->arena, &request->materials,
+                           is_all ? named->entries.items[k].value : map_get(named, name));
+            }
+        }
+    }
+    return request->materials.count <= MOST_MATERIALS ||
+           diag_error(load->diag, NO_PLACE, "at most %d materials fit in a picture", MOST_MATERIALS);
 }
 
-static bool read_program(Builder *builder, void *user) {
+static bool describe(Builder *builder, void *user) {
     Request *request = user;
+    const Arguments *arguments = request->arguments;
     Load *load = builder_load(builder);
-    // The scene has a builder of its own, and shares only the graph.
-    const char *scene = arguments_text(request->arguments, "--scene");
-    if (scene && !input_load(scene, &(InputOptions){0}, builder_create(load), &(InputInfo){0})) {
+    InputInfo info = {0};
+    if (!read_definitions(arguments, load, &info)) {
         return false;
     }
-    request->program =
-        graph_parse(load, source_from_text("program", request->arguments->operands.items[0], load->arena));
-    return request->program && (!arguments_has(request->arguments, "--output") || describe_ball(builder, request));
+    if (arguments_has(arguments, "--material")) {
+        return choose_materials(&info.materials, load, request) &&
+               preview_materials(builder, request->materials.items, request->materials.count);
+    }
+    request->program = graph_parse(load, source_from_text("program", arguments->operands.items[0], load->arena));
+    const char *channel = arguments_text(arguments, "--channel");
+    return request->program && (!arguments_has(arguments, "--output") ||
+                                preview_program(builder, request->program, channel ? channel : "Kd"));
 }
 
 static Vec3 vector_option(const Arguments *arguments, const char *name, Vec3 fallback) {
@@ -97,15 +111,19 @@ static bool print_value(Load *load, const Request *request) {
     return true;
 }
 
-static ExitStatus render_ball(Job *job, const Arguments *arguments, const char *path, Arena *arena) {
+static ExitStatus render_ball(Job *job, const Request *request, const char *path, Arena *arena) {
     Diag *diag = job->load->diag;
     const View *view = &job->settings->view;
     Destinations destinations = {arena, diag, job->load->finder.inputs};
-    TraceOptions options = trace_options_from(arguments);
+    TraceOptions options = trace_options_from(request->arguments);
     Trace trace = {0};
     if (!image_check_format(path, view->width, view->height, diag) || !destinations_claim(&destinations, path, "-o") ||
         !trace_with_progress(job, &options, arena, &trace)) {
         return exit_status(false, trace.was_stopped);
+    }
+    if (request->materials.count > 0 &&
+        !preview_label(&trace.picture.color, request->materials.items, request->materials.count, diag)) {
+        return EXIT_FAILED;
     }
     Output output = output_create(&trace, false, arena);
     Mark mark = {!trace.was_stopped, .samples = trace.passes};
@@ -117,13 +135,18 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         describe_words(stdout, arguments_has(arguments, "--markdown"));
         return EXIT_DONE;
     }
-    if (arguments->operands.count == 0) {
+    bool has_materials = arguments_has(arguments, "--material");
+    if (has_materials && (arguments->operands.count > 0 || arguments_has(arguments, "--tree") ||
+                          !arguments_has(arguments, "--scene") || !arguments_has(arguments, "--output"))) {
+        return usage_error(diag, "--material needs --scene FILE and -o FILE, and takes no PROGRAM or --tree");
+    }
+    if (arguments->operands.count == 0 && !has_materials) {
         return usage_error(diag, "PROGRAM is missing: give it in quotes, as in shoal shade \"1 2 +\"");
     }
     const char *path = arguments_text(arguments, "--output");
     Request request = {.arguments = arguments};
     JobOptions options = job_options_from(arguments, arena);
-    options.describe = read_program;
+    options.describe = describe;
     options.user = &request;
     Job job;
     if (!job_load(&options, arena, diag, &job)) {
@@ -135,9 +158,9 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     } else if (!path) {
         done = print_value(job.load, &request);
     }
-    return path ? render_ball(&job, arguments, path, arena) : exit_status(done, false);
+    return path ? render_ball(&job, &request, path, arena) : exit_status(done, false);
 }
 
 const Command command_shade = {"shade", "[PROGRAM]",
-                               "Print an RPN program's value, draw its tree, or render it on a ball.",
+                               "Print an RPN program's value, draw its tree, or render it or whole materials on balls.",
                                (const Option *const[]){shade_options, general_options, NULL}, run};

@@ -6,8 +6,7 @@
 
 #define SPACES " \t\r\n"
 
-// After any comments, which scenes and OBJ files write alike.
-static const char *first_word(Bytes start, Arena *arena) {
+const char *input_first_word(Bytes start, Arena *arena) {
     const char *text = (const char *)start.data;
 
     for (text += strspn(text, SPACES); *text == '#'; text += strspn(text, SPACES)) {
@@ -26,7 +25,10 @@ static bool load_scene_or_model(const char *name, const InputOptions *options, B
     load->finder.folder = path_folder(path, load->arena);
     Bytes start = file_read_start(path, load->arena);
     text_decode(start, load->arena, &start);
-    const char *word = first_word(start, load->arena);
+    const char *word = input_first_word(start, load->arena);
+    if (!pbrt_recognise(word) && !input_refuse_foreign(path, start, load->diag, NO_PLACE)) {
+        return false;
+    }
     if (!pbrt_recognise(word) && model_recognise(path, start, word)) {
         return model_load_alone(path, options, builder, info);
     }
@@ -47,4 +49,18 @@ bool input_load_text(const char *name, const char *text, const InputOptions *opt
     const SourceFile *source = source_from_text(name, text, load->arena).file;
     inputs_check_bytes(load->finder.inputs, name, (Bytes){(const uint8_t *)source->text, source->length});
     return pbrt_load_source(source, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0});
+}
+
+const char *input_idle_option(const InputOptions *options, const InputInfo *info) {
+    if (options->camera && !(info->takes & TAKES_CAMERA)) {
+        return "--camera needs a Quake map, or a model that has cameras";
+    }
+    if (options->pose && !(info->takes & TAKES_POSE)) {
+        return "--pose needs a Quake model, or a glTF model that has animations; in a scene, give the shape a \"pose\"";
+    }
+    if (options->has_skin && !(info->takes & TAKES_SKIN)) {
+        return "--skin needs a Quake model, or a glTF model that has variants; in a scene, give the shape a \"skin\"";
+    }
+    return options->turntable_period > 0 && !(info->takes & TAKES_TURNTABLE) ? "--turntable needs a model by itself"
+                                                                             : NULL;
 }

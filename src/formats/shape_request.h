@@ -35,9 +35,13 @@ typedef struct ShapeRequest {
     ShapeCrowd *crowd; // or NULL
     ShapeJobs *jobs;   // grows in the load's arena
 
-    // The scene's material of that name, or NULL.
-    const Material *(*find_material)(const struct ShapeRequest *request, const char *name);
-    const void *scene; // for `find_material`
+    bool has_binary_alpha; // as in pbrt-v3
+
+    bool (*has_material)(const struct ShapeRequest *request, const char *name);
+    // The scene's material of that name, or with NULL the current one, for a model's part. On failure, reports and
+    // returns NULL.
+    const Material *(*dress)(const struct ShapeRequest *request, const char *name, const ModelNodes *model);
+    void *scene; // for those two
 } ShapeRequest;
 
 typedef struct FileShapeType {
@@ -51,3 +55,7 @@ MUST_USE bool shape_add(const char *type, ShapeRequest *request);
 
 // Runs the jobs on OpenMP's threads.
 MUST_USE bool shape_jobs_run(const ShapeJobs *jobs, Diag *diag);
+
+// Takes the parameters whose names start with "user:" out of the list, as values in `arena`; NULL if there are none. On
+// failure, reports and returns false.
+MUST_USE bool take_user_values(Params *params, Arena *arena, Diag *diag, const UserValue **values);

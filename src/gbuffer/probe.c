@@ -51,7 +51,7 @@ typedef struct Walk {
     int32_t region;
     Vec3 throughput;
     float depth;
-    bool with_haze;
+    bool with_haze, has_turned;
     Rng rng;
 } Walk;
 
@@ -68,7 +68,8 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
                 medium_transmittance(walk->scene->media[walk->region], &walk->ray, rng_bits(&walk->rng), true);
         }
         const Material *material = appearance_of(surface->geometry)->material;
-        if (!surface_is_passed(walk->scene, surface, walk->region, rng_float(&walk->rng), true)) {
+        if (!surface_is_passed(walk->scene, surface, walk->region, rng_float(&walk->rng), true) &&
+            (walk->has_turned || !surface_is_unseen(surface))) {
             return !material->group || strcmp(material->group, "sky") != 0;
         }
         walk->region = scene_region_beyond(walk->scene, surface, walk->ray.direction, walk->region, true);
@@ -114,6 +115,7 @@ void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *
         }
         stop->transmitted = lobe.lobes & LOBE_TRANSMIT;
         walk.throughput *= lobe.weight;
+        walk.has_turned = true;
         if (stop->transmitted) {
             walk.region = scene_region_beyond(scene, &surface, lobe.direction, walk.region, true);
         }

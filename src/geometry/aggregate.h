@@ -14,13 +14,16 @@ typedef enum GeometryKind { GEOMETRY_MESH, GEOMETRY_SPHERE, GEOMETRY_HEIGHT_FIEL
 
 typedef struct Geometry {
     GeometryKind kind;
-    bool flipped;         // the outside is opposite to the shape's own normal
-    bool needs_detail;    // see Surface
-    bool has_cutouts;     // hits are put to the aggregate's `is_solid`; on a height field, by whoever traces
-    bool is_invisible;    // its alpha is 0 everywhere: no ray hits it, but it may still shine
-    const Mesh *mesh;     // already in the object's space
-    const Curves *curves; // likewise
-    const void *user;     // for the folders above: see lights/appearance.h
+    bool flipped;            // the outside is opposite to the shape's own normal
+    bool needs_detail;       // see Surface
+    bool has_cutouts;        // hits are put to the aggregate's `is_solid`; on a height field, by whoever traces
+    bool is_invisible;       // its alpha is 0 everywhere: no ray hits it, but it may still shine
+    bool is_clear;           // it only parts two media
+    const UserValue *values; // or NULL
+    const float *curvatures; // at each vertex of the mesh, in the object's space; NULL unless a program asks
+    const Mesh *mesh;        // already in the object's space
+    const Curves *curves;    // likewise
+    const void *user;        // for the folders above: see lights/appearance.h
     const HeightField *field;
     uint32_t id; // counts through the scene's geometries
     // Those of one group can be shaded side by side: they differ only in their form and place, and not in which arrays
@@ -46,7 +49,8 @@ typedef struct Object {
 typedef struct Instance {
     Transform to_world, to_object; // when the shutter opens
     uint32_t object;
-    const Transform *steps; // if it moves while the shutter is open: MOTION_STEPS transforms, evenly spaced
+    const UserValue *values; // or NULL
+    const Transform *steps;  // if it moves while the shutter is open: MOTION_STEPS transforms, evenly spaced
 } Instance;
 
 enum { MOTION_STEPS = 9, VAST_RADIUS = 256 };
@@ -74,6 +78,7 @@ typedef struct Aggregate {
     // Set by `aggregate_build`.
     Bounds bounds;                  // leaves out the height field, which has none
     const Geometry *field_geometry; // or NULL
+    bool has_clear;                 // geometries
     struct Accelerator *accelerator;
 } Aggregate;
 

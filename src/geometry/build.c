@@ -1,6 +1,8 @@
 // Hands the geometry to Embree.
 #include "geometry/embree.h"
 
+#include "base/map.h"
+
 #include <omp.h>
 #include <stdio.h>
 
@@ -165,6 +167,32 @@ static void commit_scene(RTCScene scene) {
     rtcJoinCommitScene(scene);
 }
 
+// Objects that are one and the same mesh share a tree, however they look.
+static RTCScene instanced_scene(RTCDevice device, const Object *object, Map *by_mesh, Arena *arena) {
+    const Geometry *only = object->geometry_count == 1 && object->geometries->mesh ? object->geometries : NULL;
+    const char *key =
+        only ? arena_format(arena, "%p %d %d", (const void *)only->mesh, only->has_cutouts, only->is_invisible) : NULL;
+    RTCScene scene = key ? map_get(by_mesh, key) : NULL;
+    if (!scene) {
+        scene = object_scene(device, object, true, arena);
+        commit_scene(scene);
+    }
+    if (key) {
+        map_put(by_mesh, arena, key, scene);
+    }
+    return scene;
+}
+
+static bool any_is_clear(const Aggregate *aggregate) {
+    bool found = false;
+    for (const Object *object = aggregate->objects; object < aggregate->objects + aggregate->object_count; object++) {
+        for (uint32_t i = 0; i < object->geometry_count; i++) {
+            found |= object->geometries[i].is_clear;
+        }
+    }
+    return found;
+}
+
 bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     int threads = omp_get_max_threads();
     RTCDevice device = rtcNewDevice(arena_format(arena, "threads=%d,user_threads=%d", threads, threads));
@@ -177,6 +205,7 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     }
     arena_defer(arena, release_device, device);
 
+    Map by_mesh = {0};
     RTCScene *scenes = ARENA_ARRAY(arena, RTCScene, aggregate->object_count);
     uint32_t world_geometries = aggregate->objects[0].geometry_count;
     Accelerator *accelerator = ARENA_NEW(arena, Accelerator);
@@ -187,8 +216,7 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
         reach = minf(reach, instance_reach(&aggregate->instances[i]));
         uint32_t object = aggregate->instances[i].object;
         if (!scenes[object]) {
-            scenes[object] = object_scene(device, &aggregate->objects[object], true, arena);
-            commit_scene(scenes[object]);
+            scenes[object] = instanced_scene(device, &aggregate->objects[object], &by_mesh, arena);
         }
         attach(scenes[0], instance_shape(device, &aggregate->instances[i], scenes[object]), world_geometries + i - 1);
     }
@@ -210,6 +238,7 @@ bool aggregate_build(Aggregate *aggregate, Arena *arena, Diag *diag) {
     for (int i = 0; i < accelerator->loose_count; i++) {
         aggregate->bounds = bounds_union(aggregate->bounds, geometry_sphere_bounds(accelerator->loose_spheres[i]));
     }
+    aggregate->has_clear = any_is_clear(aggregate);
     aggregate->field_geometry = find_field(&aggregate->objects[0]);
     return true;
 }

@@ -22,7 +22,45 @@ Mesh *mesh_clone(const Mesh *mesh, Arena *arena) {
     size_t bytes = 3 * sizeof(float) * mesh->vertex_count;
     clone->positions = arena_copy(arena, mesh->positions, bytes);
     clone->normals = mesh->normals ? arena_copy(arena, mesh->normals, bytes) : NULL;
+    clone->tangents = mesh->tangents ? arena_copy(arena, mesh->tangents, bytes / 3 * 4) : NULL;
     return clone;
+}
+
+float *mesh_add_data(Mesh *mesh, const char *name, int size, Arena *arena) {
+    VertexData *data = ARENA_ARRAY(arena, VertexData, mesh->data_count + 1);
+    for (int i = 0; i < mesh->data_count; i++) {
+        data[i] = mesh->data[i];
+    }
+    mesh->data = data;
+    data[mesh->data_count] =
+        (VertexData){attribute_key(name), size, ARENA_ARRAY(arena, float, (size_t)size * mesh->vertex_count)};
+    return data[mesh->data_count++].values;
+}
+
+static float *gathered(const float *values, size_t size, const uint32_t *sources, size_t count, Arena *arena) {
+    float *result = values ? ARENA_ARRAY(arena, float, size *count) : NULL;
+    for (size_t i = 0; values && i < count; i++) {
+        memcpy(result + size * i, values + size * sources[i], size * sizeof *values);
+    }
+    return result;
+}
+
+Mesh *mesh_gather(const Mesh *mesh, const uint32_t *sources, uint32_t count, Arena *arena) {
+    Mesh *result = ARENA_NEW(arena, Mesh);
+    *result = (Mesh){.vertex_count = count,
+                     .positions = gathered(mesh->positions, 3, sources, count, arena),
+                     .normals = gathered(mesh->normals, 3, sources, count, arena),
+                     .uvs = gathered(mesh->uvs, 2, sources, count, arena),
+                     .colors = gathered(mesh->colors, 3, sources, count, arena),
+                     .tangents = gathered(mesh->tangents, 4, sources, count, arena),
+                     .data = ARENA_ARRAY(arena, VertexData, mesh->data_count),
+                     .data_count = mesh->data_count,
+                     .origin = mesh->origin};
+    for (int i = 0; i < mesh->data_count; i++) {
+        result->data[i] = mesh->data[i];
+        result->data[i].values = gathered(mesh->data[i].values, mesh->data[i].size, sources, count, arena);
+    }
+    return result;
 }
 
 Bounds mesh_bounds(const Mesh *mesh) {
@@ -48,13 +86,18 @@ void mesh_transform(Mesh *mesh, const Transform *transform) {
             vec3_store(mesh->normals + i, vec3_normalize_or(normal, vec3_splat(0)));
         }
     }
+    float handedness = copysignf(1, transform_determinant(transform));
+    for (size_t i = 0; mesh->tangents && i < 4 * (size_t)mesh->vertex_count; i += 4) {
+        vec3_store(mesh->tangents + i,
+                   vec3_normalize_or(transform_vector(transform, vec3_load(mesh->tangents + i)), vec3_splat(0)));
+        mesh->tangents[i + 3] *= handedness;
+    }
 }
 
-// For each vertex, the first one at the same position.
-static const uint32_t *find_twins(const Mesh *mesh, Arena *scratch) {
+const uint32_t *mesh_find_twins(const Mesh *mesh, Arena *arena) {
     size_t slot_count = 2 * (size_t)mesh->vertex_count + 1;
-    uint32_t *slots = ARENA_ARRAY(scratch, uint32_t, slot_count); // a vertex plus one
-    uint32_t *twins = ARENA_ARRAY(scratch, uint32_t, mesh->vertex_count);
+    uint32_t *slots = ARENA_ARRAY(arena, uint32_t, slot_count); // a vertex plus one
+    uint32_t *twins = ARENA_ARRAY(arena, uint32_t, mesh->vertex_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         Vec3 position = mesh_position(mesh, i) + 0.0f; // makes -0 hash as 0
         size_t slot = hash_vec3(position) % slot_count;
@@ -72,7 +115,7 @@ void mesh_smooth_normals(Mesh *mesh, Arena *arena) {
         mesh->normals = ARENA_ARRAY(arena, float, 3 * (size_t)mesh->vertex_count);
     }
     Arena *scratch = arena_create(arena);
-    const uint32_t *twins = find_twins(mesh, scratch);
+    const uint32_t *twins = mesh_find_twins(mesh, scratch);
     Vec3 *sums = ARENA_ARRAY(scratch, Vec3, mesh->vertex_count);
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         Vec3 corners[3];

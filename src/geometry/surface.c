@@ -168,6 +168,7 @@ static void describe(const Aggregate *aggregate, const Hit *hit, Float3 directio
     hit_geometries(aggregate, hit, &LANE(surface->geometry, 0));
     const Geometry *geometry = surface_geometry(surface);
     bool detail = always_detail || geometry->needs_detail || geometry->curves;
+    surface->aggregate = aggregate;
     surface->view = negate3(direction);
     surface->footprint = surface->spectral_shift = surface->outer_index = splat(0);
     surface->time = time;

@@ -30,6 +30,7 @@ typedef struct Surface {
     Float2 weights;  // on a triangle, those of corners 1 and 2
     Bits instance, primitive;
     const struct Geometry *geometry PER_LANE; // all of one group, in the inactive lanes too
+    const struct Aggregate *aggregate;        // NULL at a vertex that is being deformed
 } Surface;
 
 // For what the lanes' geometries have in common.

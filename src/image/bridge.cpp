@@ -1,5 +1,6 @@
-// The one C++ file: OpenImageIO behind the table of image/bridge.h.
+// OpenImageIO behind the table of image/bridge.h.
 #include "image/bridge.h"
+#include "image/bridge_direct.hpp"
 
 #include <ImfThreading.h>
 #include <OpenImageIO/filesystem.h>
@@ -59,6 +60,8 @@ struct BridgeReader {
     ExrThreads threads;
     std::unique_ptr<OIIO::Filesystem::IOMemReader> source;
     std::unique_ptr<OIIO::ImageInput> input;
+    DirectPicture direct; // in place of `input`, if it can decode
+    ImageSpec spec;
     std::vector<BridgeChannel> channels; // of the description
 };
 
@@ -177,6 +180,10 @@ BridgeReader *open_reader(const char *name, const void *bytes, size_t size, int 
         reader = std::make_unique<BridgeReader>(threads);
         reader->source = std::make_unique<OIIO::Filesystem::IOMemReader>(const_cast<void *>(bytes), size);
         check_exr_headers(*reader->source);
+        reader->direct = direct_open(bytes, size);
+        if (reader->direct.decode) {
+            return;
+        }
         for (const std::string &format : formats_to_try(name)) {
             reader->input = open_as(format, name, reader->source.get());
             if (reader->input) {
@@ -188,10 +195,46 @@ BridgeReader *open_reader(const char *name, const void *bytes, size_t size, int 
     return opened ? reader.release() : nullptr;
 }
 
-bool describe_picture(BridgeReader *reader, BridgePart *part) {
+ImageSpec spec_of_direct(const DirectPicture &direct) {
+    ImageSpec spec(direct.width, direct.height, 4, direct.is_half ? TypeDesc::HALF : TypeDesc::UINT8);
+    spec.x = direct.x0;
+    spec.y = direct.y0;
+    spec.full_width = direct.full_width;
+    spec.full_height = direct.full_height;
+    spec.attribute("oiio:UnassociatedAlpha", direct.is_half ? 0 : 1);
+    return spec;
+}
+
+void describe_meaning(const ImageSpec &spec, const std::string &format, BridgePart *part) {
+    const float rec709[] = {0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
+    const bool has_windows = format == "openexr";
+    part->x0 =
+        has_windows ? static_cast<int>(std::clamp<int64_t>(int64_t{spec.x} - spec.full_x, INT32_MIN, INT32_MAX)) : 0;
+    part->y0 =
+        has_windows ? static_cast<int>(std::clamp<int64_t>(int64_t{spec.y} - spec.full_y, INT32_MIN, INT32_MAX)) : 0;
+    part->full_width = has_windows ? spec.full_width : spec.width;
+    part->full_height = has_windows ? spec.full_height : spec.height;
+    part->orientation = spec.get_int_attribute("Orientation", 1);
+    part->is_premultiplied = (has_windows || format == "tiff") && spec.get_int_attribute("oiio:UnassociatedAlpha") == 0;
+    // The library turns round only those of up to 8 bits.
+    part->is_white_zero = format == "tiff" && spec.get_int_attribute("tiff:PhotometricInterpretation", 1) == 0 &&
+                          spec.format != TypeDesc::UINT8;
+    part->has_primaries =
+        has_windows && spec.getattribute("chromaticities", TypeDesc(TypeDesc::FLOAT, 8), part->primaries) &&
+        !std::equal(rec709, rec709 + 8, part->primaries, [](float a, float b) { return std::abs(a - b) < 1e-4F; });
+}
+
+// Only an EXR's further pictures are layers. In other formats they are pages, frames or thumbnails.
+bool describe_picture(BridgeReader *reader, int index, BridgePart *part) {
     BridgeError ignored;
     return guarded(&ignored, [&] {
-        const ImageSpec &spec = reader->input->spec();
+        const DirectPicture &direct = reader->direct;
+        const std::string format = direct.decode ? (direct.is_half ? "openexr" : "webp") : reader->input->format_name();
+        const bool has_parts = format == "openexr" && !direct.decode;
+        if (has_parts ? !reader->input->seek_subimage(index, 0) : index > 0) {
+            throw std::runtime_error(reader->input ? reader->input->geterror() : "");
+        }
+        const ImageSpec &spec = reader->spec = direct.decode ? spec_of_direct(direct) : reader->input->spec();
         reader->channels.clear();
         for (int i = 0; i < spec.nchannels; i++) {
             const BridgeType type = type_from_library(spec.channelformat(i));
@@ -202,17 +245,28 @@ bool describe_picture(BridgeReader *reader, BridgePart *part) {
         part->height = spec.height;
         part->channels = reader->channels.data();
         part->channel_count = spec.nchannels;
+        describe_meaning(spec, format, part);
     });
+}
+
+std::vector<char> read_stored(BridgeReader *reader) {
+    if (reader->direct.decode) {
+        return reader->direct.decode(reader->source->buffer().data(), reader->source->size());
+    }
+    OIIO::ImageInput &input = *reader->input;
+    std::vector<char> stored(reader->spec.image_bytes(true));
+    require(input.read_image(input.current_subimage(), 0, 0, reader->spec.nchannels, TypeDesc::UNKNOWN, stored.data()),
+            input);
+    return stored;
 }
 
 bool read_channels(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error) {
     return guarded(error, [&] {
-        const ImageSpec &spec = reader->input->spec();
+        const ImageSpec &spec = reader->spec;
         if (spec.deep || spec.depth != 1) {
             throw std::runtime_error("it is a deep or three-dimensional image");
         }
-        std::vector<char> stored(spec.image_bytes(true));
-        require(reader->input->read_image(0, 0, 0, spec.nchannels, TypeDesc::UNKNOWN, stored.data()), *reader->input);
+        const std::vector<char> stored = read_stored(reader);
         for (int i = 0; i < count; i++) {
             if (channels[i].values) {
                 convert_channel(spec, stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i),

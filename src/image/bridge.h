@@ -36,6 +36,11 @@ typedef struct BridgePart {
     const BridgeChannel *channels;
     const BridgeAttribute *attributes;
     int channel_count, attribute_count;
+
+    // Only in reading.
+    int orientation; // EXIF's
+    bool is_premultiplied, is_white_zero, has_primaries;
+    float primaries[8]; // x and y of red, green, blue and white, unless they are Rec. 709's
 } BridgePart;
 
 typedef struct BridgeText {
@@ -49,8 +54,8 @@ typedef struct BridgeReader BridgeReader;
 typedef struct ImageBridge {
     // NULL on failure. `bytes` must outlive the reader.
     BridgeReader *(*open)(const char *name, const void *bytes, size_t size, int threads, BridgeError *error);
-    // The size and channels of the first picture, which last as long as the reader.
-    bool (*describe)(BridgeReader *reader, BridgePart *part);
+    // Goes to one of the file's pictures, if it has so many. The channels last until the next call.
+    bool (*describe)(BridgeReader *reader, int index, BridgePart *part);
     // Fills each of the part's first `count` channels that has `values`.
     bool (*read)(BridgeReader *reader, const BridgeChannel *channels, int count, BridgeError *error);
     void (*close)(void *reader);

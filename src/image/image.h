@@ -27,21 +27,36 @@ static inline float *image_pixel(const Image *image, int x, int y) {
     return image->pixels + ((size_t)y * image->width + x) * image->channels;
 }
 
-// A file's values as stored, with alpha not multiplied in. Exactly one of `bytes` and `floats` is set.
+// A file's values as stored, in Rec. 709 and finite. Exactly one of `bytes` and `floats` is set.
 typedef struct RawImage {
     int width, height;
     int channels; // grey, grey and alpha, RGB or RGBA
     uint8_t *bytes;
     float *floats;
-    bool is_srgb; // what the file's format implies: integer formats are sRGB, floating-point ones linear
+    bool is_srgb;          // what the file's format implies: integer formats are sRGB, floating-point ones linear
+    bool is_premultiplied; // by alpha
+    int orientation;       // EXIF's number for how it is to be turned; 0 or 1 if it is upright
 } RawImage;
+
+static inline float raw_value(const RawImage *image, size_t index) {
+    return image->bytes ? (float)image->bytes[index] / UINT8_MAX : image->floats[index];
+}
+
+// The same picture turned as its `orientation` says. It shares the pixels if it can.
+RawImage raw_upright(const RawImage *image, Arena *arena);
+
+// A copy whose colours are not multiplied by alpha.
+RawImage raw_straight_copy(const RawImage *image, Arena *arena);
+
+// As linear RGB, without its alpha.
+Image raw_linear(const RawImage *raw, Arena *arena);
 
 MUST_USE bool image_read_raw(const char *path, Arena *arena, Diag *diag, Place place, RawImage *image);
 
 // The same for a file that is already in memory. `name` gives the format by its extension.
 MUST_USE bool image_decode_raw(const char *name, Bytes file, Arena *arena, Diag *diag, RawImage *image);
 
-// Reads any picture as linear RGB.
+// Reads any picture as linear RGB, upright.
 MUST_USE bool image_read(const char *path, Arena *arena, Diag *diag, Place place, Image *image);
 
 // Whether `image_encode` knows the extension. The second also asks if the format can be so large, and reports why not.

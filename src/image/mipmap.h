@@ -4,10 +4,12 @@
 #include "image/image.h"
 #include "math/bounds.h"
 
-// How stored colour values become linear ones. Alpha is always linear.
+// How stored values become linear ones.
 typedef struct MipEncoding {
     bool is_srgb;
-    float gamma; // the power that decodes them if they are not sRGB; 1 for linear
+    float gamma;        // the power that decodes them if they are not sRGB; 1 for linear
+    bool decodes_alpha; // likewise
+    bool is_cutout;     // colours count by their alpha, and hidden texels take those of their neighbours
 } MipEncoding;
 
 typedef struct MipLevel {
@@ -29,7 +31,8 @@ typedef struct MipMap {
 // The finest level shares the image's pixels where it can, so they must live as long as the map.
 void mipmap_build(MipMap *map, const RawImage *image, MipEncoding encoding, Arena *arena);
 
-typedef enum MipWrap { MIP_REPEAT, MIP_CLAMP, MIP_BLACK, MIP_OCTAHEDRAL } MipWrap;
+// The last two clamp the other axis.
+typedef enum MipWrap { MIP_REPEAT, MIP_CLAMP, MIP_BLACK, MIP_OCTAHEDRAL, MIP_REPEAT_U, MIP_REPEAT_V } MipWrap;
 
 typedef struct MipSampler {
     const MipMap *map;

@@ -37,10 +37,9 @@ static Vec3 wrapped_texel(const MipSampler *sampler, Format format, const MipLev
     if (sampler->wrap == MIP_BLACK && (is_beside || is_above_or_below)) {
         return vec3_splat(0);
     }
-    if (sampler->wrap == MIP_REPEAT) {
-        x = is_beside ? level->width - 1 - x : x;
-        y = is_above_or_below ? level->height - 1 - y : y;
-    } else if (sampler->wrap == MIP_OCTAHEDRAL) { // each edge of the square is folded about its middle
+    x = is_beside && (sampler->wrap == MIP_REPEAT || sampler->wrap == MIP_REPEAT_U) ? level->width - 1 - x : x;
+    y = is_above_or_below && (sampler->wrap == MIP_REPEAT || sampler->wrap == MIP_REPEAT_V) ? level->height - 1 - y : y;
+    if (sampler->wrap == MIP_OCTAHEDRAL) { // each edge of the square is folded about its middle
         x = is_above_or_below ? level->width - 1 - x : x;
         y = is_beside ? level->height - 1 - y : y;
     }
@@ -78,6 +77,7 @@ static inline Vec3 to_picture(MipWrap wrap, Vec3 at) {
     if (wrap == MIP_REPEAT) {
         return at - vec3_floor(at);
     }
+    at -= vec3_floor(at) * vec3(wrap == MIP_REPEAT_U, wrap == MIP_REPEAT_V, 0);
     return wrap == MIP_BLACK ? vec3_clamp(at, -1, 2) : vec3_clamp(at, 0, 1);
 }
 

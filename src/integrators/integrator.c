@@ -77,6 +77,7 @@ static bool is_wanted(PixelRect area, const uint8_t *active, Pixel pixel) {
 // `corner` is in the whole picture, and may lie outside it.
 static int trace_unit(const Integrator *integrator, Tracer *tracer, const Film *film, Pixel corner) {
     Pixel pixels[MOST_PIXELS];
+    PixelRect sampled = integrator->scene->settings.sampled;
 
     int count = 0;
     for (int y = corner.y; y < corner.y + integrator->unit.y; y += TILE) {
@@ -84,7 +85,8 @@ static int trace_unit(const Integrator *integrator, Tracer *tracer, const Film *
             for (int i = 0; i < TILE * TILE; i++) {
                 Pixel offset = integrator->tile_plan.offsets[i];
                 pixels[count] = (Pixel){x + offset.x, y + offset.y};
-                count += is_wanted(integrator->buffer.area, film->active, pixels[count]);
+                count += is_wanted(integrator->buffer.area, film->active, pixels[count]) &&
+                         (sampled.width == 0 || is_wanted(sampled, NULL, pixels[count]));
             }
         }
     }

@@ -7,12 +7,19 @@
 
 typedef struct Emitter Emitter; // makes a geometry glow; any number of them may share one
 
+typedef enum HiddenFrom {
+    HIDDEN_FROM_BEHIND = 1, // the camera sees through its back
+} HiddenFrom;
+
 typedef struct Appearance {
     const Material *material;
     const Emitter *emitter; // or NULL
     const Medium *inside, *outside;
     const Shader *alpha;        // or NULL
     const Shader *shadow_alpha; // the probability that a shadow ray stops too; or NULL
+
+    const char *name; // of its shape, or NULL
+    unsigned hidden;  // HiddenFrom flags
 
     // See scene/regions.h.
     int boundary;       // 0 unless the scene has regions, and they differ on the two sides

@@ -16,6 +16,8 @@ const Registry light_registry = {
              .min = 1e-3f,
              .max = 1e3f,
              .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
+            {"linear", PARAM_BOOL, "false",
+             "Whether the integers of its picture are linear, and not sRGB; true in a pbrt-v3 scene."},
             {.name = "samples", .kind = PARAM_INT},
             {.name = "nsamples", .kind = PARAM_INT},
             {0},
@@ -58,18 +60,19 @@ bool light_read_picture(Load *load, const Params *params, bool required, Image *
     }
     Place place = params_place(params, key);
     const char *path = finder_find(&load->finder, name, place);
-    if (!path || !image_read(path, load->arena, load->diag, place, image)) {
+    Arena *scratch = arena_create(load->arena);
+    RawImage raw;
+    if (!path || !image_read_raw(path, scratch, load->diag, place, &raw)) {
         return false;
     }
-    size_t count = (size_t)image->width * image->height * image->channels;
-    bool all_finite = true;
-    for (size_t i = 0; i < count; i++) {
-        float value = image->pixels[i];
-        all_finite &= isfinite(value);
-        image->pixels[i] = value > 0 && value < INFINITY ? value : 0;
-    }
-    if (!all_finite) {
-        diag_warning(load->diag, place, "'%s' has pixels that are not finite; they are taken as black", name);
+    raw.is_srgb &= !params_bool(params, "linear");
+    raw = raw_upright(&raw, scratch);
+    raw.orientation = params_find(params, "flip") && params_bool(params, "flip") ? 4 : 1;
+    raw = raw_upright(&raw, scratch);
+    *image = raw_linear(&raw, load->arena);
+    arena_destroy(scratch);
+    for (size_t i = 0; i < image_area(image) * image->channels; i++) {
+        image->pixels[i] = maxf(image->pixels[i], 0);
     }
     return true;
 }

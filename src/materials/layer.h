@@ -27,7 +27,10 @@ enum {
     }
 
 // Turns those inputs into tables, which it returns and sets as the material's. Their `metal` is left empty.
-CoatTables *setup_layer(MaterialSetup *setup);
+const CoatTables *setup_layer(MaterialSetup *setup);
+
+// The same tables, with those of a metal beneath.
+const CoatTables *layer_over_metal(Load *load, const CoatTables *coat, float metal_width);
 
 // The width to make an AlbedoTable for, from the two inputs after `roughness`.
 float table_width(const MaterialSetup *setup, int roughness);

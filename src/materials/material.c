@@ -120,6 +120,10 @@ static bool compile(const MaterialSetup *setup, MaterialProgram *program) {
     program->varying_count = count;
     program->is_constant = count == 0 && !program->relative_indices && program->dispersive_index == NO_OUTPUT;
     program->has_normal_map = setup->normal_map != NO_NODE;
+    bool follows_uv = program->has_normal_map || graph_reads_uv(load->graph, setup->height);
+    program->bumps =
+        (Bumps){follows_uv ? params_choice(setup->params, material_registry.shared, "bumpframe") : BUMPS_TRUE,
+                graph_reads_weights(load->graph, setup->height)};
     if (program->has_normal_map) {
         outputs[count++] = setup->normal_map;
     } else if (varies(load->graph, setup->height)) {
@@ -152,6 +156,7 @@ static Material *create(Load *load, const MaterialType *type, const Params *para
     Material *material = ARENA_NEW(load->arena, Material);
     MaterialProgram *program = ARENA_NEW(load->arena, MaterialProgram);
     *material = (Material){.type = type, .name = type->info.name, .program = program};
+    ARRAY_PUSH(load->arena, &load->programs, program);
     MaterialSetup setup = {.load = load, .params = params, .material = material};
     for (const ParamSpec *row = type->info.params; row->name && row->doc; row++) {
         assert(program->input_count < MATERIAL_MAX_INPUTS - 1);

@@ -14,9 +14,10 @@ const Registry *materials_of(const Load *load);
 enum { FILLING_COLOR, FILLING_DEPTH, FILLING_SCATTER, FILLING_G, FILLING_OUTPUTS };
 typedef struct Filling {
     const Shader *shader; // with those outputs
-    // These two are set when the scene is frozen.
+    // These are set when the scene is frozen.
     Medium *medium;
-    Vec3 lightest; // the most of each channel of the colour
+    bool has_own_color; // `lightest` is given, and what the colour has beyond it tints the surface
+    Vec3 lightest;      // the most of each channel of the colour
 } Filling;
 
 typedef struct Material {
@@ -44,6 +45,10 @@ MUST_USE Material *material_create(Load *load, const char *type, Params *params)
 
 // `second` where `amount` is 1 and `first` where it is 0, at random.
 MUST_USE Material *material_mix(Load *load, const Material *first, const Material *second, Node amount, Place place);
+
+// Once all those that shapes have are marked, the others' pictures need not be read. Those must never be shaded.
+void material_mark_used(const Material *material);
+void materials_release_unused(Load *load);
 
 // Reports that mixes are nested past the limit, and returns false.
 bool material_refuse_nesting(Diag *diag, Place place);

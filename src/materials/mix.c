@@ -76,6 +76,7 @@ Material *material_mix(Load *load, const Material *first, const Material *second
         .mix_depth = depth,
         .program = program,
     };
+    ARRAY_PUSH(load->arena, &load->programs, program);
     program->choices[0] = first;
     program->choices[1] = second;
     Node probability = probability_of_second(graph, second, amount, mix->opacity);

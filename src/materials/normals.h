@@ -3,12 +3,20 @@
 
 #include "shaderlang/shader.h"
 
+// In the order of the parameter "bumpframe".
+typedef enum BumpFrame { BUMPS_TRUE, BUMPS_PBRT_V3, BUMPS_PBRT_V4 } BumpFrame;
+
+typedef struct Bumps {
+    BumpFrame frame;
+    bool reads_weights;
+} Bumps;
+
 // As if the surface were raised by a height in world units, which is `height` at the point itself.
-Float3 normal_bumped(const Surface *surface, const Shader *height_shader, Float height, Mask active)
+Float3 normal_bumped(const Surface *surface, Bumps bumps, const Shader *height_shader, Float height, Mask active)
     PER_WIDTH(normal_bumped);
 
 // `color` is a texel of a tangent-space map: red along u, green along v, and 0.5 for no tilt.
-Float3 normal_mapped(const Surface *surface, Float3 color) PER_WIDTH(normal_mapped);
+Float3 normal_mapped(const Surface *surface, BumpFrame kind, Float3 color) PER_WIDTH(normal_mapped);
 
 // Turns a normal just far enough that the mirror image of the view leaves the real surface, so that no black rims
 // appear. `geom_above` is the geometric normal on the viewer's side, and `side` is -1 if that is the inside.

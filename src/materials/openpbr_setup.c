@@ -100,7 +100,7 @@ static bool set_filling(MaterialSetup *setup, OpenPbrTables *tables) {
     Load *load = setup->load;
     Filling *filling = setup->material->filling = ARENA_NEW(load->arena, Filling);
     *filling = (Filling){shader_compile(load, outputs, FILLING_OUTPUTS, setup->params->place),
-                         medium_create_clear(load), vec3_splat(1)};
+                         medium_create_clear(load), .lightest = vec3_splat(1)};
     graph_constant(load->graph, outputs[FILLING_COLOR], &filling->lightest);
     tables->filling_color = &filling->lightest;
     return filling->shader != NULL;

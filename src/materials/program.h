@@ -1,6 +1,7 @@
 // materials/program.h: all that is needed to shade a material while tracing. Private to this folder.
 #pragma once
 
+#include "materials/normals.h"
 #include "materials/type.h"
 
 // A shader's outputs are the inputs that vary, then the normal map or else the height.
@@ -20,7 +21,8 @@ typedef struct MaterialProgram {
 
     const Shader *shader;        // NULL if nothing varies
     const Shader *height_shader; // the height alone, for the points beside the one that is shaded; or NULL
-    bool has_normal_map, is_anisotropic;
+    bool has_normal_map, is_anisotropic, is_used;
+    Bumps bumps;
     bool is_constant; // no input differs between points or paths
 
     bool is_tilted;

@@ -57,9 +57,9 @@ static void prepare(const MaterialProgram *program, const Surface *surface, cons
 static Float3 shading_normal(const MaterialProgram *program, const Surface *surface, const Float3 *output,
                              Mask active) {
     if (program->has_normal_map) {
-        return normal_mapped(surface, *output);
+        return normal_mapped(surface, program->bumps.frame, *output);
     }
-    return program->height_shader ? normal_bumped(surface, program->height_shader, vx(*output), active)
+    return program->height_shader ? normal_bumped(surface, program->bumps, program->height_shader, vx(*output), active)
                                   : surface->normal;
 }
 

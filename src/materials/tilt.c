@@ -1,5 +1,5 @@
 // Gives the base and the coat of a layered material their own normals and tangents.
-#include "materials/normals.h"
+#include "geometry/queries.h"
 #include "materials/program.h"
 
 static Float3 normal_of(const MaterialProgram *program, int turn, const Float3 *outputs, const Surface *surface,
@@ -8,16 +8,18 @@ static Float3 normal_of(const MaterialProgram *program, int turn, const Float3 *
         return fallback;
     }
     Float3 given = outputs[program->turns[turn].output];
-    return program->turns[turn].is_map ? normal_mapped(surface, given)
+    return program->turns[turn].is_map ? normal_mapped(surface, BUMPS_TRUE, given)
                                        : facing3(normalize3_or(given, fallback), surface->normal);
 }
 
 static Float3 tangent_of(const MaterialProgram *program, int turn, const Float3 *outputs, const Surface *surface) {
     if (program->turns[turn].output == NO_OUTPUT) {
-        return surface->dpdu;
+        Float3 tangent, bitangent;
+        surface_tangents(surface, &tangent, &bitangent);
+        return tangent;
     }
     Float3 given = outputs[program->turns[turn].output];
-    return program->turns[turn].is_map ? normal_mapped(surface, float3(vx(given), vy(given), 0)) : given;
+    return program->turns[turn].is_map ? normal_mapped(surface, BUMPS_TRUE, float3(vx(given), vy(given), 0)) : given;
 }
 
 static ALWAYS_INLINE Float3 to_above(const Bsdf *bsdf, Float3 direction) {

@@ -31,6 +31,11 @@ Float noise_voronoi(Float3 point) PER_WIDTH(noise_voronoi);
 Float noise_voronoi_edge(Float3 point) PER_WIDTH(noise_voronoi_edge);
 Float noise_voronoi_cell(Float3 point) PER_WIDTH(noise_voronoi_cell);
 
+// The nearest site, and the distance to the second nearest.
+#define VORONOI_SECOND_REACH 1.5f
+Float3 noise_voronoi_site(Float3 point) PER_WIDTH(noise_voronoi_site);
+Float noise_voronoi_second(Float3 point) PER_WIDTH(noise_voronoi_second);
+
 // Perlin's reference noise, which repeats every 256 units, and pbrt's sums of it. For pbrt's textures.
 Float noise_reference(Float3 point) PER_WIDTH(noise_reference);
 Float noise_reference_fbm(Float3 point, Float gain, int octaves, Float width) PER_WIDTH(noise_reference_fbm);

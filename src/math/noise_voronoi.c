@@ -27,7 +27,7 @@ Float noise_voronoi(Float3 point) {
     return vsqrt(nearest);
 }
 
-Float noise_voronoi_edge(Float3 point) {
+static ALWAYS_INLINE Float2 two_nearest(Float3 point) {
     Float distances[NEIGHBOURS];
     find_squared_distances(lattice_locate(point), distances);
     Float nearest = splat(INFINITY);
@@ -36,11 +36,20 @@ Float noise_voronoi_edge(Float3 point) {
         second = vmin(second, vmax(nearest, distances[i]));
         nearest = vmin(nearest, distances[i]);
     }
-    return vmin(vsqrt(second) - vsqrt(nearest), 1);
+    return (Float2){vsqrt(nearest), vsqrt(second)};
 }
 
-Float noise_voronoi_cell(Float3 point) {
-    LatticePoint at = lattice_locate(point);
+Float noise_voronoi_edge(Float3 point) {
+    Float2 distances = two_nearest(point);
+    return vmin(distances.y - distances.x, 1);
+}
+
+Float noise_voronoi_second(Float3 point) {
+    return vmin(two_nearest(point).y, VORONOI_SECOND_REACH);
+}
+
+// Returns the key of the nearest site's cell, and sets the step to that from the point's own.
+static ALWAYS_INLINE Bits nearest_cell(LatticePoint at, Float3 *step) {
     Float distances[NEIGHBOURS];
     find_squared_distances(at, distances);
     // With each neighbour's number in the lowest bits, the least distance says whose it is.
@@ -49,6 +58,18 @@ Float noise_voronoi_cell(Float3 point) {
         nearest = vmin(nearest, float_from_bits((float_bits(distances[i]) & ~(uint32_t)NEIGHBOUR_BITS) | (uint32_t)i));
     }
     Int number = (Int)(float_bits(nearest) & (uint32_t)NEIGHBOUR_BITS);
-    Bits key = LATTICE_KEY(Bits, at.x + number % 3 - 1, at.y + number / 3 % 3 - 1, at.z + number / 9 - 1);
-    return to_unit(hash_two(key, bsplat(0U)));
+    Int x = number % 3 - 1, y = number / 3 % 3 - 1, z = number / 9 - 1;
+    *step = float3(to_float(x), to_float(y), to_float(z));
+    return LATTICE_KEY(Bits, at.x + x, at.y + y, at.z + z);
+}
+
+Float noise_voronoi_cell(Float3 point) {
+    Float3 step;
+    return to_unit(hash_two(nearest_cell(lattice_locate(point), &step), bsplat(0U)));
+}
+
+Float3 noise_voronoi_site(Float3 point) {
+    Float3 step;
+    LatticeRandom jitter = lattice_random(nearest_cell(lattice_locate(point), &step));
+    return add3(add3(MAP3(vfloor, point), step), madd3(float3(jitter.x, jitter.y, jitter.z), 0x1p-32f, 0.5f));
 }

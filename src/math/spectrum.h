@@ -25,6 +25,12 @@ Vec3 spectrum_response(int nanometres);
 // Planck's law, scaled so that its peak is 1. Black at 0 K and below.
 Vec3 spectrum_blackbody(float kelvin, SpectrumUse use);
 
+// The colours of black bodies with luminance 1, in even steps of 1 / kelvin from 0 to 1 over the coolest, both
+// included.
+enum { BLACKBODY_STEPS = 256 };
+#define BLACKBODY_COOLEST 500.0f
+const Vec3 *blackbody_colors(void);
+
 // The same colour with luminance 1, or black.
 Vec3 color_with_unit_luminance(Vec3 color);
 
@@ -34,6 +40,13 @@ void spectrum_offer_names(Suggester *suggester);
 
 Vec3 color_from_xyz(Vec3 xyz);
 Vec3 color_to_xyz(Vec3 color);
+
+// From the colours that have these x and y of red, green, blue and white, so that their white stays white. False if
+// they span no space.
+MUST_USE bool color_space_from_primaries(const float xy[8], Transform *to_rec709);
+
+// Makes the light of this XYZ white, by scaling each kind of cone's response in the Bradford space of Lam 1985.
+Transform color_adaptation(Vec3 white_xyz);
 
 // The matrix, for `transform_vector`, from "srgb", "dci-p3", "rec2020" or "aces2065-1". False if unknown.
 // It keeps a colour's XYZ, so the white of ACES comes out slightly warm.

@@ -92,7 +92,11 @@ bool style_read(Style *style, const char *name_or_path, Load *load) {
     const char *found = find_style(name_or_path, load);
     const char *path = found ? finder_find_input(&load->finder, found) : NULL;
     const SourceFile *file = path ? file_read_text(path, load->arena, load->diag, NO_PLACE) : NULL;
-    return file && style_parse(style, file, path_folder(path, load->arena), load);
+    size_t earlier = style->stages.count;
+    return file && style_parse(style, file, path_folder(path, load->arena), load) &&
+           (style->stages.count > earlier ||
+            diag_error(load->diag, PLACE_FILE(path),
+                       "this style is empty: it has no Stylize line. For no style, use --style none"));
 }
 
 static bool bind_stage(Stage *stage, Load *load) {

@@ -56,8 +56,10 @@ static bool load_input(void *data) {
     job->builder = builder_create(job->load);
     job->settings = builder_settings(job->builder);
     bool loaded = options->describe ? options->describe(job->builder, options->user)
-                                    : input_load(options->path, &options->input, job->builder, &job->info);
-    return loaded && override_settings(options, job);
+                                    : input_load(options->path, &job->options.input, job->builder, &job->info);
+    const char *idle = loaded ? input_idle_option(&options->input, &job->info) : NULL;
+    job->is_misused = idle != NULL;
+    return loaded && (!idle || diag_error(job->load->diag, NO_PLACE, "%s", idle)) && override_settings(options, job);
 }
 
 bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
@@ -66,6 +68,7 @@ bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
     for (size_t i = 0; i < options->allowed_count; i++) {
         scope_grant(job->load->finder.scope, options->allowed[i]);
     }
+    job->options.input.is_animation = options->is_animation;
     job->load->allows_stand_ins = options->allows_stand_ins;
     job->load->finder.inputs->wants_checksums = options->wants_fingerprint;
     int earlier_errors = diag->errors;

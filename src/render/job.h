@@ -35,6 +35,7 @@ typedef struct Job {
     InputInfo info;
     const char *files; // the lines of its identity for what it has read
     double load_seconds;
+    bool is_misused; // it failed for an option that has no effect on its input
 } Job;
 
 // The job lives in `arena`. On failure, running out of memory included, reports and returns false.

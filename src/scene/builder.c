@@ -13,19 +13,27 @@ Settings *builder_settings(Builder *builder) {
     return &builder->settings;
 }
 
-// A moving shape becomes an object of its own, with a moving instance.
-static void add_shape(Builder *builder, ShapeRecord shape) {
+void builder_add_record(Builder *builder, ShapeRecord shape) {
     assert(shape.setup.material);
-    shape.object = builder->open_object;
-    Motion motion = shape.setup.to_world;
-    if (motion.key_count > 0 && shape.object != 0) {
-        shape.setup.to_world = motion_still(motion_at(&motion, 0));
-    } else if (motion.key_count > 0 && shape.kind != GEOMETRY_HEIGHT_FIELD) {
-        shape.object = builder->object_count++;
+    if (shape.setup.to_world.key_count > 0 && shape.kind != GEOMETRY_HEIGHT_FIELD && !shape.places) {
+        InstanceRecord instance = {builder->object_count++, shape.object, shape.setup.to_world,
+                                   .place = shape.setup.place};
+        ARRAY_PUSH(builder->load->arena, &builder->instances, instance);
+        shape.object = instance.object;
         shape.setup.to_world = motion_still(transform_identity());
-        builder_add_instance(builder, shape.object, &motion, shape.setup.place);
     }
     ARRAY_PUSH(builder->load->arena, &builder->shapes, shape);
+}
+
+static void add_shape(Builder *builder, ShapeRecord shape) {
+    shape.object = builder->open_object;
+    builder_add_record(builder, shape);
+}
+
+void builder_add_shared_mesh(Builder *builder, Mesh *mesh, const Mover *places, size_t count, const ShapeSetup *setup) {
+    add_shape(
+        builder,
+        (ShapeRecord){.kind = GEOMETRY_MESH, .setup = *setup, .mesh = mesh, .places = places, .place_count = count});
 }
 
 void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup) {
@@ -85,6 +93,15 @@ void builder_add_light(Builder *builder, Light *light) {
     }
 }
 
+void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place,
+                              const ShapeSetup *import) {
+    ARRAY_PUSH(builder->load->arena, &builder->import_lights, (LightRecord){type, params, place, *import});
+}
+
+void builder_move_camera(Builder *builder, Mover to_world) {
+    builder->camera = to_world;
+}
+
 uint32_t builder_begin_object(Builder *builder) {
     assert(builder->open_object == 0);
     builder->open_object = builder->object_count++;
@@ -99,25 +116,10 @@ bool builder_is_in_object(const Builder *builder) {
     return builder->open_object != 0;
 }
 
-void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place) {
+void builder_add_instance(Builder *builder, uint32_t object, const ShapeSetup *setup) {
     assert(object > 0 && object < builder->object_count);
-    ARRAY_PUSH(builder->load->arena, &builder->instances, (InstanceRecord){object, *to_world, place});
-}
-
-static Transform mirror_in_x(void) {
-    return transform_scale(vec3(-1, 1, 1));
-}
-
-void builder_add_import_instance(Builder *builder, uint32_t object, const Transform *inner, const ShapeSetup *import) {
-    Motion placed = motion_still(transform_compose(&import->to_world.still, inner));
-    builder_add_instance(builder, object, &placed, import->place);
-    if (import->is_import) {
-        Transform mirror = mirror_in_x();
-        Transform mirrored = transform_compose(&mirror, inner);
-        mirrored = transform_compose(&import->to_world.still, &mirrored);
-        builder->instances.items[builder->instances.count - 1].mirrored =
-            arena_copy(builder->load->arena, &mirrored, sizeof mirrored);
-    }
+    ARRAY_PUSH(builder->load->arena, &builder->instances,
+               (InstanceRecord){object, 0, setup->to_world, NULL, setup->values, setup->name, setup->place});
 }
 
 void builder_need_right_handed_camera(Builder *builder) {
@@ -125,12 +127,23 @@ void builder_need_right_handed_camera(Builder *builder) {
 }
 
 static void mirror_motion(Motion *motion, Arena *arena) {
-    Transform mirror = mirror_in_x();
+    Transform mirror = transform_scale(vec3(-1, 1, 1));
     MotionKey *keys = ARENA_ARRAY(arena, MotionKey, motion->key_count);
     for (int i = 0; i < motion->key_count; i++) {
         keys[i] = (MotionKey){transform_compose(&motion->keys[i].transform, &mirror), motion->keys[i].time};
     }
     *motion = (Motion){transform_compose(&motion->still, &mirror), keys, motion->key_count};
+}
+
+static void mirror_import(ShapeSetup *setup, Arena *arena) {
+    if (setup->is_import) {
+        mirror_motion(&setup->to_world, arena);
+    }
+    if (setup->is_import && setup->precise) {
+        Transform64 mirror = transform64_from(transform_scale(vec3(-1, 1, 1)));
+        mirror = transform64_compose(setup->precise, &mirror);
+        setup->precise = arena_copy(arena, &mirror, sizeof mirror);
+    }
 }
 
 void builder_settle_handedness(Builder *builder) {
@@ -143,12 +156,9 @@ void builder_settle_handedness(Builder *builder) {
         return;
     }
     for (size_t i = 0; i < builder->shapes.count; i++) {
-        if (builder->shapes.items[i].setup.is_import) {
-            mirror_motion(&builder->shapes.items[i].setup.to_world, builder->load->arena);
-        }
+        mirror_import(&builder->shapes.items[i].setup, builder->load->arena);
     }
-    for (size_t i = 0; i < builder->instances.count; i++) {
-        InstanceRecord *instance = &builder->instances.items[i];
-        instance->to_world = instance->mirrored ? motion_still(*instance->mirrored) : instance->to_world;
+    for (size_t i = 0; i < builder->import_lights.count; i++) {
+        mirror_import(&builder->import_lights.items[i].import, builder->load->arena);
     }
 }

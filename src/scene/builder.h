@@ -13,7 +13,7 @@ typedef struct Scene Scene;
 
 // All that is said about a shape besides its form.
 typedef struct ShapeSetup {
-    Motion to_world; // inside an object, to the object's space, and only as it is at time 0
+    Motion to_world; // inside an object, to the object's space
     const Material *material;
     const Emitter *emitter; // or NULL; a material's own emission needs none
     const Medium *inside, *outside;
@@ -21,10 +21,15 @@ typedef struct ShapeSetup {
     Node shadow_alpha; // the same for shadow rays alone
     Node
         deform; // an offset for each vertex of a mesh, in the mesh's space (a scalar goes along the normal), or NO_NODE
-    bool reversed;  // pbrt's ReverseOrientation
-    bool is_import; // from a right-handed format; see `builder_settle_handedness`
-    Vec3 anchor;    // has been taken from the mesh's positions, to keep them precise, and is part of `to_world`
-    const Transform64 *precise; // `to_world` before it was rounded, or NULL; a planet needs it
+    float edge_length;       // that a mesh is refined to before `deform`; or 0
+    const UserValue *values; // or NULL
+    const char *name;        // or NULL
+    unsigned hidden;         // HiddenFrom flags
+    bool reversed;           // pbrt's ReverseOrientation
+    bool is_import;          // from a right-handed format; see `builder_settle_handedness`
+    Vec3 anchor; // has been taken from the mesh's positions, to keep them precise, and is part of `to_world`
+    const Transform64
+        *precise; // `to_world` before it was rounded, or NULL; a planet needs it, and a mesh with an `origin`
     Place place;
 } ShapeSetup;
 
@@ -36,8 +41,28 @@ Settings *builder_settings(Builder *builder);
 // `builder_freeze`: it may be filled in later, on any thread.
 void builder_add_mesh(Builder *builder, Mesh *mesh, const ShapeSetup *setup);
 
-// Sets the positions and normals of `mesh`, a clone of the one that was added, for the frame at `time`.
-typedef void (*MeshPose)(const void *data, float time, Mesh *mesh);
+typedef struct Moment {
+    float time;
+    bool is_frame; // of an animation, and not a still
+} Moment;
+
+// A place within a model, which may change.
+typedef struct Mover {
+    Transform still; // used if there is no function
+    Transform (*at)(const void *data, Moment moment);
+    const void *data;
+} Mover;
+
+static inline Transform mover_at(const Mover *mover, Moment moment) {
+    return mover->at ? mover->at(mover->data, moment) : mover->still;
+}
+
+// A mesh that may be added any number of times, and appears at each of these places within the setup's space. The
+// builder chooses between copies and instances, and may change a mesh that is added only once. The places must last.
+void builder_add_shared_mesh(Builder *builder, Mesh *mesh, const Mover *places, size_t count, const ShapeSetup *setup);
+
+// Sets the positions, normals and tangents of `mesh`, a clone of the one that was added, for one picture.
+typedef void (*MeshPose)(const void *data, Moment moment, Mesh *mesh);
 void builder_add_posed_mesh(Builder *builder, Mesh *mesh, MeshPose pose, const void *data, const ShapeSetup *setup);
 
 // It takes them as it does a mesh.
@@ -47,14 +72,18 @@ void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup)
 MUST_USE bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *setup);
 void builder_add_light(Builder *builder, Light *light);
 
+// A light at a place within an import, which is made for each picture. It takes the setup's transform and outer medium.
+void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place, const ShapeSetup *import);
+
+// Takes the place of the camera's transform.
+void builder_move_camera(Builder *builder, Mover to_world);
+
 // Shapes added between these two form an object, which appears only where it is instanced. Objects do not nest.
 uint32_t builder_begin_object(Builder *builder);
 void builder_end_object(Builder *builder);
 bool builder_is_in_object(const Builder *builder);
-void builder_add_instance(Builder *builder, uint32_t object, const Motion *to_world, Place place);
-
-// An instance of a part of an import, at `inner` within it.
-void builder_add_import_instance(Builder *builder, uint32_t object, const Transform *inner, const ShapeSetup *import);
+// Of the setup, only the transform, the values, the name and the place count.
+void builder_add_instance(Builder *builder, uint32_t object, const ShapeSetup *setup);
 
 // For an import whose coordinates people type, and which therefore must stay as it is.
 void builder_need_right_handed_camera(Builder *builder);

@@ -41,7 +41,8 @@ static void add_points(Measure *measure, const Aggregate *aggregate, uint32_t in
 // As OpenPBR says: where scattering would exceed the extinction, grey absorption makes up for it.
 static void set_medium(const Measure *measure) {
     Medium *medium = measure->filling->medium;
-    Vec3 color = measure->filling->lightest = vec3_min(vec3_max(measure->lightest, vec3_splat(1e-9f)), vec3_splat(1));
+    Vec3 lightest = measure->filling->has_own_color ? measure->filling->lightest : measure->lightest;
+    Vec3 color = measure->filling->lightest = vec3_min(vec3_max(lightest, vec3_splat(1e-9f)), vec3_splat(1));
     float count = maxf(measure->count, 1),
           per_length = measure->count > 0 ? 1 / maxf(measure->depth / count, 1e-12f) : 0;
     medium->sigma_s = vec3_min(vec3_max(measure->scatter / count, vec3_splat(0)), vec3_splat(1e6f)) * per_length;

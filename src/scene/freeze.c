@@ -9,61 +9,6 @@ static bool is_solid(const Surface *surface, float u) {
     return u < vec3_mean(shader_eval(appearance_of(surface->geometry)->alpha, surface));
 }
 
-// NULL if it stands still while the shutter is open.
-static const Transform *motion_steps(const Motion *motion, const Aggregate *aggregate, Arena *arena) {
-    if (motion->key_count == 0 || aggregate->shutter_close <= aggregate->shutter_open) {
-        return NULL;
-    }
-    Transform steps[MOTION_STEPS];
-    bool moves = false;
-    for (int i = 0; i < MOTION_STEPS; i++) {
-        steps[i] =
-            motion_at(motion, lerp(aggregate->shutter_open, aggregate->shutter_close, (float)i / (MOTION_STEPS - 1)));
-        moves |= !transform_equal(&steps[i], &steps[0]);
-    }
-    return moves ? arena_copy(arena, steps, sizeof steps) : NULL;
-}
-
-// False if the instance must be left out. One with too little reach would hide the whole scene from most rays.
-static bool fit_instance(Instance *instance, Diag *diag, Place place) {
-    const float least_reach = 1e8f;
-    Instance still = {.to_world = instance->to_world};
-    if (!transform_invert(&instance->to_world, &instance->to_object) || instance_reach(&still) < least_reach) {
-        diag_warning(diag, place, "this instance's transform flattens it, so it is left out");
-        return false;
-    }
-    if (instance->steps && instance_reach(instance) < least_reach) {
-        diag_warning(diag, place,
-                     "this flattens or spins too fast while the shutter is open, so it gets no motion blur");
-        instance->steps = NULL;
-    }
-    return true;
-}
-
-static void place_instances(const Builder *builder, Aggregate *aggregate, Arena *arena) {
-    Instance *instances = ARENA_ARRAY(arena, Instance, builder->instances.count + 1);
-    uint32_t count = 0;
-    bool any_moves = false;
-    instances[count++] = (Instance){.to_world = transform_identity(), .to_object = transform_identity()};
-    for (size_t i = 0; i < builder->instances.count; i++) {
-        const InstanceRecord *record = &builder->instances.items[i];
-        Instance instance = {
-            .to_world = motion_at(&record->to_world, aggregate->shutter_open),
-            .object = record->object,
-            .steps = motion_steps(&record->to_world, aggregate, arena),
-        };
-        if (fit_instance(&instance, builder->load->diag, record->place)) {
-            instances[count++] = instance;
-            any_moves |= instance.steps != NULL;
-        }
-    }
-    aggregate->instances = instances;
-    aggregate->instance_count = count;
-    if (!any_moves) { // pbrt's shutter is open for a second by default, which must not smear programs that read `time`
-        aggregate->shutter_close = aggregate->shutter_open;
-    }
-}
-
 static void list_medium(Scene *scene, const Medium *medium) {
     for (; medium; medium = medium->similar) {
         scene->media[medium->id] = medium;
@@ -106,7 +51,37 @@ static int32_t region_at_lamp(const void *scene, const Medium *stated, Vec3 posi
     return scene_lamp_region(scene, stated, position, on);
 }
 
-static bool find_regions(Scene *scene, const Builder *builder, Arena *arena) {
+typedef ARRAY(Light *) Lights;
+
+static bool gather_lights(const Builder *builder, Moment moment, Arena *arena, Lights *lights) {
+    for (size_t i = 0; i < builder->lights.count; i++) {
+        ARRAY_PUSH(arena, lights, builder->lights.items[i]);
+    }
+    for (size_t i = 0; i < builder->import_lights.count; i++) {
+        const LightRecord *record = &builder->import_lights.items[i];
+        Transform inner = mover_at(&record->place, moment), to_world = motion_at(&record->import.to_world, moment.time);
+        to_world = transform_compose(&to_world, &inner);
+        Params params = params_copy(&record->params, arena);
+        Light *light = light_create(builder->load, record->type, &params, &to_world, record->import.outside);
+        if (!light) {
+            return false;
+        }
+        ARRAY_PUSH(arena, lights, light);
+    }
+    return true;
+}
+
+static void move_camera(const Mover *camera, Moment moment, View *view, Arena *arena) {
+    MotionKey *keys = ARENA_ARRAY(arena, MotionKey, MOTION_STEPS);
+    for (int i = 0; i < MOTION_STEPS; i++) {
+        keys[i].time = moment.time + lerp(view->shutter_open, view->shutter_close, (float)i / (MOTION_STEPS - 1));
+        keys[i].transform = mover_at(camera, moment.is_frame ? (Moment){keys[i].time, true} : moment);
+    }
+    bool blurs = moment.is_frame && view->shutter_close > view->shutter_open;
+    view->camera_to_world = (Motion){keys[0].transform, keys, blurs ? MOTION_STEPS : 0};
+}
+
+static bool find_regions(Scene *scene, const Builder *builder, const Lights *lights, Arena *arena) {
     Load *load = builder->load;
     fillings_measure(load, &scene->aggregate, arena);
     if (!regions_create(&scene->aggregate, arena, load->diag, &scene->regions)) {
@@ -117,24 +92,31 @@ static bool find_regions(Scene *scene, const Builder *builder, Arena *arena) {
     if (scene->regions) {
         regions_start(scene->regions, scene->media, load->medium_count + 1, arena);
     }
-    for (size_t i = 0; i < builder->lights.count; i++) {
-        list_medium(scene, light_medium(builder->lights.items[i]));
+    for (size_t i = 0; i < lights->count; i++) {
+        list_medium(scene, light_medium(lights->items[i]));
     }
     return true;
 }
 
 const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Arena *arena) {
-    if (!widths_check(builder->load->diag)) {
+    if (!widths_check(builder->load->diag) || !builder_settle(builder)) {
         return NULL;
     }
     Object *objects = ARENA_ARRAY(arena, Object, builder->object_count);
-    if (!texture_load_images(builder->load) || !geometries_build(builder, time, arena, objects)) {
+    Moment moment = {time, is_animation};
+    Lights lights = {0};
+    // Deforming needs its pictures, and making the geometries compiles more programs.
+    if (!texture_load_images(builder->load) || !geometries_build(builder, moment, arena, objects) ||
+        !texture_load_images(builder->load) || !gather_lights(builder, moment, arena, &lights)) {
         return NULL;
     }
     Scene *scene = ARENA_NEW(arena, Scene);
-    *scene = (Scene){.settings = builder->settings, .time = time, .light_count = builder->lights.count};
+    *scene = (Scene){.settings = builder->settings, .time = time, .light_count = lights.count};
     View *view = &scene->settings.view;
     *view = is_animation ? view_for_animation(*view) : *view;
+    if (builder->camera.at) {
+        move_camera(&builder->camera, moment, view, arena);
+    }
     scene->aggregate = (Aggregate){
         .objects = objects,
         .object_count = builder->object_count,
@@ -142,8 +124,9 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
         .shutter_close = time + view->shutter_close,
         .is_solid = is_solid,
     };
-    place_instances(builder, &scene->aggregate, arena);
-    if (!aggregate_build(&scene->aggregate, arena, builder->load->diag) || !find_regions(scene, builder, arena)) {
+    instances_place(builder, moment, &scene->aggregate, arena);
+    if (!aggregate_build(&scene->aggregate, arena, builder->load->diag) ||
+        !find_regions(scene, builder, &lights, arena)) {
         return NULL;
     }
     scene->group_count = geometries_group(objects, builder->object_count, arena);
@@ -153,7 +136,7 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
     // Only photons start at a lamp, so only they need its region.
     RegionFinder finder = {scene->settings.photons && (scene->has_media || scene->regions) ? region_at_lamp : NULL,
                            scene};
-    scene->lights = lights_build(builder->lights.items, builder->lights.count, &scene->aggregate, finder, arena);
+    scene->lights = lights_build(lights.items, lights.count, &scene->aggregate, finder, arena);
     scene->camera = camera_create(view, time, arena);
     return scene_check_precision(scene, builder->load->diag) ? scene : NULL;
 }

@@ -1,6 +1,8 @@
 // Turns a builder's shapes into the geometries of one frame.
 #include "scene/records.h"
 
+#include "shapes/corners.h"
+
 #include <stdio.h>
 
 typedef struct NodeName {
@@ -13,7 +15,7 @@ static NodeName name_of(Node node) {
     return name;
 }
 
-static const Shader *shader_of(Builder *builder, Node node, Place place) {
+const Shader *builder_shader(Builder *builder, Node node, Place place) {
     NodeName name = name_of(node);
     const Shader *shader = map_get(&builder->shaders, name.text);
     if (!shader && (shader = shader_compile(builder->load, &node, 1, place))) {
@@ -34,7 +36,7 @@ static bool set_alpha(Builder *builder, const ShapeSetup *setup, Geometry *geome
     }
     geometry->is_invisible = is_constant && constant[0] <= 0;
     geometry->has_cutouts = true;
-    appearance->alpha = shader_of(builder, both, setup->place);
+    appearance->alpha = builder_shader(builder, both, setup->place);
     return appearance->alpha != NULL;
 }
 
@@ -54,71 +56,28 @@ static bool set_emitter(Builder *builder, const ShapeSetup *setup, Appearance *a
     return appearance->emitter != NULL;
 }
 
-static Surface vertex_surface(const Mesh *mesh, uint32_t vertex, const ShapeSetup *setup, float time) {
-    Vec3 position = mesh_position(mesh, vertex);
-    Vec3 normal = vec3_normalize_or(vec3_load(mesh->normals + 3 * (size_t)vertex), vec3_splat(0));
-    return (Surface){
-        .position = transform_point(&setup->to_world.still, position),
-        .object_position = position + setup->anchor,
-        .normal = normal,
-        .geom_normal = normal,
-        .uv = mesh->uvs ? (Vec2){mesh->uvs[2 * (size_t)vertex], mesh->uvs[2 * (size_t)vertex + 1]} : (Vec2){0, 0},
-        .color = mesh->colors ? vec3_load(mesh->colors + 3 * (size_t)vertex) : vec3_splat(1),
-        .time = time,
-    };
-}
-
-// A smooth mesh stays smooth, with its normals on the same side, and a faceted one stays faceted.
-static bool deform(Builder *builder, const ShapeSetup *setup, Mesh *mesh, float time, Arena *arena) {
-    const Shader *shader = shader_of(builder, setup->deform, setup->place);
-    if (!shader) {
-        return false;
-    }
-    bool along_normal = !graph_is_vector(builder->load->graph, setup->deform);
-    Arena *scratch = arena_create(arena);
-    Mesh *before = mesh_clone(mesh, scratch);
-    if (!before->normals) {
-        mesh_smooth_normals(before, scratch);
-    }
-#pragma omp parallel for if (mesh->vertex_count > 4096)
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        Surface surface = vertex_surface(before, i, setup, time);
-        Vec3 offset = shader_eval(shader, &surface);
-        vec3_store(mesh->positions + 3 * (size_t)i,
-                   mesh_position(before, i) + (along_normal ? offset * surface.normal : offset));
-    }
-    if (mesh->normals) {
-        mesh_smooth_normals(mesh, arena);
-        size_t count = 3 * (size_t)mesh->vertex_count;
-        float agreement = 0;
-        for (size_t i = 0; i < count; i++) {
-            agreement += mesh->normals[i] * before->normals[i];
-        }
-        for (size_t i = 0; i < count && agreement < 0; i++) {
-            mesh->normals[i] = -mesh->normals[i];
-        }
-    }
-    arena_destroy(scratch);
-    return true;
-}
-
 // A mesh that changes with time is cloned for the frame. Any other is changed in place, once.
-static bool set_mesh(Builder *builder, ShapeRecord *shape, float time, Arena *arena, Geometry *geometry,
+static bool set_mesh(Builder *builder, ShapeRecord *shape, Moment moment, Arena *arena, Geometry *geometry,
                      Mesh **to_move) {
     const ShapeSetup *setup = &shape->setup;
     bool is_animated = shape->pose || (setup->deform && graph_is_animated(builder->load->graph, setup->deform));
     Mesh *mesh = is_animated ? mesh_clone(shape->mesh, arena) : shape->mesh;
     geometry->mesh = mesh;
     geometry->flipped ^= !mesh->normals && transform_determinant(&geometry->to_object) < 0;
+    if (shape->to_model) {
+        geometry->to_shape = *shape->to_model;
+        geometry->to_shape.origin += setup->anchor;
+        transform_invert(shape->to_model, &geometry->to_object);
+    }
     if (shape->is_placed) {
         return true;
     }
     shape->is_placed = !is_animated;
     *to_move = mesh;
     if (shape->pose) {
-        shape->pose(shape->pose_data, time, mesh);
+        shape->pose(shape->pose_data, moment, mesh);
     }
-    return !setup->deform || deform(builder, setup, mesh, time, arena);
+    return !setup->deform || mesh_deform(builder, setup, mesh, moment.time, arena);
 }
 
 // The waves repeat, so their origin may move by whole tiles, to where the camera is and precision is best.
@@ -144,19 +103,22 @@ static bool check_ocean(Diag *diag, const ShapeSetup *setup) {
                       "an ocean cannot have a subsurface material; give it a medium with MediumInterface");
 }
 
-static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Arena *arena, Geometry *geometry,
+static bool make_geometry(Builder *builder, ShapeRecord *shape, Moment moment, Arena *arena, Geometry *geometry,
                           Mesh **to_move) {
     const ShapeSetup *setup = &shape->setup;
     Appearance *appearance = ARENA_NEW(arena, Appearance);
-    *appearance = (Appearance){setup->material, .inside = setup->inside, .outside = setup->outside};
+    *appearance = (Appearance){setup->material, .inside = setup->inside, .outside = setup->outside, .name = setup->name,
+                               .hidden = setup->hidden};
     *geometry = (Geometry){
         .kind = shape->kind,
         .flipped = setup->reversed,
+        .is_clear = setup->material->is_interface,
+        .values = setup->values,
         .user = appearance,
         .id = (uint32_t)(shape - builder->shapes.items),
         .curves = shape->curves,
         .radius = shape->radius,
-        .to_object = motion_at(&setup->to_world, time),
+        .to_object = motion_at(&setup->to_world, moment.time),
     };
     transform_invert(&geometry->to_object, &geometry->to_shape);
     geometry->to_shape.origin += setup->anchor;
@@ -164,7 +126,7 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
         return false;
     }
     if (setup->shadow_alpha != NO_NODE &&
-        !(appearance->shadow_alpha = shader_of(builder, setup->shadow_alpha, setup->place))) {
+        !(appearance->shadow_alpha = builder_shader(builder, setup->shadow_alpha, setup->place))) {
         return false;
     }
     geometry->needs_detail = setup->material->needs_detail || appearance->shadow_alpha ||
@@ -174,10 +136,11 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
         if (setup->material->filling && !appearance_is_boundary(appearance)) {
             appearance->inside = setup->material->filling->medium;
         }
-        geometry->field = ocean_waves(&builder->ocean, time, arena);
+        geometry->field = ocean_waves(&builder->ocean, moment.time, arena);
         if (!vec3_is_zero(builder->settings.origin)) {
             bring_waves_near(geometry);
         }
+        graph_set_ocean(builder->load->graph, geometry, arena);
         return check_ocean(builder->load->diag, setup);
     }
     if (shape->curves && !shape->is_placed) {
@@ -187,10 +150,27 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, float time, Aren
     if (shape->kind == GEOMETRY_SPHERE) {
         geometry_set_sphere_pole(geometry, setup->precise);
     }
-    return shape->kind != GEOMETRY_MESH || set_mesh(builder, shape, time, arena, geometry, to_move);
+    return shape->kind != GEOMETRY_MESH || set_mesh(builder, shape, moment, arena, geometry, to_move);
 }
 
-bool geometries_build(Builder *builder, float time, Arena *arena, Object *objects) {
+// Shapes that share a mesh share these.
+static void find_curvatures(Builder *builder, Geometry *const *geometries, Arena *arena) {
+    Map known = {0};
+    for (size_t i = 0; i < builder->shapes.count; i++) {
+        ShapeRecord *shape = &builder->shapes.items[i];
+        const Mesh *mesh = geometries[i]->mesh;
+        if (mesh && (geometries[i]->needs_detail || geometries[i]->has_cutouts)) {
+            const char *key = arena_format(arena, "%p", (const void *)mesh);
+            const float *found = shape->curvatures ? shape->curvatures : map_get(&known, key);
+            geometries[i]->curvatures =
+                found ? found : mesh_curvatures(mesh, shape->is_placed ? builder->load->arena : arena);
+            shape->curvatures = shape->is_placed ? geometries[i]->curvatures : NULL;
+            map_put(&known, arena, key, (void *)geometries[i]->curvatures);
+        }
+    }
+}
+
+bool geometries_build(Builder *builder, Moment moment, Arena *arena, Object *objects) {
     ShapeRecord *shapes = builder->shapes.items;
     size_t count = builder->shapes.count;
     for (size_t i = 0; i < count; i++) {
@@ -201,11 +181,17 @@ bool geometries_build(Builder *builder, float time, Arena *arena, Object *object
         objects[i].geometry_count = 0;
     }
     Mesh **to_move = ARENA_ARRAY(arena, Mesh *, count);
+    Geometry **geometries = ARENA_ARRAY(arena, Geometry *, count);
     for (size_t i = 0; i < count; i++) {
-        Object *object = &objects[shapes[i].object];
-        if (!make_geometry(builder, &shapes[i], time, arena, &object->geometries[object->geometry_count++],
-                           &to_move[i])) {
-            return false;
+        geometries[i] = &objects[shapes[i].object].geometries[objects[shapes[i].object].geometry_count++];
+    }
+    // The ocean comes first, since a `deform` may ride on it.
+    for (int is_ocean = 1; is_ocean >= 0; is_ocean--) {
+        for (size_t i = 0; i < count; i++) {
+            if ((shapes[i].kind == GEOMETRY_HEIGHT_FIELD) == is_ocean &&
+                !make_geometry(builder, &shapes[i], moment, arena, geometries[i], &to_move[i])) {
+                return false;
+            }
         }
     }
 #pragma omp parallel for schedule(dynamic)
@@ -213,6 +199,9 @@ bool geometries_build(Builder *builder, float time, Arena *arena, Object *object
         if (to_move[i]) {
             mesh_transform(to_move[i], &shapes[i].setup.to_world.still);
         }
+    }
+    if (graph_uses_word(builder->load->graph, "curvature")) {
+        find_curvatures(builder, geometries, arena);
     }
     return true;
 }

@@ -8,11 +8,12 @@ enum { KEY_BYTES = 160 };
 static void describe(const Geometry *geometry, char key[KEY_BYTES]) {
     const Appearance *look = appearance_of(geometry);
     const Mesh *mesh = geometry->mesh ? geometry->mesh : &(Mesh){0};
-    (void)snprintf(key, KEY_BYTES, "%p %p %p %p %d %d %d %d%d%d%d%d%d%d%d", (const void *)look->material,
+    (void)snprintf(key, KEY_BYTES, "%p %p %p %p %d %d %d %u %d%d%d%d%d%d%d%d%d", (const void *)look->material,
                    (const void *)look->emitter, (const void *)look->alpha, (const void *)look->shadow_alpha,
-                   look->boundary, medium_id(look->inside), medium_id(look->outside), geometry->kind, geometry->flipped,
-                   geometry->needs_detail, geometry->is_invisible, mesh->normals != NULL, mesh->uvs != NULL,
-                   mesh->colors != NULL, geometry->curves && geometry->curves->is_round);
+                   look->boundary, medium_id(look->inside), medium_id(look->outside), look->hidden, geometry->kind,
+                   geometry->flipped, geometry->needs_detail, geometry->is_invisible, mesh->normals != NULL,
+                   mesh->uvs != NULL, mesh->colors != NULL, mesh->tangents != NULL,
+                   geometry->curves && geometry->curves->is_round);
 }
 
 uint32_t geometries_group(Object *objects, uint32_t object_count, Arena *arena) {

@@ -86,6 +86,12 @@ static inline Mask surface_is_passed(const Scene *scene, Surface *surface, Int r
     return (is_absent != 0) | (has_holes ? active & (u >= mean3(shader_eval(appearance->alpha, surface))) : NO_LANES);
 }
 
+// Whether a ray that the camera has sent, and nothing has turned, goes on as if the surface were not there.
+static inline Mask surface_is_unseen(const Surface *surface) {
+    bool has_no_back = appearance_of(surface_geometry(surface))->hidden & HIDDEN_FROM_BEHIND;
+    return mask_if(has_no_back) & (dot3(surface->view, surface->geom_normal) < 0);
+}
+
 // A path stays in RGB until it first meets dispersion. It then takes one wavelength, and returns that one's weight.
 static inline Float3 scene_choose_wavelength(const Scene *scene, Float u, Mask active, Float *spectral_shift) {
     Float3 weight;

@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+
 enum { PBRT_DEPTH = 5 };
 
 typedef struct IntegratorType {
@@ -28,7 +30,8 @@ static const ParamSpec shared_params[] = {
     {.name = "lightsampler", .kind = PARAM_STRING},
     {.name = "lightsamplestrategy", .kind = PARAM_STRING},
     {.name = "rrthreshold", .kind = PARAM_FLOAT},
-    {.name = "pixelbounds", .kind = PARAM_INTS},
+    {"pixelbounds", PARAM_INTS, NULL, "From pbrt-v3: the pixels to sample, as x0 x1 y0 y1. The others stay black.",
+     .group = 4, .min = -1e6f, .max = 1e6f},
     {0},
 };
 
@@ -190,6 +193,11 @@ bool settings_set_integrator(Settings *settings, Load *load, const char *type, P
     take_given(&transport, params, shared_params, load->arena);
     settings->photons = found->photons;
     settings->finds_media = found == &photon;
+    const Param *bounds = params_find(params, "pixelbounds");
+    if (bounds && bounds->count >= 4) {
+        const int32_t *at = bounds->integers;
+        settings->sampled = (PixelRect){MIN(at[0], at[1]), MIN(at[2], at[3]), abs(at[1] - at[0]), abs(at[3] - at[2])};
+    }
     return set_transport(settings, load, transport);
 }
 

@@ -39,6 +39,7 @@ typedef struct Settings {
     bool photons; // whether caustics come from photons
     Simplified simplified;
     const char *simplified_by; // the name of such an integrator, if it overrides the scene's
+    PixelRect sampled;         // the pixels outside it stay black; all are sampled if it is empty
     bool finds_media;          // see scene/media.h
 
     Params transport;    // bound to `transport_params`. The rest is read from it

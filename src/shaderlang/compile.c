@@ -2,6 +2,7 @@
 // it for wherever its weight is zero.
 #include "base/limits.h"
 #include "shaderlang/nodes.h"
+#include "shaderlang/picture.h"
 #include "shaderlang/program.h"
 
 static_assert(6 * LIMIT_SHADER_SLOTS <= UINT16_MAX, "an Operand must reach three slots and two jumps for each node");
@@ -196,9 +197,20 @@ static const Shader *assemble(Compiler *compiler, const Node *roots, int count, 
     };
     for (const Instruction *next = shader->code; next->op != OP_END; next++) {
         bool is_place = next->op == op_position || next->op == op_object_position || next->op == op_time;
+        if (next->op == op_image) {
+            picture_count_use(next->data, 1);
+        }
         shader->reads_shape |= next->op < OP_COUNT && flags_have(operators[next->op].flags, OP_VARIES) && !is_place;
     }
     return shader;
+}
+
+void shader_release(const Shader *shader) {
+    for (const Instruction *next = shader ? shader->code : NULL; next && next->op != OP_END; next++) {
+        if (next->op == op_image) {
+            picture_count_use(next->data, -1);
+        }
+    }
 }
 
 const Shader *shader_compile(Load *load, const Node *outputs, int count, Place place) {

@@ -31,6 +31,8 @@ static void find_shared(Graph *graph, Node node) {
 static void draw_label(FILE *stream, const NodeKey *key) {
     if (key->op == op_constant) {
         describe_value(stream, key->value, key->is_vector);
+    } else if (key->op == op_attribute) {
+        fputs(((const AttributeName *)key->data)->label, stream);
     } else {
         fputs(key->op == op_input ? ((const InputSlot *)key->data)->name : operators[key->op].word, stream);
     }
@@ -72,13 +74,15 @@ static void describe_word(FILE *stream, bool as_markdown, const char *word, cons
 }
 
 void describe_words(FILE *stream, bool as_markdown) {
-    static const char *const groups[] = {"Arithmetic", "Shaping",           "Vectors",  "Choice",         "Inputs",
-                                         "Patterns",   "Colour and optics", "Textures", "Stack and reuse"};
+    static const char *const groups[] = {"Arithmetic", "Shaping",  "Vectors",           "Choice",   "Inputs",
+                                         "Geometry",   "Patterns", "Colour and optics", "Textures", "Stack and reuse"};
     fputs(as_markdown ? "# Shader words\n\n<!-- Made by `shoal shade --words --markdown`. -->\n\n" : "", stream);
     fputs(
         "A stack effect shows what a word takes and leaves, with the top of the stack on the right. Words work on\n"
         "vectors by component, and a scalar spreads to a vector where one is needed. `=name` takes the top value and\n"
-        "names it; `name` then pushes it. A word that starts with `#` makes the rest of its line a comment.\n",
+        "names it; `name` then pushes it. `0xff8000` is an sRGB colour, made linear. A word that starts with `#` "
+        "makes\n"
+        "the rest of its line a comment.\n",
         stream);
     fputs(as_markdown ? "[Writing shaders](shaders.md) is the tutorial.\n" : "", stream);
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

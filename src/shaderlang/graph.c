@@ -54,6 +54,7 @@ static Node intern(Graph *graph, const NodeKey *key) {
             record.depth = MAX(record.depth, operand->depth + 1);
         }
         ARRAY_PUSH(graph->arena, &graph->nodes, record);
+        graph->used_ops[key->op / 64] |= UINT64_C(1) << key->op % 64;
         *entry = (Node)graph->nodes.count - 1;
     }
     return *entry;
@@ -88,7 +89,8 @@ Node node_apply(Graph *graph, Op op, const Node *operands) {
     const char *types = operators[op].types;
     int arity = operator_arity(op);
     char result = types[arity + 1];
-    NodeKey key = {.op = op, .is_vector = result == 'v'};
+    NodeKey key = {
+        .op = op, .is_vector = result == 'v', .data = flags_have(operators[op].flags, OP_OCEAN) ? &graph->ocean : NULL};
     for (int i = 0; i < arity; i++) {
         assert(operands[i] != NO_NODE && (types[i] != 's' || !graph_is_vector(graph, operands[i])));
         key.operands[i] = operands[i];
@@ -140,6 +142,51 @@ bool graph_is_animated(const Graph *graph, Node node) {
 
 bool graph_needs_detail(const Graph *graph, Node node) {
     return flags_have(node_record(graph, node)->flags, OP_DETAIL);
+}
+
+bool graph_reads_uv(const Graph *graph, Node node) {
+    return flags_have(node_record(graph, node)->flags, OP_UV);
+}
+
+bool graph_reads_weights(const Graph *graph, Node node) {
+    return flags_have(node_record(graph, node)->flags, OP_WEIGHTS);
+}
+
+bool graph_uses_word(const Graph *graph, const char *word) {
+    Op op = operator_find(word, strlen(word));
+    assert(op < OP_COUNT);
+    return graph->used_ops[op / 64] >> op % 64 & 1;
+}
+
+Node graph_attribute(Graph *graph, const char *name, Node fallback) {
+    AttributeName *data = map_get(&graph->attributes, name);
+    if (!data) {
+        data = ARENA_NEW(graph->arena, AttributeName);
+        *data = (AttributeName){attribute_key(name), arena_format(graph->arena, "attribute %s", name)};
+        map_put(&graph->attributes, graph->arena, name, data);
+    }
+    return node_make(graph, (NodeKey){.op = op_attribute,
+                                      .is_vector = graph_is_vector(graph, fallback),
+                                      .operands = {fallback},
+                                      .data = data});
+}
+
+static void forget_ocean(void *graph) {
+    ((Graph *)graph)->ocean = NULL;
+}
+
+void graph_set_ocean(Graph *graph, const Geometry *ocean, Arena *frame) {
+    graph->ocean = ocean;
+    arena_defer(frame, forget_ocean, graph);
+}
+
+size_t graph_set_model(Graph *graph, const ModelNodes *model) {
+    graph->model = model;
+    return graph->model_reads;
+}
+
+const ModelNodes *graph_model(const Graph *graph) {
+    return graph->model;
 }
 
 uint32_t node_mark(const Graph *graph, Node node) {

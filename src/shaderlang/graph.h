@@ -29,6 +29,29 @@ bool graph_is_animated(const Graph *graph, Node node);
 // Whether it reads a surface's uv, tangents, colour, object position or instance.
 bool graph_needs_detail(const Graph *graph, Node node);
 
+// Whether it reads the uv; and anything that is given at vertices, besides that and the colour.
+bool graph_reads_uv(const Graph *graph, Node node);
+bool graph_reads_weights(const Graph *graph, Node node);
+
+// Whether any node applies this word.
+bool graph_uses_word(const Graph *graph, const char *word);
+
+// The word `attribute`.
+Node graph_attribute(Graph *graph, const char *name, Node fallback);
+
+// What `ocean_height` reads, for as long as `frame` lasts.
+struct Geometry;
+void graph_set_ocean(Graph *graph, const struct Geometry *ocean, Arena *frame);
+
+typedef struct ModelNodes {
+    Node color, roughness, metalness;
+} ModelNodes;
+
+// Until it is set to NULL, `graph_from_param` puts these in the place of `model_color` and its like. Returns how many
+// parameters have had those words so far.
+size_t graph_set_model(Graph *graph, const ModelNodes *model);
+const ModelNodes *graph_model(const Graph *graph);
+
 // Says where the origin of the space that is rendered lies in the world. Programs that are read from then on add it to
 // `position`. False, changing nothing, if the position has been used already.
 MUST_USE bool graph_set_origin(Graph *graph, Vec3 origin);

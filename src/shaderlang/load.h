@@ -9,8 +9,9 @@ typedef struct Load {
     Arena *arena; // lives as long as the scene
     Diag *diag;
     Finder finder;
-    struct Graph *graph;       // the scene's shade trees and named textures
-    const Registry *materials; // the built-in ones and then the user's plugins; NULL without plugins
+    struct Graph *graph;                      // the scene's shade trees and named textures
+    const Registry *materials;                // the built-in ones and then the user's plugins; NULL without plugins
+    ARRAY(struct MaterialProgram *) programs; // of all materials
     int medium_count;
     Map tables;            // that take time to make or read and can be shared, by a name that says all that is in them
     bool allows_stand_ins; // see `load_stand_in`

@@ -21,6 +21,7 @@ typedef struct NodeRecord {
     NodeKey key;
     unsigned flags; // of its operator and of all below it
     int depth;
+    bool is_in_cutout;
     Node lowered, derivatives[DIRECTION_COUNT]; // NO_NODE until asked for
     uint32_t walk, mark;                        // `mark` belongs to the walk whose number is `walk`
 } NodeRecord;
@@ -38,8 +39,13 @@ struct Graph {
     uint32_t walk;
     Vec3 origin;     // see `graph_set_origin`
     Map textures[2]; // float and colour; each value points to a Node
-    Map pictures, picture_views;
-    size_t pictures_loaded;
+    Map picture_files, picture_views;
+    ARRAY(struct Picture *) tile_sets;
+    Map attributes;               // each value is an AttributeName
+    const struct Geometry *ocean; // of the frame in hand, or NULL
+    const ModelNodes *model;      // see `graph_set_model`
+    size_t model_reads;
+    uint64_t used_ops[(OP_COUNT + 63) / 64];
     const struct Binding *shared_names; // from `graph_define_words`
     ARRAY(Definitions) definitions;     // that made them
 };
@@ -75,6 +81,10 @@ Node node_derivative(Graph *graph, Node node, Direction direction);
 
 // The tree to run: each pattern and picture has the operands that say how to filter it, and some words a cheaper form.
 Node node_lowered(Graph *graph, Node node);
+
+// A copy of the tree with `replacements[op]`, where that is a node, for each input of that operator. They all have
+// `flag`.
+Node node_replaced(Graph *graph, Node node, const Node replacements[OP_COUNT], OpFlag flag);
 
 // A texture as it is at other texture coordinates, and as seen along the three axes of `point`.
 Node node_at_uv(Graph *graph, Node texture, Node uv);

@@ -19,7 +19,11 @@ typedef enum OpFlag {
     OP_COSTLY = 1 << 3,           // worth a jump to avoid
     OP_RATE = 1 << 4 | OP_COSTLY, // the compiler adds an operand: how fast the first one changes in space
     OP_SLOPES =
-        1 << 5 | OP_COSTLY, // the compiler adds two: the first one's change across and along the ray's footprint
+        1 << 5 | OP_COSTLY,        // the compiler adds two: the first one's change across and along the ray's footprint
+    OP_OCEAN = 1 << 6 | OP_TIME,   // its data is where the graph keeps the frame's ocean
+    OP_MODEL = 1 << 7 | OP_VARIES, // stands for a node of an imported material
+    OP_WEIGHTS = 1 << 8 | OP_DETAIL, // reads where on its triangle the point lies
+    OP_UV = 1 << 9 | OP_DETAIL,
 } OpFlag;
 
 // The columns: name, word, types, flags, interval rule, stack effect, group, manual.
@@ -69,7 +73,7 @@ typedef enum OpFlag {
     X(select, "select", "aaa>a", OP_PURE, select, "test yes no -- c", "Choice", "`no` where the test is 0, else `yes`.") \
     X(position, "position", ">v", OP_VARIES, region, "-- v", "Inputs", "The point, in world space.") \
     X(object_position, "object_position", ">v", OP_DETAIL, region, "-- v", "Inputs", "The point in its shape's own space, so that a pattern moves with the shape.") \
-    X(uv, "uv", ">v", OP_DETAIL, point, "-- v", "Inputs", "The texture coordinates, as (u, v, 0).") \
+    X(uv, "uv", ">v", OP_UV, point, "-- v", "Inputs", "The texture coordinates, as (u, v, 0).") \
     X(surf_norm, "surf_norm", ">v", OP_VARIES, point, "-- v", "Inputs", "The unit surface normal, in world space.") \
     X(geom_norm, "geom_norm", ">v", OP_VARIES, point, "-- v", "Inputs", "The unit normal of the flat triangle, without smoothing.") \
     X(view_dir, "view_dir", ">v", OP_VARIES, point, "-- v", "Inputs", "The unit direction toward where the ray came from.") \
@@ -77,18 +81,31 @@ typedef enum OpFlag {
     X(instance_random, "instance_random", ">s", OP_DETAIL, point, "-- s", "Inputs", "A number from 0 to 1, the same all over one instance or shape.") \
     X(time, "time", ">s", OP_TIME, time, "-- s", "Inputs", "The time in seconds.") \
     X(footprint, "footprint", ">s", OP_VARIES, point, "-- s", "Inputs", "The width that the ray stands for here, in world units, for fading a pattern of your own.") \
+    X(tangent, "tangent", ">v", OP_DETAIL, point, "-- v", "Geometry", "The unit direction along the surface in which u grows, or the model's own tangent.") \
+    X(object_norm, "object_norm", ">v", OP_DETAIL, point, "-- v", "Geometry", "The unit normal in the space of `object_position`.") \
+    X(backfacing, "backfacing", ">s", OP_VARIES, point, "-- s", "Geometry", "1 where the surface is seen from behind or inside, else 0.") \
+    X(curvature, "curvature", ">s", OP_WEIGHTS | OP_COSTLY, point, "-- s", "Geometry", "The mean curvature in world units: 1 / r on a ball, negative in a hollow, 0 on a flat face.") \
+    X(ao, "ao", "s>s", OP_VARIES | OP_COSTLY, unit, "radius -- s", "Geometry", "How open the surface is within the radius, from 0 in a crevice to 1. A negative radius looks inside, and so finds edges.") \
+    X(ocean_height, "ocean_height", "v>s", OP_OCEAN, ocean_height, "p -- s", "Geometry", "The y of the ocean's surface above or below the point, now; 0 if there is no ocean.") \
+    X(model_color, "model_color", ">v", OP_MODEL, point, "-- v", "Inputs", "In a material that replaces a model's: the base colour of that. Elsewhere 0.8.") \
+    X(model_roughness, "model_roughness", ">s", OP_MODEL, point, "-- s", "Inputs", "Its roughness, as `openpbr` takes it. Elsewhere 0.3.") \
+    X(model_metalness, "model_metalness", ">s", OP_MODEL, point, "-- s", "Inputs", "Its metalness. Elsewhere 0.") \
     X(noise, "noise", "v>s", OP_RATE, noise, "p -- s", "Patterns", "Smooth noise from -1 to 1, mostly within 0.5 of 0, with features about 1 across.") \
     X(fbm, "fbm", "vs>s", OP_RATE, fbm, "p octaves -- s", "Patterns", "Up to 16 octaves of noise, each twice as fine and half as strong; from -1 to 1.") \
     X(turbulence, "turbulence", "vs>s", OP_RATE, unit, "p octaves -- s", "Patterns", "The same of the absolute value of noise: creased, from 0 to 1.") \
     X(voronoi, "voronoi", "v>s", OP_COSTLY, voronoi, "p -- s", "Patterns", "The distance to the nearest of random sites about 1 apart, from 0 to 1.") \
     X(voronoi_edge, "voronoi_edge", "v>s", OP_COSTLY, unit, "p -- s", "Patterns", "0 on the borders between those sites' cells, rising to at most 1 inside: cracks.") \
     X(voronoi_cell, "voronoi_cell", "v>s", OP_COSTLY, unit, "p -- s", "Patterns", "A number from 0 to 1, the same all over one of those cells.") \
+    X(voronoi_site, "voronoi_site", "v>v", OP_COSTLY, voronoi_site, "p -- v", "Patterns", "The nearest site itself.") \
+    X(voronoi_second, "voronoi_second", "v>s", OP_COSTLY, voronoi_second, "p -- s", "Patterns", "The distance to the second nearest site, from 0 to 1.5.") \
     X(checker, "checker", "v>s", OP_SLOPES, unit, "p -- s", "Patterns", "0 and 1 in alternate unit cubes; 0 in the one from (0, 0, 0) to (1, 1, 1).") \
     X(hash, "hash", "v>s", OP_PURE, unit, "p -- s", "Patterns", "An unrelated number from 0 to 1 for each point. After `floor`, one for each tile.") \
     X(luminance, "luminance", "v>s", OP_PURE, rising, "rgb -- s", "Colour and optics", "The brightness of a colour.") \
     X(rgb_to_hsv, "rgb_to_hsv", "v>v", OP_PURE, rgb_to_hsv, "rgb -- hsv", "Colour and optics", "Hue and saturation from 0 to 1, and value. Negative components count as 0.") \
     X(hsv_to_rgb, "hsv_to_rgb", "v>v", OP_PURE, hsv_to_rgb, "hsv -- rgb", "Colour and optics", "The reverse. Hue wraps round; saturation is kept from 0 to 1.") \
-    X(fresnel, "fresnel", "ss>s", OP_PURE, unit, "cosine eta -- s", "Colour and optics", "The share of light that a smooth surface of index eta reflects.") \
+    X(fresnel, "fresnel", "ss>s", OP_PURE, unit, "cosine eta -- s", "Colour and optics", "The fraction of light that a smooth surface of index eta reflects.") \
+    X(blackbody, "blackbody", "s>v", OP_PURE, blackbody, "kelvin -- rgb", "Colour and optics", "The colour of a glowing body, with luminance 1. It changes from 500 K up.") \
+    X(attribute, "attribute", "a>a", OP_WEIGHTS | OP_COSTLY, attribute, NULL, NULL, NULL) \
     X(constant, "constant", ">a", OP_PURE, point, NULL, NULL, NULL) \
     X(input, "input", ">a", OP_VARIES, point, NULL, NULL, NULL) \
     X(image, "image", "v>v", OP_VARIES | OP_SLOPES, image, NULL, NULL, NULL) \

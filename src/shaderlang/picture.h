@@ -2,16 +2,30 @@
 #pragma once
 
 #include "image/mipmap.h"
-#include "shaderlang/load.h"
+#include "shaderlang/texture.h"
 
-typedef struct Picture {
-    const char *path; // NULL for pixels that were already in memory
+// Pixels, which are read when the first picture that is made from them is needed.
+typedef struct PictureFile {
+    const char *name; // a path, unless it is in memory
+    Bytes bytes;      // of the whole file, if it is
     Place place;
     RawImage raw;
-    bool has_encoding; // otherwise the file's format decides
-    MipEncoding encoding;
+    bool is_read;
+    bool is_cutout;  // its alpha cuts holes, so the colours under those must not show
+    bool is_upright; // as stored, whatever its EXIF data say
+    struct Picture *pictures;
+} PictureFile;
+
+enum { UDIM_COLUMNS = 10, UDIM_TILES = 10 * UDIM_COLUMNS, FIRST_UDIM = 1001 };
+
+typedef struct Picture {
+    PictureFile *file;      // NULL for a set of tiles
+    struct Picture *next;   // of the same file
+    struct Picture **tiles; // UDIM_TILES, with NULL for those that are missing; or NULL
+    PictureEncoding encoding;
+    int uses; // by compiled shaders
     bool is_loaded;
-    MipMap map;
+    MipMap map; // of a set of tiles, only the range
 } Picture;
 
 // Which of a picture's values are read. The order is that of imagemap's "channel".
@@ -28,13 +42,19 @@ typedef enum PictureChannel {
 
 // What `op_image` has as its data.
 typedef struct PictureView {
-    const Picture *picture;
+    Picture *picture;
     PictureChannel channel;
     MipSampler sampler; // its `map` and `alpha` are set as it is read
 } PictureView;
 
-// The one picture for this file and encoding, which may be NULL. It is read later, by `texture_load_images`.
-const Picture *picture_from_file(struct Graph *graph, const char *path, const MipEncoding *encoding, Place place);
+// The one picture for this file and encoding. It is read later, by `texture_load_images`, if a shader uses it.
+Picture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding);
+
+// The same for a name in a scene, which may have "<UDIM>" for the number of a tile. On failure, reports and returns
+// NULL.
+Picture *picture_find(Load *load, const char *name, PictureEncoding encoding, Place place);
+
+void picture_count_use(const PictureView *view, int change);
 
 // The node that reads a picture at `at`.
 uint32_t picture_node(struct Graph *graph, PictureView view, uint32_t at);

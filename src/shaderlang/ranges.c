@@ -188,14 +188,30 @@ static Interval range_voronoi(const Ranges *in) {
     return (Interval){vsaturate(middle - reach), vsaturate(middle + reach)};
 }
 
+static Interval range_ocean_height(const Ranges *in) {
+    const Geometry *ocean = *(const Geometry *const *)in->data;
+    if (!ocean) {
+        return interval_between(0, 0);
+    }
+    const Transform *to_world = &ocean->to_object;
+    float reach = 1.001f * ocean->field->amplitude * fabsf(to_world->y[1]) + 1e-6f * fabsf(to_world->origin[1]);
+    bool is_level = to_world->x[1] == 0 && to_world->z[1] == 0;
+    return is_level ? interval_between(to_world->origin[1] - reach, to_world->origin[1] + reach) : interval_anything();
+}
+
+// Red falls as the body warms and blue rises, but green has a crest.
+static Interval range_blackbody(const Ranges *in) {
+    return in->component == 1 ? interval_between(0, 1 / LUMINANCE_WEIGHTS[1]) : range_either_way(in);
+}
+
 static Interval range_rgb_to_hsv(const Ranges *in) {
     Interval value = {vmax(largest3(in->whole[0].low), 0), vmax(largest3(in->whole[0].high), 0)};
     return in->component == 2 ? value : interval_between(0, 1);
 }
 
 static Interval range_image(const Ranges *in) {
-    const MipMap *map = &((const PictureView *)in->data)->picture->map;
-    return interval_limited(interval_between(map->least, map->most));
+    const Picture *picture = ((const PictureView *)in->data)->picture;
+    return interval_limited(interval_between(picture->map.least, picture->map.most));
 }
 
 #define PERLIN_PEAK 1.05f
@@ -228,6 +244,9 @@ RULE(magnitude, interval_limited(box_length(in->whole[0])))
 RULE(noise, octaves_range(in, interval_between(1, 1)))
 RULE(fbm, octaves_range(in, in->b))
 RULE(hsv_to_rgb, interval_union(box_side(in->whole[0], 2), interval_between(0, 0)))
+RULE(attribute, in->a)
+RULE(voronoi_site, interval_limited((Interval){in->a.low - 2 - 1e-6f * vabs(in->a.low), in->a.high + 2 + 1e-6f * vabs(in->a.high)}))
+RULE(voronoi_second, interval_between(0, VORONOI_SECOND_REACH))
 RULE(pbrt_noise, interval_between(-PERLIN_PEAK, PERLIN_PEAK))
 // clang-format on
 #undef RULE

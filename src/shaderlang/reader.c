@@ -1,10 +1,8 @@
 #include "shaderlang/reader.h"
 
-#include "base/suggest.h"
-#include "shaderlang/texture.h"
 #include "shaderlang/values.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 
 // The most nodes that one program may add. `texture_at` copies whole trees, so a count of words does not bound this.
 enum { MAX_NEW_NODES = 4 * LIMIT_SHADER_WORDS };
@@ -49,34 +47,11 @@ Place reader_next_word(ProgramReader *reader) {
     return (Place){reader->rest.file, start, stop - start};
 }
 
-static const char *describe_stack(const ProgramReader *reader) {
-    const int most_shown = 8;
-    int first = MAX(reader->depth - most_shown, 0);
-    const char *text = first > 0 ? "..." : "";
-    for (int i = first; i < reader->depth; i++) {
-        text = arena_format(reader->load->arena, "%s%s%s", text, text[0] ? " " : "",
-                            graph_is_vector(reader->load->graph, reader->stack[i]) ? "vector" : "scalar");
-    }
-    return text;
-}
-
-bool reader_stack_error(const ProgramReader *reader, const char *needs) {
-    return diag_error(reader->load->diag, reader->word, "'%.*s' needs %s, but the stack holds [%s]",
-                      (int)reader->word.length, place_text(reader->word), needs, describe_stack(reader));
-}
-
-// As in "two vectors". `type` is a letter of the operator table.
-static bool operand_error(const ProgramReader *reader, int count, char type, const char *effect) {
-    static const char *const counts[] = {"no", "a", "two", "three", "four", "five"};
-    const char *noun = type == 's' ? "scalar" : (type == 'v' ? "vector" : "value");
-    const char *needs = arena_format(reader->load->arena, "%s %s%s", counts[count], noun, count > 1 ? "s" : "");
-    return reader_stack_error(reader, effect ? arena_format(reader->load->arena, "%s (%s)", needs, effect) : needs);
-}
-
 bool reader_push(ProgramReader *reader, Node node) {
     if (reader->depth == LIMIT_SHADER_STACK) {
         return diag_error(reader->load->diag, reader->word, "the stack holds at most %d values", LIMIT_SHADER_STACK);
     }
+    reader->pushed[reader->depth] = reader->outer_word;
     reader->stack[reader->depth++] = node;
     return node_check_depth(reader->load, node, reader->word);
 }
@@ -88,7 +63,7 @@ bool reader_bind(ProgramReader *reader, Place name, Node value, Place body) {
         return diag_error(reader->load->diag, name.length ? name : reader->word,
                           "expected a name, as in '=height' or ': twice 2 * ;'");
     }
-    Binding binding = {text, value, body, reader->scope ? reader->scope->count + 1 : 1, reader->scope};
+    Binding binding = {text, value, body, name, reader->scope ? reader->scope->count + 1 : 1, reader->scope};
     if (binding.count > LIMIT_SHADER_NAMES) {
         return diag_error(reader->load->diag, name, "a program may have at most %d names", LIMIT_SHADER_NAMES);
     }
@@ -110,13 +85,21 @@ static bool run_operator(ProgramReader *reader, Op op) {
             reader, arena_format(reader->load->arena, "a vector and a scalar (%s)", operators[op].effect));
     }
     if (!fits) {
-        return operand_error(reader, arity, types[0], operators[op].effect);
+        return reader_operand_error(reader, arity, types[0], operators[op].effect);
     }
     if (op == op_negate && reader->depth >= 2) {
         reader->doubtful_minus = reader->word;
     }
     reader->depth -= arity;
     Graph *graph = reader->load->graph;
+    if (op == op_mix) {
+        reader_check_mix(reader, operands);
+    }
+    // The space that is rendered may have another origin than the world's.
+    if (op == op_ocean_height) {
+        Node height = NODE(graph, ocean_height, NODE(graph, subtract, operands[0], graph_vector(graph, graph->origin)));
+        return reader_push(reader, NODE(graph, add, height, graph_scalar(graph, graph->origin[1])));
+    }
     Node node = node_apply(graph, op, operands);
     bool is_moved = op == op_position && !vec3_is_zero(graph->origin);
     return reader_push(reader, is_moved ? NODE(graph, add, node, graph_vector(graph, graph->origin)) : node);
@@ -144,65 +127,32 @@ static bool run_defined(ProgramReader *reader, const Binding *binding) {
     return ok;
 }
 
-static bool unknown_word(const ProgramReader *reader) {
-    static const char *const elsewhere[][2] = {{"lerp", "mix"},
-                                               {"length", "magnitude"},
-                                               {"normal", "surf_norm"},
-                                               {"add", "+"},
-                                               {"mul", "*"},
-                                               {"div", "/"},
-                                               {"neg", "-"},
-                                               {"subtract", "sub"},
-                                               {"^", "pow"},
-                                               {"%", "mod"},
-                                               {"texture", "texture_s"},
-                                               {"rgb", "vec"},
-                                               {"vec3", "vec"},
-                                               {"pop", "drop"},
-                                               {"exch", "swap"},
-
-                                               {"pos", "position"},
-                                               {"random", "hash"}};
-    Load *load = reader->load;
-    const char *word = arena_string(load->arena, place_text(reader->word), reader->word.length);
-    for (size_t i = 0; i < COUNT_OF(elsewhere); i++) {
-        if (strcmp(word, elsewhere[i][0]) == 0) {
-            return diag_error(load->diag, reader->word, "unknown word '%s'; did you mean '%s'?", word, elsewhere[i][1]);
-        }
-    }
-    if (texture_find(load->graph, word, true) || texture_find(load->graph, word, false)) {
-        return diag_error(load->diag, reader->word, "unknown word '%s'; for that texture, write 'texture_%c %s'", word,
-                          texture_find(load->graph, word, true) ? 's' : 'f', word);
-    }
-    if (isdigit((unsigned char)word[word[0] == '-' || word[0] == '.'])) {
-        return diag_error(load->diag, reader->word,
-                          "'%s' is not a number; write numbers as in 0.5, with no comma, and with spaces between words",
-                          word);
-    }
-    if (report_look_alike(load->diag, reader->word)) {
-        return false;
-    }
-    Suggester suggester = {.wrong = word};
-    for (const Binding *binding = reader->scope; binding; binding = binding->previous) {
-        suggest_offer(&suggester, binding->name);
-    }
-    for (const ShaderInput *input = reader->inputs; input && input->name; input++) {
-        suggest_offer(&suggester, input->name);
-    }
-    for (const ReaderWord *own = reader_words; own->word; own++) {
-        suggest_offer(&suggester, own->word);
-    }
-    for (Op op = 0; op < OP_COUNT && operators[op].group; op++) {
-        suggest_offer(&suggester, operators[op].word);
-    }
-    return suggest_error(&suggester, load->diag, reader->word, "word");
-}
-
 static Node input_node(const ProgramReader *reader, const ShaderInput *input) {
     Graph *graph = reader->load->graph;
     InputSlot slot = {input->name, (int)(input - reader->inputs), input->is_vector};
     const void *data = arena_copy(graph->arena, &slot, sizeof slot);
     return node_make(graph, (NodeKey){.op = op_input, .is_vector = input->is_vector, .data = data});
+}
+
+static bool parse_color(Place word, Vec3 *color) {
+    const char *text = place_text(word);
+    if (word.length != strlen("0xff8000") || strncasecmp(text, "0x", 2) != 0 ||
+        strspn(text + 2, "0123456789abcdefABCDEF") != 6) {
+        return false;
+    }
+    unsigned long bits = strtoul(text, NULL, 16);
+    *color = vec3(srgb_to_linear((float)(bits >> 16) / 255), srgb_to_linear((float)(bits >> 8 & 255) / 255),
+                  srgb_to_linear((float)(bits & 255) / 255));
+    return true;
+}
+
+static bool is_built_in(Place word) {
+    Op op = operator_find(place_text(word), word.length);
+    bool found = op < OP_COUNT && operators[op].group;
+    for (const ReaderWord *own = reader_words; own->word; own++) {
+        found |= place_is(word, own->word);
+    }
+    return found;
 }
 
 // The user's names come first, so that a word added to the language later breaks no scene.
@@ -216,10 +166,11 @@ static bool run_word(ProgramReader *reader) {
     if (place_text(word)[0] == '=') {
         Place name = {word.file, word.offset + 1, word.length - 1};
         return reader->depth > 0 ? reader_bind(reader, name, reader_pop(reader), NO_PLACE)
-                                 : operand_error(reader, 1, 'a', NULL);
+                                 : reader_operand_error(reader, 1, 'a', NULL);
     }
     for (const Binding *binding = reader->scope; binding; binding = binding->previous) {
         if (place_is(word, binding->name)) {
+            reader->hiding = is_built_in(word) ? binding->place : reader->hiding;
             return binding->value ? reader_push(reader, binding->value) : run_defined(reader, binding);
         }
     }
@@ -230,17 +181,23 @@ static bool run_word(ProgramReader *reader) {
     }
     for (const ReaderWord *own = reader_words; own->word; own++) {
         if (place_is(word, own->word)) {
-            return reader->depth >= own->needs ? own->run(reader) : operand_error(reader, own->needs, 'a', own->effect);
+            return reader->depth >= own->needs ? own->run(reader)
+                                               : reader_operand_error(reader, own->needs, 'a', own->effect);
         }
     }
+    Vec3 color;
+    if (parse_color(word, &color)) {
+        return reader_push(reader, graph_vector(reader->load->graph, color));
+    }
     Op op = operator_find(place_text(word), word.length);
-    return op < OP_COUNT && operators[op].group ? run_operator(reader, op) : unknown_word(reader);
+    return op < OP_COUNT && operators[op].group ? run_operator(reader, op) : reader_unknown_word(reader);
 }
 
 static bool run_text(ProgramReader *reader, Place text) {
     reader->rest = text;
     for (Place word = reader_next_word(reader); word.length > 0; word = reader_next_word(reader)) {
         reader->word = word;
+        reader->outer_word = reader->calls == 0 ? word : reader->outer_word;
         if (++reader->words_run > LIMIT_SHADER_WORDS ||
             reader->load->graph->nodes.count - reader->first_node > MAX_NEW_NODES) {
             return diag_error(reader->load->diag, word, "written out in full, this program has more than %d words",
@@ -260,16 +217,12 @@ static ProgramReader reader_open(Load *load, const ShaderInput *inputs) {
 
 Node graph_parse_with(Load *load, Place program, const ShaderInput *inputs) {
     ProgramReader reader = reader_open(load, inputs);
-    if (!run_text(&reader, program)) {
-        return NO_NODE;
-    }
-    if (reader.depth == 1) {
+    if (run_text(&reader, program) &&
+        (reader.depth == 1 ||
+         reader_leftover_error(&reader, program, "a program must leave one value, but this leaves"))) {
         return reader.stack[0];
     }
-    bool blames_minus = reader.depth > 1 && reader.doubtful_minus.file;
-    diag_error(load->diag, blames_minus ? reader.doubtful_minus : program,
-               "a program must leave one value, but this leaves [%s]%s", describe_stack(&reader),
-               blames_minus ? "; '-' negates one value, and subtraction is 'sub'" : "");
+    reader_note_hiding(&reader);
     return NO_NODE;
 }
 
@@ -283,8 +236,7 @@ bool graph_define_words(Load *load, Place definitions) {
         return false;
     }
     if (reader.depth > 0) {
-        return diag_error(load->diag, definitions, "definitions must leave no value, but these leave [%s]",
-                          describe_stack(&reader));
+        return reader_leftover_error(&reader, definitions, "definitions must leave no value, but these leave");
     }
     Graph *graph = load->graph;
     ARRAY_PUSH(graph->arena, &graph->definitions, (Definitions){definitions, graph->shared_names, reader.scope});

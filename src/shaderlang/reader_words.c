@@ -6,8 +6,12 @@ static bool lift(ProgramReader *reader, int below, bool copies) {
     Node *from = &reader->stack[reader->depth - 1 - below];
     Node node = *from;
     if (!copies) {
+        Place *place = &reader->pushed[from - reader->stack], own = *place;
         memmove(from, from + 1, below * sizeof(Node));
-        reader->depth--;
+        memmove(place, place + 1, below * sizeof(Place));
+        reader->stack[reader->depth - 1] = node;
+        reader->pushed[reader->depth - 1] = own;
+        return true;
     }
     return reader_push(reader, node);
 }
@@ -57,18 +61,52 @@ static bool run_end(ProgramReader *reader) {
     return diag_error(reader->load->diag, reader->word, "this ';' ends no definition; one starts with ': name'");
 }
 
-// The texture that the next word names. On failure, reports and returns NO_NODE.
-static Node next_texture(ProgramReader *reader, bool is_color) {
-    Place name = reader_next_word(reader);
-    if (name.length == 0) {
-        diag_error(reader->load->diag, reader->word, "'%.*s' must be followed by a texture's name",
-                   (int)reader->word.length, place_text(reader->word));
-        return NO_NODE;
+// The next word, without any quotes. If there is none, reports and returns NULL.
+static const char *next_name(ProgramReader *reader, const char *what, Place *name) {
+    *name = reader_next_word(reader);
+    if (name->length == 0) {
+        diag_error(reader->load->diag, reader->word, "'%.*s' must be followed by %s name", (int)reader->word.length,
+                   place_text(reader->word), what);
+        return NULL;
     }
-    const char *text = place_text(name);
-    size_t quoted = name.length >= 2 && text[0] == '\'' && text[name.length - 1] == '\'';
-    const char *bare = arena_string(reader->load->arena, text + quoted, name.length - 2 * quoted);
-    return texture_require(reader->load, bare, is_color, name);
+    const char *text = place_text(*name);
+    size_t quoted = name->length >= 2 && text[0] == '\'' && text[name->length - 1] == '\'';
+    return arena_string(reader->load->arena, text + quoted, name->length - 2 * quoted);
+}
+
+// On failure, reports and returns NO_NODE.
+static Node next_texture(ProgramReader *reader, bool is_color) {
+    Place place;
+    const char *name = next_name(reader, "a texture's", &place);
+    return name ? texture_require(reader->load, name, is_color, place) : NO_NODE;
+}
+
+static bool run_attribute(ProgramReader *reader) {
+    Place place;
+    const char *name = next_name(reader, "an attribute's", &place);
+    name = name && strncmp(name, "user:", strlen("user:")) == 0 ? name + strlen("user:") : name;
+    return name && reader_push(reader, graph_attribute(reader->load->graph, name, reader_pop(reader)));
+}
+
+// Rodrigues' formula.
+static bool run_rotate(ProgramReader *reader) {
+    Graph *graph = reader->load->graph;
+    if (graph_is_vector(graph, reader->stack[reader->depth - 1])) {
+        return reader_stack_error(reader, "a vector, an axis and an angle (v axis radians -- w)");
+    }
+    Node angle = reader_pop(reader), axis = NODE(graph, normalize, reader_pop(reader)), v = reader_pop(reader);
+    Node along = NODE(graph, multiply, axis, NODE(graph, dot, axis, v));
+    Node aside = NODE(graph, multiply, NODE(graph, cross, axis, v), NODE(graph, sin, angle));
+    return reader_push(reader, NODE(graph, add, NODE(graph, mix, along, NODE(graph, cos, angle), v), aside));
+}
+
+static bool run_vector_noise(ProgramReader *reader) {
+    Graph *graph = reader->load->graph;
+    Node point = reader_pop(reader);
+    Node second = NODE(graph, add, point, graph_vector(graph, vec3(31.4f, 47.9f, 12.7f)));
+    Node third = NODE(graph, add, point, graph_vector(graph, vec3(-23.3f, 11.6f, 57.2f)));
+    return reader_push(
+        reader, NODE(graph, vec, NODE(graph, noise, point), NODE(graph, noise, second), NODE(graph, noise, third)));
 }
 
 static bool run_texture_s(ProgramReader *reader) {
@@ -124,6 +162,12 @@ const ReaderWord reader_words[] = {
     {"scalar", 0, run_scalar, "-- s", "Arithmetic", "`scalar 0.5` is the same as `0.5`."},
     {"ramp", 1, run_ramp, "t t1 c1 ... tn cn n -- c", "Shaping",
      "Blends between n colours or scalars, each at its own place along t. Places must not fall."},
+    {"rotate", 3, run_rotate, "v axis radians -- w", "Vectors", "Turns v about the axis; about z, x turns toward y."},
+    {"attribute", 1, run_attribute, "default -- value", "Inputs",
+     "`attribute NAME` is the instance's or the shape's `user:NAME`, else the vertices' value of that name, else the "
+     "default, whose type it has."},
+    {"vector_noise", 1, run_vector_noise, "p -- v", "Patterns",
+     "Three unrelated noises, for bending a pattern: `p dup vector_noise +`."},
     {"texture_s", 0, run_texture_s, "-- v", "Textures",
      "`texture_s NAME` is the scene's spectrum texture of that name."},
     {"texture_f", 0, run_texture_f, "-- s", "Textures", "`texture_f NAME` is a float texture."},

@@ -10,6 +10,9 @@ typedef struct Shader Shader;
 // If it is past a limit, reports at `place` and returns NULL.
 MUST_USE const Shader *shader_compile(Load *load, const Node *outputs, int count, Place place);
 
+// Says that it will never run, so that its pictures need not be read. It may be NULL.
+void shader_release(const Shader *shader);
+
 // None of these fails, allocates or gives NaN. Safe from any thread. A scalar output fills all components.
 // `inputs` is NULL or, for a program from `graph_parse_with`, has a value for each row of its table, a scalar in x.
 void shader_run(const Shader *shader, const Surface *surface, const Float3 *inputs, Mask active, Float3 *outputs)

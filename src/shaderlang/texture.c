@@ -80,6 +80,19 @@ static Node node_from_param(Load *load, const Param *param, bool is_color) {
     return node_constant(load->graph, value, !mask_all(value == value[0]));
 }
 
+static Node with_model(Graph *graph, Node node) {
+    const ModelNodes *model = graph->model;
+    graph->model_reads += flags_have(node_record(graph, node)->flags, OP_MODEL);
+    if (!model) {
+        return node;
+    }
+    const Node nodes[OP_COUNT] = {[op_model_color] =
+                                      NODE(graph, multiply, model->color, graph_vector(graph, vec3_splat(1))),
+                                  [op_model_roughness] = model->roughness,
+                                  [op_model_metalness] = model->metalness};
+    return node_replaced(graph, node, nodes, OP_MODEL);
+}
+
 bool graph_from_param(Load *load, const Params *params, const char *name, ParamKind kind, Node *node) {
     const Param *param = params_find(params, name);
     bool is_color = kind != PARAM_FLOAT_TEXTURE;
@@ -87,6 +100,7 @@ bool graph_from_param(Load *load, const Params *params, const char *name, ParamK
     if (*node == NO_NODE) {
         return !param || param->type == TYPE_NODE;
     }
+    *node = with_model(load->graph, *node);
     if (is_color || !graph_is_vector(load->graph, *node)) {
         return true;
     }

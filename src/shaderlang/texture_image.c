@@ -4,22 +4,22 @@
 
 #include <strings.h>
 
-// Fills `encoding` and returns it, or returns NULL to leave the choice to the file's format.
-static const MipEncoding *chosen_encoding(TextureSetup *setup, MipEncoding *encoding) {
+// A gamma of 0 leaves the choice to the file's format.
+static MipEncoding chosen_encoding(TextureSetup *setup) {
     const char *name = params_string(setup->params, "encoding");
-    *encoding = (MipEncoding){.gamma = 1};
+    MipEncoding encoding = {.gamma = 1};
     if (!name) {
         bool has_gamma = params_given(setup->params, "gamma");
-        encoding->is_srgb = has_gamma && params_bool(setup->params, "gamma");
-        return has_gamma ? encoding : NULL;
+        encoding.is_srgb = has_gamma && params_bool(setup->params, "gamma");
+        return has_gamma ? encoding : (MipEncoding){0};
     }
     const size_t prefix = strlen("gamma ");
     double power = 0;
     if (strncasecmp(name, "gamma ", prefix) == 0 && number_parse(name + prefix, strlen(name + prefix), &power) &&
         power >= 0.1 && power <= 10) {
-        encoding->gamma = (float)power;
+        encoding.gamma = (float)power;
     } else if (strcasecmp(name, "sRGB") == 0) {
-        encoding->is_srgb = true;
+        encoding.is_srgb = true;
     } else if (strcasecmp(name, "linear") != 0) {
         diag_error(setup->load->diag, params_place(setup->params, "encoding"),
                    "unknown encoding '%s'; expected sRGB, linear, or a power from 0.1 to 10 as in 'gamma 2.2'", name);
@@ -32,17 +32,21 @@ static Node make_imagemap(TextureSetup *setup) {
     Graph *graph = setup->graph;
     const Params *params = setup->params;
     const ParamSpec *table = texture_imagemap.info.params;
-    Place place = params_place(params, "filename");
-    const char *path = finder_find(&setup->load->finder, params_string(params, "filename"), place);
-    if (!path) {
+    bool is_color = setup->is_color && !params_given(params, "channel");
+    bool is_luma = strcmp(params_string(params, "channel"), "luma") == 0;
+    PictureChannel channel = is_color  ? PICTURE_COLOR
+                             : is_luma ? PICTURE_MEAN
+                                       : (PictureChannel)params_choice(params, table, "channel");
+    PictureEncoding encoding = {chosen_encoding(setup), channel != PICTURE_ALPHA, is_luma};
+    Picture *picture =
+        picture_find(setup->load, params_string(params, "filename"), encoding, params_place(params, "filename"));
+    if (!picture) {
         setup->failed = true;
         return NO_NODE;
     }
-    MipEncoding encoding;
-    bool is_color = setup->is_color && !params_given(params, "channel");
     PictureView view = {
-        .picture = picture_from_file(graph, path, chosen_encoding(setup, &encoding), place),
-        .channel = is_color ? PICTURE_COLOR : (PictureChannel)params_choice(params, table, "channel"),
+        .picture = picture,
+        .channel = channel,
         .sampler = {.wrap = params_choice(params, table, "wrap"),
                     .nearest = strcmp(params_string(params, "filter"), "point") == 0,
                     .max_anisotropy = maxf(params_float(params, "maxanisotropy"), 1)},
@@ -59,7 +63,10 @@ const TextureType texture_imagemap = {
     .info =
         {"imagemap", "A picture, with v = 0 at its bottom row, filtered over the ray's footprint.",
          (const ParamSpec[]){
-             {.name = "filename", .kind = PARAM_STRING, .required = true, .doc = "Any picture that OpenImageIO reads."},
+             {.name = "filename",
+              .kind = PARAM_STRING,
+              .required = true,
+              .doc = "Any picture that OpenImageIO reads. `<UDIM>` stands for the number of a tile."},
              {.name = "wrap",
               .kind = PARAM_STRING,
               .fallback = "repeat",
@@ -81,8 +88,9 @@ const TextureType texture_imagemap = {
              {.name = "channel",
               .kind = PARAM_STRING,
               .fallback = "auto",
-              .choices = "auto mean luminance red green blue alpha",
-              .doc = "What a float texture reads. auto is alpha if any texel is not opaque, else the mean."},
+              .choices = "auto mean luminance red green blue alpha luma",
+              .doc = "What a float texture reads. auto is pbrt-v4's: the alpha, decoded like a colour, if any texel is "
+                     "not opaque, else the mean. luma is pbrt-v3's: the luminance, taken before decoding."},
              {.name = "scale", .kind = PARAM_FLOAT, .fallback = "1", .doc = "Multiplies the value."},
              {.name = "invert", .kind = PARAM_BOOL, .fallback = "false", .doc = "Gives 1 minus the scaled value."},
              {.name = "trilinear", .kind = PARAM_BOOL},

@@ -1,14 +1,21 @@
 // pbrt's ways from a surface point to texture coordinates.
 #include "shaderlang/texture_types.h"
 
-typedef enum Mapping { MAPPING_UV, MAPPING_SPHERICAL, MAPPING_CYLINDRICAL, MAPPING_PLANAR } Mapping;
+typedef enum Mapping {
+    MAPPING_UV,
+    MAPPING_SPHERICAL,
+    MAPPING_CYLINDRICAL,
+    MAPPING_PLANAR,
+    MAPPING_CYLINDRICAL_V3
+} Mapping;
 
 const ParamSpec texture_mapping_params[] = {
     {.name = "mapping",
      .kind = PARAM_STRING,
      .fallback = "uv",
-     .choices = "uv spherical cylindrical planar",
-     .doc = "Where a flat texture's coordinates come from. All but uv use the transform at the Texture line."},
+     .choices = "uv spherical cylindrical planar cylindrical-v3",
+     .doc = "Where a flat texture's coordinates come from. All but uv use the transform at the Texture line. The last "
+            "is pbrt-v3's, whose v is the height of the unit vector."},
     {.name = "uscale", .kind = PARAM_FLOAT, .fallback = "1", .doc = "Multiplies u, in the uv mapping."},
     {.name = "vscale", .kind = PARAM_FLOAT, .fallback = "1", .doc = "Multiplies v, in the uv mapping."},
     {.name = "udelta", .kind = PARAM_FLOAT, .fallback = "0", .doc = "Added to u, in the uv and planar mappings."},
@@ -62,7 +69,8 @@ Node texture_coordinates(TextureSetup *setup) {
         Node s = NODE(graph, multiply, polar, graph_scalar(graph, INV_PI));
         return NODE(graph, vec, s, NODE(graph, fract, turns_about_z(graph, point)), zero);
     }
-    if (mapping == MAPPING_CYLINDRICAL) {
+    if (mapping == MAPPING_CYLINDRICAL || mapping == MAPPING_CYLINDRICAL_V3) {
+        point = mapping == MAPPING_CYLINDRICAL ? point : NODE(graph, normalize, point);
         Node s = NODE(graph, add, turns_about_z(graph, point), graph_scalar(graph, 0.5f));
         return NODE(graph, vec, s, NODE(graph, z, point), zero);
     }

@@ -4,8 +4,10 @@
 // A scalar fills all components. Given operands within VALUE_LIMIT, each result is within it too.
 #pragma once
 
+#include "geometry/queries.h"
 #include "math/fresnel.h"
 #include "math/noise.h"
+#include "math/spectrum.h"
 #include "math/stream.h"
 #include "shaderlang/filter.h"
 #include "shaderlang/operators.h"
@@ -25,6 +27,12 @@ typedef struct InputSlot {
     int index;
     bool is_vector;
 } InputSlot;
+
+// What `op_attribute` has as its data.
+typedef struct AttributeName {
+    uint64_t key;
+    const char *label;
+} AttributeName;
 
 #if LANES == 1
 // For when the operator is not known beforehand.
@@ -122,6 +130,23 @@ static inline Float3 picture_value(const PictureView *view, Float3 at, Float3 ac
     return cleaned3(pack3(&points));
 }
 
+static inline Float3 unit_tangent(const Surface *surface) {
+    Float3 tangent, bitangent;
+    surface_tangents(surface, &tangent, &bitangent);
+    return select3(is_zero3(surface->normal), 0.0f, frame_along(surface->normal, tangent).x);
+}
+
+static inline Float3 blackbody_value(Float kelvin) {
+    const Vec3 *colors = blackbody_colors();
+    Float place = (BLACKBODY_COOLEST * BLACKBODY_STEPS) / vmax(kelvin, BLACKBODY_COOLEST);
+    Int step = to_index(place, BLACKBODY_STEPS - 1);
+    return lerp3(GATHER3(i, colors + LANE(step, i)), GATHER3(i, colors + LANE(step, i) + 1), place - to_float(step));
+}
+
+static inline Float ocean_value(const Geometry *const *ocean, Float3 point) {
+    return *ocean ? cleaned(ocean_height_at(*ocean, clamp3(point, -1e9f, 1e9f))) : splat(0);
+}
+
 #define UNUSED __attribute__((unused))
 
 // A Float3 from `in`.
@@ -200,6 +225,16 @@ VECTOR(vertex_color, cleaned3(in->surface->color))
 SCALAR(instance_random, in->surface->instance_random)
 SCALAR(time, cleaned(in->surface->time))
 SCALAR(footprint, cleaned(in->surface->footprint))
+VECTOR(tangent, cleaned3(unit_tangent(in->surface)))
+VECTOR(object_norm, cleaned3(surface_object_normal(in->surface)))
+SCALAR(backfacing, one_if(dot3(in->surface->view, in->surface->geom_normal) < 0))
+SCALAR(curvature, cleaned(surface_curvature(in->surface, in->active)))
+SCALAR(ao, surface_openness(in->surface, vx(in->a), in->active))
+SCALAR(ocean_height, ocean_value(in->data, in->a))
+VECTOR(attribute, cleaned3(surface_attribute(in->surface, ((const AttributeName *)in->data)->key, in->a, in->active)))
+VECTOR(model_color, splat3(0.8f))
+SCALAR(model_roughness, 0.3f)
+SCALAR(model_metalness, 0.0f)
 VECTOR(constant, in->a)
 VECTOR(input, further_input(in->inputs, in->data))
 
@@ -209,6 +244,8 @@ SCALAR(turbulence, noise_turbulence(in->a, vx(in->b), pattern_width(in, in->c)))
 SCALAR(voronoi, noise_voronoi(in->a))
 SCALAR(voronoi_edge, noise_voronoi_edge(in->a))
 SCALAR(voronoi_cell, noise_voronoi_cell(in->a))
+VECTOR(voronoi_site, limited3(noise_voronoi_site(in->a)))
+SCALAR(voronoi_second, noise_voronoi_second(in->a))
 SCALAR(checker, filter_checker(in->a, mul3(max3(abs3(in->b), abs3(in->c)), filter_width(in->surface))))
 SCALAR(hash, to_unit(hash3(add3(in->a, 0.0f))))
 SCALAR(pbrt_noise, noise_reference(in->a))
@@ -220,6 +257,7 @@ SCALAR(luminance, limited(luminance3(in->a)))
 VECTOR(rgb_to_hsv, hsv_from_rgb(max3(in->a, 0.0f)))
 VECTOR(hsv_to_rgb, rgb_from_hsv(in->a))
 SCALAR(fresnel, vsaturate(fresnel_dielectric(vmin(vabs(vx(in->a)), 1), vmax(vx(in->b), 0))))
+VECTOR(blackbody, blackbody_value(vx(in->a)))
 
 VECTOR(plane_shares, filter_plane_shares(in->surface, in->b, in->c))
 VECTOR(across, cleaned3(filter_across(in->surface)))

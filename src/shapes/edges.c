@@ -93,7 +93,16 @@ Mesh *edges_split(const Mesh *mesh, const Edges *edges, const bool *chosen, Aren
         .uvs = with_middles(mesh->uvs, 2, mesh, edges, middles, vertex_count, arena),
         .colors = with_middles(mesh->colors, 3, mesh, edges, middles, vertex_count, arena),
         .indices = ARENA_ARRAY(arena, uint32_t, 3 * triangle_count),
+        .tangents = with_middles(mesh->tangents, 4, mesh, edges, middles, vertex_count, arena),
+        .data = ARENA_ARRAY(arena, VertexData, mesh->data_count),
+        .data_count = mesh->data_count,
+        .origin = mesh->origin,
     };
+    for (int i = 0; i < mesh->data_count; i++) {
+        split->data[i] = mesh->data[i];
+        split->data[i].values =
+            with_middles(mesh->data[i].values, mesh->data[i].size, mesh, edges, middles, vertex_count, arena);
+    }
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *sides = edges->of_corner + 3 * triangle;
         split_triangle(split, mesh->indices + 3 * triangle,

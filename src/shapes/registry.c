@@ -35,6 +35,9 @@ const Registry shape_registry = {
              .doc = "An offset for each vertex, in the shape's space. A scalar moves it along the normal. An `ocean` "
                     "has no "
                     "vertices, and refuses it."},
+            {"name", PARAM_STRING, .doc = "For Cryptomatte, outlines and styles."},
+            {"edgelength", PARAM_FLOAT, .min = 1e-9f, .max = INFINITY,
+             .doc = "Before it is deformed, edges longer than this in the world are split."},
             {0},
         },
 };

@@ -1,12 +1,11 @@
 // Reads a model through Assimp: its meshes, and the tree of nodes that places them.
-#include "formats/mesh/assimp_files.h"
-#include "formats/mesh/assimp_materials.h"
-#include "formats/mesh/model.h"
+#include "formats/mesh/assimp.h"
 
 #include "base/limits.h"
 #include "base/trial.h"
+#include "formats/quake/archive.h"
 #include "math/color.h"
-#include "math/random.h"
+#include "shapes/corners.h"
 #include "shapes/sticks.h"
 
 #include <assimp/cimport.h>
@@ -14,19 +13,16 @@
 #include <assimp/postprocess.h>
 #include <sys/stat.h>
 
-static const float CREASE_DEGREES = 40; // where a mesh has no normals, sharper edges stay sharp
-
 typedef struct ModelSource {
     const char *path;
-    ModelFiles *files;
+    struct aiFileIO *functions;
 } ModelSource;
 
 static const struct aiScene *parse(const ModelSource *source) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyFloat(settings, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, CREASE_DEGREES);
+
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    const struct aiScene *scene =
-        aiImportFileExWithProperties(source->path, 0, model_files_for_assimp(source->files), settings);
+    const struct aiScene *scene = aiImportFileExWithProperties(source->path, 0, source->functions, settings);
     aiReleasePropertyStore(settings);
     return scene;
 }
@@ -54,23 +50,23 @@ static bool assimp_survives(const ModelSource *source) {
     return trial_survives(try_import, source, LIMIT_MODEL_SECONDS + megabytes);
 }
 
-static const struct aiScene *import_file(const char *path, Load *load, Place place) {
-    ModelSource source = {path, model_files_create(path, load)};
+static const struct aiScene *import_file(const ModelRequest *request, Arena *scratch) {
+    SideFiles *files = side_files_create(request->path, request->load, scratch);
+    struct aiFileIO functions = assimp_file_functions(files);
+    ModelSource source = {request->path, arena_copy(scratch, &functions, sizeof functions)};
     if (!assimp_survives(&source)) {
-        diag_error(load->diag, place, "cannot read the model '%s': it is damaged, and Assimp crashes or stalls on it",
-                   path);
+        model_error(request, "it is damaged, and Assimp crashes or stalls on it");
         return NULL;
     }
     const struct aiScene *scene = parse(&source);
-    if (!model_files_admit(source.files, place)) {
+    if (!side_files_admit(files, request->place)) {
         aiReleaseImport(scene);
         return NULL;
     }
     const char *reason = scene ? "its meshes, materials or nodes contradict each other" : aiGetErrorString();
-    scene = process(scene, aiProcess_SortByPType | aiProcess_FindInvalidData | aiProcess_GenSmoothNormals |
-                               aiProcess_JoinIdenticalVertices | aiProcess_GenUVCoords);
+    scene = process(scene, aiProcess_SortByPType | aiProcess_GenUVCoords);
     if (!scene) {
-        diag_error(load->diag, place, "cannot read the model '%s': %s", path, reason);
+        model_error(request, "%s", reason);
     }
     return scene;
 }
@@ -89,25 +85,57 @@ static const struct aiMetadataEntry *find_metadata(const struct aiScene *scene, 
     return NULL;
 }
 
-static void describe_format(const Imported *imported, Model *model) {
-    static const char *const formats[][2] = {
-        {"glTF", "gltf"}, {"Wavefront", "obj"}, {"FBX", "fbx"}, {"Stereolithography", "stl"}};
-    const struct aiMetadataEntry *importer = find_metadata(imported->scene, "SourceAsset_Format", AI_AISTRING);
-    model->format = "model";
-    for (size_t i = 0; importer && i < COUNT_OF(formats); i++) {
-        if (strstr(((const struct aiString *)importer->mData)->data, formats[i][0])) {
-            model->format = formats[i][1];
-        }
-    }
-    const struct aiMetadataEntry *up_axis = find_metadata(imported->scene, "UpAxis", AI_INT32);
-    if (strcmp(model->format, "stl") == 0 || (up_axis && *(const int32_t *)up_axis->mData == 2)) {
-        model->up = vec3(0, 0, 1);
-        model->front = vec3(0, -1, 0);
-    }
+static double metadata_number(const struct aiScene *scene, const char *key, double fallback) {
+    const struct aiMetadataEntry *whole = find_metadata(scene, key, AI_INT32),
+                                 *single = find_metadata(scene, key, AI_FLOAT),
+                                 *twice = find_metadata(scene, key, AI_DOUBLE);
+    return whole    ? *(const int32_t *)whole->mData
+           : single ? *(const float *)single->mData
+           : twice  ? *(const double *)twice->mData
+                    : fallback;
 }
 
-static Mesh *copy_vertices(const Imported *imported, const struct aiMesh *source) {
-    Arena *arena = imported->load->arena;
+// Assimp drops the unit that 3MF and AMF state at the head of their XML.
+static float printing_unit(const char *path, Arena *scratch) {
+    static const struct {
+        const char *name;
+        float metres;
+    } units[] = {{"micron", 1e-6f}, {"centimeter", 0.01f}, {"inch", 0.0254f},
+                 {"foot", 0.3048f}, {"feet", 0.3048f},     {"meter", 1}};
+    Bytes text = file_read_start(path, scratch);
+    Diag silent = diag_silent();
+    const Archive *archive = archive_recognise(text) ? archive_open(path, scratch, &silent) : NULL;
+    for (size_t i = 0; archive && i < archive->entries.entries.count; i++) {
+        const char *name = archive->entries.entries.items[i].name;
+        if (path_has_extension(name, ".model") && archive_read(archive, name, scratch, &silent, &text)) {
+            break;
+        }
+    }
+    const char *stated = text.size > 0 ? strstr((const char *)text.data, " unit=") : NULL;
+    for (size_t i = 0; stated && stated[strlen(" unit=")] && i < COUNT_OF(units); i++) {
+        if (strncmp(stated + strlen(" unit='"), units[i].name, strlen(units[i].name)) == 0) {
+            return units[i].metres;
+        }
+    }
+    return 1e-3f;
+}
+
+// Returns the metres in its unit. Assimp turns and scales the other formats that state either.
+static float describe_format(const ModelRequest *request, const struct aiScene *scene, Model *model, Arena *scratch) {
+    const struct aiMetadataEntry *importer = find_metadata(scene, "SourceAsset_Format", AI_AISTRING);
+    const char *name = importer ? ((const struct aiString *)importer->mData)->data : "";
+    bool is_printed = strcasestr(name, "3mf") || strstr(name, "AMF") || strstr(name, "Additive");
+    model->format = strstr(name, "FBX") ? "fbx" : "model";
+    int up = is_printed ? 2 : (int)clampf((float)metadata_number(scene, "UpAxis", 1), 0, 2);
+    model->up = vec3(up == 0, up == 1, up == 2) * (metadata_number(scene, "UpAxisSign", 1) < 0 ? -1.0f : 1.0f);
+    model->front = up == 2 ? -vec3(0, 1, 0) : vec3(0, 0, 1);
+    float centimetres = (float)metadata_number(scene, "UnitScaleFactor", 100);
+    return is_printed                                  ? printing_unit(request->path, scratch)
+           : centimetres > 0 && centimetres < INFINITY ? centimetres / 100
+                                                       : 1;
+}
+
+static Mesh *copy_vertices(const struct aiMesh *source, Arena *arena) {
     size_t count = source->mNumVertices;
     size_t bytes = count * sizeof(struct aiVector3D);
     Mesh *mesh = ARENA_NEW(arena, Mesh);
@@ -116,17 +144,13 @@ static Mesh *copy_vertices(const Imported *imported, const struct aiMesh *source
     mesh->normals = source->mNormals ? arena_copy(arena, source->mNormals, bytes) : NULL;
     mesh->uvs = source->mTextureCoords[0] ? ARENA_ARRAY(arena, float, 2 * count) : NULL;
     mesh->colors = source->mColors[0] ? ARENA_ARRAY(arena, float, 3 * count) : NULL;
-    Transform to_picture = imported_uv_transform(imported, imported->scene->mMaterials[source->mMaterialIndex]);
     for (size_t i = 0; mesh->uvs && i < count; i++) {
-        Vec3 uv = transform_point(&to_picture, vec3(source->mTextureCoords[0][i].x, source->mTextureCoords[0][i].y, 0));
-        mesh->uvs[2 * i] = uv[0];
-        mesh->uvs[2 * i + 1] = uv[1];
+        memcpy(mesh->uvs + 2 * i, &source->mTextureCoords[0][i], 2 * sizeof(float));
     }
     for (size_t i = 0; mesh->colors && i < count; i++) {
-        const float rgb[] = {source->mColors[0][i].r, source->mColors[0][i].g, source->mColors[0][i].b};
-        for (size_t c = 0; c < 3; c++) {
-            mesh->colors[3 * i + c] = imported->is_gltf ? saturate(rgb[c]) : srgb_to_linear(saturate(rgb[c]));
-        }
+        const struct aiColor4D *color = &source->mColors[0][i];
+        vec3_store(mesh->colors + 3 * i, vec3(srgb_to_linear(saturate(color->r)), srgb_to_linear(saturate(color->g)),
+                                              srgb_to_linear(saturate(color->b))));
     }
     return mesh;
 }
@@ -147,144 +171,96 @@ static bool has_triangles(const struct aiMesh *mesh) {
     return mesh->mNumFaces > 0 && (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) != 0;
 }
 
-static bool is_stand_in(const struct aiMaterial *material, const char *name, const Model *model) {
-    return strcmp(model->format, "stl") == 0 || (strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0 &&
-                                                 aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE) == 0);
-}
-
-// `made` remembers, for each of the file's materials, the first part that has it.
-static bool dress_part(const Imported *imported, unsigned index, ModelPart *made, const Model *model, ModelPart *part) {
-    if (!made[index].material) {
-        const struct aiMaterial *source = imported->scene->mMaterials[index];
-        struct aiString name = {0};
-        aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-        if (is_stand_in(source, name.data, model)) {
-            made[index].material = model_plain_material(imported->load, imported->has_colors);
-        } else {
-            Material *material = imported_material(imported, source);
-            made[index].material = material;
-            made[index].material_name = arena_string(imported->load->arena, name.data, name.length);
-            if (material && name.length > 0) {
-                material->name = made[index].material_name;
-            }
-        }
-    }
-    part->material = made[index].material;
-    part->material_name = made[index].material_name;
-    return part->material != NULL;
-}
-
 // Part i is mesh i, until the parts are finished.
-static bool place_node(const Imported *imported, const struct aiNode *node, const Transform *parent, int depth,
+static bool place_node(const ModelRequest *request, const struct aiNode *node, const Transform *parent, int depth,
                        Model *model) {
     if (depth > LIMIT_NESTING) {
-        return diag_error(imported->load->diag, imported->place, "the nodes of '%s' are nested more than %d deep",
-                          imported->path, LIMIT_NESTING);
+        return model_error(request, "its nodes are nested more than %d deep", LIMIT_NESTING);
     }
     const struct aiMatrix4x4 *m = &node->mTransformation;
     Transform local = {vec3(m->a1, m->b1, m->c1), vec3(m->a2, m->b2, m->c2), vec3(m->a3, m->b3, m->c3),
                        vec3(m->a4, m->b4, m->c4)};
     Transform place = transform_compose(parent, &local);
     for (unsigned i = 0; i < node->mNumMeshes && node->mMeshes[i] < model->parts.count; i++) {
-        ARRAY_PUSH(imported->load->arena, &model->parts.items[node->mMeshes[i]].places, place);
+        ModelPart *part = &model->parts.items[node->mMeshes[i]];
+        part->name = part->name || node->mName.length == 0 ? part->name
+                                                           : arena_format(request->load->arena, "%s", node->mName.data);
+        ARRAY_PUSH(request->load->arena, &part->places, (Mover){place});
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
-        if (!place_node(imported, node->mChildren[i], &place, depth + 1, model)) {
+        if (!place_node(request, node->mChildren[i], &place, depth + 1, model)) {
             return false;
         }
     }
     return true;
 }
 
-static bool finish_part(const Imported *imported, const struct aiMesh *source, Model *model, ModelPart *part) {
-    Arena *arena = imported->load->arena;
-    if (source->mNumVertices <= LIMIT_MESH_ELEMENTS && source->mNumFaces <= LIMIT_MESH_ELEMENTS) {
-        Mesh *mesh = copy_vertices(imported, source);
-        for (size_t i = 0; i < part->places.count; i++) {
-            model_include_vertices(model, mesh, &part->places.items[i]);
-        }
-        if (has_triangles(source)) {
-            mesh->triangle_count = source->mNumFaces;
-            mesh->indices = copy_faces(source, 3, arena);
-            model->triangle_count += (uint64_t)mesh->triangle_count * part->places.count;
-        }
-        if (mesh->indices) {
-            part->mesh = mesh;
-        } else if (source->mNumFaces > 0) {
-            part->mesh = sticks_create(mesh, copy_faces(source, 2, arena), source->mNumFaces, arena);
-        } else {
-            part->mesh = sticks_create(mesh, NULL, mesh->vertex_count, arena);
-        }
+// NULL if it is too large.
+static Mesh *make_mesh(const struct aiMesh *source, const ModelLook *look, Arena *arena) {
+    if (source->mNumVertices > LIMIT_MESH_ELEMENTS || source->mNumFaces > LIMIT_MESH_ELEMENTS) {
+        return NULL;
     }
-    return part->mesh ||
-           diag_error(imported->load->diag, imported->place, "a mesh of '%s' is past the limit of %d triangles",
-                      imported->path, LIMIT_MESH_ELEMENTS);
+    Mesh *mesh = copy_vertices(source, arena);
+    if (!has_triangles(source)) {
+        bool has_lines = source->mNumFaces > 0;
+        return sticks_create(mesh, has_lines ? copy_faces(source, 2, arena) : NULL,
+                             has_lines ? source->mNumFaces : mesh->vertex_count, arena);
+    }
+    mesh->triangle_count = source->mNumFaces;
+    mesh->indices = copy_faces(source, 3, arena);
+    if (!mesh->normals) {
+        Arena *scratch = arena_create(arena);
+        mesh = mesh_with_corners(
+            mesh, (Corners){.normals = corners_smooth_normals(mesh, CREASE_DEGREES, NULL, scratch)}, arena);
+        arena_destroy(scratch);
+    }
+    if (look->needs_tangents && mesh->uvs) {
+        mesh_smooth_tangents(mesh, arena);
+    }
+    return mesh;
 }
 
-// A card with two faces is two single-sided parts, back to back. Which of them a ray meets would be left to rounding.
-static void find_twins(Model *model, Arena *arena) {
-    Map seen = {0};
-    for (size_t i = 0; i < model->parts.count; i++) {
-        ModelPart *part = &model->parts.items[i];
-        uint64_t sum = 0; // the same in any order
-        for (size_t corner = 0; corner < 3 * (size_t)part->mesh->triangle_count; corner++) {
-            sum += hash_vec3(
-                transform_point(&part->places.items[0], mesh_position(part->mesh, part->mesh->indices[corner])) + 0.0f);
-        }
-        const char *key = arena_format(arena, "%llx %zu", (unsigned long long)sum, part->places.count);
-        ModelPart *twin = map_get(&seen, key);
-        if (twin && !((twin->material->lobes | part->material->lobes) & LOBE_TRANSMIT)) {
-            twin->has_twin = part->has_twin = true;
-        }
-        map_put(&seen, arena, key, part);
-    }
-}
-
-static bool convert_scene(Imported *imported, Model *model) {
-    const struct aiScene *scene = imported->scene;
-    Arena *arena = imported->load->arena;
-    describe_format(imported, model);
-    imported->is_gltf = strcmp(model->format, "gltf") == 0;
-    bool has_surfaces = false;
+static bool convert_scene(const ModelRequest *request, const struct aiScene *scene, Model *model, Arena *scratch) {
+    Arena *arena = request->load->arena;
+    Transform to_metres = transform_scale(vec3_splat(describe_format(request, scene, model, scratch)));
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        has_surfaces |= has_triangles(scene->mMeshes[i]);
-        imported->has_colors |= scene->mMeshes[i]->mColors[0] != NULL;
         ARRAY_PUSH(arena, &model->parts, (ModelPart){0});
     }
-    Transform identity = transform_identity();
-    if (!imported_read_pictures(imported) ||
-        (scene->mRootNode && !place_node(imported, scene->mRootNode, &identity, 0, model))) {
+    if (scene->mRootNode && !place_node(request, scene->mRootNode, &to_metres, 0, model)) {
         return false;
     }
-    ModelPart *made = ARENA_ARRAY(arena, ModelPart, scene->mNumMaterials);
+    ModelLook *looks = ARENA_ARRAY(scratch, ModelLook, 2 * (size_t)scene->mNumMaterials); // without colours, and with
+    PictureFile **embedded = ARENA_ARRAY(scratch, PictureFile *, scene->mNumTextures);
     model->parts.count = 0;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         const struct aiMesh *source = scene->mMeshes[i];
         ModelPart part = model->parts.items[i];
-        if (part.places.count == 0 || source->mNumVertices == 0 || source->mMaterialIndex >= scene->mNumMaterials ||
-            has_surfaces != has_triangles(source)) {
+        if (part.places.count == 0 || source->mNumVertices == 0 || source->mMaterialIndex >= scene->mNumMaterials) {
             continue;
         }
-        if (!finish_part(imported, source, model, &part) ||
-            !dress_part(imported, source->mMaterialIndex, made, model, &part)) {
+        ModelLook *look = &looks[2 * (size_t)source->mMaterialIndex + (source->mColors[0] != NULL)];
+        if (!look->material && !assimp_look(request, scene, scene->mMaterials[source->mMaterialIndex],
+                                            source->mColors[0] != NULL, embedded, look)) {
             return false;
         }
+        part.look = *look;
+        part.is_sticks = !has_triangles(source);
+        part.mesh = make_mesh(source, look, arena);
+        if (!part.mesh) {
+            return model_error(request, "a mesh is past the limit of %d triangles", LIMIT_MESH_ELEMENTS);
+        }
         model->parts.items[model->parts.count++] = part;
-    }
-    if (imported->is_gltf) {
-        find_twins(model, arena);
     }
     return true;
 }
 
-bool model_import(const char *path, Load *load, Place place, Model *model) {
-    Imported imported = {.scene = import_file(path, load, place), .path = path, .load = load, .place = place};
-    if (!imported.scene) {
-        return false;
+bool assimp_read(const ModelRequest *request, Model *model) {
+    Arena *scratch = arena_create(request->load->arena);
+    const struct aiScene *scene = import_file(request, scratch);
+    if (scene) {
+        arena_defer(scratch, release_scene, (void *)scene); // even if memory runs out
     }
-    Arena *holder = arena_create(load->arena); // releases the scene even if memory runs out
-    arena_defer(holder, release_scene, (void *)imported.scene);
-    bool ok = convert_scene(&imported, model);
-    arena_destroy(holder);
+    bool ok = scene && convert_scene(request, scene, model, scratch);
+    arena_destroy(scratch);
     return ok;
 }

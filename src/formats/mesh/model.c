@@ -1,88 +1,74 @@
-// Puts models into scenes: Shape "model", and a model rendered by itself.
+// Shape "model".
 #include "formats/mesh/model.h"
 
-#include "formats/mesh/studio.h"
-
-static void add_instances(const ModelPart *part, Builder *builder, ShapeSetup setup) {
-    ShapeSetup in_object = setup;
-    in_object.to_world = motion_still(transform_identity());
-    in_object.is_import = false;
-    uint32_t object = builder_begin_object(builder);
-    builder_add_mesh(builder, part->mesh, &in_object);
-    builder_end_object(builder);
-    for (size_t i = 0; i < part->places.count; i++) {
-        builder_add_import_instance(builder, object, &part->places.items[i], &setup);
-    }
-}
-
-static void add_copies(const ModelPart *part, Builder *builder, ShapeSetup setup) {
-    bool reversed = setup.reversed;
-    for (size_t i = 0; i < part->places.count; i++) {
-        const Transform *place = &part->places.items[i];
-        Mesh *mesh = i + 1 < part->places.count ? mesh_clone(part->mesh, builder_load(builder)->arena) : part->mesh;
-        mesh_transform(mesh, place);
-        setup.reversed = reversed != (transform_determinant(place) < 0 && !mesh->normals);
-        builder_add_mesh(builder, mesh, &setup);
-    }
-}
-
-// Objects do not nest, a deformation works in the model's space, and a part turns about the model's origin, not its
-// own. In those cases a repeated part is copied.
-static void add_part(const ModelPart *part, Builder *builder, ShapeSetup setup, bool is_in_object) {
+void model_stage_part(const ModelPart *part, Builder *builder, ShapeSetup setup) {
+    setup.reversed ^= part->is_inside_out;
+    setup.name = setup.name ? setup.name : part->name;
     if (part->has_twin) {
         Graph *graph = builder_load(builder)->graph;
-        Node cosine = GRAPH_APPLY(graph, "dot", graph_apply(graph, "view_dir", NULL, 0),
-                                  graph_apply(graph, "geom_norm", NULL, 0));
-        Node is_front = GRAPH_APPLY(graph, setup.reversed ? "<" : ">", cosine, graph_scalar(graph, 0));
+        Node is_back = graph_apply(graph, "backfacing", NULL, 0);
+        Node is_front = setup.reversed != part->is_inside_out
+                            ? is_back
+                            : GRAPH_APPLY(graph, "sub", graph_scalar(graph, 1), is_back);
         setup.alpha = setup.alpha == NO_NODE ? is_front : GRAPH_APPLY(graph, "*", setup.alpha, is_front);
     }
-    if (part->places.count > 1 && !is_in_object && setup.deform == NO_NODE && setup.to_world.key_count == 0) {
-        add_instances(part, builder, setup);
+    if (setup.material == part->look.material) {
+        setup.emitter = setup.emitter ? setup.emitter : part->look.emitter;
+        setup.hidden |= part->look.is_single_sided && !part->has_twin && setup.reversed == part->is_inside_out
+                            ? HIDDEN_FROM_BEHIND
+                            : 0;
+    }
+    if (part->pose) {
+        builder_add_posed_mesh(builder, part->mesh, part->pose, part->pose_data, &setup);
     } else {
-        add_copies(part, builder, setup);
+        builder_add_shared_mesh(builder, part->mesh, part->places.items, part->places.count, &setup);
     }
 }
 
-bool model_load_alone(const char *path, const InputOptions *options, Builder *builder, InputInfo *info) {
-    Model model = {0};
-    ShapeSetup setup = {0};
-    if (!model_read(path, builder_load(builder), NO_PLACE, &model) ||
-        !studio_set_up(builder, options, (StudioSubject){model.bounds, model.up, model.front}, &setup.to_world)) {
-        return false;
+static const Material *choose_material(const ShapeRequest *request, const ModelLook *look) {
+    if (!params_bool(request->params, "materials") || (!look->name && !request->has_default_material)) {
+        return request->dress(request, NULL, &look->nodes);
     }
-    for (size_t i = 0; i < model.parts.count; i++) {
-        setup.material = model.parts.items[i].material;
-        add_part(&model.parts.items[i], builder, setup, false);
-    }
-    info->format = model.format;
-    info->has_own_figures = true;
-    info->triangles = model.triangle_count;
-    info->bounds = model.bounds;
-    return true;
+    return look->name && request->has_material(request, look->name) ? request->dress(request, look->name, &look->nodes)
+                                                                    : look->material;
 }
 
-static const Material *choose_material(const ShapeRequest *request, const ModelPart *part) {
-    if (!params_bool(request->params, "materials") || (!part->material_name && !request->has_default_material)) {
-        return request->setup.material;
+static bool check_choices(const ShapeRequest *request, const Model *model) {
+    Diag *diag = builder_load(request->builder)->diag;
+    if (params_given(request->params, "pose") && model->animations.count == 0) {
+        return diag_error(diag, params_place(request->params, "pose"), "this model has no animation");
     }
-    const Material *named =
-        part->material_name && request->find_material ? request->find_material(request, part->material_name) : NULL;
-    return named ? named : part->material;
+    return params_int(request->params, "skin") == 0 || model->skins.count > 0 ||
+           diag_error(diag, params_place(request->params, "skin"), "this model has no variants of its materials");
 }
 
 static bool add(ShapeRequest *request) {
     Load *load = builder_load(request->builder);
-    Place place = params_place(request->params, "filename");
-    const char *path = finder_find(&load->finder, params_string(request->params, "filename"), place);
-    Model model = {0};
-    if (!path || !model_read(path, load, place, &model)) {
+    const Params *params = request->params;
+    ModelRequest wanted = {load, .place = params_place(params, "filename"), params_string(params, "pose"),
+                           params_int(params, "skin")};
+    wanted.path = finder_find(&load->finder, params_string(params, "filename"), wanted.place);
+    const Model *model = wanted.path ? model_read(&wanted) : NULL;
+    if (!model || !check_choices(request, model)) {
         return false;
     }
-    for (size_t i = 0; i < model.parts.count; i++) {
-        ShapeSetup setup = request->setup;
-        setup.is_import = true;
-        setup.material = choose_material(request, &model.parts.items[i]);
-        add_part(&model.parts.items[i], request->builder, setup, request->is_in_object);
+    ShapeSetup setup = request->setup;
+    setup.is_import = true;
+    for (const ModelPart *part = model->parts.items; part < model->parts.items + model->parts.count; part++) {
+        setup.material = choose_material(request, &part->look);
+        if (!setup.material) {
+            return false;
+        }
+        model_stage_part(part, request->builder, setup);
+    }
+    bool has_lights = model->lights.count > 0 && params_bool(params, "lights");
+    if (has_lights && request->is_in_object) {
+        diag_warning(load->diag, wanted.place,
+                     "an object cannot hold lights, so this model's are left out; \"bool lights\" false says so");
+    }
+    for (size_t i = 0; has_lights && !request->is_in_object && i < model->lights.count; i++) {
+        const ModelLight *light = &model->lights.items[i];
+        builder_add_import_light(request->builder, light->type, light->params, light->place, &setup);
     }
     return true;
 }
@@ -95,6 +81,10 @@ const FileShapeType shape_model = {
         (const ParamSpec[]){
             {"filename", PARAM_STRING, .required = true, .doc = "The file."},
             {"materials", PARAM_BOOL, "true", .doc = "Whether it wears its own materials, not the current one."},
+            {"lights", PARAM_BOOL, "true", .doc = "Whether a glTF file's lights shine."},
+            {"pose", PARAM_STRING,
+             .doc = "A glTF animation's name or number, or `rest`; `@SECONDS` after it starts it there."},
+            {"skin", PARAM_INT, "0", .doc = "A variant of a glTF file's materials, from 1.", .max = 1e6f},
             {0},
         },
     .add = add,

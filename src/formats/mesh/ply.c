@@ -45,24 +45,26 @@ static bool read_elements(PlyFile *file, Arena *arena, Mesh *mesh) {
     return !faces || ply_read_faces(file, faces, arena, mesh);
 }
 
-bool ply_parse(const char *name, Bytes file, Arena *arena, Diag *diag, Mesh *mesh) {
+static bool parse(const char *name, Bytes file, Arena *arena, Diag *diag, Mesh *mesh, PlyPictures *pictures) {
     text_decode(file, arena, &file); // one that breaks off is reported as cut short
     PlyFile ply = {
         .source = {.name = name, .text = (const char *)file.data, .length = file.size},
         .diag = diag,
         .scratch = arena_create(arena),
         .reader = {.bytes = file},
+        .pictures = pictures,
     };
     *mesh = (Mesh){0};
-    bool ok = ply_read_header(&ply) && read_elements(&ply, arena, mesh);
+    *pictures = (PlyPictures){0};
+    bool ok = ply_read_header(&ply, arena) && read_elements(&ply, arena, mesh);
     arena_destroy(ply.scratch);
     return ok;
 }
 
-bool ply_read(const char *path, Arena *arena, Diag *diag, Place place, Mesh *mesh) {
+bool ply_read(const char *path, Arena *arena, Diag *diag, Place place, Mesh *mesh, PlyPictures *pictures) {
     Arena *scratch = arena_create(arena);
     Bytes file;
-    bool ok = file_read(path, scratch, diag, place, &file) && ply_parse(path, file, arena, diag, mesh);
+    bool ok = file_read(path, scratch, diag, place, &file) && parse(path, file, arena, diag, mesh, pictures);
     arena_destroy(scratch);
     return ok;
 }

@@ -9,9 +9,12 @@ extern const FileShapeType shape_plymesh;
 
 bool ply_recognise(Bytes start);
 
-// Fills `mesh` with arrays in `arena`, or reports under `name` and returns false. Polygons and strips become
-// triangles; a file of points alone gives none. `file` must be followed by a NUL.
-MUST_USE bool ply_parse(const char *name, Bytes file, Arena *arena, Diag *diag, Mesh *mesh);
+// Those that the header's "TextureFile" comments name.
+typedef struct PlyPictures {
+    ARRAY(const char *) names;
+    ARRAY(uint32_t) numbers; // for each triangle, unless the faces do not say
+} PlyPictures;
 
-// The same from a file, which may be gzipped. `place` is where it was asked for.
-MUST_USE bool ply_read(const char *path, Arena *arena, Diag *diag, Place place, Mesh *mesh);
+// Fills `mesh` and `pictures` with arrays in `arena`, or reports and returns false. Polygons and strips become
+// triangles; a file of points alone gives none. The file may be gzipped. `place` is where it was asked for.
+MUST_USE bool ply_read(const char *path, Arena *arena, Diag *diag, Place place, Mesh *mesh, PlyPictures *pictures);

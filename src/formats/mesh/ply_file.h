@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/reader.h"
-#include "geometry/mesh.h"
+#include "formats/mesh/ply.h"
 
 enum { PLY_PARALLEL_COUNT = 1 << 16 }; // more vertices or faces than this are copied on all threads
 
@@ -30,10 +30,18 @@ typedef struct PlyFile {
     bool is_text;
     Place bad_number; // the first word of a text file that is not a number; the reader then has `overrun` set
     ARRAY(PlyElement) elements;
+    PlyPictures *pictures;
+    const bool *is_lost; // for each vertex, whether it is not finite; or NULL
 } PlyFile;
 
-// Leaves the reader at the first number, or reports and returns false.
-MUST_USE bool ply_read_header(PlyFile *file);
+// Leaves the reader at the first number, or reports and returns false. The pictures' names go to `arena`.
+MUST_USE bool ply_read_header(PlyFile *file, Arena *arena);
+
+// What a colour of this type runs to.
+float ply_full_color(PlyType type);
+
+// The places of the properties that hold red, green and blue. False if it has none.
+bool ply_find_colors(const PlyElement *element, int found[3]);
 
 size_t ply_type_size(PlyType type);
 

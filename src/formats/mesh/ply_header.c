@@ -2,6 +2,7 @@
 #include "formats/mesh/ply_file.h"
 
 #include "base/limits.h"
+#include "formats/mesh/fields.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -97,7 +98,7 @@ static void skip_last_line_end(PlyFile *file, bool is_crlf) {
     reader_take(&file->reader, is_pair ? 2 : MIN(1, reader_left(&file->reader)), 1);
 }
 
-bool ply_read_header(PlyFile *file) {
+bool ply_read_header(PlyFile *file, Arena *arena) {
     if (!ply_recognise(file->reader.bytes)) {
         return PLY_ERROR(file, "not a PLY file: it does not begin with 'ply'");
     }
@@ -119,6 +120,11 @@ bool ply_read_header(PlyFile *file) {
             ok = parse_element(file, &line);
         } else if (strcmp(line.words[0], "property") == 0) {
             ok = parse_property(file, &line);
+        } else if (strcmp(line.words[0], "comment") == 0 && strcmp(line.words[1], "texturefile") == 0) {
+            Fields words = {&file->source, line.place.offset};
+            fields_next(&words);
+            fields_next(&words);
+            ARRAY_PUSH(arena, &file->pictures->names, fields_rest(&words, arena));
         } else if (strcmp(line.words[0], "end_header") == 0) {
             skip_last_line_end(file, is_crlf);
             return has_format || PLY_ERROR(file, "the PLY header has no 'format' line");

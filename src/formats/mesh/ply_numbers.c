@@ -1,9 +1,8 @@
 #include "formats/mesh/ply_file.h"
 
-#include "base/tokens.h"
+#include "formats/mesh/fields.h"
 
 #include <math.h>
-#include <strings.h>
 
 size_t ply_type_size(PlyType type) {
     static const uint8_t sizes[PLY_TYPES] = {1, 1, 2, 2, 4, 4, 4, 8};
@@ -23,12 +22,8 @@ static double text_number(PlyFile *file) {
     }
     reader->offset = end;
     double number = 0;
-    if (number_parse((const char *)text + start, end - start, &number)) {
+    if (field_as_number((Place){&file->source, start, end - start}, &number)) {
         return number;
-    }
-    const char *unsigned_word = (const char *)text + start + (text[start] == '-');
-    if (strncasecmp(unsigned_word, "nan", 3) == 0 || strncasecmp(unsigned_word, "inf", 3) == 0) {
-        return NAN; // as tools write the normals of loose vertices
     }
     if (!reader->overrun && end > start) {
         file->bad_number = (Place){&file->source, start, end - start};

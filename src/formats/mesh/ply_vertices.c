@@ -1,12 +1,13 @@
 #include "formats/mesh/ply_file.h"
 
-#include "math/color.h"
+#include "base/limits.h"
+#include "formats/mesh/scans.h"
 
 // Where one property of each vertex goes.
 typedef struct Column {
     float *first; // NULL if it is not wanted
     size_t stride;
-    float scale;
+    double *precise; // the same, for a position that is not yet rounded; or NULL
 } Column;
 
 typedef const char *const Names[3];
@@ -27,33 +28,67 @@ static int find_property(const PlyElement *element, const char *name) {
     return -1;
 }
 
-static float full_color(PlyType type) {
+float ply_full_color(PlyType type) {
     if (type == PLY_F32 || type == PLY_F64) {
         return 1;
     }
     return type == PLY_U16 ? UINT16_MAX : UINT8_MAX;
 }
 
-// Makes an array for the first spelling whose `size` properties are all there, and points their columns into it.
-static float *claim_columns(const PlyElement *element, const Names *spellings, size_t size, Column *columns,
-                            Arena *arena) {
+// Of the first spelling whose `size` properties are all there.
+static bool find_properties(const PlyElement *element, const Names *spellings, size_t size, int found[3]) {
     for (const Names *names = spellings; (*names)[0]; names++) {
-        int found[3] = {0};
         bool complete = true;
         for (size_t i = 0; i < size; i++) {
             found[i] = find_property(element, (*names)[i]);
             complete &= found[i] >= 0;
         }
         if (complete) {
-            float *values = ARENA_ARRAY(arena, float, size * element->count);
-            for (size_t i = 0; i < size; i++) {
-                float full = spellings == color_names ? full_color(element->properties.items[found[i]].type) : 1;
-                columns[found[i]] = (Column){values + i, size, 1 / full};
-            }
-            return values;
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+bool ply_find_colors(const PlyElement *element, int found[3]) {
+    return find_properties(element, color_names, 3, found);
+}
+
+// Makes an array for such properties, and points their columns into it.
+static float *claim_columns(const PlyElement *element, const Names *spellings, size_t size, Column *columns,
+                            Arena *arena) {
+    int found[3];
+    float *values =
+        find_properties(element, spellings, size, found) ? ARENA_ARRAY(arena, float, size * element->count) : NULL;
+    for (size_t i = 0; values && i < size; i++) {
+        columns[found[i]] = (Column){values + i, size};
+    }
+    return values;
+}
+
+// The other numbers are for `attribute`. Three that end in _x, _y and _z, or _r, _g and _b, are one vector.
+static void claim_attributes(PlyFile *file, const PlyElement *element, Column *columns, Arena *arena, Mesh *mesh) {
+    for (size_t i = 0; i < element->properties.count && mesh->data_count < LIMIT_VERTEX_ATTRIBUTES; i++) {
+        const PlyProperty *property = &element->properties.items[i];
+        if (columns[i].first || property->is_list) {
+            continue;
+        }
+        size_t stem = MAX(strlen(property->name), 2) - 2;
+        const char *letters = strcmp(property->name + stem, "_x") == 0   ? "xyz"
+                              : strcmp(property->name + stem, "_r") == 0 ? "rgb"
+                                                                         : NULL;
+        int found[3] = {(int)i, -1, -1};
+        for (int k = 1; letters && k < 3; k++) {
+            found[k] =
+                find_property(element, arena_format(file->scratch, "%.*s_%c", (int)stem, property->name, letters[k]));
+        }
+        int size = found[1] >= 0 && found[2] >= 0 && !columns[found[1]].first && !columns[found[2]].first ? 3 : 1;
+        float *values = mesh_add_data(
+            mesh, size == 3 ? arena_string(file->scratch, property->name, stem) : property->name, size, arena);
+        for (int k = 0; k < size; k++) {
+            columns[found[k]] = (Column){values + k, size};
+        }
+    }
 }
 
 // The bytes of one vertex, if all that is wanted of it can be copied as it is; else 0.
@@ -90,29 +125,30 @@ static void copy_records(PlyFile *file, const PlyElement *element, const Column 
     }
 }
 
-static void convert_records(PlyFile *file, const PlyElement *element, const Column *columns) {
+static void convert_records(PlyFile *file, const PlyElement *element, Column *columns, Mesh *mesh) {
+    double *positions = ARENA_ARRAY(file->scratch, double, 3 * element->count);
+    for (int axis = 0; axis < 3; axis++) {
+        columns[find_property(element, position_names[0][axis])].precise = positions + axis;
+    }
     for (size_t vertex = 0; vertex < element->count && !file->reader.overrun; vertex++) {
         for (size_t i = 0; i < element->properties.count; i++) {
             const PlyProperty *property = &element->properties.items[i];
-            if (columns[i].first) {
-                float value = (float)ply_number(file, property->type);
-                columns[i].first[vertex * columns[i].stride] = value * columns[i].scale;
+            if (columns[i].precise) {
+                columns[i].precise[3 * vertex] = ply_number(file, property->type);
+            } else if (columns[i].first) {
+                columns[i].first[vertex * columns[i].stride] = (float)ply_number(file, property->type);
             } else {
                 ply_skip(file, property);
             }
         }
     }
+    scan_set_positions(mesh, positions);
 }
 
-// Returns whether there were any.
-static bool zero_non_finite(float *values, size_t count) {
-    int found = 0;
+static void zero_non_finite(float *values, size_t count) {
     for (size_t i = 0; values && i < count; i++) {
-        bool is_finite = fabsf(values[i]) < INFINITY;
-        found |= !is_finite;
-        values[i] = is_finite ? values[i] : 0;
+        values[i] = fabsf(values[i]) < INFINITY ? values[i] : 0;
     }
-    return found != 0;
 }
 
 bool ply_read_vertices(PlyFile *file, const PlyElement *element, Arena *arena, Mesh *mesh) {
@@ -126,20 +162,23 @@ bool ply_read_vertices(PlyFile *file, const PlyElement *element, Arena *arena, M
     mesh->uvs = claim_columns(element, uv_names, 2, columns, arena);
     mesh->colors = claim_columns(element, color_names, 3, columns, arena);
 
+    claim_attributes(file, element, columns, arena, mesh);
+
     size_t record_size = plain_record_size(file, element, columns);
     if (record_size > 0) {
         copy_records(file, element, columns, record_size);
     } else {
-        convert_records(file, element, columns);
+        convert_records(file, element, columns, mesh);
     }
     if (!ply_check(file, element)) {
         return false;
     }
-    for (size_t i = 0; mesh->colors && i < 3 * element->count; i++) {
-        mesh->colors[i] = srgb_to_linear(saturate(mesh->colors[i]));
+    int found[3];
+    if (ply_find_colors(element, found)) {
+        scan_decode_colors(mesh->colors, 3 * element->count, ply_full_color(element->properties.items[found[0]].type));
     }
     zero_non_finite(mesh->normals, 3 * element->count);
     zero_non_finite(mesh->uvs, 2 * element->count);
-    return !zero_non_finite(mesh->positions, 3 * element->count) ||
-           PLY_ERROR(file, "the PLY file has a vertex whose position is not a finite number");
+    file->is_lost = scan_hide_lost_vertices(mesh, file->scratch);
+    return true;
 }

@@ -14,7 +14,7 @@ typedef struct PlyJob {
 
 static bool read_mesh(void *data) {
     PlyJob *job = data;
-    if (!ply_read(job->path, job->load->arena, job->load->diag, job->place, &job->mesh)) {
+    if (!ply_read(job->path, job->load->arena, job->load->diag, job->place, &job->mesh, &(PlyPictures){0})) {
         return false;
     }
     if (job->mesh.triangle_count == 0) {
@@ -39,6 +39,7 @@ static bool read_displacement(ShapeRequest *request, PlyJob *job) {
     if (height != NO_NODE || params_given(request->params, "edgelength")) {
         job->edge_length = params_float(request->params, "edgelength");
         job->to_world = motion_at(&request->setup.to_world, 0);
+        request->setup.edge_length = 0;
     }
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "shapes/grid.h"
 
-enum { WIDTH = 1024, HEIGHT = 768, SAMPLES = 64, KEYS_IN_A_TURN = 4, TURNS = 64 };
+enum { LONGER_SIDE = 1024, SAMPLES = 64, KEYS_IN_A_TURN = 4, TURNS = 64 };
 static const float FOV_DEGREES = 28;
 static const float MARGIN = 1.12f; // above and below the bounds; a wide picture has room at the sides anyway
 static const float FAR_RADII = 100;
@@ -53,6 +53,15 @@ static float fitting_distance(const Studio *studio, const Transform *axes) {
     return distance > 0 ? distance : 1;
 }
 
+bool studio_set_film(Builder *builder, float aspect) {
+    Load *load = builder_load(builder);
+    Params *film = ARENA_NEW(load->arena, Params);
+    params_set_int(film, load->arena, "xresolution", TYPE_INTEGER, (int)lroundf(LONGER_SIDE * minf(aspect, 1)));
+    params_set_int(film, load->arena, "yresolution", TYPE_INTEGER, (int)lroundf(LONGER_SIDE / maxf(aspect, 1)));
+    builder_settings(builder)->samples = SAMPLES;
+    return view_set_film(&builder_settings(builder)->view, load, "rgb", film);
+}
+
 static bool set_camera(const Studio *studio) {
     Vec3 away = direction_at(studio, 32, 18);
     Transform to_world = transform_identity();
@@ -65,13 +74,9 @@ static bool set_camera(const Studio *studio) {
     Arena *arena = studio->load->arena;
     Params *camera = ARENA_NEW(arena, Params);
     params_set_float(camera, arena, "fov", FOV_DEGREES);
-    Params *film = ARENA_NEW(arena, Params);
-    params_set_int(film, arena, "xresolution", TYPE_INTEGER, WIDTH);
-    params_set_int(film, arena, "yresolution", TYPE_INTEGER, HEIGHT);
-    Settings *settings = builder_settings(studio->builder);
-    settings->samples = SAMPLES;
-    return view_set_film(&settings->view, studio->load, "rgb", film) &&
-           view_set_camera(&settings->view, studio->load, "perspective", camera, motion_still(to_world));
+    return studio_set_film(studio->builder, 4.0f / 3) &&
+           view_set_camera(&builder_settings(studio->builder)->view, studio->load, "perspective", camera,
+                           motion_still(to_world));
 }
 
 static bool add_light(const Studio *studio, const char *type, const char *description, const Vec3 *from) {
@@ -141,5 +146,6 @@ bool studio_set_up(Builder *builder, const InputOptions *options, StudioSubject 
     studio.bounds = (Bounds){subject.bounds.low - origin, subject.bounds.high - origin};
     bool turns = options->turntable_period > 0;
     *to_world = turns ? turntable(&studio, options->turntable_period, origin) : motion_still(shift);
-    return set_camera(&studio) && add_lights(&studio) && add_floor(&studio);
+    return (subject.has_camera || set_camera(&studio)) && (subject.has_lights || add_lights(&studio)) &&
+           (subject.has_camera || subject.has_lights || add_floor(&studio));
 }

@@ -87,7 +87,8 @@ void add_attribute_defaults(const Parser *parser, Target target, const Registry 
     for (size_t i = 0; defaults && i < defaults->list.count; i++) {
         Param param = defaults->list.items[i];
         if (!params_find(&described->params, param.name) &&
-            type_takes_param(registry, described->type.text, param.name)) {
+            (type_takes_param(registry, described->type.text, param.name) ||
+             (target == TARGET_SHAPE && strstr(param.name, "user:") == param.name))) {
             if (param.floats) { // a mesh may take its arrays and change them
                 param.floats = arena_copy(arena, param.floats, param.count * sizeof(float));
             }

@@ -106,9 +106,23 @@ bool directive_object_end(Parser *parser) {
     return end_block(parser, BLOCK_OBJECT);
 }
 
-static void add_instance(const Parser *parser, const SceneObject *object, const Motion64 *to_world, Place place) {
-    Motion rounded = motion64_about(to_world, object->origin, render_origin(parser), parser->arena);
-    builder_add_instance(parser->builder, object->index, &rounded, place);
+static void add_instance(const Parser *parser, const SceneObject *object, const EarlyInstance *instance) {
+    ShapeSetup setup = {motion64_about(&instance->to_world, object->origin, render_origin(parser), parser->arena),
+                        .values = instance->values, .name = instance->name, .place = instance->object.place};
+    builder_add_instance(parser->builder, object->index, &setup);
+}
+
+static bool read_instance_params(Parser *parser, EarlyInstance *instance) {
+    static const ParamSpec table[] = {{"name", PARAM_STRING, .doc = "For Cryptomatte; otherwise it has its object's."},
+                                      {0}};
+    Params params = {.place = instance->object.place};
+    if (!read_params(parser, parser->arena, &params) ||
+        !take_user_values(&params, parser->arena, parser->diag, &instance->values) ||
+        !params_bind(&params, table, "an instance", parser->arena, parser->diag)) {
+        return false;
+    }
+    instance->name = params_given(&params, "name") ? params_string(&params, "name") : instance->object.text;
+    return true;
 }
 
 bool directive_object_instance(Parser *parser) {
@@ -116,12 +130,15 @@ bool directive_object_instance(Parser *parser) {
     if (!read_name(parser, "an object's name", parser->arena, &name) || !check_outside_objects(parser, "an instance")) {
         return false;
     }
-    Motion64 to_world = current_motion(parser);
+    EarlyInstance instance = {name, current_motion(parser)};
+    if (!read_instance_params(parser, &instance)) {
+        return false;
+    }
     const SceneObject *object = map_get(&parser->objects, name.text);
     if (object) {
-        add_instance(parser, object, &to_world, name.place);
+        add_instance(parser, object, &instance);
     } else {
-        ARRAY_PUSH(parser->arena, &parser->early_instances, (EarlyInstance){name, to_world});
+        ARRAY_PUSH(parser->arena, &parser->early_instances, instance);
     }
     return true;
 }
@@ -168,10 +185,11 @@ bool finish_blocks(Parser *parser) {
         const EarlyInstance *instance = &parser->early_instances.items[i];
         Name name = instance->object;
         const SceneObject *object = map_get(&parser->objects, name.text);
-        if (!object) {
+        if (object) {
+            add_instance(parser, object, instance);
+        } else if (!forgive_name(parser, &parser->objects, name, "object")) {
             return map_report_missing(&parser->objects, name.text, parser->diag, name.place, "object");
         }
-        add_instance(parser, object, &instance->to_world, name.place);
     }
     return true;
 }

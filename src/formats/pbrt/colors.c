@@ -14,7 +14,7 @@ static SpectrumUse use_of(const Param *param) {
     return names_emission(param->name) ? SPECTRUM_EMISSION : SPECTRUM_REFLECTANCE;
 }
 
-// An index is never 0, so past the ends of its samples it stays as it is there.
+// An index is never 0, so past the ends of its samples it stays as it is there. In pbrt-v3 every spectrum does.
 static bool names_index(const char *name) {
     return strcmp(name, "eta") == 0 || strcmp(name, "index") == 0;
 }
@@ -31,7 +31,7 @@ static bool from_samples(const Parser *parser, const Param *param, float *pairs,
         return diag_error(parser->diag, place, "a spectrum is pairs of a wavelength in nanometres and a value");
     }
     qsort(pairs, count / 2, 2 * sizeof(float), compare_wavelengths);
-    if (count == 2 || names_index(param->name)) {
+    if (count == 2 || names_index(param->name) || parser->dialect == DIALECT_V3) {
         float *held = ARENA_ARRAY(arena, float, count + 4);
         memcpy(held + 2, pairs, count * sizeof *pairs);
         held[1] = pairs[1];
@@ -68,7 +68,7 @@ static bool from_spectrum(const Parser *parser, const Param *param, Arena *arena
         return from_samples(parser, param, param->floats, param->count, param->name_place, arena, color);
     }
     const char *name = param->strings[0];
-    if (spectrum_named(name, color)) {
+    if (spectrum_named(name, color) || forgive_file(parser, param, "the spectrum is black")) {
         return true;
     }
     if (strpbrk(name, "./") || finder_look(&parser->load->finder, parser->load->finder.folder, name).path) {

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 // A larger file's text is freed once it is read, and later messages about it give its name alone.
-enum { LARGEST_KEPT_TEXT = 1 << 22 };
+enum { LARGEST_KEPT_TEXT = 1 << 22, LARGEST_SHARED_TEXT = 1 << 14 };
 
 typedef struct OpenFile {
     const struct OpenFile *includer;
@@ -49,11 +49,19 @@ static bool check_nesting(const Parser *parser, const OpenFile *file, const char
            diag_error(parser->diag, place, "files are included more than %d deep", LIMIT_INCLUDE_DEPTH);
 }
 
-bool parse_file(Parser *parser, const char *path, Place place) {
+static bool parse_source(Parser *parser, const SourceFile *source, Place place) {
     OpenFile file = {.includer = parser->file, .depth = parser->file ? parser->file->depth + 1 : 0};
-    if (stat(path, &file.identity) == 0 && !check_nesting(parser, &file, path, place)) {
+    if (stat(source->name, &file.identity) == 0 && !check_nesting(parser, &file, source->name, place)) {
         return false;
     }
+    parser->file = &file;
+    bool ok = parser->dialect == DIALECT_DETECT ? parse_main_source(parser, source) : parse_directives(parser, source);
+    parser->file = file.includer;
+    return ok;
+}
+
+// A small file is kept under `name`, unless that is NULL, and not read again.
+static bool read_and_parse(Parser *parser, const char *name, const char *path, Place place) {
     Arena *text_arena = arena_create(parser->arena);
     const SourceFile *read = file_read_text(path, text_arena, parser->diag, place);
     if (!read) {
@@ -61,18 +69,37 @@ bool parse_file(Parser *parser, const char *path, Place place) {
     }
     SourceFile *source = arena_copy(parser->arena, read, sizeof *read);
     source->name = arena_string(parser->arena, path, strlen(path));
-
+    if (source->length <= LARGEST_SHARED_TEXT) {
+        source->text = arena_string(parser->arena, source->text, source->length);
+        arena_destroy(text_arena);
+    }
+    if (name && source->length <= LARGEST_KEPT_TEXT) {
+        map_put(&parser->included, parser->arena, name, source);
+    }
     bool includer_keeps_text = parser->keeps_text;
     parser->keeps_text = false;
-    parser->file = &file;
-    bool ok = parser->dialect == DIALECT_DETECT ? parse_main_source(parser, source) : parse_directives(parser, source);
+    bool ok = parse_source(parser, source, place);
     if (source->length > LARGEST_KEPT_TEXT && !parser->keeps_text) {
         *source = (SourceFile){.name = source->name};
         arena_destroy(text_arena);
     }
-    parser->file = file.includer;
     parser->keeps_text = includer_keeps_text;
     return ok;
+}
+
+bool parse_file(Parser *parser, const char *path, Place place) {
+    return read_and_parse(parser, NULL, path, place);
+}
+
+// A bare name that is no file of the scene's may be one of Shoal's own sets of words.
+static const char *find_in_library(const Parser *parser, const char *name) {
+    if (!name[0] || strpbrk(name, "./\\")) {
+        return NULL;
+    }
+    const char *own = finder_look_beside(&parser->load->finder, name).path;
+    return own && !path_is_folder(own)
+               ? NULL
+               : file_find_bundled(arena_format(parser->arena, "shaders/%s.pbrt", name), parser->arena);
 }
 
 bool directive_include(Parser *parser) {
@@ -83,8 +110,13 @@ bool directive_include(Parser *parser) {
     if (++parser->includes > LIMIT_INCLUDES) {
         return diag_error(parser->diag, name.place, "files are included more than %d times", LIMIT_INCLUDES);
     }
-    const char *path = finder_find(&parser->load->finder, name.text, name.place);
-    return path && parse_file(parser, path, name.place);
+    const SourceFile *known = map_get(&parser->included, name.text);
+    const char *library = find_in_library(parser, name.text);
+    if (known) {
+        return library || parse_source(parser, known, name.place); // its words are defined once
+    }
+    const char *path = finder_find(&parser->load->finder, library ? library : name.text, name.place);
+    return path && read_and_parse(parser, name.text, path, name.place);
 }
 
 // An imported file starts from the current attributes, and leaves them as they were.

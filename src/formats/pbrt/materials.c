@@ -20,13 +20,32 @@ const Registry *pbrt_materials(Arena *arena) {
 
 static bool make(Parser *parser, SceneMaterial *entry, int depth);
 
+// Within a model, one that reads the model's own material is made again for that.
+static const Material *worn(Parser *parser, SceneMaterial *entry, int depth) {
+    const ModelNodes *model = graph_model(parser->load->graph);
+    entry->is_used = true;
+    parser->reads_model |= entry->reads_model;
+    if (!model || !entry->reads_model) {
+        return &entry->material;
+    }
+    const char *key = arena_format(parser->arena, "%p over %u %u %u", (void *)entry, model->color, model->roughness,
+                                   model->metalness);
+    SceneMaterial *again = map_get(&parser->load->tables, key);
+    if (!again) {
+        again = arena_copy(parser->arena, entry, sizeof *entry);
+        again->stage = MATERIAL_DEFINED;
+        map_put(&parser->load->tables, parser->arena, key, again);
+    }
+    return make(parser, again, depth) ? &again->material : NULL;
+}
+
 static const Material *made_by_name(Parser *parser, const char *name, Place place, int depth) {
     SceneMaterial *entry = map_get(&parser->materials, name);
     if (!entry) {
         map_report_missing(&parser->materials, name, parser->diag, place, "named material");
         return NULL;
     }
-    return make(parser, entry, depth + 1) ? &entry->material : NULL;
+    return make(parser, entry, depth + 1) ? worn(parser, entry, depth + 1) : NULL;
 }
 
 static const Material *make_mix(Parser *parser, Params *params, int depth) {
@@ -80,9 +99,16 @@ static bool make(Parser *parser, SceneMaterial *entry, int depth) {
     const char *type = entry->description.type.text;
     Arena *scratch = arena_create(parser->arena);
     Params params = params_copy(&entry->description.params, scratch);
+    forgive_textures(parser, &params);
+    Graph *graph = parser->load->graph;
+    size_t earlier_reads = graph_set_model(graph, graph_model(graph));
+    bool outer_reads = parser->reads_model;
+    parser->reads_model = false;
     const Material *made =
         strcmp(type, "mix") == 0 ? make_mix(parser, &params, depth) : material_create(parser->load, type, &params);
     arena_destroy(scratch);
+    entry->reads_model = parser->reads_model || graph_set_model(graph, graph_model(graph)) > earlier_reads;
+    parser->reads_model = outer_reads;
     if (!made) {
         return false;
     }
@@ -198,6 +224,7 @@ bool directive_named_material(Parser *parser) {
         ARRAY_PUSH(parser->arena, &parser->unmade_materials, entry);
     }
     parser->state.material = entry;
+    entry->is_used = true;
     return true;
 }
 
@@ -234,11 +261,42 @@ const Material *material_for_shape(Parser *parser, Described *shape) {
     return make(parser, entry, 0) ? &entry->material : NULL;
 }
 
+bool has_named_material(const ShapeRequest *request, const char *name) {
+    const SceneMaterial *entry = map_get(&((const Parser *)request->scene)->materials, name);
+    return entry && entry->stage != MATERIAL_UNDEFINED;
+}
+
+const Material *material_for_model(const ShapeRequest *request, const char *name, const ModelNodes *model) {
+    Parser *parser = request->scene;
+    SceneMaterial *entry = name ? map_get(&parser->materials, name) : parser->state.material;
+    if (!name && request->setup.material != &entry->material) {
+        return request->setup.material;
+    }
+    graph_set_model(parser->load->graph, model);
+    const Material *material = worn(parser, entry, 0);
+    graph_set_model(parser->load->graph, NULL);
+    return material;
+}
+
+// In a scene with a model, a named material that nothing has was most likely meant to replace one of the model's.
+static void warn_of_unused(const Parser *parser) {
+    for (size_t i = 0; parser->has_models && i < parser->materials.entries.count; i++) {
+        const SceneMaterial *entry = parser->materials.entries.items[i].value;
+        if (!entry->is_used) {
+            diag_warning(parser->diag, entry->place,
+                         "no shape has the material '%s', and no model after it has one of that name to replace; "
+                         "`shoal info` lists a model's",
+                         entry->name);
+        }
+    }
+}
+
 bool finish_materials(Parser *parser) {
     for (size_t i = 0; i < parser->unmade_materials.count; i++) {
         if (!make(parser, parser->unmade_materials.items[i], 0)) {
             return false;
         }
     }
+    warn_of_unused(parser);
     return true;
 }

@@ -94,8 +94,9 @@ void place_shape(Parser *parser, Described *shape, ShapeSetup *setup, Arena *are
     origin = object ? object->origin : origin;
     setup->to_world = motion64_about(&motion, setup->anchor, origin, parser->arena);
     const Param *radius = params_find(&shape->params, "radius");
-    if (radius && radius->floats && radius->count > 0 && motion.key_count == 0 &&
-        radius->floats[0] * vec3_length(setup->to_world.still.x) > VAST_RADIUS) {
+    bool is_vast = radius && radius->floats && radius->count > 0 &&
+                   radius->floats[0] * vec3_length(setup->to_world.still.x) > VAST_RADIUS;
+    if (motion.key_count == 0 && (is_vast || params_find(&shape->params, "filename"))) {
         Transform64 shift = transform64_translate(point64_from(-origin));
         Transform64 precise = transform64_compose(&shift, &motion.still);
         setup->precise = arena_copy(parser->arena, &precise, sizeof precise);

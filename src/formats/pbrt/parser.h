@@ -26,6 +26,8 @@ typedef struct SceneMaterial {
     Place place;      // of its definition, else of its first use
     Described description;
     enum { MATERIAL_UNDEFINED, MATERIAL_DEFINED, MATERIAL_IN_MAKING, MATERIAL_MADE } stage;
+    bool reads_model; // it is made again for each of a model's materials that it replaces
+    bool is_used;
 } SceneMaterial;
 
 typedef enum Target { TARGET_SHAPE, TARGET_LIGHT, TARGET_MATERIAL, TARGET_MEDIUM, TARGET_TEXTURE, TARGETS } Target;
@@ -61,6 +63,8 @@ typedef struct Shadowed {
 typedef struct EarlyInstance {
     Name object;
     Motion64 to_world;
+    const UserValue *values;
+    const char *name;
 } EarlyInstance;
 
 typedef struct SceneObject {
@@ -89,6 +93,9 @@ typedef struct Parser {
     Place directive;
 
     int includes; // so far
+    Map included; // from a name to its SourceFile, if that is small
+    bool has_models;
+    bool reads_model; // the material in the making, through one that it mixes
 
     // For the file in hand.
     const struct OpenFile *file;
@@ -221,6 +228,25 @@ MUST_USE const Material *material_for_shape(Parser *parser, Described *shape);
 bool directive_material(Parser *parser);
 bool directive_make_named_material(Parser *parser);
 bool directive_named_material(Parser *parser);
+
+// As the members of ShapeRequest.
+bool has_named_material(const ShapeRequest *request, const char *name);
+const Material *material_for_model(const ShapeRequest *request, const char *name, const ModelNodes *model);
+
+// ---- forgive.c: what pbrt-v3 survives with a warning. In another dialect these do nothing, and return false.
+
+// Whether the registry lacks the type, so that the directive is to be skipped.
+bool forgive_type(const Parser *parser, const Registry *registry, Name type);
+
+// Whether the map lacks the name, so that there is to be none.
+bool forgive_name(const Parser *parser, const Map *map, Name name, const char *what);
+
+// Whether the string names a file that is not there. `instead` says what then happens.
+bool forgive_file(const Parser *parser, const Param *file, const char *instead);
+
+// These take out of the list what names a texture that is not there, and a word that is not among its row's choices.
+void forgive_textures(const Parser *parser, Params *params);
+void forgive_choice(const Parser *parser, const Registry *registry, Described *described, const char *name);
 
 // ---- textures.c
 

@@ -21,12 +21,16 @@ static Parser parser_create(const InputOptions *options, Builder *builder) {
 
 static bool finish(Parser *parser, const char *name, InputInfo *info) {
     info->format = parser->dialect == DIALECT_V3 ? "pbrt-v3" : "pbrt-v4";
-    if (!parser->world_begun) {
+    if (!parser->world_begun && !parser->options->may_be_part) {
         return make_early_media(parser) &&
                diag_error(parser->diag, PLACE_FILE(name), "this is not a whole scene: it has no WorldBegin");
     }
     if (!finish_blocks(parser) || !finish_materials(parser) || !finish_settings(parser)) {
         return false;
+    }
+    for (size_t i = 0; i < parser->materials.entries.count; i++) {
+        SceneMaterial *entry = parser->materials.entries.items[i].value;
+        map_put(&info->materials, parser->arena, entry->name, &entry->material);
     }
     graph_forget_origin(parser->load->graph); // styles are given the world's own positions
     builder_settle_handedness(parser->builder);

@@ -104,9 +104,8 @@ bool directive_world_begin(Parser *parser) {
     if (parser->world_begun) {
         return diag_error(parser->diag, parser->directive, "a scene has only one WorldBegin");
     }
-    if (!parser->camera_medium.text && parser->state.outside.text &&
-        (!parser->camera.type.text || parser->dialect == DIALECT_V3)) {
-        parser->camera_medium = parser->state.outside; // pbrt-v3 makes its camera last
+    if (!parser->camera_medium.text && parser->state.outside.text && !parser->camera.type.text) {
+        parser->camera_medium = parser->state.outside;
     }
     parser->world_begun = true;
     choose_origin(parser);
@@ -152,6 +151,9 @@ bool finish_settings(Parser *parser) {
     const char *filter = parser->filter.type.text;
     const char *integrator = parser->integrator.type.text;
     Motion camera_to_world = motion64_about(&parser->camera_to_world, vec3_splat(0), settings->origin, parser->arena);
+    if (parser->dialect == DIALECT_V3 && (parser->state.outside.text || parser->camera_medium.text)) {
+        parser->camera_medium = parser->state.outside; // pbrt-v3 makes its camera last
+    }
     view->states_medium = parser->camera_medium.place.file != NULL;
     return (!film || view_set_film(view, load, film, lasting_params(parser, &parser->film))) &&
            (!filter || view_set_filter(view, load, filter, lasting_params(parser, &parser->filter))) &&

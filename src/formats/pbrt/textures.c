@@ -26,6 +26,9 @@ bool directive_texture(Parser *parser) {
     add_attribute_defaults(parser, TARGET_TEXTURE, &texture_registry, &texture, parser->arena);
     Transform to_world = current_transform(parser);
     upgrade_texture(parser, &texture, is_color, &to_world);
+    if (forgive_type(parser, &texture_registry, texture.type)) {
+        return true;
+    }
     Node node = texture_create(parser->load, texture.type.text, is_color, &texture.params, &to_world);
     if (node == NO_NODE) {
         return false;

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "media/measured.h"
+#include "shaderlang/texture.h"
 
 static bool has_type(const Described *described, const char *type) {
     return described->type.text && strcmp(described->type.text, type) == 0;
@@ -40,16 +42,9 @@ static float number_or(const Params *params, const char *name, float fallback) {
 
 // pbrt-v3 renders on without a picture that it cannot find. Warns, and takes the name out of the list.
 static bool drop_missing_picture(const Parser *parser, Params *params, const char *name, const char *stand_in) {
-    const Param *file = params_find(params, name);
-    if (parser->dialect != DIALECT_V3 || !file || file->type != TYPE_STRING || file->count != 1) {
+    if (!forgive_file(parser, params_find(params, name), arena_format(parser->arena, "%s stands in", stand_in))) {
         return false;
     }
-    Lookup lookup = finder_look_beside(&parser->load->finder, file->strings[0]);
-    if (lookup.path || lookup.outside) {
-        return false;
-    }
-    diag_warning(parser->diag, file->value_place, "cannot find '%s'; %s stands in, as in pbrt-v3", file->strings[0],
-                 stand_in);
     params_remove(params, name);
     return true;
 }
@@ -137,6 +132,19 @@ void upgrade_material(const Parser *parser, Described *material) {
     if (has_type(material, "mix")) {
         upgrade_mix(parser, &material->params);
     }
+    Params *params = &material->params;
+    const Param *height = params_find(params, "displacement");
+    bool is_pbrts = !has_type(material, "openpbr") && !has_type(material, "shader") &&
+                    registry_find(&material_registry, material->type.text);
+    if (is_pbrts && ((height && height->type == TYPE_TEXTURE) || params_find(params, "normalmap")) &&
+        !params_find(params, "bumpframe")) {
+        params_set_string(params, parser->arena, "bumpframe", parser->dialect == DIALECT_V3 ? "pbrt-v3" : "pbrt-v4");
+    }
+    if (has_type(material, "uber") && params_find(params, "uroughness") && !params_find(params, "vroughness")) {
+        Param same = *params_find(params, "uroughness");
+        same.name = "vroughness";
+        params_put(params, parser->arena, same);
+    }
 }
 
 void upgrade_light(const Parser *parser, Described *light) {
@@ -155,6 +163,12 @@ void upgrade_light(const Parser *parser, Described *light) {
         params_remove(params, "scale");
         params_set_vec3(params, parser->arena, name, TYPE_RGB, color);
     }
+    if (parser->dialect == DIALECT_V3 && params_find(params, "mapname") && !params_find(params, "linear")) {
+        params_set_int(params, parser->arena, "linear", TYPE_BOOL, true);
+    }
+    if (parser->dialect == DIALECT_V3 && has_type(light, "projection") && !params_find(params, "flip")) {
+        params_set_int(params, parser->arena, "flip", TYPE_BOOL, true);
+    }
     if (parser->dialect == DIALECT_V3 && has_type(light, "spot") && !params_find(params, "falloff")) {
         params_set_string(params, parser->arena, "falloff", "quartic");
     }
@@ -163,6 +177,14 @@ void upgrade_light(const Parser *parser, Described *light) {
 void upgrade_medium(const Parser *parser, Described *medium) {
     Params *params = &medium->params;
     rename_type(medium, "heterogeneous", "uniformgrid");
+    const Param *preset = params_find(params, "preset");
+    Diag silent = diag_silent();
+    if (parser->dialect == DIALECT_V3 && preset && preset->strings && preset->count == 1 &&
+        !measured_medium_find(preset->strings[0], &silent, NO_PLACE)) {
+        diag_warning(parser->diag, preset->value_place, "unknown preset '%s' leaves the defaults, as in pbrt-v3",
+                     preset->strings[0]);
+        params_remove(params, "preset");
+    }
     const Param *density = has_type(medium, "uniformgrid") ? params_find(params, "density") : NULL;
     for (size_t i = 0; density && density->floats && i < density->count; i++) {
         density->floats[i] = maxf(density->floats[i], 0); // simulations undershoot, and pbrt lets it pass
@@ -194,7 +216,7 @@ static void upgrade_image_map(const Parser *parser, Params *params, bool is_colo
         params_remove(params, "gamma");
     }
     if (parser->dialect == DIALECT_V3 && !is_color && !params_find(params, "channel")) {
-        params_set_string(params, parser->arena, "channel", "luminance");
+        params_set_string(params, parser->arena, "channel", "luma");
     }
 }
 
@@ -208,6 +230,12 @@ void upgrade_texture(const Parser *parser, Described *texture, bool is_color, Tr
         strcmp(mapping->strings[0], "planar") == 0) {
         *to_world = transform_identity();
     }
+    if (parser->dialect == DIALECT_V3 && mapping && mapping->type == TYPE_STRING && mapping->count == 1 &&
+        strcmp(mapping->strings[0], "cylindrical") == 0) {
+        params_set_string(&texture->params, parser->arena, "mapping", "cylindrical-v3");
+    }
+    forgive_textures(parser, &texture->params);
+    forgive_choice(parser, &texture_registry, texture, "wrap");
     if (has_type(texture, "imagemap") && drop_missing_picture(parser, &texture->params, "filename", "grey")) {
         Params grey = {.place = texture->params.place};
         params_set_float(&grey, parser->arena, "value", 0.5f * number_or(&texture->params, "scale", 1));

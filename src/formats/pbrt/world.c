@@ -5,7 +5,8 @@
 
 bool find_medium(const Parser *parser, Name name, const Medium **medium) {
     *medium = name.text ? map_get(&parser->media, name.text) : NULL;
-    return *medium || !name.text || map_report_missing(&parser->media, name.text, parser->diag, name.place, "medium");
+    return *medium || !name.text || forgive_name(parser, &parser->media, name, "medium") ||
+           map_report_missing(&parser->media, name.text, parser->diag, name.place, "medium");
 }
 
 bool directive_make_named_medium(Parser *parser) {
@@ -18,11 +19,14 @@ bool directive_make_named_medium(Parser *parser) {
         return false;
     }
     upgrade_medium(parser, &medium);
+    if (forgive_type(parser, &medium_registry, medium.type)) {
+        return true;
+    }
     add_attribute_defaults(parser, TARGET_MEDIUM, &medium_registry, &medium, parser->arena);
     Motion64 motion = current_motion(parser);
     ARRAY_PUSH(parser->arena, &parser->early_media, (EarlyMedium){name.text, medium, motion64_at(&motion, 0)});
     parser->keeps_text |= !parser->world_begun;
-    return !parser->world_begun || make_early_media(parser);
+    return (!parser->world_begun && !parser->options->may_be_part) || make_early_media(parser);
 }
 
 bool make_early_media(Parser *parser) {
@@ -58,7 +62,8 @@ bool directive_medium_interface(Parser *parser) {
 }
 
 static bool check_in_world(const Parser *parser) {
-    return parser->world_begun || diag_error(parser->diag, parser->directive, "this must come after WorldBegin");
+    return parser->world_begun || parser->options->may_be_part ||
+           diag_error(parser->diag, parser->directive, "this must come after WorldBegin");
 }
 
 bool directive_light_source(Parser *parser) {
@@ -69,8 +74,17 @@ bool directive_light_source(Parser *parser) {
         return false;
     }
     upgrade_light(parser, &light);
+    if (forgive_type(parser, &light_registry, light.type)) {
+        return true;
+    }
     add_attribute_defaults(parser, TARGET_LIGHT, &light_registry, &light, parser->arena);
     Transform to_world = place_light(parser, &light);
+    const Param *from = params_find(&light.params, "from");
+    if (parser->dialect == DIALECT_V3 && strcmp(light.type.text, "point") == 0 && from && from->floats &&
+        from->count == 3) {
+        to_world.origin += vec3_load(from->floats); // pbrt-v3 moves it after the transform
+        params_remove(&light.params, "from");
+    }
     Light *made = light_create(parser->load, light.type.text, &light.params, &to_world, medium);
     if (made) {
         builder_add_light(parser->builder, made);
@@ -84,6 +98,10 @@ bool directive_area_light_source(Parser *parser) {
         return false;
     }
     upgrade_light(parser, &light);
+    if (forgive_type(parser, &emitter_registry, light.type)) {
+        parser->state.emitter = NULL;
+        return true;
+    }
     add_attribute_defaults(parser, TARGET_LIGHT, &emitter_registry, &light, parser->arena);
     parser->state.emitter = emitter_create(parser->load, light.type.text, &light.params);
     return parser->state.emitter != NULL;
@@ -94,12 +112,6 @@ bool directive_reverse_orientation(Parser *parser) {
     return true;
 }
 
-static const Material *find_material(const ShapeRequest *request, const char *name) {
-    const Parser *parser = request->scene;
-    const SceneMaterial *entry = map_get(&parser->materials, name);
-    return entry && entry->stage == MATERIAL_MADE ? &entry->material : NULL;
-}
-
 static bool read_shape(Parser *parser, ShapeRequest *request) {
     const Attributes *state = &parser->state;
     Described shape;
@@ -107,6 +119,13 @@ static bool read_shape(Parser *parser, ShapeRequest *request) {
         return false;
     }
     upgrade_shape(&shape);
+    if (forgive_type(parser, parser->shapes, shape.type) ||
+        (strcmp(shape.type.text, "plymesh") == 0 &&
+         forgive_file(parser, params_find(&shape.params, "filename"), "the shape is left out"))) {
+        return true;
+    }
+    forgive_textures(parser, &shape.params);
+    parser->has_models |= strcmp(shape.type.text, "model") == 0;
     add_attribute_defaults(parser, TARGET_SHAPE, parser->shapes, &shape, request->scratch);
     ShapeSetup *setup = &request->setup;
     *setup = (ShapeSetup){
@@ -134,7 +153,9 @@ bool directive_shape(Parser *parser) {
         .is_in_object = parser->object != NULL,
         .crowd = &parser->crowd,
         .jobs = &parser->jobs,
-        .find_material = find_material,
+        .has_binary_alpha = parser->dialect == DIALECT_V3,
+        .has_material = has_named_material,
+        .dress = material_for_model,
         .scene = parser,
     };
     bool ok = check_in_world(parser) && read_shape(parser, &request);

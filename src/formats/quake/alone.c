@@ -91,6 +91,7 @@ static bool load_figure(Assets *assets, const GameFile *file, const InputOptions
         return false;
     }
     describe_figure(figure, arena, info);
+    info->takes = TAKES_POSE | TAKES_SKIN | TAKES_TURNTABLE;
     return enter_studio(figure_sweep(figure, arena), options, staging) && figure_stage(figure, staging, true);
 }
 
@@ -151,6 +152,7 @@ static bool load_level(Assets *assets, const GameFile *file, const InputOptions 
         ARRAY_PUSH(load->arena, &viewpoints, viewpoint_invent(&probe));
     }
     describe_level(level, &viewpoints, load->arena, info);
+    info->takes = viewpoints.count == 0 && !options->camera ? TAKES_TURNTABLE : TAKES_CAMERA;
     if (viewpoints.count == 0 && !options->camera) {
         return enter_studio(level->bounds, options, staging) && items_stage_box(level, staging);
     }

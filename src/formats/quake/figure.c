@@ -53,8 +53,9 @@ typedef struct Limb {
     const AliasSurface *surface;
 } Limb;
 
-static void pose_limb(const void *data, float time, Mesh *mesh) {
+static void pose_limb(const void *data, Moment moment, Mesh *mesh) {
     const Limb *limb = data;
+    float time = moment.time;
     const FigurePiece *piece = limb->piece;
     alias_pose(piece->model, limb->surface, alias_blend_at(piece->model, &piece->animation, time), mesh);
     if (piece->parent) {
@@ -70,7 +71,7 @@ Bounds figure_bounds(const Figure *figure, float time, Arena *arena) {
         for (int i = 0; i < piece->model->surface_count; i++) {
             Limb limb = {piece, &piece->model->surfaces[i]};
             Mesh *mesh = mesh_clone(limb.surface->mesh, scratch);
-            pose_limb(&limb, time, mesh);
+            pose_limb(&limb, (Moment){time}, mesh);
             bounds = bounds_union(bounds, mesh_bounds(mesh));
         }
     }
@@ -104,7 +105,7 @@ static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, 
     }
     Arena *arena = builder_load(staging->builder)->arena;
     Mesh *mesh = mesh_clone(limb.surface->mesh, arena);
-    pose_limb(&limb, 0, mesh);
+    pose_limb(&limb, (Moment){0}, mesh);
     if (piece_moves(limb.piece)) {
         builder_add_posed_mesh(staging->builder, mesh, pose_limb, arena_copy(arena, &limb, sizeof limb), &setup);
     } else {

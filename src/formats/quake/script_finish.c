@@ -117,7 +117,7 @@ static void paint_stage(Canvas *canvas, const ScriptStage *stage) {
         canvas->is_covered |= stage->blend == BLEND_REPLACE && stage->alpha_test == 0;
         return;
     }
-    TextureOptions options = {.uv = stage_uv(canvas, stage), .clamp = stage->is_clamped};
+    TextureOptions options = {.uv = stage_uv(canvas, stage), .wrap = stage->is_clamped ? MIP_CLAMP : MIP_REPEAT};
     Paint color = plain(graph, light_from_display(stage->tint) *
                                    (picture && stage->is_reflection ? picture->mean : vec3_splat(1)));
     if (picture && !stage->is_reflection) {

@@ -17,10 +17,13 @@ static bool read_replacements(const ShapeRequest *request, Load *load, Staging *
     staging->replacements = ARENA_ARRAY(load->arena, struct Replacement, staging->replacement_count);
     for (size_t i = 0; i < staging->replacement_count; i++) {
         const char *name = pairs->strings[2 * i + 1];
-        staging->replacements[i] = (struct Replacement){pairs->strings[2 * i], request->find_material(request, name)};
-        if (!staging->replacements[i].material) {
+        if (!request->has_material(request, name)) {
             return diag_error(load->diag, pairs->value_place,
                               "no material is named '%s'; make it with MakeNamedMaterial", name);
+        }
+        staging->replacements[i] = (struct Replacement){pairs->strings[2 * i], request->dress(request, name, NULL)};
+        if (!staging->replacements[i].material) {
+            return false;
         }
     }
     return true;

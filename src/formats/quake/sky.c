@@ -70,7 +70,7 @@ Paint sky_from_box(Assets *assets, const char *prefix) {
         Node ahead = toward(assets, side->ahead);
         Node across = GRAPH_APPLY(graph, "vec", toward(assets, side->right), toward(assets, side->up), ahead);
         Node uv = scaled(graph, GRAPH_APPLY(graph, "/", across, ahead), vec3_splat(0.5f), vec3_splat(0.5f));
-        Node color = bitmap_node(assets, picture, (TextureOptions){.uv = uv, .clamp = true});
+        Node color = bitmap_node(assets, picture, (TextureOptions){.uv = uv, .wrap = MIP_CLAMP});
         sky.node = sky.node ? GRAPH_APPLY(graph, "mix", sky.node, GRAPH_APPLY(graph, ">", ahead, best), color) : color;
         best = GRAPH_APPLY(graph, "max", best, ahead);
         sky.mean += picture->mean / 6;

@@ -72,7 +72,8 @@ static Mask cross_interface(const Tracer *tracer, const Vertex *vertex, Surface 
     Mask active = vertex->packet->active;
     Float u = stream_float(&vertex->path->sampler.stream, active);
     Path path = *vertex->path;
-    Mask crosses = surface_is_passed(tracer->scene, surface, path.region, u, active);
+    Mask crosses = surface_is_passed(tracer->scene, surface, path.region, u, active) |
+                   (active & (path.depth == 0) & surface_is_unseen(surface));
     path.region = scene_region_beyond(tracer->scene, surface, path.ray.direction, path.region, crosses);
     path.ray = surface_ray(surface, path.ray.direction);
     path.boundary_count += 1;
@@ -115,8 +116,9 @@ void shade_surface(Tracer *tracer, Vertex *vertex, bool from_camera) {
     const Appearance *appearance = appearance_of(surface_geometry(&surface));
     Mask active = vertex->packet->active;
     surface.spectral_shift = path->spectral_shift;
-    Mask stops =
-        may_be_passed(surface_geometry(&surface)) ? active & vnot(cross_interface(tracer, vertex, &surface)) : active;
+    Mask stops = may_be_passed(surface_geometry(&surface)) || appearance->hidden
+                     ? active & vnot(cross_interface(tracer, vertex, &surface))
+                     : active;
     if (appearance->emitter) { // but not in a hole
         emission_at_surface(tracer, path, &surface, appearance->material->is_interface ? active : stops);
     }

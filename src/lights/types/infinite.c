@@ -63,8 +63,10 @@ static void tabulate(SkyLight *light, Arena *arena) {
         environment_map_tabulate(&light->picture, measure.mean, arena);
     }
     light->mean = measure.mean;
-    if (light->illuminance > 0 && measure.illuminance > 0) {
-        light->tint *= light->illuminance / measure.illuminance;
+    // pbrt-v4 gives each texel of its square half the solid angle that it has.
+    float measured = measure.illuminance * (light->picture.image.pixels && light->picture.is_equal_area ? 0.5f : 1);
+    if (light->illuminance > 0 && measured > 0) {
+        light->tint *= light->illuminance / measured;
     }
     if (light->portal) {
         light->portal = portal_tabulated(light->portal, picture_luminance, light, arena);
@@ -255,7 +257,8 @@ const LightType light_infinite = {
                  {.name = "illuminance",
                   .kind = PARAM_FLOAT,
                   .fallback = "0",
-                  .doc = "If positive, scales the sky to give this much to a surface that faces its +z."},
+                  .doc = "If positive, scales the sky to give this much to a surface that faces its +z; as in pbrt-v4, "
+                         "an equal-area picture gives twice as much."},
                  {.name = "portal",
                   .kind = PARAM_FLOATS,
                   .group = 3,

@@ -77,6 +77,7 @@ const LightType light_projection = {
                       .min = 0.001f,
                       .max = 179.9f,
                       .doc = "The angle across the slide's shorter side, in degrees."},
+                     {"flip", PARAM_BOOL, "false", "Whether the slide is upside down; true in a pbrt-v3 scene."},
                      POWER_PARAM,
                      {0},
                  }},

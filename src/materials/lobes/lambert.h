@@ -7,9 +7,14 @@
 // Its data is the reflectance, as one Float3.
 extern const BsdfModel lambert_model PER_WIDTH(lambert_model);
 
-static inline Scattering lambert_prepare(Float3 reflectance, void *storage) {
-    *(Float3 *)storage = reflectance_of(reflectance);
+// pbrt-v3 lets a reflectance pass 1.
+static inline Scattering lambert_prepare_any(Float3 reflectance, void *storage) {
+    *(Float3 *)storage = reflectance;
     return (Scattering){&lambert_model, lobes_if_lit(reflectance, LOBE_NON_DELTA), .is_matte = ALL_LANES};
+}
+
+static inline Scattering lambert_prepare(Float3 reflectance, void *storage) {
+    return lambert_prepare_any(reflectance_of(reflectance), storage);
 }
 
 static ALWAYS_INLINE BsdfValue lambert_eval(Float3 reflectance, Float cosine) {

@@ -72,7 +72,7 @@ static ALWAYS_INLINE Float3 reflectance_of(Float3 color) {
     return clamp3(color, 0.0f, 1.0f);
 }
 
-// For the weight of a lobe that Fresnel's factor dims, which old scenes may push past 1.
+// For the weight of a lobe that pbrt-v3's scenes may push past 1.
 static inline Float3 strength_of(Float3 color) {
     return clamp3(color, 0.0f, 100.0f);
 }

@@ -122,7 +122,7 @@ Scattering lobe_sum_prepare(LobeSum *sum) {
                 lobes_if_lit(sum->clear_transmit, LOBE_SPECULAR | LOBE_TRANSMIT);
     Int others = shiny | lobes_if_lit(sum->translucent, LOBE_NON_DELTA | LOBE_TRANSMIT);
     if (!vany(others != 0)) {
-        return lambert_prepare(sum->diffuse, sum);
+        return lambert_prepare_any(sum->diffuse, sum);
     }
     Microfacet *facets = &sum->glossy.facets;
     if (vany(facets->is_smooth)) {

@@ -13,9 +13,9 @@ static const ParamSpec params[] = {
 };
 
 static bool setup(MaterialSetup *material) {
-    CoatTables *tables = setup_layer(material);
+    const CoatTables *tables = setup_layer(material);
     setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V4);
-    tables->metal = coated_metal_tables(material->load->arena, tables, table_width(material, ROUGHNESS));
+    material->tables = layer_over_metal(material->load, tables, table_width(material, ROUGHNESS));
     return setup_metal(material, ETA);
 }
 

@@ -22,7 +22,7 @@ static bool setup(MaterialSetup *material) {
 
 static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    Glass glass = {reflectance_of(inputs[KR]), reflectance_of(inputs[KT]), microfacet_of(&inputs[ALPHA_X]),
+    Glass glass = {strength_of(inputs[KR]), strength_of(inputs[KT]), microfacet_of(&inputs[ALPHA_X]),
                    index_of(inputs[ETA])};
     return glass_prepare(glass, storage);
 }

@@ -37,10 +37,10 @@ static Scattering prepare(const Float3 *inputs, const void *tables, void *storag
     (void)tables;
     Float variance = vsquare(vclamp(vx(inputs[SIGMA]), 0, 90) * radians(1));
     if (vall(variance == 0)) {
-        return lambert_prepare(inputs[KD], storage);
+        return lambert_prepare_any(strength_of(inputs[KD]), storage);
     }
     *(OrenNayar *)storage = (OrenNayar){
-        .reflectance = reflectance_of(inputs[KD]),
+        .reflectance = strength_of(inputs[KD]),
         .even = 1 - 0.5f * variance / (variance + 0.33f),
         .backward = 0.45f * variance / (variance + 0.09f),
     };

@@ -10,7 +10,7 @@ static const ParamSpec params[] = {
 
 static Scattering prepare(const Float3 *inputs, const void *tables, void *storage) {
     (void)tables;
-    *(LobeSum *)storage = (LobeSum){.mirror = reflectance_of(inputs[KR])};
+    *(LobeSum *)storage = (LobeSum){.mirror = strength_of(inputs[KR])};
     return lobe_sum_prepare(storage);
 }
 

@@ -20,7 +20,7 @@ static Scattering prepare(const Float3 *inputs, const void *tables, void *storag
     (void)tables;
     // pbrt-v3 has the two indices reversed, which gives its plastic a strong sheen past 42 degrees, on its front.
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(inputs[KD]),
+        .diffuse = strength_of(inputs[KD]),
         .glossy = {.reflect = strength_of(inputs[KS]),
                    .facets = microfacet_of(&inputs[ALPHA_X]),
                    .eta = splat(1 / 1.5f)},

@@ -24,8 +24,8 @@ static Scattering prepare(const Float3 *inputs, const void *tables, void *storag
     Float3 far = strength_of(inputs[TRANSMIT]);
     Float3 highlight = strength_of(inputs[KS]);
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(mul3(inputs[KD], near)),
-        .translucent = reflectance_of(mul3(inputs[KD], far)),
+        .diffuse = strength_of(mul3(inputs[KD], near)),
+        .translucent = strength_of(mul3(inputs[KD], far)),
         .glossy = {mul3(highlight, near), mul3(highlight, far), microfacet_of(&inputs[ALPHA_X]), .eta = splat(1.5f)},
     };
     return lobe_sum_prepare(storage);

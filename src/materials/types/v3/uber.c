@@ -26,11 +26,11 @@ static Scattering prepare(const Float3 *inputs, const void *tables, void *storag
     (void)tables;
     Float eta = index_of(inputs[ETA]);
     *(LobeSum *)storage = (LobeSum){
-        .diffuse = reflectance_of(inputs[KD]),
+        .diffuse = strength_of(inputs[KD]),
         .glossy_has_sides = true,
         .glossy = {.reflect = strength_of(inputs[KS]), .facets = microfacet_of(&inputs[ALPHA_X]), .eta = eta},
         .clear_reflect = strength_of(inputs[KR]),
-        .clear_transmit = reflectance_of(inputs[KT]),
+        .clear_transmit = strength_of(inputs[KT]),
         .clear_eta = eta,
     };
     return lobe_sum_prepare(storage);
