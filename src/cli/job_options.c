@@ -91,7 +91,7 @@ static Params transport_from(const Arguments *arguments, Arena *arena) {
 }
 
 JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
-    JobOptions options = {.path = arguments->operands.items[0],
+    JobOptions options = {.path = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL,
                           .input = input_options_from(arguments, arena),
                           .integrator = arguments_text(arguments, "--integrator"),
                           .transport = transport_from(arguments, arena),

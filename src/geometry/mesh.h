@@ -47,6 +47,9 @@ float *mesh_add_data(Mesh *mesh, const char *name, int size, Arena *arena);
 // A mesh without triangles, whose vertex i is a copy of vertex `sources[i]`.
 MUST_USE Mesh *mesh_gather(const Mesh *mesh, const uint32_t *sources, uint32_t count, Arena *arena);
 
+// Whether most of the mesh is open sheets, which cannot hold a solid. A few holes do not make it so.
+bool mesh_is_sheet(const Mesh *mesh, Arena *arena);
+
 // For each vertex, the first one at the same position.
 const uint32_t *mesh_find_twins(const Mesh *mesh, Arena *arena);
 

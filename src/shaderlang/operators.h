@@ -81,6 +81,7 @@ typedef enum OpFlag {
     X(instance_random, "instance_random", ">s", OP_DETAIL, point, "-- s", "Inputs", "A number from 0 to 1, the same all over one instance or shape.") \
     X(time, "time", ">s", OP_TIME, time, "-- s", "Inputs", "The time in seconds.") \
     X(footprint, "footprint", ">s", OP_VARIES, point, "-- s", "Inputs", "The width that the ray stands for here, in world units, for fading a pattern of your own.") \
+    X(blur, "blur", "v>s", OP_VARIES | OP_RATE, anything, "p -- s", "Inputs", "The same width in the units of p, however the program has scaled it.") \
     X(tangent, "tangent", ">v", OP_DETAIL, point, "-- v", "Geometry", "The unit direction along the surface in which u grows, or the model's own tangent.") \
     X(object_norm, "object_norm", ">v", OP_DETAIL, point, "-- v", "Geometry", "The unit normal in the space of `object_position`.") \
     X(backfacing, "backfacing", ">s", OP_VARIES, point, "-- s", "Geometry", "1 where the surface is seen from behind or inside, else 0.") \

@@ -41,7 +41,8 @@ Picture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding) {
     for (Picture *picture = file->pictures; picture; picture = picture->next) {
         const PictureEncoding *own = &picture->encoding;
         if (own->curve.is_srgb == encoding.curve.is_srgb && own->curve.gamma == encoding.curve.gamma &&
-            own->decodes_alpha == encoding.decodes_alpha && own->is_luma == encoding.is_luma) {
+            own->decodes_alpha == encoding.decodes_alpha && own->is_luma == encoding.is_luma &&
+            own->is_opaque == encoding.is_opaque) {
             return picture;
         }
     }
@@ -112,7 +113,8 @@ Node texture_from_file(Graph *graph, PictureFile *file, TextureOptions options) 
         [TEXTURE_GREEN] = PICTURE_GREEN,       [TEXTURE_BLUE] = PICTURE_BLUE,   [TEXTURE_MEAN] = PICTURE_MEAN,
         [TEXTURE_MASK] = PICTURE_ALPHA_OR_MEAN};
     PictureView view = {
-        .picture = picture_of(graph, file, (PictureEncoding){.curve.gamma = options.is_data}),
+        .picture =
+            picture_of(graph, file, (PictureEncoding){.curve.gamma = options.is_data, .is_opaque = options.is_opaque}),
         .channel = channels[options.channel],
         .sampler = {.wrap = options.wrap, .nearest = options.nearest, .max_anisotropy = 8},
     };

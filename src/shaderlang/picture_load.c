@@ -58,7 +58,7 @@ static bool load_pictures(void *data) {
         MipEncoding encoding =
             picture->encoding.curve.gamma != 0 ? picture->encoding.curve : (MipEncoding){raw->is_srgb, 1};
         encoding.decodes_alpha = picture->encoding.decodes_alpha;
-        encoding.is_cutout = job->file->is_cutout;
+        encoding.is_cutout = job->file->is_cutout && !picture->encoding.is_opaque;
         RawImage own = picture->encoding.is_luma && !is_grey(raw) ? luma_of(raw, arena) : *raw;
         mipmap_build(&picture->map, &own, encoding, arena);
         picture->is_loaded = true;

@@ -30,14 +30,16 @@ typedef struct PictureEncoding {
     MipEncoding curve;  // counts if its gamma is not 0
     bool decodes_alpha; // by the same curve, as pbrt-v4 does
     bool is_luma;       // colours become their luminance before the curve, as in pbrt-v3
+    bool is_opaque;     // its alpha hides no colours here, whatever it does elsewhere
 } PictureEncoding;
 
 typedef struct TextureOptions {
     TextureChannel channel; // a mask is the alpha if any texel is not opaque, else the mean
     bool nearest;
     MipWrap wrap;
-    bool is_data; // numbers, which no curve decodes
-    Node uv;      // where to look, in place of the surface's uv; or NO_NODE
+    bool is_data;   // numbers, which no curve decodes
+    Node uv;        // where to look, in place of the surface's uv; or NO_NODE
+    bool is_opaque; // as in PictureEncoding
 } TextureOptions;
 
 // The pixels of an admitted file, or of one that lies in the load's arena. They are read only if a shader needs them.

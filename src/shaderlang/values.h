@@ -238,6 +238,7 @@ SCALAR(model_metalness, 0.0f)
 VECTOR(constant, in->a)
 VECTOR(input, further_input(in->inputs, in->data))
 
+SCALAR(blur, limited(pattern_width(in, in->b)))
 SCALAR(noise, noise_gradient(in->a, pattern_width(in, in->b)))
 SCALAR(fbm, noise_fbm(in->a, vx(in->b), pattern_width(in, in->c)))
 SCALAR(turbulence, noise_turbulence(in->a, vx(in->b), pattern_width(in, in->c)))

@@ -59,6 +59,7 @@ class Document : public GltfDocument {
         fill(extensions_required, model.extensionsRequired, name);
         fill(variants, member(extension(model.extensions, "KHR_materials_variants"), "variants").Get<Value::Array>(),
              [&](const Value &variant) { return name(member(variant, "name").Get<std::string>()); });
+        is_from_blender = model.asset.generator.find("Blender") != std::string::npos;
         has_scene = !model.scenes.empty();
         if (has_scene) {
             roots = list<GltfIndices>(model.scenes.at(std::max(model.defaultScene, 0)).nodes);

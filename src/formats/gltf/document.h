@@ -113,7 +113,7 @@ typedef struct GltfImage {
 typedef struct GltfDocument {
     GltfNames extensions_used, extensions_required, variants;
     GltfIndices roots;
-    bool has_scene;
+    bool has_scene, is_from_blender;
     GLTF_LIST(GltfView) views;
     GLTF_LIST(GltfAccessor) accessors;
     GLTF_LIST(GltfMesh) meshes;

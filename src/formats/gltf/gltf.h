@@ -84,6 +84,7 @@ typedef struct LookRequest {
     int material;
     int uv_set; // that is the mesh's own uv
     bool has_colors, has_alphas;
+    bool is_solid; // its glass is, though it has no volume
 } LookRequest;
 
 MUST_USE bool gltf_look(Gltf *gltf, LookRequest request, ModelLook *look);

@@ -178,7 +178,8 @@ static Vec3 set_transmission(Finish *finish, Node color, bool is_solid, Recipe *
 
 static bool make_lit(Finish *finish, const Base *base, Recipe *recipe, ModelLook *look) {
     bool transmits = finish_number(finish, "KHR_materials_transmission.transmissionFactor", 0, 0) > 0;
-    bool is_solid = transmits && finish_number(finish, "KHR_materials_volume.thicknessFactor", 0, 0) > 0;
+    bool is_solid =
+        transmits && finish_number(finish, "KHR_materials_volume.thicknessFactor", 0, finish->request.is_solid) > 0;
     recipe_set(recipe, "base_color", base->nodes.color);
     recipe_set(recipe, "base_metalness", base->nodes.metalness);
     recipe_set(recipe, "geometry_normal", normal_map(finish, "normalTexture"));
@@ -225,7 +226,8 @@ static bool make_look(Finish *finish, ModelLook *look) {
 
 // The format's default material is a rough white metal, which shows a shape badly; so one without any gets clay.
 bool gltf_look(Gltf *gltf, LookRequest request, ModelLook *look) {
-    const char *key = arena_format(gltf->scratch, "%d %d %d", request.material, request.has_colors, request.has_alphas);
+    const char *key = arena_format(gltf->scratch, "%d %d %d %d", request.material, request.is_solid, request.has_colors,
+                                   request.has_alphas);
     ModelLook *made = map_get(&gltf->looks, key);
     if (!made) {
         made = ARENA_NEW(gltf->scratch, ModelLook);

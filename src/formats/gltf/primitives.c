@@ -157,6 +157,10 @@ static bool read_vertices(Gltf *gltf, const GltfPrimitive *primitive, Piece *pie
     }
     Mesh *mesh = piece->mesh;
     mesh->tangents = mesh->normals ? mesh->tangents : NULL;
+    // Blender's glass is solid, but its exporter says so only if a thickness is wired up by hand.
+    look.is_solid = gltf->document->is_from_blender && !piece->is_sticks &&
+                    finish_number(&finish, "KHR_materials_transmission.transmissionFactor", 0, 0) > 0 &&
+                    !mesh_is_sheet(mesh, gltf->scratch);
     if (!gltf_look(gltf, look, &piece->look)) {
         return false;
     }

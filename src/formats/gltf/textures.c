@@ -120,10 +120,13 @@ Node finish_picture(Finish *finish, const char *path, TextureChannel channel, bo
     }
     bool repeats_u = texture->wrap_s != CLAMP_TO_EDGE && texture->wrap_s != MIRRORED_REPEAT;
     bool repeats_v = texture->wrap_t != CLAMP_TO_EDGE && texture->wrap_t != MIRRORED_REPEAT;
-    TextureOptions options = {
-        channel, texture->mag_filter == NEAREST,
-        repeats_u ? (repeats_v ? MIP_REPEAT : MIP_REPEAT_U) : (repeats_v ? MIP_REPEAT_V : MIP_CLAMP), is_data,
-        mirrored(finish->graph, coordinates(finish, path),
-                 vec3(texture->wrap_s == MIRRORED_REPEAT, texture->wrap_t == MIRRORED_REPEAT, 0))};
+    TextureOptions options = {channel,
+                              texture->mag_filter == NEAREST,
+                              repeats_u ? (repeats_v ? MIP_REPEAT : MIP_REPEAT_U)
+                                        : (repeats_v ? MIP_REPEAT_V : MIP_CLAMP),
+                              is_data,
+                              mirrored(finish->graph, coordinates(finish, path),
+                                       vec3(texture->wrap_s == MIRRORED_REPEAT, texture->wrap_t == MIRRORED_REPEAT, 0)),
+                              is_data || strcmp(finish->material->alpha_mode, "OPAQUE") == 0};
     return texture_from_file(finish->graph, gltf->images[texture->image], options);
 }

@@ -123,7 +123,8 @@ bool model_load_alone(const char *path, const InputOptions *options, Builder *bu
                   (model->skins.count > 0 ? TAKES_SKIN : 0) | TAKES_TURNTABLE;
     Vec3 origin = take_origin(model);
     describe(model, origin, info, load->arena);
-    StudioSubject subject = {model->bounds, model->up, model->front, camera != NULL, model->lights.count > 0};
+    StudioSubject subject = {model->bounds, model->up, model->front, camera != NULL,
+                             model->lights.count > 0 && model->cameras.count > 0};
     for (int i = 0; options->is_animation && model->duration > 0 && i <= POSES_IN_VIEW; i++) {
         Bounds posed = model_bounds(model, (Moment){model->duration * (float)i / POSES_IN_VIEW, true}, load->arena);
         subject.bounds = isfinite(bounds_radius(posed)) ? bounds_union(subject.bounds, posed) : subject.bounds;

@@ -1,8 +1,6 @@
 // The OpenPBR material that is nearest to a Phong one.
 #include "formats/mesh/phong.h"
 
-#include "formats/mesh/scans.h"
-
 #define APPLY(...) GRAPH_APPLY(graph, __VA_ARGS__)
 #define SCALAR(value) graph_scalar(graph, value)
 
@@ -82,9 +80,9 @@ static bool set_glass(const Phong *phong, int model, const Mesh *mesh, Recipe *r
         filter = vec3_splat(1);
     }
     if (weight > 0) {
-        Arena *scratch = arena_create(recipe->load->arena);
-        is_solid = is_solid && !(mesh && scan_is_sheet(mesh, scratch));
-        arena_destroy(scratch);
+
+        is_solid = is_solid && !(mesh && mesh_is_sheet(mesh, recipe->load->arena));
+
         recipe_set(recipe, "transmission_weight", SCALAR(weight));
         recipe_set(recipe, "transmission_color",
                    APPLY("pow",

@@ -112,33 +112,3 @@ bool scan_add_sticks(const ModelRequest *request, const Mesh *mesh, const uint32
     model->bounds = mesh_bounds(mesh);
     return true;
 }
-
-static uint32_t piece_of(uint32_t *joined, uint32_t vertex) {
-    while (joined[vertex] != vertex) {
-        vertex = joined[vertex] = joined[joined[vertex]];
-    }
-    return vertex;
-}
-
-// The areas of a connected piece, as vectors, add up to 0 if it is closed, half its area if it is a hemisphere, and all
-// of it if it is flat.
-bool scan_is_sheet(const Mesh *mesh, Arena *scratch) {
-    const float least_openness = 0.4f;
-    uint32_t *joined = arena_copy(scratch, mesh_find_twins(mesh, scratch), mesh->vertex_count * sizeof *joined);
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
-        joined[piece_of(joined, mesh->indices[i])] = piece_of(joined, mesh->indices[i - i % 3]);
-    }
-    Vec3 *sums = ARENA_ARRAY(scratch, Vec3, mesh->vertex_count);
-    double area = 0, open = 0;
-    for (const uint32_t *at = mesh->indices; at < mesh->indices + 3 * (size_t)mesh->triangle_count; at += 3) {
-        Vec3 first = vec3_load(mesh->positions + 3 * (size_t)at[0]),
-             across = vec3_cross(vec3_load(mesh->positions + 3 * (size_t)at[1]) - first,
-                                 vec3_load(mesh->positions + 3 * (size_t)at[2]) - first);
-        sums[piece_of(joined, at[0])] += across;
-        area += vec3_length(across);
-    }
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        open += vec3_length(sums[i]);
-    }
-    return open > least_openness * area;
-}

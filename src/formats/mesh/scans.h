@@ -16,9 +16,6 @@ void scan_decode_colors(float *colors, size_t count, float full);
 // One mesh for each group that has triangles, and NULL for the others. `groups` has one for each triangle.
 Mesh **scan_split(Mesh *mesh, const uint32_t *groups, size_t group_count, Arena *arena);
 
-// Whether most of the mesh is open sheets, which cannot hold a solid. A few holes do not make it so.
-bool scan_is_sheet(const Mesh *mesh, Arena *scratch);
-
 void scan_warn_of_lost(Diag *diag, Place place, const char *path, size_t faces);
 
 // For a model without faces: adds a stick for each pair of vertices, or with no pairs a grain for each vertex. On

@@ -76,7 +76,8 @@ static Bytes sample_file(Encoding encoding, bool is_plain, const char *line_end)
 }
 
 static bool parse(Bytes file, Mesh *mesh) {
-    return ply_parse("test.ply", file, workspace.arena, &workspace.diag, mesh);
+    return ply_read(workspace_write_bytes("test.ply", file.data, file.size), workspace.arena, &workspace.diag, NO_PLACE,
+                    mesh, &(PlyPictures){0});
 }
 
 static bool parse_text(const char *text, Mesh *mesh) {
