@@ -30,6 +30,9 @@ add_dependencies(test_shaderlang shoal)
 # The system's own Python, because the system's packages install for that one.
 add_test(NAME tools COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tools)
 
+add_test(NAME cases COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+set_tests_properties(cases PROPERTIES ENVIRONMENT SHOAL=$<TARGET_FILE:shoal>)
+
 # A sanitized library cannot be loaded by the plain example.
 if(NOT SHOAL_SANITIZE)
     add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})

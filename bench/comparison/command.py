@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("section", choices=SECTIONS)
     add("scenes", nargs="*", type=Path, help="pbrt-v4 scene files, or their folders; in quake, maps")
     add("--shoal", type=Path, default=CHECKOUT / "build/shoal", help="the program (build/shoal)")
-    add("--earlier", type=Path, help="an earlier Shoal's program, for samples, noise and waiting")
+    add("--earlier", type=Path, help="an earlier Shoal's program, for samples, noise, waiting and growth")
     add("--pbrt", type=Path, help="pbrt-v4's program")
     add("--mitsuba", type=Path, metavar="PYTHON", help="a Python that can import mitsuba")
     add("--cycles", type=Path, metavar="PYTHON", help="a Python that can import bpy")

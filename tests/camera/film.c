@@ -29,7 +29,8 @@ Test(film, pixels_follow_speed_and_shutter_time) {
 
 Test(film, the_limit_on_a_sample_keeps_its_hue) {
     View view = view_of("perspective", "", SMALL "\"float iso\" 200 \"float maxcomponentvalue\" 10");
-    expect_relative(exposed(&view, vec3(50, 25, 5)), vec3(10, 5, 1), 1e-5f, "a firefly");
+    const float sensor_x = 0.4124f * 10 + 0.3576f * 5 + 0.1805f; // pbrt-v4 limits the sensor's XYZ
+    expect_relative(exposed(&view, vec3(50, 25, 5)), vec3(10, 5, 1) * 10 / sensor_x, 2e-4f, "a firefly");
     expect_relative(exposed(&view, vec3(4, 2, 1)), vec3(8, 4, 2), 1e-5f, "a plain sample");
 }
 

@@ -17,7 +17,7 @@ Test(outputs, the_look_is_applied_to_a_png_and_recorded_in_an_exr) {
     cr_expect(part->x0 == 6 && part->y0 == 4 && part->width == 20 && part->height == 10 && file.full_width == 30);
 
     Look look = look_restore(part);
-    Image linear = workspace_image("a.exr");
+    Image linear = exr_layer(part, "");
     Image wanted = look_apply(&look, &linear, workspace.arena);
     Image shown = workspace_image("a.png");
     cr_expect(look.exposure == 1 && picture_difference(&shown, &wanted) < 0.025f);

@@ -117,6 +117,13 @@ static bool render_lens(const char *path, Load *load) {
     return render_scene_about("Camera \"realistic\" \"string lensfile\" %s WorldBegin", path, load);
 }
 
+static bool render_mtl(const char *path, Load *load) {
+    (void)path; // the model names it
+    static const char model[] =
+        "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 1\nusemtl a\nf 1/1 2/2 3/1\n";
+    return render_input(save("wearer.obj", (Bytes){(const uint8_t *)model, strlen(model)}, load), load);
+}
+
 // The palette makes the folder a game.
 static bool render_in_game(const char *path, Load *load) {
     uint8_t palette[3 * 256];
@@ -207,6 +214,10 @@ const FuzzReader fuzz_readers[] = {
     {"scene", "input.pbrt", render_input},
     {"rpn", "input.rpn", run_program},
     {"ply", "input.ply", render_input},
+    {"obj", "input.obj", render_input},
+    {"mtl", "input.mtl", render_mtl},
+    {"stl", "input.stl", render_input},
+    {"gltf", "input.gltf", render_input},
     {"style", "input.style", apply_style},
     {"bsp", "maps/input.bsp", render_in_game},
     {"mdl", "progs/input.mdl", render_in_game},

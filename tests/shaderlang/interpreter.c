@@ -1,6 +1,8 @@
 #include "shaderlang/interpreter.h"
 
+#include "math/frame.h"
 #include "math/noise.h"
+#include "math/spectrum.h"
 #include "shaderlang/operators.h"
 
 #include <criterion/criterion.h>
@@ -78,6 +80,16 @@ static double reflectance(double cosine, double eta) {
            2;
 }
 
+static Triple tangent_of(const Surface *surface) {
+    return vec3_is_zero(surface->normal) ? spread(0) : widen(frame_along(surface->normal, surface->dpdu).x);
+}
+
+static Triple glow_of(double kelvin) {
+    float place = (float)(BLACKBODY_COOLEST * BLACKBODY_STEPS / fmax(kelvin, BLACKBODY_COOLEST));
+    int step = MIN((int)place, BLACKBODY_STEPS - 1);
+    return widen(vec3_lerp(blackbody_colors()[step], blackbody_colors()[step + 1], place - (float)step));
+}
+
 // clang-format off
 static Triple apply(Op op, const Triple *in, const Surface *surface) {
     const double *a = in[0].at;
@@ -112,6 +124,16 @@ static Triple apply(Op op, const Triple *in, const Surface *surface) {
     case op_voronoi: return spread(noise_voronoi(narrow(a)));
     case op_voronoi_edge: return spread(noise_voronoi_edge(narrow(a)));
     case op_voronoi_cell: return spread(noise_voronoi_cell(narrow(a)));
+    case op_voronoi_site: return widen(noise_voronoi_site(narrow(a)));
+    case op_voronoi_second: return spread(noise_voronoi_second(narrow(a)));
+    case op_tangent: return tangent_of(surface);
+    case op_object_norm: return widen(surface->normal);
+    case op_backfacing: return spread(vec3_dot(surface->view, surface->geom_normal) < 0);
+    case op_curvature: case op_ocean_height: case op_blur: case op_model_metalness: return spread(0); // without a scene
+    case op_ao: return spread(1);
+    case op_model_color: return spread(0.8);
+    case op_model_roughness: return spread(0.3);
+    case op_blackbody: return glow_of(a[0]);
     case op_checker: return spread(fabs(fmod(floor(a[0] + 1e-4) + floor(a[1] + 1e-4) + floor(a[2] + 1e-4), 2)));
     case op_hash: return spread(unit_from_bits(hash_vec3(narrow(a) + 0.0f)));
     case op_luminance: return spread(0.2126 * a[0] + 0.7152 * a[1] + 0.0722 * a[2]);

@@ -125,7 +125,8 @@ Test(textures, imagemap) {
         const char *params = arena_format(workspace.arena, "\"string filename\" \"a.tga\" %s", cases[i].params);
         expect_float("imagemap", params, cases[i].u, cases[i].v, cases[i].wanted);
     }
-    expect_float("imagemap", "\"string filename\" \"cut.tga\"", 0.25f, 0.75f, 0.2f);
+    expect_float("imagemap", "\"string filename\" \"cut.tga\"", 0.25f, 0.75f,
+                 srgb_to_linear(0.2f)); // as pbrt-v4 decodes it
     Vec3 color = texture_value(true, "imagemap", "\"string filename\" \"cut.tga\"", NULL, floor_at(0.25f, 0.25f, 0));
     expect_near(color, vec3(1, 0, 0), 0, "v = 0 is the bottom row");
 }
@@ -149,6 +150,8 @@ Test(textures, faults) {
         define_texture("t", true, "imagemap", "\"string filename\" \"bad.png\" \"string encoding\" \"gamma\"", NULL));
     expect_message("unknown encoding");
     cr_expect(define_texture("t", true, "imagemap", "\"string filename\" \"bad.png\"", NULL));
+    cr_expect(texture_load_images(&workspace.load), "it is read only if it is used");
+    cr_assert(shader_compile(&workspace.load, (Node[]){parse("texture_s t")}, 1, NO_PLACE));
     cr_expect_not(texture_load_images(&workspace.load));
     expect_message("bad.png");
 }

@@ -51,7 +51,44 @@ JOBS: dict[str, tuple[Callable[[int], str], int]] = {
 }
 
 
+def repeats(settings: Settings) -> dict[str, list[str]]:
+    """Scenes that say one thing many times."""
+    side = 120
+    vertices = [f"v {i % side} {i * i % 7} {i // side}" for i in range(side * side)]
+    corners = (i + 1 for i in range(side * (side - 1)) if (i + 1) % side)
+    faces = [f"f {i} {i + 1} {i + side + 1} {i + side}" for i in corners]
+    (settings.work / "repeated.obj").write_text("\n".join(vertices + faces))
+    (settings.work / "repeated.pbrt").write_text('Shape "sphere"')
+
+    def coats(material: str, count: int) -> list[str]:
+        colors = (f'"rgb reflectance" [{i / count} 0.5 0.5]' for i in range(count))
+        return [f'Translate 3 0 0 Material "{material}" {color} Shape "sphere"' for color in colors]
+
+    return {
+        "300 models of one file": scattered(300, 'Shape "model" "string filename" "repeated.obj"'),
+        "1,000 hemispheres": scattered(1000, 'Shape "sphere" "float zmin" 0'),
+        "10,000 colours of coateddiffuse": coats("coateddiffuse", 10_000),
+        "500 colours of coatedconductor": coats("coatedconductor", 500),
+        "100,000 Includes": scattered(100_000, 'Include "repeated.pbrt"'),
+    }
+
+
+def run_repeats(settings: Settings) -> None:
+    scene = settings.work / "repeats.pbrt"
+    rows = []
+    for name, world in repeats(settings).items():
+        progress(name)
+        scene.write_text(scene_text([SKY, *world], 32))
+        programs = [settings.shoal, settings.earlier] if settings.earlier else [settings.shoal]
+        results = [program.render(Job(scene, settings.threads, 1)) for program in programs]
+        cells = [f"{result.total_seconds:.2f} s, {result.peak_bytes / 1e6:.0f} MB" for result in results]
+        ratio = f"{results[0].total_seconds / results[-1].total_seconds:.2f}"
+        rows.append([name, *cells, ratio] if settings.earlier else [name, *cells])
+    print_table("Repeats", ["Job", "Shoal", "Earlier", "Ratio"][: len(rows[0])], rows)
+
+
 def run(settings: Settings) -> None:
+    run_repeats(settings)
     scene = settings.work / "growth.pbrt"
     rows = []
     for name, (make_scene, usual) in JOBS.items():

@@ -52,13 +52,13 @@ Test(models, formats_are_known_by_content_and_described) {
     }
 }
 
-Test(models, a_repeated_mesh_stays_an_instance) {
+Test(models, a_repeated_mesh_stands_in_each_place) {
     const char *path = write_gltf("{'children': [1, 2], 'translation': [0, 0, 5]}, {'mesh': 0}, "
                                   "{'mesh': 0, 'translation': [3, 0, 0], 'scale': [2, 2, 2]}",
                                   "{}");
     const Scene *scene =
         load_scene("Scale -1 1 1 Camera 'perspective' WorldBegin Shape 'model' 'string filename' 'a.gltf'");
-    cr_expect(scene->aggregate.instance_count == 3 && scene->aggregate.object_count == 2);
+
     expect_near(scene->aggregate.bounds.high, vec3(5, 2, 5), 1e-3f, "instanced");
     scene = load_scene("Scale -1 1 1 Camera 'perspective' WorldBegin ObjectBegin 'o' Shape 'model' 'string filename' "
                        "'a.gltf' ObjectEnd ObjectInstance 'o'");
@@ -66,6 +66,19 @@ Test(models, a_repeated_mesh_stays_an_instance) {
     InputInfo info = {0};
     cr_assert(try_scene_file(path, NULL, 0, &info));
     cr_expect_eq(info.triangles, 2);
+}
+
+Test(models, many_copies_of_a_file_share_its_triangles) {
+    const char *text = "WorldBegin", *faces = "";
+    for (int i = 0; i < 1000; i++) {
+        faces = arena_format(workspace.arena, "%sf 1 2 3 4\n", faces);
+    }
+    workspace_write("a.obj", arena_format(workspace.arena, SQUARE_OBJ "%s", faces));
+    for (int i = 0; i < 100; i++) {
+        text = arena_format(workspace.arena, "%s Translate 3 0 0 Shape 'model' 'string filename' 'a.obj'", text);
+    }
+    const Scene *scene = load_scene(text);
+    cr_expect(scene->aggregate.instance_count == 101 && scene->aggregate.object_count == 2);
 }
 
 Test(models, gltf_materials_keep_their_meaning) {
@@ -116,7 +129,7 @@ Test(models, a_missing_picture_is_a_warning_and_a_broken_file_an_error) {
         try_scene_file(workspace_write("a.obj", "mtllib a.mtl\n" SQUARE_OBJ "usemtl skin\nf 1 2 3\n"), NULL, 0, NULL));
     expect_message("the picture 'gone.png'");
     cr_expect(!try_scene_file(workspace_write("b.obj", SQUARE_OBJ "f 1 2 9\n"), NULL, 0, NULL));
-    expect_message("cannot read the model");
+    expect_message("b.obj:5:7: error: this names vertex 9");
 }
 
 Test(models, the_studio_frames_the_model_and_turns_it) {

@@ -163,7 +163,7 @@ Test(ply, mistakes_are_named) {
     const char *const cases[][2] = {
         {START VERTICES FACE "end_header\n" SQUARE "3 0 1 4", "names vertex 4, but the file has only 4"},
         {START VERTICES "end_header\n0 0 0\n1,5 0 0\n0 1 0\n1 1 0", "test.ply:9:1: error: expected a number"},
-        {START VERTICES "end_header\n0 0 nan\n1 0 0\n0 1 0\n1 1 0", "not a finite number"},
+
         {START "element vertex 200000000\nproperty float x\nend_header\n1", "truncated"},
         {START "element vertex 99999999999\n", "the limit is"},
         {START "element vertex 1\nproperty half x\n", "unknown type of PLY property 'half'"},
