@@ -37,3 +37,6 @@ MUST_USE int descriptor_above_standard(int descriptor);
 // The bytes as UTF-8 with no byte order mark: the same bytes, unless they start with one. UTF-16 is what Notepad calls
 // "Unicode", and what PowerShell's > writes. False if that breaks off; `text` then holds what came before.
 bool text_decode(Bytes bytes, Arena *arena, Bytes *text);
+
+// As `file_read`, but a file past the limit is mapped into memory, as it is, for as long as `arena` lasts.
+MUST_USE bool file_read_vast(const char *path, Arena *arena, Diag *diag, Bytes *bytes);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -202,4 +203,24 @@ int descriptor_above_standard(int descriptor) {
     int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close(descriptor);
     return moved;
+}
+
+static void unmap(void *data) {
+    const Bytes *bytes = data;
+    munmap((void *)bytes->data, bytes->size);
+}
+
+bool file_read_vast(const char *path, Arena *arena, Diag *diag, Bytes *bytes) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (uint64_t)status.st_size <= LIMIT_FILE_BYTES) {
+        return file_read(path, arena, diag, NO_PLACE, bytes);
+    }
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    *bytes = (Bytes){mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0), status.st_size};
+    close(descriptor);
+    if (bytes->data == MAP_FAILED) {
+        return diag_error(diag, NO_PLACE, "cannot read '%s': it does not fit in memory, or is not yours to read", path);
+    }
+    arena_defer(arena, unmap, arena_copy(arena, bytes, sizeof *bytes));
+    return true;
 }

@@ -12,6 +12,7 @@
 #define LIMIT_MODEL_GROWTH 256                  // and so many times its size besides
 #define LIMIT_VERTEX_ATTRIBUTES 16              // of one mesh, besides those that Shoal knows
 #define LIMIT_VOLUME_BLOCKS (1 << 25)           // of 8 x 8 x 8 cells, in the box of one grid
+#define LIMIT_LIGHT_GROUPS 32                   // with the default one
 #define LIMIT_LENS_SURFACES 256
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_INCLUDES (1 << 17) // in all, since files that each include the next twice would never end

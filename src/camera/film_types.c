@@ -27,6 +27,7 @@ static const ParamSpec film_params[] = {
     {"exposure", PARAM_FLOAT, "0", "The look: stops by which to brighten the picture.", .min = -64, .max = 64},
     {"white", PARAM_COLOR, "1", "The look: the colour that becomes neutral.", .min = 1e-4f, .max = 1e4f},
     {"curve", PARAM_STRING, "none", "The look: the tone curve.", .choices = TONE_CURVE_NAMES},
+    {"transparent", PARAM_BOOL, "false", "Whether the background is left clear, as with `--transparent`."},
     {"denoise", PARAM_BOOL, "false", "Whether to denoise the picture, as `--denoise` does."},
     {0},
 };

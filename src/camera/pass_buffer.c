@@ -1,20 +1,25 @@
 #include "camera/pass_buffer.h"
 
-// A pixel has the first cell, or all of these if the film wants layers or features. The fourth lane of the first holds
-// the sample's weight, and that of the normal its depth. For splats, the filter's weights across and down come last.
-enum { CELL_LIGHT, CELL_ALBEDO = CELL_LIGHT + LIGHT_LAYERS, CELL_NORMAL, ALL_CELLS, SPLAT_CELLS = 2 };
+// A pixel has its cells of light, of AOVs and of features, and last the filter's weights across and down if it splats.
+// The fourth lane of the first holds the sample's weight, that of the albedo its clearness, and that of the normal its
+// depth.
+enum { FEATURE_CELLS = 2, SPLAT_CELLS = 2 };
 
 PassBuffer pass_buffer_create(const Camera *camera, const Film *film, Arena *arena) {
     int margin = film->splats;
     PixelRect area = {MAX(film->x0 - margin, 0), MAX(film->y0 - margin, 0)};
     area.width = MIN(film->x0 + film->width + margin, film->full_width) - area.x0;
     area.height = MIN(film->y0 + film->height + margin, film->full_height) - area.y0;
-    bool has_layers = film->wants_layers || film->wants_features;
-    int stride = (has_layers ? ALL_CELLS : 1) + (film->splats ? SPLAT_CELLS : 0);
+    PassBuffer buffer = {area,
+                         camera,
+                         film->splats,
+                         film->wants_layers ? LIGHT_LAYERS : 1,
+                         aovs_count(&film->aovs),
+                         film->wants_features ? FEATURE_CELLS : 0};
+    buffer.stride = buffer.light_cells + buffer.aov_cells + buffer.feature_cells + (film->splats ? SPLAT_CELLS : 0);
     // A border of cells without weight spares the loops a test.
-    return (PassBuffer){area,         camera,
-                        film->splats, has_layers,
-                        stride,       ARENA_ARRAY(arena, Vec4, (size_t)(area.width + 2) * (area.height + 2) * stride)};
+    buffer.cells = ARENA_ARRAY(arena, Vec4, (size_t)(area.width + 2) * (area.height + 2) * buffer.stride);
+    return buffer;
 }
 
 static Vec4 *cells_at(const PassBuffer *buffer, int x, int y) {
@@ -34,32 +39,45 @@ void pass_buffer_put(const PassBuffer *buffer, int x, int y, const FilmSample *s
         Vec4 *weights = cells + buffer->stride - SPLAT_CELLS;
         camera_splat_weights(buffer->camera, sample->offset, &weights[0], &weights[1]);
     }
-    if (!buffer->has_layers) {
-        cells[CELL_LIGHT] = with_fourth((light[0] + light[1]) + (light[2] + light[3]), sample->weight);
-        return;
+    if (buffer->light_cells == 1) {
+        cells[0] = with_fourth((light[0] + light[1]) + (light[2] + light[3]), sample->weight);
+    } else {
+        memcpy(cells, light, sizeof sample->light);
+        cells[0] = with_fourth(light[0], sample->weight);
     }
-    memcpy(cells + CELL_LIGHT, light, sizeof sample->light);
-    cells[CELL_LIGHT] = with_fourth(light[0], sample->weight);
-    cells[CELL_ALBEDO] = sample->albedo;
-    cells[CELL_NORMAL] = with_fourth(sample->normal, sample->depth);
+    cells += buffer->light_cells;
+    for (int i = 0; i < buffer->aov_cells; i++) {
+        *cells++ = vec3_is_finite(sample->aovs[i]) ? sample->aovs[i] : vec3_splat(0);
+    }
+    if (buffer->feature_cells) {
+        cells[0] = with_fourth(sample->albedo, sample->clearness);
+        cells[1] = with_fourth(sample->normal, sample->depth);
+    }
 }
 
 static FilmSample own_sample(const PassBuffer *buffer, int x, int y) {
     const Vec4 *cells = cells_at(buffer, x, y);
-    FilmSample sample = {.light = {cells[CELL_LIGHT]}, .weight = cells[CELL_LIGHT][3]};
-    if (buffer->has_layers) {
-        memcpy(sample.light, cells + CELL_LIGHT, sizeof sample.light);
-        sample.albedo = cells[CELL_ALBEDO];
-        sample.normal = cells[CELL_NORMAL];
-        sample.depth = cells[CELL_NORMAL][3];
+    FilmSample sample = {.light = {cells[0]}, .weight = cells[0][3], .aovs = cells + buffer->light_cells};
+    if (buffer->light_cells > 1) {
+        memcpy(sample.light, cells, sizeof sample.light);
+    }
+    if (buffer->feature_cells) {
+        const Vec4 *features = sample.aovs + buffer->aov_cells;
+        sample.albedo = features[0];
+        sample.clearness = features[0][3];
+        sample.normal = features[1];
+        sample.depth = features[1][3];
     }
     return sample;
 }
 
 // The features stay the pixel's own sample's, since a mean of depths is no depth.
-static void gather_splats(const PassBuffer *buffer, int x, int y, FilmSample *sample) {
-    int layers = buffer->has_layers ? LIGHT_LAYERS : 1;
-    memset(sample->light, 0, sizeof sample->light);
+static void gather_splats(const PassBuffer *buffer, int x, int y, Vec4 *sums, FilmSample *sample) {
+    int count = buffer->light_cells + buffer->aov_cells;
+    Vec4 first = {0};
+    for (int i = 1; i < count; i++) {
+        sums[i] = first;
+    }
     sample->weight = 0;
     for (int dy = -1; dy <= 1; dy++) {
         for (int dx = -1; dx <= 1; dx++) {
@@ -67,14 +85,18 @@ static void gather_splats(const PassBuffer *buffer, int x, int y, FilmSample *sa
             const Vec4 *weights = cells + buffer->stride - SPLAT_CELLS;
             float weight = weights[0][1 - dx] * weights[1][1 - dy];
             sample->weight += weight;
-            for (int layer = 0; layer < layers; layer++) {
-                sample->light[layer] += cells[CELL_LIGHT + layer] * weight;
+            first += cells[0] * weight;
+            for (int i = 1; i < count; i++) {
+                sums[i] += cells[i] * weight;
             }
         }
     }
-    for (int layer = 0; layer < layers; layer++) {
-        sample->light[layer] /= maxf(sample->weight, 1e-20f);
+    sums[0] = first;
+    for (int i = 0; i < count; i++) {
+        sums[i] /= maxf(sample->weight, 1e-20f);
     }
+    memcpy(sample->light, sums, buffer->light_cells * sizeof *sums);
+    sample->aovs = sums + buffer->light_cells;
 }
 
 void pass_buffer_add(const PassBuffer *buffer, Film *film) {
@@ -85,8 +107,9 @@ void pass_buffer_add(const PassBuffer *buffer, Film *film) {
                 continue;
             }
             FilmSample sample = own_sample(buffer, film->x0 + x, film->y0 + y);
+            Vec4 splatted[LIGHT_LAYERS + MOST_AOVS];
             if (buffer->splats) {
-                gather_splats(buffer, film->x0 + x, film->y0 + y, &sample);
+                gather_splats(buffer, film->x0 + x, film->y0 + y, splatted, &sample);
             }
             film_add(film, x, y, &sample);
         }

@@ -10,7 +10,8 @@
 typedef struct PassBuffer {
     PixelRect area; // to be sampled: the film's part of the picture, and for splats a pixel around it
     const Camera *camera;
-    bool splats, has_layers; // the latter stands for features too
+    bool splats;
+    int light_cells, aov_cells, feature_cells;
     int stride;
     Vec4 *cells;
 } PassBuffer;

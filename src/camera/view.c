@@ -38,3 +38,11 @@ void view_crop_pixels(View *view, int x0, int y0, int x1, int y1) {
     view->crop[2] = fraction_at_pixel(x1, view->width);
     view->crop[3] = fraction_at_pixel(y1, view->height);
 }
+
+void view_crop(View *view, const float crop[4]) {
+    if (crop[2] > 1 || crop[3] > 1) {
+        view_crop_pixels(view, (int)crop[0], (int)crop[1], (int)crop[2], (int)crop[3]);
+    } else {
+        memcpy(view->crop, crop, sizeof view->crop);
+    }
+}

@@ -46,6 +46,9 @@ PixelRect view_cropped(const View *view);
 // Sets `crop` to keep the pixels from x0, y0 up to, not including, x1, y1.
 void view_crop_pixels(View *view, int x0, int y0, int x1, int y1);
 
+// From fractions of the picture, or from pixels if any is over 1.
+void view_crop(View *view, const float crop[4]);
+
 // Whether the filter asks for splats.
 bool view_splats(const View *view);
 

@@ -1,30 +1,17 @@
 // shoal info
 #include "cli/job_options.h"
-
-#include <cJSON.h>
+#include "cli/report.h"
+#include "cli/style_options.h"
 
 static const Option info_options[] = {
     {"--json", OPTION_FLAG, NULL, "Print JSON."},
     {0},
 };
 
-// With the fewest digits that give the float back: 0.1, not 0.10000000149.
-static cJSON *short_number(float value) {
-    char text[32];
-    double number = value;
-    for (int digits = 6; digits <= 9; digits++) {
-        int length = snprintf(text, sizeof text, "%.*g", digits, value);
-        if (number_parse(text, length, &number) && (float)number == value) {
-            break;
-        }
-    }
-    return cJSON_CreateNumber(number);
-}
-
 static cJSON *describe_point(Vec3 point) {
     cJSON *array = cJSON_CreateArray();
     for (int axis = 0; axis < 3; axis++) {
-        cJSON_AddItemToArray(array, short_number(point[axis]));
+        cJSON_AddItemToArray(array, report_number(point[axis]));
     }
     return array;
 }
@@ -78,41 +65,74 @@ static void describe_files(cJSON *report, const Inputs *inputs) {
     }
 }
 
-// Names come from strangers' files, so none of their control characters reaches the terminal.
-static void print_name(const char *name) {
-    for (const char *c = name; *c; c++) {
-        putchar((unsigned char)*c < ' ' ? '?' : *c);
+static void add_names(cJSON *report, const char *title, const Map *names) {
+    cJSON *array = names->entries.count > 0 ? cJSON_AddArrayToObject(report, title) : NULL;
+    for (size_t i = 0; i < names->entries.count; i++) {
+        cJSON_AddItemToArray(array, cJSON_CreateString(names->entries.items[i].name));
     }
-    putchar('\n');
 }
 
-static void print_json(const cJSON *value, bool indented) {
-    char *text = indented ? cJSON_Print(value) : cJSON_PrintUnformatted(value);
-    if (!text) {
-        memory_exhausted();
+static void describe_layers(cJSON *report, const ExrFile *file, Arena *arena) {
+    const ExrPart *part = file->parts.items[0];
+    const double *samples = exr_numbers(part, "shoal:samples", 1);
+    if (samples) {
+        cJSON_AddNumberToObject(report, "samples_per_pixel", *samples);
     }
-    puts(text);
-    cJSON_free(text);
-}
-
-static void print_plain(const cJSON *report) {
-    for (const cJSON *entry = report->child; entry; entry = entry->next) {
-        printf("%-18s ", entry->string);
-        if (cJSON_IsString(entry)) {
-            print_name(entry->valuestring);
-        } else if (cJSON_IsArray(entry) && cJSON_IsString(entry->child)) {
-            printf("%d\n", cJSON_GetArraySize(entry));
-            for (const cJSON *item = entry->child; item; item = item->next) {
-                fputs("    ", stdout);
-                print_name(item->valuestring);
-            }
-        } else {
-            print_json(entry, false);
+    Map layers = {0}, groups = {0};
+    for (size_t i = 0; i < part->channels.count; i++) {
+        const char *name = part->channels.items[i].name;
+        if (strchr(name, '.')) {
+            map_put(&layers, arena, arena_string(arena, name, strrchr(name, '.') - name), &layers);
         }
     }
+    for (const char *const *name = guided_light_groups(file, arena); *name; name++) {
+        map_put(&groups, arena, *name, &groups);
+    }
+    add_names(report, "layers", &layers);
+    add_names(report, "light_groups", &groups);
+}
+
+static bool describe_picture(cJSON *report, const Arguments *arguments, Arena *arena, Diag *diag) {
+    Load *load = style_load_from(arguments, arena, diag);
+    const char *path = finder_find_input(&load->finder, arguments->operands.items[0]);
+    GuidedPicture guided;
+    ExrFile file;
+    if (!path || !guided_open(path, arena, diag, &guided, &file) ||
+        !guided_restore(&guided, &file, GUIDES_SURFACES, path, arena, diag)) {
+        return false;
+    }
+    cJSON_AddStringToObject(report, "format", has_guides(&guided) ? "trace" : "picture");
+    cJSON_AddItemToObject(report, "resolution",
+                          cJSON_CreateIntArray((int[]){guided.color.width, guided.color.height}, 2));
+    cJSON_AddBoolToObject(report, "transparent", guided.matte.alpha.pixels != NULL);
+    if (file.parts.count > 0) {
+        describe_layers(report, &file, arena);
+    }
+    if (guided.style) {
+        cJSON_AddStringToObject(report, "style", guided.style);
+    }
+    Map materials = {0}, shapes = {0};
+    for (size_t i = 1; i < guided.guides.material_count; i++) {
+        const GuideMaterial *material = &guided.guides.materials[i];
+        map_put(&materials, arena, material->name, &materials);
+        if (material->shape && *material->shape) {
+            map_put(&shapes, arena, material->shape, &shapes);
+        }
+    }
+    add_names(report, "materials", &materials);
+    add_names(report, "shapes", &shapes);
+    return true;
 }
 
 static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
+    cJSON *report = report_create(arena);
+    if (image_is_one(arguments->operands.items[0])) {
+        if (!describe_picture(report, arguments, arena, diag)) {
+            return EXIT_FAILED;
+        }
+        report_print(report, arguments_has(arguments, "--json"));
+        return EXIT_DONE;
+    }
     JobOptions options = job_options_from(arguments, arena);
     Job job;
     if (!job_load(&options, arena, diag, &job)) {
@@ -122,24 +142,17 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     if (!scene && !job.info.is_listing) {
         return EXIT_FAILED;
     }
-    cJSON *report = cJSON_CreateObject();
-    if (!report) {
-        memory_exhausted();
-    }
+
     cJSON_AddStringToObject(report, "format", job.info.format);
     if (scene) {
         describe_scene(report, scene, &job.info);
     }
     describe_input(report, &job.info);
     describe_files(report, job.load->finder.inputs);
-    if (arguments_has(arguments, "--json")) {
-        print_json(report, true);
-    } else {
-        print_plain(report);
-    }
-    cJSON_Delete(report);
+    report_print(report, arguments_has(arguments, "--json"));
     return EXIT_DONE;
 }
 
-const Command command_info = {"info", "INPUT", "Load and check any input without rendering, and describe it.",
+const Command command_info = {"info", "INPUT",
+                              "Load and check any input or saved trace without rendering, and describe it.",
                               (const Option *const[]){info_options, input_options, general_options, NULL}, run};

@@ -23,6 +23,7 @@ const Option input_options[] = {
     {"--skin", OPTION_INTEGER, "N", "A Quake model's skin, or a variant of a glTF model's materials.",
      .max = INT32_MAX},
     {"--nearest", OPTION_FLAG, NULL, "Keep the pixels of Quake textures square."},
+    {"--transparent", OPTION_FLAG, NULL, "Leave the background clear. A lone model then stands on a shadow catcher."},
     {"--turntable", OPTION_NUMBER, "SECONDS", "Turn a lone model once in this time; see --frames.", .min = 1e-3,
      .max = 1e6},
     {0},
@@ -63,6 +64,7 @@ static InputOptions input_options_from(const Arguments *arguments, Arena *arena)
                           .pose = arguments_text(arguments, "--pose"),
                           .skin = (int)arguments_number(arguments, "--skin", 0),
                           .has_skin = arguments_has(arguments, "--skin"),
+                          .is_transparent = arguments_has(arguments, "--transparent"),
                           .nearest = arguments_has(arguments, "--nearest"),
                           .turntable_period = (float)arguments_number(arguments, "--turntable", 0)};
     input.games = arguments_all(arguments, "--game", arena, &input.game_count);

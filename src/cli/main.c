@@ -18,13 +18,14 @@ extern const Command command_render;
 extern const Command command_shade;
 extern const Command command_stylize;
 extern const Command command_compare;
+extern const Command command_diff;
 extern const Command command_info;
 extern const Command command_check_plugin;
 extern const Command command_merge;
 extern const Command command_reference;
 
 static const Command *const commands[] = {
-    &command_render, &command_shade,        &command_stylize, &command_compare,
+    &command_render, &command_shade,        &command_stylize, &command_compare,   &command_diff,
     &command_info,   &command_check_plugin, &command_merge,   &command_reference,
 };
 

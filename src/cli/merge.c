@@ -1,6 +1,7 @@
 // shoal merge
 #include "cli/job_options.h"
 #include "cli/style_options.h"
+#include "gbuffer/sight.h"
 #include "render/partial.h"
 
 static const Option merge_options[] = {
@@ -41,6 +42,12 @@ static bool make_output(const Arguments *arguments, const Merged *merged, Load *
     request.guides = merged->wants_guides;
     request.is_partial = is_partial;
     *output = output_create(&merged->trace, layers, arena);
+    if (extras->parts.count > 0 && sight_is_in(extras->parts.items[0])) {
+        if (!exr_load(extras->parts.items[0], arena)) {
+            return false;
+        }
+        sight_copy(extras->parts.items[0], output->exr.parts.items[0], arena);
+    }
     if (!styling_apply_stored(&request, &merged->trace, extras, arguments->operands.items[0], load, output)) {
         return false;
     }
@@ -67,16 +74,24 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     load->finder.folder = path_folder(parts[0], arena);
     Destinations destinations = {arena, diag, load->finder.inputs};
     Merged merged;
-    if (!claim_pictures(paths, path_count, &destinations) ||
+    Grade grade;
+    if (!grade_from(arguments, arena, diag, &grade) || !claim_pictures(paths, path_count, &destinations) ||
         !partial_merge(parts, arguments->operands.count, arena, diag, &merged) ||
         !choose_denoising(arguments, &merged.trace, diag)) {
         return EXIT_FAILED;
     }
     note_gaps(&merged.trace, diag);
+    Look own_look = merged.trace.film_look;
+    merged.trace.film_look = grade_look(&grade, own_look);
     trace_develop(&merged.trace, arena, diag);
+    merged.trace.film_look = own_look; // for the sums
     Output output;
     Mark mark = {.is_finished = true, .samples = merged.trace.passes};
-    if (!make_output(arguments, &merged, load, &output) || !destinations_spare(&destinations, load->finder.inputs) ||
+    if (!make_output(arguments, &merged, load, &output)) {
+        return EXIT_FAILED;
+    }
+    output.grade = &grade;
+    if (!destinations_spare(&destinations, load->finder.inputs) ||
         !deliver_to_all(&destinations, &output, mark, paths, path_count)) {
         return EXIT_FAILED;
     }
@@ -86,5 +101,6 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     return EXIT_DONE;
 }
 
-const Command command_merge = {"merge", "PART...", "Add up partial renders, from --passes, and checkpoints.",
-                               (const Option *const[]){merge_options, style_options, general_options, NULL}, run};
+const Command command_merge = {
+    "merge", "PART...", "Add up partial renders, from --passes, and checkpoints.",
+    (const Option *const[]){merge_options, style_options, grade_options, general_options, NULL}, run};

@@ -2,22 +2,25 @@
 #include "base/threads.h"
 #include "cli/job_options.h"
 #include "cli/ranks.h"
+#include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/style_options.h"
 
-#include <cJSON.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define CHECKPOINT_SECONDS 60
-#define FRAMES_A_SECOND 24
 
 enum { MOST_FRAMES = 1 << 24 }; // a float tells their times apart
 
 static const Option output_options[] = {
     {"--output", OPTION_TEXT, "FILE",
-     "Write an .exr, .png or .jpg, or the lines as .svg; repeatable. By default, the scene's file name.",
+     "Write an .exr, .png, .jpg or .tif; the lines as .svg; or frames as .mp4, .webm or .gif. Repeatable. By default, "
+     "the scene's file name.",
      .alias = "-o"},
-    {"--layers", OPTION_FLAG, NULL, "Add light layers, albedo, normal and depth to an EXR."},
+    {"--layers", OPTION_FLAG, NULL, "Add layers of light, albedo, normal, depth and motion to an EXR."},
+    {"--light-groups", OPTION_FLAG, NULL, "Add a layer for each group of lights to an EXR."},
+    {"--cryptomatte", OPTION_FLAG, NULL, "Add Cryptomatte layers for objects and materials to an EXR."},
     {"--guides", OPTION_FLAG, NULL, "Keep the EXR unstyled, with all that `stylize` needs."},
     {"--stats", OPTION_TEXT, "FILE", "Write counts and times as JSON."},
     {0},
@@ -70,6 +73,13 @@ static const char *find_misuse(const Arguments *arguments, Arena *arena) {
     if (arguments_has(arguments, "--checkpoint-every") && !arguments_has(arguments, "--checkpoint")) {
         return "--checkpoint-every needs --checkpoint FILE";
     }
+    size_t count;
+    const char **paths = arguments_all(arguments, "--output", arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (video_is_one(paths[i]) && (!frames || passes)) {
+            return "a video needs --frames A:B, and no --passes";
+        }
+    }
     if (arguments_has(arguments, "--fps") && !frames) {
         return "--fps needs --frames A:B";
     }
@@ -85,9 +95,11 @@ static void read_options(const Arguments *arguments, Session *session) {
     session->is_named = session->path_count > 0;
     session->layers = arguments_has(arguments, "--layers");
     session->guides = arguments_has(arguments, "--guides");
+    session->cryptomatte = arguments_has(arguments, "--cryptomatte");
     session->write_seconds = arguments_number(arguments, "--write-every", 0);
     session->checkpoint_seconds = arguments_number(arguments, "--checkpoint-every", CHECKPOINT_SECONDS);
     session->options = trace_options_from(arguments);
+    session->options.wants_groups = arguments_has(arguments, "--light-groups");
     session->options.checkpoint = arguments_text(arguments, "--checkpoint");
     const Argument *passes = arguments_find(arguments, "--passes");
     if (passes) {
@@ -112,6 +124,23 @@ static bool claim_named_files(const Arguments *arguments, Session *session) {
            (!stats || destinations_claim(destinations, stats, "--stats"));
 }
 
+// A video's frames are pictures like any others, until the last is done.
+static bool plan_videos(Session *session) {
+    for (size_t i = 0; i < session->path_count; i++) {
+        Video video;
+        if (!video_is_one(session->paths[i])) {
+            continue;
+        }
+        if (!video_plan(session->paths[i], cluster_is_leader(session->options.cluster) ? &session->destinations : NULL,
+                        session->arena, &video)) {
+            return false;
+        }
+        ARRAY_PUSH(session->arena, &session->videos, video);
+        session->paths[i] = video.pattern;
+    }
+    return true;
+}
+
 static bool load(const Arguments *arguments, Session *session) {
     TraceOptions *options = &session->options;
     JobOptions job = job_options_from(arguments, session->arena);
@@ -121,7 +150,7 @@ static bool load(const Arguments *arguments, Session *session) {
         return false;
     }
     session->layers |= strcmp(session->job.settings->view.film_type->name, "gbuffer") == 0;
-    options->wants_layers = options->wants_features = session->layers;
+    options->wants_layers = options->wants_features = options->wants_lobes = session->layers;
     StyleRequest request = style_request_from(arguments, session->arena);
     return styling_prepare(&session->styling, &request, &session->job, options) && session->diag->errors == 0;
 }
@@ -137,7 +166,7 @@ static bool name_the_picture(Session *session, bool writes) {
 }
 
 // Now that all that is read is known.
-static bool settle_files(Session *session, bool asks_for_layers) {
+static bool settle_files(Session *session, const Arguments *arguments) {
     bool writes = cluster_is_leader(session->options.cluster);
     if (!destinations_spare(&session->destinations, session->job.load->finder.inputs) ||
         (!session->is_named && !name_the_picture(session, writes))) {
@@ -154,15 +183,15 @@ static bool settle_files(Session *session, bool asks_for_layers) {
     for (size_t i = 0; i < session->path_count; i++) {
         keeps_layers |= path_has_extension(session->paths[i], ".exr");
     }
-    session->is_misused = asks_for_layers && !keeps_layers;
-    if (session->is_misused) {
-        usage_error(session->diag, "--layers needs an EXR or a checkpoint to hold them: add -o NAME.exr");
+    static const char *const layered[] = {"--layers", "--light-groups", "--cryptomatte", "--color-space"};
+    for (size_t i = 0; i < COUNT_OF(layered) && !keeps_layers && !session->is_misused; i++) {
+        session->is_misused = arguments_has(arguments, layered[i]);
+        if (session->is_misused) {
+            usage_error(session->diag, "%s needs an EXR or a checkpoint to hold its result: add -o NAME.exr",
+                        layered[i]);
+        }
     }
     return session->diag->errors == 0 && (!writes || !session->frames || frames_check(session));
-}
-
-static void delete_json(void *json) {
-    cJSON_Delete(json);
 }
 
 static bool write_stats(const char *path, const Session *session) {
@@ -177,8 +206,7 @@ static bool write_stats(const char *path, const Session *session) {
                                  {"load_seconds", session->job.load_seconds},
                                  {"render_seconds", session->trace_seconds},
                                  {"peak_bytes", (double)usage.ru_maxrss * 1024}};
-    cJSON *json = cJSON_CreateObject();
-    arena_defer(session->arena, delete_json, json);
+    cJSON *json = report_create(session->arena);
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         cJSON_AddNumberToObject(json, figures[i].name, figures[i].value);
     }
@@ -199,6 +227,12 @@ static bool render(const Arguments *arguments, Session *session) {
         return false;
     }
     cluster_gather(cluster, session->totals, TOTALS);
+    for (size_t i = 0; succeeded && !session->was_stopped && cluster_is_leader(cluster) && i < session->videos.count;
+         i++) {
+        const Frames *frames = session->frames;
+        succeeded =
+            video_finish(&session->videos.items[i], frames->first, frames->last, frames->rate, &session->destinations);
+    }
     const char *stats = arguments_text(arguments, "--stats");
     return (!stats || !cluster_is_leader(cluster) || write_stats(stats, session)) && succeeded;
 }
@@ -226,8 +260,9 @@ static bool prepare(const Arguments *arguments, Cluster *launched, Session *sess
         diag->sink = print_for_follower;
         diag->user = launched;
     }
-    return (!is_leader || claim_named_files(arguments, session)) && load(arguments, session) &&
-           settle_files(session, arguments_has(arguments, "--layers")) &&
+    return grade_from(arguments, session->arena, diag, &session->grade) && plan_videos(session) &&
+           (!is_leader || claim_named_files(arguments, session)) && load(arguments, session) &&
+           settle_files(session, arguments) &&
            (!launched || (is_shared ? ranks_check_same_scene : ranks_check_apart)(launched, session));
 }
 
@@ -253,11 +288,14 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     succeeded = succeeded && render(arguments, &session);
     display_close(session.display);
     cluster_leave(launched, succeeded);
+    for (size_t i = 0; i < session.videos.count; i++) {
+        rmdir(session.videos.items[i].folder);
+    } // if it is empty
     return session.job.is_misused || session.is_misused ? EXIT_USAGE
                                                         : exit_status(succeeded, succeeded && session.was_stopped);
 }
 
 const Command command_render = {"render", "INPUT", "Render a scene file, a Quake map or model, or a mesh file.",
-                                (const Option *const[]){output_options, trace_options, style_options, input_options,
-                                                        long_render_options, general_options, NULL},
+                                (const Option *const[]){output_options, trace_options, style_options, grade_options,
+                                                        input_options, long_render_options, general_options, NULL},
                                 run};

@@ -39,6 +39,7 @@ static bool show(void *data) {
     Trace *trace = &showing->trace;
     showing->arena = arena_create(NULL);
     trace->denoise = false;
+    trace->film_look = grade_look(&session->grade, trace->film_look);
     trace_develop(trace, showing->arena, session->diag);
     Image shown = look_apply(&trace->look, &trace->picture.color, showing->arena);
     display_show(session->display, path_last_name(session->paths[0]), &shown);

@@ -4,11 +4,14 @@
 // reports its failure.
 #pragma once
 
+#include "cli/video.h"
 #include "render/deliver.h"
 #include "render/display.h"
 #include "render/styling.h"
 
 enum { TOTAL_SAMPLES, TOTAL_RAYS, TOTAL_PHOTONS, TOTAL_DROPPED, TOTALS };
+
+#define FRAMES_A_SECOND 24
 
 // From `first` to `last`, both included.
 typedef struct Frames {
@@ -23,10 +26,12 @@ typedef struct Session {
     TraceOptions options;
     const char **paths; // of the pictures; in an animation, the patterns of their names
     size_t path_count;
-    bool is_named;             // by the user
-    const Frames *frames;      // or NULL
-    Destinations destinations; // has all but the frames' files
-    bool layers, guides;       // whether the user asked for them
+    bool is_named;                    // by the user
+    const Frames *frames;             // or NULL
+    Destinations destinations;        // has all but the frames' files
+    bool layers, guides, cryptomatte; // whether the user asked for them
+    Grade grade;
+    ARRAY(Video) videos;
     double checkpoint_seconds;
     double write_seconds; // 0 to write only at the end
     Display *display;     // or NULL

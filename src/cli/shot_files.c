@@ -2,6 +2,7 @@
 #include "cli/session.h"
 
 #include "base/file_replace.h"
+#include "gbuffer/sight.h"
 #include "render/identity.h"
 #include "render/partial.h"
 
@@ -14,6 +15,7 @@ typedef struct Making {
     Diag *diag;
     Arena *arena; // the caller destroys it
     Output output;
+    bool is_last; // the scene is not traced again
 } Making;
 
 static bool is_partial(const Session *session) {
@@ -38,10 +40,27 @@ uint32_t shot_digest(const Session *session, float time, const char *path) {
                                          options->seconds, options->noise, options->range.first, options->range.end,
                                          will_denoise(session), is_exr && session->layers, is_exr && session->guides,
                                          (unsigned)crc32_z(0, (const Bytef *)stages, strlen(stages)));
+    const GradeRequest *grade = &session->grade.request;
+    finishing = arena_format(
+        scratch, "%sgrade=%s %s %s %d %.9g\nmattes=%d %d %d\n", finishing, grade->view ? grade->view : "",
+        grade->config ? grade->config : "", grade->space ? grade->space : "", grade->bits, grade->exposure,
+        session->job.options.input.is_transparent, is_exr && options->wants_groups, is_exr && session->cryptomatte);
     const char *identity = job_identity(&session->job, time, options->noise > 0, scratch);
     uint32_t digest = identity_digest(arena_format(scratch, "%s%s", finishing, identity));
     arena_destroy(scratch);
     return digest;
+}
+
+// Freezing another frame changes what the programs of this one read.
+static bool add_motion(const Session *session, const Scene *scene, ExrPart *part, Arena *arena) {
+    const Job *job = &session->job;
+    float time = scene->time + (float)(1 / (session->frames ? session->frames->rate : FRAMES_A_SECOND));
+    Arena *scratch = arena_create(arena);
+    bool moves = builder_is_animated(job->builder);
+    const Scene *next = moves ? builder_freeze(job->builder, time, job->options.is_animation, scratch) : NULL;
+    motion_trace(scene, next, part, arena);
+    arena_destroy(scratch);
+    return next || !moves;
 }
 
 static bool make_guarded(void *data) {
@@ -51,9 +70,18 @@ static bool make_guarded(void *data) {
     Arena *arena = making->arena = arena_create(NULL);
     Trace developed = *trace;
     developed.denoise &= !making->is_plain && !is_partial(session); // that waits until the parts are merged
+    developed.film_look = grade_look(&session->grade, developed.film_look);
     trace_develop(&developed, arena, making->diag);
     making->output = output_create(&developed, session->layers && !making->is_plain, arena);
+    making->output.grade = &session->grade;
+    ExrPart *part = making->output.exr.parts.items[0];
     if (!making->is_plain && !styling_apply(&session->styling, &developed, arena, making->diag, &making->output)) {
+        return false;
+    }
+    if (making->is_last && session->cryptomatte) {
+        cryptomatte_trace(trace->scene, part, arena);
+    }
+    if (making->is_last && session->layers && !add_motion(session, trace->scene, part, arena)) {
         return false;
     }
     if (is_partial(session)) {
@@ -154,7 +182,7 @@ bool shot_finish(const Session *session, const Shot *shot, const Trace *trace, b
         Diag silent = diag_silent();
         write_interim(shot, (Making){session, *trace, true, &silent}, ROUTE_ONLY_THERE);
     }
-    Making making = {session, *trace, false, session->diag};
+    Making making = {session, *trace, false, session->diag, .is_last = true};
     bool is_made = make(&making);
     Delivery pictures = is_made ? write_pictures(session, shot, &making) : DELIVERY_LOST;
     arena_destroy(making.arena);

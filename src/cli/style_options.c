@@ -8,6 +8,36 @@ const Option style_options[] = {
     {0},
 };
 
+const Option grade_options[] = {
+    {"--exposure", OPTION_NUMBER, "STOPS", "Brighten the picture by this much more than its film does.", .min = -64,
+     .max = 64},
+    {"--view", OPTION_TEXT, "NAME", "The display transform: agx, filmic, reinhard, none, or an OpenColorIO view."},
+    {"--ocio", OPTION_TEXT, "FILE", "An OpenColorIO configuration; by default, $OCIO.", .is_local = true},
+    {"--color-space", OPTION_TEXT, "NAME", "That of an EXR, such as ACEScg; by default, linear Rec. 709."},
+    {"--bits", OPTION_TEXT, "8|16", "For each channel of a PNG or TIFF.", .choices = "8 16"},
+    {0},
+};
+
+bool grade_from(const Arguments *arguments, Arena *arena, Diag *diag, Grade *grade) {
+    const char *bits = arguments_text(arguments, "--bits");
+    GradeRequest request = {arguments_text(arguments, "--view"), arguments_text(arguments, "--ocio"),
+                            arguments_text(arguments, "--color-space"), bits && strcmp(bits, "16") == 0 ? 16 : 8,
+                            (float)arguments_number(arguments, "--exposure", 0)};
+    return grade_prepare(request, arena, diag, grade);
+}
+
+bool crop_from(const Arguments *arguments, int width, int height, Diag *diag, PixelRect *part) {
+    View view = {width, height, {0, 0, 1, 1}};
+    const Argument *crop = arguments_find(arguments, "--crop");
+    if (crop) {
+        view_crop(&view, (const float[]){(float)crop->numbers[0], (float)crop->numbers[1], (float)crop->numbers[2],
+                                         (float)crop->numbers[3]});
+    }
+    *part = view_cropped(&view);
+    return (part->width > 0 && part->height > 0) ||
+           diag_error(diag, NO_PLACE, "the crop leaves no pixel of the %d x %d picture", width, height);
+}
+
 StyleRequest style_request_from(const Arguments *arguments, Arena *arena) {
     StyleRequest request = {.style = arguments_text(arguments, "--style"),
                             .guides = arguments_has(arguments, "--guides"),

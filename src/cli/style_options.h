@@ -7,6 +7,14 @@
 
 extern const Option style_options[];
 
+extern const Option grade_options[];
+
+// On failure, reports and returns false.
+MUST_USE bool grade_from(const Arguments *arguments, Arena *arena, Diag *diag, Grade *grade);
+
+// The pixels of such a picture that --crop keeps. If there are none, reports and returns false.
+MUST_USE bool crop_from(const Arguments *arguments, int width, int height, Diag *diag, PixelRect *part);
+
 StyleRequest style_request_from(const Arguments *arguments, Arena *arena);
 
 // The presets' names, parted by commas.

@@ -16,6 +16,7 @@ typedef struct InputOptions {
     bool may_be_part;       // of a scene, with no WorldBegin
     bool nearest;           // Quake textures are not smoothed
     float turntable_period; // seconds in which a lone model turns once; 0 if it stands still
+    bool is_transparent;    // a lone model then stands on a shadow catcher
 } InputOptions;
 
 typedef struct InputFact {

@@ -64,6 +64,10 @@ static bool read_shared_params(ShapeRequest *request) {
     setup->name = params_given(request->params, "name")
                       ? arena_format(load->arena, "%s", params_string(request->params, "name"))
                       : NULL;
+    setup->hidden |= hidden_by(request->params);
+    if (setup->hidden & HIDDEN_FROM_SHADOWS) {
+        setup->shadow_alpha = graph_scalar(load->graph, 0);
+    }
     Vec3 alpha;
     if (setup->alpha != NO_NODE && graph_constant(load->graph, setup->alpha, &alpha) && alpha[0] >= 1) {
         setup->alpha = NO_NODE;

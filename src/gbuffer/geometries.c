@@ -72,7 +72,9 @@ const GuideGeometry *guide_list_geometries(const Scene *scene, Guides *guides, A
             entry->is_model = strcmp(group, "model") == 0 && !appearance_of(geometry)->material->is_interface;
             entry->radius = bounds_radius(bounds);
 
-            const char *key = arena_format(scratch, "%p %s", (const void *)appearance_of(geometry)->material, group);
+            const char *shape = appearance_of(geometry)->name ? appearance_of(geometry)->name : "";
+            const char *key =
+                arena_format(scratch, "%p %s %s", (const void *)appearance_of(geometry)->material, group, shape);
             const GuideGeometry *first_user = map_get(&first_users, key);
             entry->material = first_user ? first_user->material : materials.count;
             if (!first_user) {
@@ -80,7 +82,8 @@ const GuideGeometry *guide_list_geometries(const Scene *scene, Guides *guides, A
                 const char *name =
                     appearance_of(geometry)->material->name ? appearance_of(geometry)->material->name : "";
                 ARRAY_PUSH(arena, &materials,
-                           (GuideMaterial){arena_format(arena, "%s", name), arena_format(arena, "%s", group)});
+                           (GuideMaterial){arena_format(arena, "%s", name), arena_format(arena, "%s", group),
+                                           arena_format(arena, "%s", shape)});
             }
         }
     }

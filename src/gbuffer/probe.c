@@ -69,8 +69,9 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
         }
         const Material *material = appearance_of(surface->geometry)->material;
         if (!surface_is_passed(walk->scene, surface, walk->region, rng_float(&walk->rng), true) &&
-            (walk->has_turned || !surface_is_unseen(surface))) {
-            return !material->group || strcmp(material->group, "sky") != 0;
+            !(walk->has_turned ? appearance_of(surface->geometry)->hidden & HIDDEN_FROM_REFLECTIONS
+                               : surface_is_unseen(surface))) {
+            return !material_is_backdrop(material) && (walk->has_turned || material->stands_for != STANDS_FOR_GROUND);
         }
         walk->region = scene_region_beyond(walk->scene, surface, walk->ray.direction, walk->region, true);
         walk->ray = surface_ray(surface, walk->ray.direction);

@@ -50,6 +50,7 @@ typedef struct Instance {
     Transform to_world, to_object; // when the shutter opens
     uint32_t object;
     const UserValue *values; // or NULL
+    const char *name;        // or NULL
     const Transform *steps;  // if it moves while the shutter is open: MOTION_STEPS transforms, evenly spaced
 } Instance;
 

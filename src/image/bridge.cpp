@@ -7,6 +7,7 @@
 #include <OpenImageIO/imagebuf.h>
 #include <OpenImageIO/imagebufalgo.h>
 #include <OpenImageIO/imageio.h>
+#include <lcms2.h>
 #include <openexr.h>
 
 #include <cstdlib>
@@ -214,6 +215,9 @@ void describe_meaning(const ImageSpec &spec, const std::string &format, BridgePa
         has_windows ? static_cast<int>(std::clamp<int64_t>(int64_t{spec.y} - spec.full_y, INT32_MIN, INT32_MAX)) : 0;
     part->full_width = has_windows ? spec.full_width : spec.width;
     part->full_height = has_windows ? spec.full_height : spec.height;
+    const OIIO::ParamValue *profile = spec.find_attribute("ICCProfile");
+    part->profile = profile ? profile->data() : nullptr;
+    part->profile_size = profile ? profile->datasize() : 0;
     part->orientation = spec.get_int_attribute("Orientation", 1);
     part->is_premultiplied = (has_windows || format == "tiff") && spec.get_int_attribute("oiio:UnassociatedAlpha") == 0;
     // The library turns round only those of up to 8 bits.
@@ -306,11 +310,14 @@ ImageSpec spec_of_part(const BridgePart &part, const std::string &format) {
         for (int i = 0; i < part.channel_count; i++) {
             spec.channelformats.push_back(type_to_library(part.channels[i].stored));
         }
+    } else if (part.channel_count == 4) {
+        spec.alpha_channel = 3;
+        spec.attribute("oiio:UnassociatedAlpha", 1);
     } else if (format == "jpeg") {
         spec.attribute("compression", "jpeg:" + std::to_string(JPEG_QUALITY));
         spec.attribute("jpeg:subsampling", "4:4:4"); // coloured lines stay sharp
     }
-    if (part.channels[0].stored == BRIDGE_BYTE) {
+    if (part.channels[0].stored == BRIDGE_BYTE || part.channels[0].stored == BRIDGE_SHORT) {
         spec.attribute("oiio:ColorSpace", "sRGB");
     }
     if (part.name && part.name[0]) {
@@ -322,18 +329,27 @@ ImageSpec spec_of_part(const BridgePart &part, const std::string &format) {
     return spec;
 }
 
+// In bands, so that no second copy of a large picture is made.
 void write_pixels(OIIO::ImageOutput &output, const ImageSpec &spec, const BridgePart &part) {
-    std::vector<char> stored(spec.image_bytes(true));
-    for (int i = 0; i < part.channel_count; i++) {
-        const BridgeChannel &channel = part.channels[i];
-        convert_channel(spec, channel.values, type_to_library(channel.held), channel.stride_bytes,
-                        stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i), spec.pixel_bytes(true));
-    }
+    constexpr int BAND = 128;
     const TypeDesc layout = spec.channelformats.empty() ? spec.format : TypeDesc(TypeDesc::UNKNOWN);
-    require(output.write_image(layout, stored.data()), output);
+    std::vector<char> stored(spec.scanline_bytes(true) * std::min(BAND, spec.height));
+    ImageSpec band = spec;
+    for (int y = 0; y < spec.height; y += BAND) {
+        band.height = std::min(BAND, spec.height - y);
+        for (int i = 0; i < part.channel_count; i++) {
+            const BridgeChannel &channel = part.channels[i];
+            convert_channel(band, static_cast<const char *>(channel.values) + channel.stride_bytes * spec.width * y,
+                            type_to_library(channel.held), channel.stride_bytes,
+                            stored.data() + spec.pixel_bytes(0, i, true), spec.channelformat(i),
+                            spec.pixel_bytes(true));
+        }
+        require(output.write_scanlines(spec.y + y, spec.y + y + band.height, 0, layout, stored.data()), output);
+    }
 }
 
-// OpenImageIO 2.4 writes a file of several parts to its name, whatever proxy it is given; so it gets one in memory.
+// OpenImageIO 2.4 writes a file of several parts to its name, whatever proxy it is given, and spoils a TIFF in one; so
+// these get a file in memory.
 struct MemoryFile {
     const int first = memfd_create("shoal", MFD_CLOEXEC);
     const int descriptor = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); // never a closed standard stream's number
@@ -353,7 +369,9 @@ void *encode_file(const char *name, const BridgePart *parts, int count, const ch
         const ExrThreads pool(threads);
         OIIO::Filesystem::IOVecOutput sink;
         const MemoryFile several;
-        const std::unique_ptr<OIIO::ImageOutput> output = OIIO::ImageOutput::create(name, count == 1 ? &sink : nullptr);
+        const bool takes_proxy = count == 1 && !OIIO::Strutil::istarts_with(OIIO::Filesystem::extension(name), ".tif");
+        const std::unique_ptr<OIIO::ImageOutput> output =
+            OIIO::ImageOutput::create(name, takes_proxy ? &sink : nullptr);
         if (!output) {
             throw std::runtime_error(OIIO::geterror());
         }
@@ -366,24 +384,44 @@ void *encode_file(const char *name, const BridgePart *parts, int count, const ch
         if (comment) {
             specs[0].attribute("ImageDescription", comment);
         }
-        require(count == 1 ? output->open(name, specs[0]) : output->open(several.path, count, specs.data()), *output);
+        require(count == 1 ? output->open(takes_proxy ? name : several.path, specs[0])
+                           : output->open(several.path, count, specs.data()),
+                *output);
         for (int i = 0; i < count; i++) {
             require(i == 0 || output->open(several.path, specs[i], OIIO::ImageOutput::AppendSubimage), *output);
             write_pixels(*output, specs[i], parts[i]);
         }
         require(output->close(), *output);
-        *size = count == 1 ? sink.buffer().size() : OIIO::Filesystem::file_size(several.path);
+        *size = takes_proxy ? sink.buffer().size() : OIIO::Filesystem::file_size(several.path);
         file = malloc(*size);
         if (!file) {
             throw std::bad_alloc();
         }
-        if (count == 1) {
+        if (takes_proxy) {
             memcpy(file, sink.buffer().data(), *size);
         } else {
             *size = OIIO::Filesystem::read_bytes(several.path, file, *size);
         }
     });
     return file;
+}
+
+bool apply_profile(const void *profile, size_t size, float *rgb, size_t pixel_count) {
+    const cmsCIExyY white = {0.3127, 0.3290, 1};
+    const cmsCIExyYTRIPLE primaries = {{0.64, 0.33, 1}, {0.30, 0.60, 1}, {0.15, 0.06, 1}};
+    using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
+    const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> line(cmsBuildGamma(nullptr, 1), cmsFreeToneCurve);
+    cmsToneCurve *const curves[] = {line.get(), line.get(), line.get()};
+    const Profile from(cmsOpenProfileFromMem(profile, size), cmsCloseProfile),
+        to(cmsCreateRGBProfile(&white, &primaries, curves), cmsCloseProfile);
+    cmsHTRANSFORM transform = from && to ? cmsCreateTransform(from.get(), TYPE_RGB_FLT, to.get(), TYPE_RGB_FLT,
+                                                              INTENT_RELATIVE_COLORIMETRIC, 0)
+                                         : nullptr;
+    if (transform) {
+        cmsDoTransform(transform, rgb, rgb, pixel_count);
+        cmsDeleteTransform(transform);
+    }
+    return transform != nullptr;
 }
 
 bool draw_text(float *rgb, int width, int height, const BridgeText *text, BridgeError *error) {
@@ -399,4 +437,4 @@ bool draw_text(float *rgb, int width, int height, const BridgeText *text, Bridge
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) const ImageBridge shoal_image_bridge = {
-    open_reader, describe_picture, read_channels, close_reader, encode_file, draw_text};
+    open_reader, describe_picture, read_channels, close_reader, encode_file, apply_profile, draw_text};

@@ -40,7 +40,9 @@ typedef struct BridgePart {
     // Only in reading.
     int orientation; // EXIF's
     bool is_premultiplied, is_white_zero, has_primaries;
-    float primaries[8]; // x and y of red, green, blue and white, unless they are Rec. 709's
+    float primaries[8];  // x and y of red, green, blue and white, unless they are Rec. 709's
+    const void *profile; // ICC's, or NULL; it lasts as the channels do
+    size_t profile_size;
 } BridgePart;
 
 typedef struct BridgeText {
@@ -62,6 +64,8 @@ typedef struct ImageBridge {
     // A file in the format of the name's extension, from malloc; NULL on failure.
     void *(*encode)(const char *name, const BridgePart *parts, int count, const char *comment, int threads,
                     size_t *size, BridgeError *error);
+    // From a profile's values to linear Rec. 709, in place. False if it is not one for RGB.
+    bool (*apply_profile)(const void *profile, size_t size, float *rgb, size_t pixel_count);
     bool (*draw_text)(float *rgb, int width, int height, const BridgeText *text, BridgeError *error);
 } ImageBridge;
 

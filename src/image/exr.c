@@ -1,6 +1,8 @@
 // Puts EXR files together in memory, and looks things up in them.
 #include "image/exr.h"
 
+#include "math/spectrum.h"
+
 ExrPart *exr_new_part(ExrFile *file, Arena *arena, const char *name, int width, int height) {
     ExrPart *part = ARENA_NEW(arena, ExrPart);
     *part = (ExrPart){.name = name, .width = width, .height = height};
@@ -88,4 +90,36 @@ const char *exr_text(const ExrPart *part, const char *name) {
 const double *exr_numbers(const ExrPart *part, const char *name, int count) {
     const ExrAttribute *attribute = find_attribute(part, name);
     return attribute && attribute->count == count ? attribute->numbers : NULL;
+}
+
+void exr_settle_colors(const ExrPart *part, Image *image) {
+    const double *numbers = exr_numbers(part, "chromaticities", 8);
+    float primaries[8];
+    for (size_t i = 0; numbers && i < COUNT_OF(primaries); i++) {
+        primaries[i] = (float)numbers[i];
+    }
+    Transform to_rec709;
+    if (numbers && color_space_from_primaries(primaries, &to_rec709)) {
+        for (float *pixel = image->pixels; pixel < image->pixels + 3 * image_area(image); pixel += 3) {
+            vec3_store(pixel, vec3_clamp(transform_vector(&to_rec709, vec3_load(pixel)), -1e30f, 1e30f));
+        }
+    }
+}
+
+Image exr_take_image(const ExrPart *part, const char *layer, const char *letters, Arena *arena) {
+    Image image = {0};
+    for (int k = 0; letters[k]; k++) {
+        const float *values = exr_floats(part, arena_format(arena, "%s%s%c", layer, *layer ? "." : "", letters[k]));
+        if (!values) {
+            return (Image){0};
+        }
+        image = k == 0 ? image_create(arena, part->width, part->height, (int)strlen(letters)) : image;
+        for (size_t i = 0; i < image_area(&image); i++) {
+            image.pixels[i * image.channels + k] = isfinite(values[i]) ? values[i] : 0;
+        }
+    }
+    if (strcmp(letters, "RGB") == 0) {
+        exr_settle_colors(part, &image);
+    }
+    return image;
 }

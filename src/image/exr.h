@@ -60,7 +60,10 @@ MUST_USE bool exr_open(const char *path, Arena *arena, Diag *diag, ExrFile *file
 // Gives the channels of an opened part their values.
 MUST_USE bool exr_load(ExrPart *part, Arena *arena);
 
-// Instead makes a picture of its R, G and B.
+// Turns a colour picture of the part into Rec. 709, by its chromaticities.
+void exr_settle_colors(const ExrPart *part, Image *image);
+
+// Instead of loading it, makes a picture of its R, G and B.
 MUST_USE bool exr_read_color(const ExrPart *part, Arena *arena, Image *image);
 
 typedef union ExrValue {
@@ -78,5 +81,7 @@ ExrPart *exr_find_part(const ExrFile *file, const char *name);
 const ExrChannel *exr_find_channel(const ExrPart *part, const char *name, bool is_uint);
 const float *exr_floats(const ExrPart *part, const char *channel);   // of a loaded part
 const uint32_t *exr_uints(const ExrPart *part, const char *channel); // likewise
+Image exr_take_image(const ExrPart *part, const char *layer, const char *letters,
+                     Arena *arena); // likewise; finite, and RGB is Rec. 709
 const char *exr_text(const ExrPart *part, const char *name);
 const double *exr_numbers(const ExrPart *part, const char *name, int count);

@@ -212,5 +212,7 @@ bool exr_read_color(const ExrPart *part, Arena *arena, Image *image) {
         rows.from[i] = (size_t)(channel - part->channels.items) * part->width;
     }
     *image = rows.image = image_create(arena, part->width, part->height, 3);
-    return exr_scan(part, keep_colors, &rows);
+    bool ok = exr_scan(part, keep_colors, &rows);
+    exr_settle_colors(part, image);
+    return ok;
 }

@@ -9,6 +9,7 @@
 typedef struct GuideMaterial {
     const char *name;
     const char *group; // "model", "wall", "water" or "background"
+    const char *shape; // its name, or NULL
 } GuideMaterial;
 
 enum { GUIDE_BACKGROUND = 0 }; // the material of no surface at all

@@ -38,3 +38,12 @@ bool image_draw_text(Image *image, int x, int y, const char *text, int size, Vec
     return bridge->draw_text(image->pixels, image->width, image->height, &request, &error) ||
            diag_error(diag, NO_PLACE, "cannot draw text, which needs the package fonts-dejavu-core: %s", error.text);
 }
+
+Image image_crop(const Image *image, int x0, int y0, int width, int height, Arena *arena) {
+    Image part = image_create(arena, width, height, image->channels);
+    for (int y = 0; y < height; y++) {
+        memcpy(image_pixel(&part, 0, y), image_pixel(image, x0, y0 + y),
+               (size_t)width * image->channels * sizeof(float));
+    }
+    return part;
+}

@@ -15,6 +15,7 @@ typedef struct Image {
 
 Image image_create(Arena *arena, int width, int height, int channels); // black
 Image image_copy(const Image *image, Arena *arena);
+Image image_crop(const Image *image, int x0, int y0, int width, int height, Arena *arena);
 
 // Whether a picture of this size is neither empty nor past the limits. If it is, reports at `place`.
 MUST_USE bool image_check_size(int64_t width, int64_t height, Diag *diag, Place place);
@@ -36,6 +37,7 @@ typedef struct RawImage {
     bool is_srgb;          // what the file's format implies: integer formats are sRGB, floating-point ones linear
     bool is_premultiplied; // by alpha
     int orientation;       // EXIF's number for how it is to be turned; 0 or 1 if it is upright
+    Bytes profile;         // an ICC profile, which only `plate_read` heeds
 } RawImage;
 
 static inline float raw_value(const RawImage *image, size_t index) {
@@ -59,6 +61,23 @@ MUST_USE bool image_decode_raw(const char *name, Bytes file, Arena *arena, Diag 
 // Reads any picture as linear RGB, upright.
 MUST_USE bool image_read(const char *path, Arena *arena, Diag *diag, Place place, Image *image);
 
+// Where an EXR's pixels lie in the picture that they are part of.
+typedef struct Window {
+    int x0, y0, full_width, full_height;
+} Window;
+
+// A picture as people see it: upright, by its colour profile, and multiplied by its alpha, which may be absent.
+typedef struct Plate {
+    Image color, alpha;
+    Window window;
+    bool is_scene_light; // it has floats, and not a display's values
+} Plate;
+
+MUST_USE bool plate_read(const char *path, Arena *arena, Diag *diag, Plate *plate);
+
+// By its extension.
+bool image_is_one(const char *name);
+
 // Whether `image_encode` knows the extension. The second also asks if the format can be so large, and reports why not.
 bool image_can_encode(const char *name);
 MUST_USE bool image_check_format(const char *name, int width, int height, Diag *diag);
@@ -66,6 +85,15 @@ MUST_USE bool image_check_format(const char *name, int width, int height, Diag *
 // Linear RGB as a file in the format of the name's extension; 8-bit formats are sRGB. `comment` may be NULL.
 MUST_USE bool image_encode(const char *name, const Image *image, const char *comment, Arena *arena, Diag *diag,
                            Bytes *file);
+
+typedef struct Encoding {
+    const char *comment; // or NULL
+    const Image *alpha;  // straight, or NULL. A format without one gets a white ground
+    bool is_deep;        // a PNG or TIFF then has 16 bits
+} Encoding;
+
+MUST_USE bool image_encode_as(const char *name, const Image *image, Encoding encoding, Arena *arena, Diag *diag,
+                              Bytes *file);
 
 // Loads OpenImageIO now, for work that must not find it missing at the end.
 MUST_USE bool image_prepare_library(Diag *diag);

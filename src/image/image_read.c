@@ -143,7 +143,8 @@ static int radiance_orientation(Bytes bytes) {
     return 0;
 }
 
-static bool decode(const BridgeFile *file, Bytes bytes, Arena *arena, RawImage *image) {
+// With a `window`, the picture is what is stored.
+static bool decode(const BridgeFile *file, Bytes bytes, Arena *arena, RawImage *image, Window *window) {
     BridgePart part;
     if (!choose_part(file, &part)) {
         return diag_error(file->diag, file->place, "'%s' holds no picture", file->name);
@@ -164,6 +165,11 @@ static bool decode(const BridgeFile *file, Bytes bytes, Arena *arena, RawImage *
                         .is_srgb = stored != BRIDGE_HALF && stored != BRIDGE_FLOAT,
                         .is_premultiplied = part.is_premultiplied,
                         .orientation = part.orientation};
+    if (window) {
+        *window = (Window){part.x0, part.y0, part.full_width, part.full_height};
+        image->profile =
+            part.profile ? (Bytes){arena_copy(arena, part.profile, part.profile_size), part.profile_size} : (Bytes){0};
+    }
     BridgeType held = stored == BRIDGE_BYTE ? BRIDGE_BYTE : BRIDGE_FLOAT;
     size_t value_bytes = held == BRIDGE_BYTE ? 1 : sizeof(float);
     void *values = arena_alloc(arena, (size_t)part.width * part.height * image->channels, value_bytes);
@@ -181,7 +187,7 @@ static bool decode(const BridgeFile *file, Bytes bytes, Arena *arena, RawImage *
         settle_floats(file, &part, image);
         bool is_whole =
             part.x0 == 0 && part.y0 == 0 && part.width == part.full_width && part.height == part.full_height;
-        *image = is_whole ? *image : displayed(image, &part, arena);
+        *image = is_whole || window ? *image : displayed(image, &part, arena);
     }
     if (radiance_orientation(bytes)) { // part of the format, and not a wish as in EXIF
         image->orientation = radiance_orientation(bytes);
@@ -195,7 +201,7 @@ bool image_read_raw(const char *path, Arena *arena, Diag *diag, Place place, Raw
     Bytes bytes;
     BridgeFile file;
     bool succeeded = file_read(path, scratch, diag, place, &bytes) &&
-                     bridge_open(path, bytes, scratch, diag, place, &file) && decode(&file, bytes, arena, image);
+                     bridge_open(path, bytes, scratch, diag, place, &file) && decode(&file, bytes, arena, image, NULL);
     arena_destroy(scratch);
     return succeeded;
 }
@@ -203,7 +209,8 @@ bool image_read_raw(const char *path, Arena *arena, Diag *diag, Place place, Raw
 bool image_decode_raw(const char *name, Bytes file, Arena *arena, Diag *diag, RawImage *image) {
     Arena *scratch = arena_create(arena);
     BridgeFile opened;
-    bool succeeded = bridge_open(name, file, scratch, diag, NO_PLACE, &opened) && decode(&opened, file, arena, image);
+    bool succeeded =
+        bridge_open(name, file, scratch, diag, NO_PLACE, &opened) && decode(&opened, file, arena, image, NULL);
     arena_destroy(scratch);
     return succeeded;
 }
@@ -218,4 +225,49 @@ bool image_read(const char *path, Arena *arena, Diag *diag, Place place, Image *
     }
     arena_destroy(scratch);
     return succeeded;
+}
+
+static Image color_by_profile(const BridgeFile *file, RawImage raw, Arena *arena) {
+    if (!raw.profile.data || !raw.is_srgb || raw.channels < 3) {
+        return raw_linear(&raw, arena);
+    }
+    raw.is_srgb = false;
+    Image color = raw_linear(&raw, arena);
+    if (!file->bridge->apply_profile(raw.profile.data, raw.profile.size, color.pixels, image_area(&color))) {
+        diag_warning(file->diag, PLACE_FILE(file->name), "its colour profile cannot be used, so it is taken as sRGB");
+        raw.is_srgb = true;
+        return raw_linear(&raw, arena);
+    }
+    return color;
+}
+
+bool plate_read(const char *path, Arena *arena, Diag *diag, Plate *plate) {
+    Arena *scratch = arena_create(arena);
+    Bytes bytes;
+    BridgeFile file;
+    RawImage raw = {0};
+    *plate = (Plate){0};
+    if (!file_read(path, scratch, diag, NO_PLACE, &bytes) ||
+        !bridge_open(path, bytes, scratch, diag, NO_PLACE, &file) ||
+        !decode(&file, bytes, scratch, &raw, &plate->window)) {
+        arena_destroy(scratch);
+        return false;
+    }
+    int stored_width = raw.width;
+    raw = raw_upright(&raw, scratch);
+    raw = raw.is_srgb && raw.is_premultiplied ? raw_straight_copy(&raw, scratch) : raw;
+    plate->window = raw.width == stored_width ? plate->window : (Window){0, 0, raw.width, raw.height};
+    plate->is_scene_light = !raw.is_srgb;
+    plate->color = color_by_profile(&file, raw, arena);
+    Image alpha = raw.channels % 2 == 0 ? image_create(scratch, raw.width, raw.height, 1) : (Image){0};
+    bool is_opaque = true;
+    for (size_t i = 0; i < image_area(&alpha); i++) {
+        alpha.pixels[i] = saturate(raw_value(&raw, (i + 1) * raw.channels - 1));
+        is_opaque &= alpha.pixels[i] == 1;
+        vec3_store(plate->color.pixels + 3 * i,
+                   vec3_load(plate->color.pixels + 3 * i) * (raw.is_premultiplied ? 1 : alpha.pixels[i]));
+    }
+    plate->alpha = is_opaque ? (Image){0} : image_copy(&alpha, arena);
+    arena_destroy(scratch);
+    return true;
 }

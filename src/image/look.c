@@ -6,7 +6,7 @@
 #define MOST_STOPS 64.0f
 #define LEAST_WHITE 1e-4f
 
-static const char *const curve_names[] = {"none", "filmic", "reinhard"};
+static const char *const curve_names[] = {"none", "filmic", "reinhard", "agx"};
 
 Vec3 look_gain(const Look *look) {
     Vec3 white = vec3_clamp(look->white, LEAST_WHITE, 1 / LEAST_WHITE);
@@ -27,15 +27,49 @@ static Vec3 filmic(Vec3 color) {
     return vec3_clamp((toned - crosstalk * vec3_mean(toned)) / (1 - crosstalk), 0, 1);
 }
 
+// One side of an S-curve that leaves the origin with `slope`, and gets to `rise` after `run`.
+static float shoulder_of(float x, float slope, float power, float run, float rise) {
+    float scale = powf(powf(rise, -power) - powf(slope * run, -power), -1 / power);
+    return slope * x / powf(1 + powf(slope * x / scale, power), 1 / power);
+}
+
+// Troy Sobotka's AgX: the primaries are drawn toward white, and each channel goes through an S-curve over 16.5 stops.
+static Vec3 agx(Vec3 color) {
+    const float stops_below = 10, stops = 16.5f, slope = 2, toe = 3, shoulder = 3.25f, gamma = 2.2f;
+    const float pivot = stops_below / stops;
+    color = vec3_clamp(color, 0, 1e6f);
+    color = color[0] * vec3(0.842479f, 0.042328f, 0.042376f) + color[1] * vec3(0.078434f, 0.878469f, 0.078434f) +
+            color[2] * vec3(0.079224f, 0.079166f, 0.879143f);
+    for (int i = 0; i < 3; i++) {
+        float x = clampf(log2f(color[i] / MIDDLE_GREY + 1e-9f) / stops, -pivot, 1 - pivot);
+        float shown = x < 0 ? 0.5f - shoulder_of(-x, slope, toe, pivot, 0.5f)
+                            : 0.5f + shoulder_of(x, slope, shoulder, 1 - pivot, 0.5f);
+        color[i] = powf(saturate(shown), gamma);
+    }
+    return color;
+}
+
 Vec3 tone_curve_apply(ToneCurve curve, Vec3 color) {
     switch (curve) {
     case CURVE_FILMIC:
         return filmic(color);
+    case CURVE_AGX:
+        return agx(color);
     case CURVE_REINHARD:
         return 1 - 1 / (1 + vec3_max(color, vec3_splat(0)));
     default:
         return color;
     }
+}
+
+// What the view gives is encoded for the display, and writing a file will encode it as sRGB.
+Vec3 look_tone(const Look *look, Vec3 color) {
+    if (!look->view) {
+        return tone_curve_apply(look->curve, color);
+    }
+    float rgb[3] = {color[0], color[1], color[2]};
+    look->view->apply(look->view->data, rgb);
+    return vec3(srgb_to_linear(saturate(rgb[0])), srgb_to_linear(saturate(rgb[1])), srgb_to_linear(saturate(rgb[2])));
 }
 
 Image look_apply(const Look *look, const Image *image, Arena *arena) {
@@ -44,7 +78,7 @@ Image look_apply(const Look *look, const Image *image, Arena *arena) {
 #pragma omp parallel for
     for (size_t i = 0; i < image_area(image); i++) {
         Vec3 color = gain * vec3_load(image->pixels + i * image->channels);
-        vec3_store(shown.pixels + i * 3, tone_curve_apply(look->curve, color));
+        vec3_store(shown.pixels + i * 3, look_tone(look, color));
     }
     return shown;
 }

@@ -3,13 +3,20 @@
 
 #include "image/exr.h"
 
-typedef enum ToneCurve { CURVE_NONE, CURVE_FILMIC, CURVE_REINHARD } ToneCurve;
-#define TONE_CURVE_NAMES "none filmic reinhard" // as a parameter's `choices`
+typedef enum ToneCurve { CURVE_NONE, CURVE_FILMIC, CURVE_REINHARD, CURVE_AGX } ToneCurve;
+#define TONE_CURVE_NAMES "none filmic reinhard agx" // as a parameter's `choices`
+
+// One of OpenColorIO's transforms from linear Rec. 709. Safe from any thread.
+typedef struct ColorTransform {
+    void (*apply)(const void *data, float rgb[3]);
+    const void *data;
+} ColorTransform;
 
 typedef struct Look {
     float exposure; // in stops
     Vec3 white;     // the colour that becomes neutral; its brightness does not matter
     ToneCurve curve;
+    const ColorTransform *view; // to a display, in place of the curve; or NULL. No file keeps it
 } Look;
 
 // Changes nothing.
@@ -22,6 +29,9 @@ Vec3 look_gain(const Look *look);
 
 // Linear in and out. Every curve but CURVE_NONE ends in [0, 1]; "filmic" leaves middle grey, 0.18, where it is.
 Vec3 tone_curve_apply(ToneCurve curve, Vec3 color);
+
+// The view, or else the curve.
+Vec3 look_tone(const Look *look, Vec3 color);
 
 // A new RGB picture, still linear, with the gain and the curve applied.
 Image look_apply(const Look *look, const Image *image, Arena *arena);

@@ -16,16 +16,24 @@ static uint8_t *put_chunk(uint8_t *to, const char type[4], const void *data, siz
     return put_number(end, libdeflate_crc32(0, checked, (size_t)(end - checked)));
 }
 
-static Bytes pack_rows(const uint8_t *rgb, size_t row_bytes, int height, Arena *arena) {
+static Bytes pack_rows(PngPixels pixels, Arena *arena) {
+    const size_t swap = pixels.is_deep,
+                 row_bytes = (size_t)pixels.width * (3 + pixels.has_alpha) * (1 + swap); // to big-endian
+    const int height = pixels.height;
     size_t size = (row_bytes + 1) * height;
     uint8_t *filtered = arena_alloc(arena, size, 1);
 #pragma omp parallel for
     for (int y = 0; y < height; y++) {
-        const uint8_t *row = rgb + y * row_bytes;
+        const uint8_t *row = pixels.values + y * row_bytes;
         uint8_t *restrict to = filtered + y * (row_bytes + 1);
         *to++ = FILTER_UP;
         for (size_t x = 0; x < row_bytes; x++) {
             to[x] = (uint8_t)(row[x] - (y > 0 ? (row - row_bytes)[x] : 0));
+        }
+        for (size_t x = 0; swap && x < row_bytes; x += 2) {
+            uint8_t low = to[x];
+            to[x] = to[x + 1];
+            to[x + 1] = low;
         }
     }
     size_t room = libdeflate_zlib_compress_bound(NULL, size);
@@ -39,10 +47,10 @@ static Bytes pack_rows(const uint8_t *rgb, size_t row_bytes, int height, Arena *
     return (Bytes){packed, size};
 }
 
-Bytes png_encode(const uint8_t *rgb, int width, int height, const char *comment, Arena *arena) {
-    uint8_t header[13] = {[8] = 8, 2}; // eight bits, RGB
-    put_number(put_number(header, width), height);
-    Bytes rows = pack_rows(rgb, 3 * (size_t)width, height, arena);
+Bytes png_encode(PngPixels pixels, const char *comment, Arena *arena) {
+    uint8_t header[13] = {[8] = pixels.is_deep ? 16 : 8, pixels.has_alpha ? 6 : 2}; // bits, and RGBA or RGB
+    put_number(put_number(header, pixels.width), pixels.height);
+    Bytes rows = pack_rows(pixels, arena);
     size_t text_size = comment ? sizeof "Comment" + strlen(comment) : 0;
     uint8_t *file = arena_alloc(arena, rows.size + text_size + FRAMING_BYTES, 1);
     uint8_t *end = put_chunk(mempcpy(file, PNG_MAGIC, sizeof PNG_MAGIC - 1), "IHDR", header, sizeof header);

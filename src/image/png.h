@@ -6,5 +6,12 @@
 
 #define PNG_MAGIC "\x89PNG\r\n\x1a\n"
 
-// From three sRGB bytes for each pixel. `comment` may be NULL.
-MUST_USE Bytes png_encode(const uint8_t *rgb, int width, int height, const char *comment, Arena *arena);
+// sRGB, row by row from the top.
+typedef struct PngPixels {
+    const uint8_t *values;
+    int width, height;
+    bool has_alpha, is_deep; // with 16 bits
+} PngPixels;
+
+// `comment` may be NULL.
+MUST_USE Bytes png_encode(PngPixels pixels, const char *comment, Arena *arena);

@@ -63,6 +63,9 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
     integrator->filters = settings->filter == FILTER_ALL || (settings->filter == FILTER_MEDIA && scene->has_media);
     integrator->unit = integrator->filters ? (Pixel){TILE, TILE} : (Pixel){2 * TILE, 2 * TILE};
     integrator->waves = waves_create(scene, arena);
+    for (int i = 0; i < omp_get_max_threads(); i++) {
+        integrator->waves[i]->aovs = ARENA_ARRAY(arena, Vec4, (size_t)MOST_PIXELS * aovs_count(&film->aovs));
+    }
     integrator->trace = AT_CHOSEN_WIDTH(path_trace);
     train(integrator, film, arena);
     return integrator;
@@ -142,6 +145,7 @@ bool integrator_pass(Integrator *integrator, uint32_t pass, Halt halt, Film *fil
                          .log = integrator->filters ? &log : NULL,
                          .max_depth = settings->max_depth,
                          .branches = integrator->branches,
+                         .aovs = aovs_count(&film->aovs) > 0 ? &film->aovs : NULL,
                          .wants_features = film->wants_features,
                          .splats = film->splats};
 #pragma omp for schedule(dynamic)

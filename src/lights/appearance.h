@@ -9,7 +9,24 @@ typedef struct Emitter Emitter; // makes a geometry glow; any number of them may
 
 typedef enum HiddenFrom {
     HIDDEN_FROM_BEHIND = 1, // the camera sees through its back
+    HIDDEN_FROM_CAMERA = 2,
+    HIDDEN_FROM_REFLECTIONS = 4, // in mirrors, glass and highlights
+    HIDDEN_FROM_SHADOWS = 8,     // a shape casts none, and nor does anything in a light
 } HiddenFrom;
+
+// Shapes have rows of the same names.
+// clang-format off
+#define VISIBILITY_PARAMS \
+    {"camera", PARAM_BOOL, "true", "Whether the camera sees it directly."}, \
+    {"reflections", PARAM_BOOL, "true", "Whether it shows in mirrors, through glass and in highlights."}, \
+    {"shadows", PARAM_BOOL, "true", "Whether things cast shadows in its light."}
+// clang-format on
+
+static inline unsigned hidden_by(const Params *params) {
+    return (params_bool(params, "camera") ? 0 : HIDDEN_FROM_CAMERA) |
+           (params_bool(params, "reflections") ? 0 : HIDDEN_FROM_REFLECTIONS) |
+           (params_bool(params, "shadows") ? 0 : HIDDEN_FROM_SHADOWS);
+}
 
 typedef struct Appearance {
     const Material *material;

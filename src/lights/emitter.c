@@ -24,6 +24,8 @@ static const TypeInfo diffuse = {
              .min = 1e-3f,
              .max = 1e3f,
              .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
+            LIGHT_GROUP_PARAM,
+            VISIBILITY_PARAMS,
             {.name = "samples", .kind = PARAM_INT},
             {.name = "nsamples", .kind = PARAM_INT},
             {0},
@@ -71,7 +73,7 @@ const Emitter *emitter_create(Load *load, const char *type, Params *params) {
         emitter->power = maxf(params_float(params, "power"), 0);
         emitter->importance = params_float(params, "importance");
     }
-    return emitter;
+    return emitter && light_read_traits(load, params, &emitter->traits) ? emitter : NULL;
 }
 
 const Emitter *emitter_from_node(Load *load, Node radiance, bool two_sided) {
@@ -83,6 +85,12 @@ const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool 
     *emitter = (Emitter){.radiance = radiance, .importance = 1, .two_sided = two_sided};
     emitter->disguise = shader_compile(load, &seen, 1, NO_PLACE);
     return emitter->disguise ? emitter : NULL;
+}
+
+LightTraits appearance_light_traits(const Appearance *glowing) {
+    LightTraits traits = glowing->emitter->traits;
+    traits.hidden |= glowing->hidden & HIDDEN_FROM_REFLECTIONS;
+    return traits;
 }
 
 bool emitter_needs_detail(const Emitter *emitter) {

@@ -1,4 +1,5 @@
 // lights/light.c: the registry of lights, and what their constructors share.
+#include "base/limits.h"
 #include "lights/light_type.h"
 #include "lights/profile.h"
 
@@ -18,19 +19,54 @@ const Registry light_registry = {
              .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
             {"linear", PARAM_BOOL, "false",
              "Whether the integers of its picture are linear, and not sRGB; true in a pbrt-v3 scene."},
+            LIGHT_GROUP_PARAM,
+            VISIBILITY_PARAMS,
             {.name = "samples", .kind = PARAM_INT},
             {.name = "nsamples", .kind = PARAM_INT},
             {0},
         },
 };
 
+bool light_read_traits(Load *load, const Params *params, LightTraits *traits) {
+    enum { LONGEST_NAME = 64 };
+    const char *name = params_string(params, "group");
+    *traits = (LightTraits){.hidden = hidden_by(params)};
+    if (!*name || strcmp(name, "default") == 0) {
+        return true;
+    }
+    if (strpbrk(name, ". ,=\t\r\n") || strlen(name) > LONGEST_NAME) {
+        return diag_error(load->diag, params_place(params, "group"),
+                          "a group's name becomes a layer's, so it has at most %d bytes, and no blank, '.', ',' or '='",
+                          LONGEST_NAME);
+    }
+    size_t place = 0;
+    while (place < load->light_groups.count && strcmp(load->light_groups.items[place], name) != 0) {
+        place++;
+    }
+    if (place + 1 == LIMIT_LIGHT_GROUPS) {
+        return diag_error(load->diag, params_place(params, "group"), "there may be at most %d light groups",
+                          LIMIT_LIGHT_GROUPS);
+    }
+    if (place == load->light_groups.count) {
+        ARRAY_PUSH(load->arena, &load->light_groups, arena_format(load->arena, "%s", name));
+    }
+    traits->group = (int32_t)place + 1;
+    return true;
+}
+
+LightTraits light_traits(const Light *light) {
+    return light->traits;
+}
+
 Light *light_create(Load *load, const char *type, Params *params, const Transform *to_world, const Medium *medium) {
     const LightType *found = registry_bind(&light_registry, type, params, load->arena, load->diag);
-    Light *light = found ? found->create(load, params, to_world) : NULL;
+    LightTraits traits = {0};
+    Light *light = found && light_read_traits(load, params, &traits) ? found->create(load, params, to_world) : NULL;
     for (Light *each = light; each; each = each->companion) {
         each->type = each->type ? each->type : found;
         each->kind = registry_place(&light_registry, &each->type->info);
         each->medium = medium;
+        each->traits = traits;
         each->importance = params_float(params, "importance");
     }
     return light && profile_attach(light, load, params, to_world) ? light : NULL;

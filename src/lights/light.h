@@ -24,6 +24,14 @@ MUST_USE const Emitter *emitter_from_node(Load *load, Node radiance, bool two_si
 
 MUST_USE const Emitter *emitter_with_disguise(Load *load, Vec3 radiance, Node seen, bool two_sided);
 
+typedef struct LightTraits {
+    int32_t group;   // 0 for the default one; else 1 more than its place in the load's `light_groups`
+    unsigned hidden; // HiddenFrom flags
+} LightTraits;
+
+LightTraits light_traits(const Light *light);
+LightTraits appearance_light_traits(const Appearance *glowing);
+
 Light *light_companion(const Light *light);     // such as the sun of a sky; or NULL
 const Medium *light_medium(const Light *light); // as it was stated
 bool emitter_needs_detail(const Emitter *emitter);
@@ -110,6 +118,10 @@ Mask lights_resample(const LightSet *lights, const SampleContext *context, const
 
 // In which a sample's light sets out.
 int32_t lights_region(const LightSet *lights, int32_t source);
+
+// Of a sample's or a hit's `source`, and of a sun of the refracted samples.
+LightTraits lights_traits(const LightSet *lights, int32_t source);
+LightTraits lights_refracted_traits(const LightSet *lights, int sun);
 
 // Chooses among the narrow beams that the ray crosses, which points on the ray would seldom find. False where there are
 // none.

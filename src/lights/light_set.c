@@ -1,6 +1,8 @@
 // Gathers a frame's lights.
 #include "lights/light_set.h"
 
+#include "lights/sea_tables.h"
+
 #include "base/limits.h"
 #include "math/widths.h"
 
@@ -143,6 +145,21 @@ int32_t lights_region(const LightSet *lights, int32_t source) {
     uint32_t index = (uint32_t)source / 2;
     return index < lights->lamp_count ? lights->lamp_regions[index]
                                       : lights->areas[index - lights->lamp_count].regions[source % 2];
+}
+
+LightTraits lights_traits(const LightSet *lights, int32_t source) {
+    if (source < 0) {
+        return lights->infinite[~source].light->traits;
+    }
+    uint32_t index = (uint32_t)source / 2;
+    return source == NO_SOURCE ? (LightTraits){0}
+           : index < lights->lamp_count
+               ? lights->lamps[index]->traits
+               : appearance_light_traits(appearance_of(lights->areas[index - lights->lamp_count].geometry));
+}
+
+LightTraits lights_refracted_traits(const LightSet *lights, int sun) {
+    return lights->sea->suns[sun].light->traits;
 }
 
 int lights_infinite_count(const LightSet *lights) {

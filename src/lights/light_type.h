@@ -14,6 +14,7 @@ struct Light {
     size_t kind; // its type's place in LIGHTS
     const Medium *medium;
     float importance;
+    LightTraits traits;
     const Aggregate *openings;     // of a confined sun; else NULL
     const struct Profile *profile; // multiplies a lamp's pattern; or NULL
     Light *companion;              // another light that the same directive made, or NULL
@@ -51,8 +52,15 @@ struct Emitter {
     const Shader *disguise; // or NULL; see `emitter_with_disguise`
     float power;            // of each patch of a shape, or 0 to take the radiance as it is
     float importance;
+    LightTraits traits;
     bool two_sided;
 };
+
+#define LIGHT_GROUP_PARAM                                                                                              \
+    { "group", PARAM_STRING, "default", "Its layer with `--light-groups`: letters, digits, `-` and `_`." }
+
+// From that row and VISIBILITY_PARAMS. On failure, reports and returns false.
+MUST_USE bool light_read_traits(Load *load, const Params *params, LightTraits *traits);
 
 // The factor that brings a light whose unit intensity spreads over `solid_angle` to its `power`; 1 if it states none.
 static inline float light_power_factor(const Params *params, float solid_angle) {

@@ -25,6 +25,18 @@ BsdfValue bsdf_eval(const Bsdf *bsdf, Float3 direction) {
     return value_where(scatters, bsdf->scattering.model->eval(bsdf, above));
 }
 
+Float3 bsdf_diffuse_fraction(const Bsdf *bsdf, Float3 direction) {
+    const BsdfModel *model = bsdf->scattering.model;
+    Float3 above = frame_to_local(&bsdf->frame, direction);
+    above = float3(vx(above), vy(above), vz(above) * bsdf->side);
+    Float3 fraction = splat3(vselect(bsdf->scattering.is_matte, 1, 0));
+    if (model->diffuse) {
+        Float3 part = model->diffuse(bsdf, float3(vx(above), vy(above), vmax(vz(above), 1e-6f)));
+        fraction = min3(max3(div3(part, max3(bsdf_eval(bsdf, direction).value, 1e-20f)), 0.0f), 1.0f);
+    }
+    return select3(vz(above) > 0, fraction, 0.0f);
+}
+
 Mask bsdf_sample(const Bsdf *bsdf, Float3 u, Transport transport, BsdfSample *sample) {
     if (bsdf->scattering.model == &lambert_model) {
         *sample = lambert_sample(*(const Float3 *)bsdf->data, u);

@@ -81,6 +81,9 @@ static inline const Interior *bsdf_interior(const Bsdf *bsdf) {
 // Directions are in world space and point away from the surface. The value is for TRANSPORT_CAMERA.
 BsdfValue bsdf_eval(const Bsdf *bsdf, Float3 direction) PER_WIDTH(bsdf_eval);
 
+// The fraction of that value which is diffuse reflection, for light layers.
+Float3 bsdf_diffuse_fraction(const Bsdf *bsdf, Float3 direction) PER_WIDTH(bsdf_diffuse_fraction);
+
 // The x and y of `u` choose the direction, and z the lobe. False where the path ends.
 // A sample with LOBE_SUBSURFACE is neither non-delta nor specular, and its weight leaves out the squared index.
 Mask bsdf_sample(const Bsdf *bsdf, Float3 u, Transport transport, BsdfSample *sample) PER_WIDTH(bsdf_sample);

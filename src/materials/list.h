@@ -15,6 +15,8 @@
     X(subsurface) \
     X(shader) \
     X(interface) \
+    X(holdout) \
+    X(shadowcatcher) \
     X(matte) \
     X(plastic) \
     X(metal) \

@@ -20,12 +20,16 @@ typedef struct Filling {
     Vec3 lightest;      // the most of each channel of the colour
 } Filling;
 
+// What a material stands for in the photograph that a render is put over.
+typedef enum StandsFor { STANDS_FOR_NOTHING, STANDS_FOR_HOLE, STANDS_FOR_GROUND } StandsFor;
+
 typedef struct Material {
     const struct MaterialType *type;
-    const char *name;   // for styles: the scene's name for it, else its type's. Loaders may set it
-    const char *group;  // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
-    unsigned lobes;     // every LobeFlag that it may have anywhere
-    bool is_interface;  // only a boundary between media: rays and shadow rays go straight through
+    const char *name;  // for styles: the scene's name for it, else its type's. Loaders may set it
+    const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
+    unsigned lobes;    // every LobeFlag that it may have anywhere
+    bool is_interface; // only a boundary between media: rays and shadow rays go straight through
+    StandsFor stands_for;
     bool is_shiny;      // it has a highlight or a perfect lobe
     bool is_uniform;    // it scatters alike everywhere
     bool needs_detail;  // reads a surface's uv, tangents, colour or object position

@@ -94,18 +94,43 @@ static void measure_surfaces(Canvas *canvas, Arena *arena) {
     canvas->model_depth = quantile(depths, depth_count, 0.5f);
 }
 
+// The guides know no blur, so a surface's soft edge reaches into their background.
+static void find_holes(Canvas *canvas, Arena *arena) {
+    const float faint = 0.004f;
+    size_t area = raster_area(&canvas->raster);
+    canvas->alpha = arena_copy(arena, canvas->guided->matte.alpha.pixels, area * sizeof(float));
+    canvas->is_hole = ARENA_ARRAY(arena, bool, area);
+    for (size_t i = 0; i < area; i++) {
+        const GuidePoint *point = canvas->guides ? &canvas->guides->points[i] : NULL;
+        canvas->is_hole[i] = canvas->alpha[i] < faint ||
+                             (point && point->material == GUIDE_BACKGROUND && point->via == GUIDE_BACKGROUND &&
+                              vec3_largest(canvas->guided->haze[i]) < faint);
+    }
+}
+
+void canvas_fill_holes(Canvas *canvas, Arena *arena) {
+    if (canvas->is_hole) {
+        raster_fill_holes(&canvas->raster, canvas->is_hole, arena);
+    }
+}
+
 Canvas canvas_create(const GuidedPicture *guided, Arena *arena) {
     Canvas canvas = {.raster = raster_create(arena, guided->color.width, guided->color.height), .guided = guided};
     Vec3 gain = look_gain(&guided->look);
+    Image straight = matte_straighten(&guided->matte, &guided->color, arena);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&canvas.raster); i++) {
-        Vec3 color = tone_curve_apply(guided->look.curve, gain * vec3_load(guided->color.pixels + 3 * i));
+        Vec3 color = look_tone(&guided->look, gain * vec3_load(straight.pixels + 3 * i));
         canvas.raster.pixels[i] = vec3_clamp(color, 0, RASTER_BRIGHTEST);
     }
     if (has_guides(guided)) {
         canvas.guides = &guided->guides;
         canvas.homes = find_homes(&canvas, arena);
         measure_surfaces(&canvas, arena);
+    }
+    if (guided->matte.alpha.pixels) {
+        find_holes(&canvas, arena);
+        canvas_fill_holes(&canvas, arena);
     }
     return canvas;
 }

@@ -6,6 +6,8 @@
 
 typedef struct Canvas {
     Raster raster; // linear, with the look applied
+    float *alpha;  // NULL if it is opaque. The raster is not multiplied by it
+    bool *is_hole; // likewise: such a pixel takes the colours around it
     const GuidedPicture *guided;
     const Guides *guides; // NULL for a plain picture
     // For each point, the pixel nearby that shows most of its surface alone: where to read its light or its colour.
@@ -22,6 +24,9 @@ typedef struct Canvas {
 typedef enum Choice { CHOSEN_SEEN = 1, CHOSEN_VIA = 2, REFUSED_SEEN = 4, REFUSED_VIA = 8 } Choice;
 
 Canvas canvas_create(const GuidedPicture *guided, Arena *arena);
+
+// So that no hidden colour is drawn into the picture by the next stage.
+void canvas_fill_holes(Canvas *canvas, Arena *arena);
 
 // Whether the running stage applies to a material that is seen through `via`.
 static inline bool canvas_chooses_material(const Canvas *canvas, uint32_t material, uint32_t via) {

@@ -8,8 +8,11 @@
 // Never changed by a style, so any number may read one trace.
 typedef struct GuidedPicture {
     Image color; // RGB, before the look
+    Matte matte;
+    Window window; // zeroed if it is whole
     Look look;
-    bool is_animated; // one frame of several
+    bool is_for_display; // it came from a file of integers
+    bool is_animated;    // one frame of several
     float time;
     const char *style; // the `Stylize` lines that it was rendered with, or NULL
 
@@ -29,14 +32,29 @@ static inline Vec3 guided_reflectance(Vec3 albedo, Vec3 throughput) {
     return (albedo + 0.004f) * (throughput + 0.002f);
 }
 
-// Call once on guides that were just traced: evens out their throughput.
-void guided_settle(GuidedPicture *guided, Arena *arena);
+// Call once on guides that were just traced: evens out their throughput, if it `is_estimated`.
+void guided_settle(GuidedPicture *guided, bool is_estimated, Arena *arena);
 
 // Sets the light and haze of a picture that has its colour, look and guides, from the film's layers.
 void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena);
 
 // Rounds to what the file holds, so that a style gives the same picture from either. Both of the above end with it.
 void guided_round(GuidedPicture *guided);
+
+// In a transparent picture, gives each pixel that a surface shares with the background to the surface. Call it before
+// storing.
+void guided_drop_background(GuidedPicture *guided);
+
+// Gives it the look that a grade makes of its own.
+void guided_set_look(GuidedPicture *guided, Look look);
+
+// The names of the light groups in an opened file, ending with NULL.
+const char *const *guided_light_groups(const ExrFile *file, Arena *arena);
+
+// Remakes the picture from the file's light groups. Each setting is NAME=GAIN or NAME=R,G,B. On failure, reports and
+// returns false.
+MUST_USE bool guided_relight(GuidedPicture *guided, const ExrFile *file, const char *const *settings, size_t count,
+                             const char *path, Arena *arena, Diag *diag);
 
 // Adds the guides as further parts of a file whose first part is the picture.
 void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena);

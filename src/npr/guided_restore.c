@@ -11,12 +11,13 @@ static Frame frame_from_numbers(const double *numbers) {
     return (Frame){vector_from_numbers(numbers), vector_from_numbers(numbers + 3), vector_from_numbers(numbers + 6)};
 }
 
-static void materials_from_text(Guides *guides, const char *text, Arena *arena) {
+static void materials_from_text(Guides *guides, const char *text, const char *shapes, Arena *arena) {
     ARRAY(GuideMaterial) materials = {0};
+    char *later_shapes = shapes ? arena_format(arena, "%s", shapes) : NULL;
     char *rest = arena_format(arena, "%s", text);
     for (char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n")) {
         const char *group = strsep(&line, " ");
-        ARRAY_PUSH(arena, &materials, (GuideMaterial){line ? line : "", group});
+        ARRAY_PUSH(arena, &materials, (GuideMaterial){line ? line : "", group, strsep(&later_shapes, "\n")});
     }
     guides->materials = materials.items;
     guides->material_count = materials.count;
@@ -136,7 +137,7 @@ static bool restore_header(GuidedPicture *guided, const ExrFile *file, const Exr
     guides->points = ARENA_ARRAY(arena, GuidePoint, guides->point_count);
     guides->edge_count = wanted & GUIDES_EDGES ? stored_count(file, "guides.edges") : 0;
     guides->edges = ARENA_ARRAY(arena, GuideEdge, guides->edge_count);
-    materials_from_text(guides, materials, arena);
+    materials_from_text(guides, materials, exr_text(part, "shoal:shapes"), arena);
 
     size_t texels = wanted & GUIDES_SHADOWS ? stored_count(file, "guides.models") : 0;
     guides->shadow_map = (ShadowMap){
@@ -188,19 +189,44 @@ bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wante
            diag_error(diag, PLACE_FILE(path), "the guides are damaged: a point or edge names one that is not there");
 }
 
+static bool open_plain(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided) {
+    Plate plate;
+    if (!plate_read(path, arena, diag, &plate)) {
+        return false;
+    }
+    guided->color = plate.color;
+    guided->matte.alpha = plate.alpha;
+    guided->window = plate.window;
+    guided->is_for_display = !plate.is_scene_light;
+    return true;
+}
+
 bool guided_open(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided, ExrFile *file) {
     *guided = (GuidedPicture){.look = look_neutral()};
     *file = (ExrFile){0};
     if (!exr_is_one(path, arena)) {
-        return image_read(path, arena, diag, NO_PLACE, &guided->color);
+        return open_plain(path, arena, diag, guided);
     }
     if (!exr_open(path, arena, diag, file)) {
         return false;
     }
     ExrPart *first = file->parts.items[0];
     guided->look = look_restore(first);
-    if (!exr_find_part(file, "guides")) {
-        return image_read(path, arena, diag, NO_PLACE, &guided->color);
+    if (exr_text(first, "shoal:colorSpace")) {
+        return diag_error(
+            diag, PLACE_FILE(path),
+            "it is in a colour space that it only names, '%s'; render it without --color-space, or in ACEScg",
+            exr_text(first, "shoal:colorSpace"));
+    }
+    if (!exr_find_part(file, "guides") && !exr_find_channel(first, "catcher.R", false)) {
+        return open_plain(path, arena, diag, guided);
+    }
+    guided->window = (Window){first->x0, first->y0, file->full_width, file->full_height};
+    if (exr_find_channel(first, "A", false)) {
+        if (!exr_load(first, arena)) {
+            return false;
+        }
+        guided->matte = matte_restore(first, arena);
     }
     return exr_read_color(first, arena, &guided->color) && guided_restore(guided, file, 0, path, arena, diag);
 }

@@ -39,6 +39,15 @@ static const char *materials_to_text(const Guides *guides, Arena *arena) {
     return text.chars;
 }
 
+static const char *shapes_to_text(const Guides *guides, Arena *arena) {
+    Text text = text_start(arena);
+    for (size_t i = 0; i < guides->material_count; i++) {
+        const char *shape = guides->materials[i].shape ? guides->materials[i].shape : "";
+        text_format(&text, "%.*s\n", (int)strcspn(shape, "\n"), shape);
+    }
+    return text.chars;
+}
+
 void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena) {
     Table tables[TABLES];
     guided_list_tables(guided, tables);
@@ -62,4 +71,5 @@ void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena) {
         exr_set_text(part, arena, "shoal:style", guided->style);
     }
     exr_set_text(part, arena, "shoal:materials", materials_to_text(&guided->guides, arena));
+    exr_set_text(part, arena, "shoal:shapes", shapes_to_text(&guided->guides, arena));
 }

@@ -161,7 +161,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     Strokes strokes = strokes_chain(points, count, guides->width, guides->height, canvas->scratch);
     Polish polish = {params_float(params, "shortest"), params_float(params, "taper"), params_float(params, "thinning")};
     strokes_polish(&strokes, polish, guides->width, guides->height);
-    strokes_draw(&strokes, &canvas->raster, params_bool(params, "antialias"), canvas->scratch);
+    strokes_draw(&strokes, canvas, params_bool(params, "antialias"));
     if (canvas->collected) {
         strokes_append(canvas->collected, &strokes);
     }

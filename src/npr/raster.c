@@ -137,3 +137,36 @@ Raster raster_flow(const Raster *raster, float sigma, Arena *arena) {
     }
     return flow;
 }
+
+// Pull and push (Gortler et al. 1996).
+void raster_fill_holes(Raster *raster, const bool *is_hole, Arena *arena) {
+    if (raster->width == 1 && raster->height == 1) {
+        return;
+    }
+    Arena *scratch = arena_create(arena);
+    Raster half = raster_create(scratch, (raster->width + 1) / 2, (raster->height + 1) / 2);
+    bool *is_half_hole = ARENA_ARRAY(scratch, bool, raster_area(&half));
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&half); i++) {
+        int count = 0;
+        for (int k = 0; k < 4; k++) {
+            int x = 2 * (int)(i % half.width) + k % 2, y = 2 * (int)(i / half.width) + k / 2;
+            if (raster_holds(raster, x, y) && !is_hole[(size_t)y * raster->width + x]) {
+                half.pixels[i] += raster_row(raster, y)[x];
+                count++;
+            }
+        }
+        half.pixels[i] /= (float)MAX(count, 1);
+        is_half_hole[i] = count == 0;
+    }
+    raster_fill_holes(&half, is_half_hole, scratch);
+#pragma omp parallel for
+    for (int y = 0; y < raster->height; y++) {
+        for (int x = 0; x < raster->width; x++) {
+            if (is_hole[(size_t)y * raster->width + x]) {
+                raster_row(raster, y)[x] = raster_sample(&half, 0.5f * (float)x - 0.25f, 0.5f * (float)y - 0.25f);
+            }
+        }
+    }
+    arena_destroy(scratch);
+}

@@ -65,6 +65,9 @@ Raster raster_display(const Raster *raster, Arena *arena);
 // Nearly Gaussian, in all four lanes. The time does not depend on `sigma`.
 void raster_blur(Raster *raster, float sigma, Arena *scratch);
 
+// Gives each hole the mean of the other pixels around it, from as far as need be.
+void raster_fill_holes(Raster *raster, const bool *is_hole, Arena *arena);
+
 // Dims each pixel that is above `least` and far brighter than all but one of its neighbours.
 void raster_despeckle(const Raster *raster, float least, Raster *result);
 

@@ -14,8 +14,8 @@ static Vec3 paint(const void *data, const Spot *spot) {
     const GuidedPicture *guided = canvas->guided;
     Vec3 light = guided->light[spot->home];
     if (spot->point->material == GUIDE_BACKGROUND) {
-        return tone_curve_apply(guided->look.curve, light * guided_reflectance(spot->albedo, spot->point->throughput) +
-                                                        guided->haze[spot->home]);
+        return look_tone(&guided->look,
+                         light * guided_reflectance(spot->albedo, spot->point->throughput) + guided->haze[spot->home]);
     }
     float tone = canvas_tone(canvas, spot->home);
     light = vec3_lerp(vec3_splat(tone * canvas->key_light), light, retexture->saturation) * retexture->gain;
@@ -31,7 +31,7 @@ static Vec3 paint(const void *data, const Spot *spot) {
         }
         haze *= (1 - powf(clear, retexture->haze)) / (1 - clear);
     }
-    return tone_curve_apply(guided->look.curve, light * guided_reflectance(spot->albedo, throughput) + haze);
+    return look_tone(&guided->look, light * guided_reflectance(spot->albedo, throughput) + haze);
 }
 
 static void run(const Stage *stage, Canvas *canvas) {

@@ -76,7 +76,7 @@ static Vec3 behind_haze(const Repaint *repaint, const Spot *spot, Vec3 paint) {
         return from_display(vec3_lerp(to_display(vec3_load(repaint->haze_color->floats)), to_display(paint), kept));
     }
     Vec3 tint = vec3_lerp(vec3_splat(1), throughput / maxf(clear, 1e-6f), TINTING * minf(repaint->haze, 1));
-    Vec3 distant = tone_curve_apply(guided->look.curve, guided->haze[spot->home] / maxf(1 - clear, 0.02f));
+    Vec3 distant = look_tone(&guided->look, guided->haze[spot->home] / maxf(1 - clear, 0.02f));
     return kept * tint * paint + (1 - kept) * distant;
 }
 

@@ -83,6 +83,9 @@ void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
     bool is_masked = stage_is_limited(stage) && !stage->type->limits_itself;
     canvas->scratch = arena_create(arena);
     canvas->chosen = canvas->guides ? choose_materials(stage, canvas->guides, canvas->scratch) : NULL;
+    float *alpha_before = canvas->alpha && amount < 1
+                              ? arena_copy(canvas->scratch, canvas->alpha, raster_area(&canvas->raster) * sizeof(float))
+                              : NULL;
     Raster before = is_masked || amount < 1 ? raster_copy(&canvas->raster, canvas->scratch) : (Raster){0};
 
     stage->type->run(stage, canvas);
@@ -95,7 +98,11 @@ void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
             float fraction = is_masked ? amount * canvas_chosen_fraction(canvas, i) : amount;
             pixels[i] = vec3_lerp(before.pixels[i], pixels[i], saturate(fraction));
         }
+        if (alpha_before) {
+            canvas->alpha[i] = lerp(alpha_before[i], canvas->alpha[i], amount);
+        }
     }
+    canvas_fill_holes(canvas, canvas->scratch);
     arena_destroy(canvas->scratch);
     canvas->scratch = NULL;
 }

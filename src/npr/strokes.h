@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image/guides.h"
-#include "npr/raster.h"
+#include "npr/canvas.h"
 
 // In the order of drawing.
 typedef enum LineKind { LINE_MESH, LINE_RIM, LINE_BORDER, LINE_CREASE, LINE_SILHOUETTE, LINE_KINDS } LineKind;
@@ -44,7 +44,7 @@ typedef struct Polish {
 // Also evens out width and colour along each stroke, and drops the points that add nothing.
 void strokes_polish(Strokes *strokes, Polish polish, int width, int height);
 
-void strokes_draw(const Strokes *strokes, Raster *raster, bool antialias, Arena *scratch);
+void strokes_draw(const Strokes *strokes, Canvas *canvas, bool antialias);
 
 void strokes_append(Strokes *to, const Strokes *from);
 

@@ -53,7 +53,8 @@ static void draw_segment(const Band *band, const StrokePoint *a, const StrokePoi
 }
 
 // Outlines go over the other lines, which may be paler.
-static void draw_band(const Strokes *strokes, const Band *band, bool is_outline, Raster *raster) {
+static void draw_band(const Strokes *strokes, const Band *band, bool is_outline, Canvas *canvas) {
+    Raster *raster = &canvas->raster;
     for (size_t i = 0; i < strokes->list.count; i++) {
         if (band->spans[i].y < band->y0 || band->spans[i].x > band->y1) {
             continue;
@@ -68,8 +69,14 @@ static void draw_band(const Strokes *strokes, const Band *band, bool is_outline,
     for (size_t i = (size_t)band->y0 * raster->width; i < (size_t)band->y1 * raster->width; i++) {
         Vec4 *ink = &band->ink.pixels[i];
         if ((*ink)[3] > 0) {
+            float fraction = (*ink)[3];
+            if (canvas->alpha) {
+                canvas->alpha[i] = lerp(canvas->alpha[i], 1, fraction);
+                canvas->is_hole[i] = false;
+                fraction /= canvas->alpha[i];
+            }
             // What is brighter than white would show through the line's soft edge, and make it jagged.
-            raster->pixels[i] = vec3_lerp(vec3_min(raster->pixels[i], vec3_splat(1)), *ink, (*ink)[3]);
+            raster->pixels[i] = vec3_lerp(vec3_min(raster->pixels[i], vec3_splat(1)), *ink, fraction);
         }
         *ink = vec3_splat(0);
     }
@@ -91,13 +98,15 @@ static const Vec2 *measure_spans(const Strokes *strokes, Arena *arena) {
     return spans;
 }
 
-void strokes_draw(const Strokes *strokes, Raster *raster, bool antialias, Arena *scratch) {
+void strokes_draw(const Strokes *strokes, Canvas *canvas, bool antialias) {
+    const Raster *raster = &canvas->raster;
+    Arena *scratch = canvas->scratch;
     Raster ink = raster_create(scratch, raster->width, raster->height);
     const Vec2 *spans = measure_spans(strokes, scratch);
 #pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < raster->height; y += BAND) {
         Band band = {spans, ink, y, MIN(y + BAND, raster->height), antialias};
-        draw_band(strokes, &band, false, raster);
-        draw_band(strokes, &band, true, raster);
+        draw_band(strokes, &band, false, canvas);
+        draw_band(strokes, &band, true, canvas);
     }
 }

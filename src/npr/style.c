@@ -173,10 +173,13 @@ bool style_apply(const Style *style, const GuidedPicture *guided, const char *na
             stage_run(&style->stages.items[i], &canvas, scratch);
         }
     }
-    *result = image_create(arena, canvas.raster.width, canvas.raster.height, 3);
+    *result = image_create(arena, canvas.raster.width, canvas.raster.height, canvas.alpha ? 4 : 3);
 #pragma omp parallel for
     for (size_t i = 0; i < image_area(result); i++) {
-        vec3_store(result->pixels + 3 * i, canvas.raster.pixels[i]);
+        vec3_store(result->pixels + result->channels * i, canvas.raster.pixels[i]);
+        if (canvas.alpha) {
+            result->pixels[4 * i + 3] = canvas.alpha[i];
+        }
     }
     arena_destroy(scratch);
     return true;

@@ -40,7 +40,8 @@ const char *style_to_text(const Style *style, Arena *arena);
 // The names of the presets that come with Shoal, sorted, ending with NULL.
 const char *const *style_presets(Arena *arena);
 
-// Makes a new linear RGB picture, and adds any lines to `strokes`, which may be NULL. Traces no rays. It fails if a
-// stage needs guides that the picture, called `name` in the message, does not have.
+// Makes a new linear RGB picture, with a straight alpha as a fourth channel if it has one, and adds any lines to
+// `strokes`, which may be NULL. Traces no rays. It fails if a stage needs guides that the picture, called `name` in the
+// message, does not have.
 MUST_USE bool style_apply(const Style *style, const GuidedPicture *guided, const char *name, Arena *arena, Diag *diag,
                           Image *result, Strokes *strokes);

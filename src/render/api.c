@@ -178,11 +178,6 @@ static bool keep_guides(const ShoalScene *scene, const Trace *trace, Diag *diag,
         return false;
     }
     traced.style = picture->guided.style;
-    for (size_t i = 0; i < traced.guides.material_count; i++) {
-        GuideMaterial *material = &traced.guides.materials[i];
-        *material =
-            (GuideMaterial){arena_format(arena, "%s", material->name), arena_format(arena, "%s", material->group)};
-    }
     picture->guided = traced;
     guided_store(&picture->guided, &picture->output.exr, arena);
     return true;
@@ -198,6 +193,7 @@ static bool trace_frozen(Call *call, const Scene *frozen, ShoalPicture *picture)
                            .noise = (float)options->noise,
                            .wants_layers = options->layers || guides,
                            .wants_features = options->layers,
+                           .wants_lobes = options->layers,
                            .denoise = options->denoise ? DENOISE_ALWAYS : DENOISE_IF_SCENE_ASKS,
                            .output_bytes = styling_memory(&(Styling){.needs_guides = guides}, false),
                            .on_progress = options->on_progress ? pass_progress : NULL,
@@ -210,7 +206,8 @@ static bool trace_frozen(Call *call, const Scene *frozen, ShoalPicture *picture)
     picture->inputs = inputs_copy_files(scene->job.load->finder.inputs, picture->arena);
     picture->layers = trace.picture;
     picture->output = output_create(&trace, options->layers, picture->arena);
-    picture->guided = (GuidedPicture){.color = trace.picture.color, .look = trace.look, .time = frozen->time};
+    picture->guided = (GuidedPicture){
+        .color = trace.picture.color, .matte = trace.picture.matte, .look = trace.look, .time = frozen->time};
     if (scene->styling.style.stages.count > 0) {
         picture->guided.style = style_to_text(&scene->styling.style, picture->arena);
     }
@@ -262,8 +259,9 @@ static bool stylize(Call *call) {
     }
     picture->mark = source->mark;
     picture->inputs = inputs_copy_files(load->finder.inputs, picture->arena);
-    picture->guided = (GuidedPicture){.color = image_copy(&styled, picture->arena), .look = look_neutral()};
-    picture->output.shown = picture->guided.color;
+    styled = image_copy(&styled, picture->arena);
+    output_restyle(&picture->output, &styled, &source->guided.matte, &source->guided.look, true, picture->arena);
+    picture->guided = (GuidedPicture){.color = picture->output.shown, .look = look_neutral()};
     arena_destroy(scratch);
     return true;
 }

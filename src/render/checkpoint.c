@@ -23,6 +23,13 @@ static const char *reason_to_refuse(const Trace *saved, const Trace *wanted, Pas
         return "it lacks the layers that --layers, --denoise, --guides or a style need; start with --layers to keep "
                "these open";
     }
+    const Aovs *has = &saved->film.aovs, *wants = &wanted->film.aovs;
+    if (has->group_count != (has->group_count > 0 ? wanted->scene->light_group_count : wants->group_count)) {
+        return "it lacks the layers of --light-groups";
+    }
+    if (has->is_transparent != wants->is_transparent || has->has_catcher != wants->has_catcher) {
+        return "only one of them is --transparent";
+    }
     return NULL;
 }
 
@@ -30,12 +37,8 @@ bool checkpoint_resume(const char *path, PassRange wanted, Arena *arena, Diag *d
     if (access(path, F_OK) != 0 && errno == ENOENT) {
         return true;
     }
-    Arena *scratch = arena_create(arena);
-    Bytes bytes;
     Trace saved;
-    bool was_read = file_read(path, scratch, diag, NO_PLACE, &bytes) && sums_decode(path, bytes, arena, diag, &saved);
-    arena_destroy(scratch);
-    if (!was_read) {
+    if (!sums_read(path, arena, diag, &saved)) {
         return false;
     }
     if (!identity_is_of_this_release(saved.identity)) {
@@ -53,6 +56,8 @@ bool checkpoint_resume(const char *path, PassRange wanted, Arena *arena, Diag *d
     }
     trace->film.wants_features = saved.film.wants_features;
     trace->film.wants_layers = saved.film.wants_layers;
+    trace->film.aovs.has_lobes = saved.film.aovs.has_lobes;
+    trace->film.aovs.group_count = saved.film.aovs.group_count;
     trace->film.active = saved.film.active;
     trace->film.sums = saved.film.sums;
     trace->ranges = saved.ranges;

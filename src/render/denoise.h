@@ -3,14 +3,16 @@
 
 #include "camera/film.h"
 
-enum { DENOISE_BYTES_A_PIXEL = 240 }; // the built-in filter's planes with their border, and its result
+enum { DENOISE_BYTES_A_PIXEL = 40 }; // beside the built-in filter's band, of some hundred rows
 
-// With Open Image Denoise where it is installed, else with the built-in filter; a note says which.
-Image denoise_picture(const Picture *picture, Arena *arena, Diag *diag);
+// Changes the picture, its layers and its features, which still add up. The colour is Open Image Denoise's where that
+// is installed, else the built-in filter's; a note says which. `gain` brings the picture to a display's brightness.
+void denoise_picture(Picture *picture, const Aovs *aovs, float gain, Arena *arena, Diag *diag);
 
-// Smooths each layer of light as far as its own variance allows, and not across edges of the features.
-Image denoise_built_in(const Picture *picture, Arena *arena);
+// The same, with the built-in filter alone.
+void denoise_built_in(Picture *picture, const Aovs *aovs, Arena *arena);
 
-// Looks for version 2 of the library: the file or folder that SHOAL_OIDN names ("none" for none), else the system's,
-// else that of the active conda environment. Returns false if there is none, or after a warning if it fails.
-MUST_USE bool denoise_with_oidn(const Picture *picture, Arena *arena, Diag *diag, Image *denoised);
+// Looks for version 2 of the library: the file or folder that SHOAL_OIDN names ("none" for none), else that of the
+// active conda environment, else ~/.local/share/shoal/oidn, else the system's. Returns false if there is none, or after
+// a warning if it fails.
+MUST_USE bool denoise_with_oidn(const Picture *picture, float gain, Arena *arena, Diag *diag, Image *denoised);

@@ -23,6 +23,7 @@ typedef struct Oidn {
     void (*set_image)(void *filter, const char *name, void *pixels, int format, size_t width, size_t height,
                       size_t offset, size_t pixel_stride, size_t row_stride);
     void (*set_filter_bool)(void *filter, const char *name, bool value);
+    void (*set_filter_float)(void *filter, const char *name, float value);
     void (*commit_filter)(void *filter);
     void (*execute_filter)(void *filter);
     void (*release_filter)(void *filter);
@@ -30,9 +31,9 @@ typedef struct Oidn {
 
 static bool find_functions(void *library, Oidn *oidn) {
     static const char *const names[] = {
-        "oidnNewDevice",      "oidnSetDeviceInt",  "oidnSetDeviceBool", "oidnCommitDevice",
-        "oidnGetDeviceError", "oidnReleaseDevice", "oidnNewFilter",     "oidnSetSharedFilterImage",
-        "oidnSetFilterBool",  "oidnCommitFilter",  "oidnExecuteFilter", "oidnReleaseFilter",
+        "oidnNewDevice",     "oidnSetDeviceInt",  "oidnSetDeviceBool",        "oidnCommitDevice",  "oidnGetDeviceError",
+        "oidnReleaseDevice", "oidnNewFilter",     "oidnSetSharedFilterImage", "oidnSetFilterBool", "oidnSetFilterFloat",
+        "oidnCommitFilter",  "oidnExecuteFilter", "oidnReleaseFilter",
     };
     void *functions[COUNT_OF(names)];
     _Static_assert(sizeof functions == sizeof *oidn, "one name for each member, in order");
@@ -73,9 +74,12 @@ static void *find_library(Arena *arena, Diag *diag) {
     if (is_named && strcmp(named, "none") == 0) {
         return NULL;
     }
+    const char *home = getenv("HOME");
+    const char *own =
+        home ? library_in(arena_format(arena, "%s/.local/share/shoal/oidn", home), LIBRARY_NAME, arena) : LIBRARY_NAME;
     void *library = open_library(is_named ? library_in(named, named, arena)
-                                 : conda  ? library_in(conda, LIBRARY_NAME, arena)
-                                          : LIBRARY_NAME);
+                                 : conda  ? library_in(conda, own, arena)
+                                          : own);
     if (!library && is_named) {
         diag_warning(diag, NO_PLACE, "cannot load Open Image Denoise from SHOAL_OIDN: %s", dlerror());
     }
@@ -86,31 +90,47 @@ static void set_image(const Oidn *oidn, void *filter, const char *name, const Im
     oidn->set_image(filter, name, image->pixels, OIDN_FORMAT_FLOAT3, image->width, image->height, 0, 0, 0);
 }
 
-static void run_filter(const Oidn *oidn, void *device, const Picture *picture, const Image *denoised) {
+// Haze hides a surface's features as it hides its colour. Otherwise the edge of the last one would be drawn as a
+// horizon.
+static Image hazy(const Picture *picture, const Image *feature, float haze, Arena *arena) {
+    Image copy = image_copy(feature, arena);
+    for (size_t i = 0; i < 3 * image_area(&copy); i++) {
+        copy.pixels[i] = lerp(haze, copy.pixels[i], picture->doubts.pixels[i / 3 * DOUBTS + DOUBT_CLEARNESS]);
+    }
+    return copy;
+}
+
+// With a scale of its own choosing, frames would flicker and crops would not fit together.
+static void run_filter(const Oidn *oidn, void *device, const Picture *picture, const Image features[2], float gain,
+                       const Image *denoised) {
     void *filter = oidn->new_filter(device, "RT");
     set_image(oidn, filter, "color", &picture->color);
-    set_image(oidn, filter, "albedo", &picture->albedo);
-    set_image(oidn, filter, "normal", &picture->normal);
+    set_image(oidn, filter, "albedo", &features[0]);
+    set_image(oidn, filter, "normal", &features[1]);
     set_image(oidn, filter, "output", denoised);
     oidn->set_filter_bool(filter, "hdr", true);
+    oidn->set_filter_float(filter, "inputScale", gain);
     oidn->commit_filter(filter);
     oidn->execute_filter(filter);
     oidn->release_filter(filter);
 }
 
-bool denoise_with_oidn(const Picture *picture, Arena *arena, Diag *diag, Image *denoised) {
+bool denoise_with_oidn(const Picture *picture, float gain, Arena *arena, Diag *diag, Image *denoised) {
     void *library = find_library(arena, diag);
     Oidn oidn;
     if (!library || !find_functions(library, &oidn)) {
         return false;
     }
     *denoised = image_create(arena, picture->color.width, picture->color.height, 3);
+    Arena *scratch = arena_create(arena);
+    const Image features[] = {hazy(picture, &picture->albedo, 0.5f, scratch),
+                              hazy(picture, &picture->normal, 0, scratch)};
     void *device = oidn.new_device(OIDN_DEVICE_CPU);
     if (device) {
         oidn.set_device_int(device, "numThreads", omp_get_max_threads());
         oidn.set_device_bool(device, "setAffinity", false);
         oidn.commit_device(device);
-        run_filter(&oidn, device, picture, denoised);
+        run_filter(&oidn, device, picture, features, gain, denoised);
     }
     const char *message = NULL;
     bool succeeded = oidn.get_device_error(device, &message) == 0 && device;
@@ -120,5 +140,6 @@ bool denoise_with_oidn(const Picture *picture, Arena *arena, Diag *diag, Image *
     if (device) {
         oidn.release_device(device);
     }
+    arena_destroy(scratch);
     return succeeded;
 }

@@ -5,14 +5,6 @@
 #include "render/identity.h"
 #include "scene/scene.h"
 
-static void override_crop(const float crop[4], View *view) {
-    if (crop[2] > 1 || crop[3] > 1) {
-        view_crop_pixels(view, (int)crop[0], (int)crop[1], (int)crop[2], (int)crop[3]);
-    } else {
-        memcpy(view->crop, crop, sizeof view->crop);
-    }
-}
-
 static bool override_view(const JobOptions *options, View *view, Diag *diag) {
     if (options->width || options->height) {
         view->width = options->width;
@@ -22,7 +14,7 @@ static bool override_view(const JobOptions *options, View *view, Diag *diag) {
         return false;
     }
     if (options->has_crop) {
-        override_crop(options->crop, view);
+        view_crop(view, options->crop);
     }
     PixelRect part = view_cropped(view);
     if (part.width < 1 || part.height < 1) {
@@ -35,6 +27,9 @@ static bool override_settings(const JobOptions *options, Job *job) {
     Settings *settings = job->settings;
     if (!settings_override(settings, job->load, options->integrator, &options->transport)) {
         return false;
+    }
+    if (options->input.is_transparent) {
+        params_set_int(&settings->view.film_params, job->load->arena, "transparent", TYPE_BOOL, true);
     }
     if (options->has_seed) {
         settings->seed = options->seed;

@@ -47,7 +47,7 @@ static bool read_part(const char *path, Arena *arena, Diag *diag, Trace *trace, 
     Bytes bytes;
     *file = (ExrFile){0};
     if (!image_can_encode(path)) {
-        return file_read(path, arena, diag, NO_PLACE, &bytes) && sums_decode(path, bytes, arena, diag, trace);
+        return sums_read(path, arena, diag, trace);
     }
     if (!exr_open(path, arena, diag, file)) {
         return false;
@@ -73,6 +73,11 @@ static const char *reason_to_refuse(const Trace *part, const Trace *sum, Arena *
     }
     if (part->film.wants_layers != sum->film.wants_layers || part->film.wants_features != sum->film.wants_features) {
         return "only one has the layers of --layers, --denoise, --guides or a style";
+    }
+    const Aovs *own = &part->film.aovs, *others = &sum->film.aovs;
+    if (own->is_transparent != others->is_transparent || own->has_catcher != others->has_catcher ||
+        own->group_count != others->group_count) {
+        return "only one has --transparent or --light-groups";
     }
     return NULL;
 }
@@ -118,12 +123,7 @@ static bool add_part(const Trace *part, const char *path, const char *first_path
     if (reason) {
         return diag_error(diag, NO_PLACE, "'%s' does not belong with '%s': %s", path, first_path, reason);
     }
-    double *sums = film_sums(&sum->film);
-    const double *added = film_sums(&part->film);
-    size_t count = film_sum_count(&sum->film);
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += added[i];
-    }
+    film_add_film(&sum->film, &part->film);
     return true;
 }
 

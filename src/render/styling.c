@@ -100,8 +100,10 @@ GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guid
 }
 
 static GuidedPicture plain_picture(const Trace *trace) {
-    return (GuidedPicture){
-        .color = trace->picture.color, .look = trace->look, .time = trace->scene ? trace->scene->time : 0};
+    return (GuidedPicture){.color = trace->picture.color,
+                           .matte = trace->picture.matte,
+                           .look = trace->look,
+                           .time = trace->scene ? trace->scene->time : 0};
 }
 
 bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag, GuidedPicture *guided) {
@@ -112,8 +114,15 @@ bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, D
                        diag, &guided->guides)) {
         return false;
     }
-    guided_settle(guided, arena);
+    bool is_estimated = false;
+    for (int i = 0; i < trace->scene->medium_count; i++) {
+        is_estimated |= trace->scene->media[i] && medium_varies(trace->scene->media[i]);
+    }
+    guided_settle(guided, is_estimated, arena);
     guided_develop(guided, &trace->picture, arena);
+    if (guided->matte.alpha.pixels) {
+        guided_drop_background(guided);
+    }
     return true;
 }
 
@@ -122,12 +131,11 @@ bool styling_finish(const Styling *styling, const GuidedPicture *guided, const c
     const StyleRequest *request = &styling->request;
     Strokes strokes = {arena};
     if (styling->style.stages.count > 0) {
-        if (!style_apply(&styling->style, guided, name, arena, diag, &output->shown, request->svg ? &strokes : NULL)) {
+        Image styled;
+        if (!style_apply(&styling->style, guided, name, arena, diag, &styled, request->svg ? &strokes : NULL)) {
             return false;
         }
-        if (!request->guides) {
-            output_restyle_exr(output, &output->shown, arena);
-        }
+        output_restyle(output, &styled, &guided->matte, &guided->look, request->guides, arena);
     }
     Image unused;
     if (styling->svg_only.stages.count > 0 &&
@@ -167,4 +175,13 @@ bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const
     Styling styling;
     return styling_prepare_saved(&styling, request, &guided, load) &&
            styling_finish(&styling, &guided, name, arena, diag, output);
+}
+
+Output styling_output_of(const GuidedPicture *guided, Arena *arena) {
+    Window window = guided->window;
+    Trace trace = {.film = {window.x0, window.y0, guided->color.width, guided->color.height, window.full_width,
+                            window.full_height},
+                   .picture = {.color = guided->color, .matte = guided->matte},
+                   .look = guided->look};
+    return output_create(&trace, false, arena);
 }

@@ -50,6 +50,9 @@ GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guid
 MUST_USE bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const ExrFile *stored,
                                    const char *name, Load *load, Output *output);
 
+// The photoreal output of a picture that was read.
+Output styling_output_of(const GuidedPicture *guided, Arena *arena);
+
 // What a style needs where no scene is loaded: a new graph, and a load that may read `allowed` too.
 Load *styling_load_create(const char *const *allowed, size_t allowed_count, Arena *arena, Diag *diag);
 

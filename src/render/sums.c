@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/reader.h"
+#include "base/text.h"
 
 #include <zlib.h>
 
@@ -9,7 +10,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as
 
 #define MAGIC "SHOALSUM"
 
-enum { MAGIC_BYTES = sizeof MAGIC - 1, VERSION = 1, FIXED_HEADER_ROOM = 256 };
+enum { MAGIC_BYTES = sizeof MAGIC - 1, VERSION = 2, FIXED_HEADER_ROOM = 256 };
 
 typedef enum SumsFlag {
     HAS_FEATURES = 1 << 0,
@@ -18,6 +19,9 @@ typedef enum SumsFlag {
     AUTO_EXPOSURE = 1 << 3,
     DENOISE = 1 << 4,
     HALF_FLOATS = 1 << 5,
+    IS_TRANSPARENT = 1 << 6,
+    HAS_CATCHER = 1 << 7,
+    HAS_LOBES = 1 << 8,
 } SumsFlag;
 
 static size_t film_area(const Film *film) {
@@ -52,7 +56,9 @@ static void put_header(uint8_t **cursor, const Trace *trace) {
     put_u32(cursor, VERSION);
     put_u32(cursor, (film->wants_features ? HAS_FEATURES : 0) | (film->wants_layers ? HAS_LAYERS : 0) |
                         (film->active ? HAS_ACTIVE : 0) | (trace->auto_exposure ? AUTO_EXPOSURE : 0) |
-                        (trace->denoise ? DENOISE : 0) | (trace->half_floats ? HALF_FLOATS : 0));
+                        (trace->denoise ? DENOISE : 0) | (trace->half_floats ? HALF_FLOATS : 0) |
+                        (film->aovs.is_transparent ? IS_TRANSPARENT : 0) | (film->aovs.has_catcher ? HAS_CATCHER : 0) |
+                        (film->aovs.has_lobes ? HAS_LOBES : 0));
     int32_t sizes[] = {film->x0, film->y0, film->width, film->height, film->full_width, film->full_height};
     put(cursor, sizes, sizeof sizes);
     put_vec3(cursor, film->sensor.x);
@@ -81,11 +87,17 @@ SumsPieces sums_encode(const Trace *trace, Arena *arena) {
     const Film *film = &trace->film;
     size_t identity_bytes = strlen(trace->identity);
     size_t range_bytes = trace->ranges.count * sizeof(PassRange);
-    uint8_t *header = arena_alloc(arena, FIXED_HEADER_ROOM + identity_bytes + range_bytes, 1);
+    Text groups = text_start(arena);
+    for (int i = 0; i < film->aovs.group_count; i++) {
+        text_format(&groups, "%s\n", film->aovs.groups[i]);
+    }
+    uint8_t *header = arena_alloc(arena, FIXED_HEADER_ROOM + groups.length + identity_bytes + range_bytes, 1);
     uint8_t *cursor = header;
     put_header(&cursor, trace);
     put_u32(&cursor, identity_bytes);
     put(&cursor, trace->identity, identity_bytes);
+    put_u32(&cursor, groups.length);
+    put(&cursor, groups.chars, groups.length);
     put_u32(&cursor, trace->ranges.count);
     put(&cursor, trace->ranges.items, range_bytes);
     uint32_t *checksum = ARENA_NEW(arena, uint32_t);
@@ -127,14 +139,15 @@ static bool take_header(Reader *reader, uint32_t flags, Trace *trace) {
     film->brightest = INFINITY;
     film->wants_features = flags & HAS_FEATURES;
     film->wants_layers = flags & HAS_LAYERS;
+    film->aovs = (Aovs){flags & IS_TRANSPARENT, flags & HAS_CATCHER, flags & HAS_LOBES};
     trace->auto_exposure = flags & AUTO_EXPOSURE;
     trace->denoise = (flags & DENOISE) && film->wants_features && film->wants_layers;
     trace->half_floats = flags & HALF_FLOATS;
     trace->film_look.exposure = reader_f32(reader);
     trace->film_look.white = take_vec3(reader);
     uint32_t curve = reader_u32(reader);
-    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_REINHARD);
-    return curve <= CURVE_REINHARD && span_fits(film->x0, film->width, film->full_width) &&
+    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_AGX);
+    return curve <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
            span_fits(film->y0, film->height, film->full_height) &&
            vec3_is_finite(film->sensor.x + film->sensor.y + film->sensor.z);
 }
@@ -154,26 +167,44 @@ static bool take_ranges(Reader *reader, Arena *arena, Trace *trace) {
     return trace->passes > 0;
 }
 
-static bool take_body(Reader *reader, Arena *arena, Trace *trace) {
-    uint32_t flags = reader_u32(reader);
+static bool take_groups(Reader *reader, Arena *arena, Aovs *aovs) {
+    uint32_t size = reader_u32(reader);
+    const uint8_t *text = reader_take(reader, size, 1);
+    char *rest = text ? arena_string(arena, (const char *)text, size) : NULL;
+    const char **names = ARENA_ARRAY(arena, const char *, LIMIT_LIGHT_GROUPS);
+    while (rest && *rest && aovs->group_count < LIMIT_LIGHT_GROUPS) {
+        names[aovs->group_count++] = strsep(&rest, "\n");
+    }
+    aovs->groups = names;
+    return rest && !*rest;
+}
+
+static bool take_body(Reader *reader, uint32_t version, Arena *arena, Trace *trace) {
+    uint32_t flags = reader_u32(reader) & (version == 1 ? IS_TRANSPARENT - 1 : UINT32_MAX);
     if (!take_header(reader, flags, trace)) {
         return false;
     }
     uint32_t identity_bytes = reader_u32(reader);
     const uint8_t *identity = reader_take(reader, identity_bytes, 1);
-    if (!identity || !take_ranges(reader, arena, trace)) {
+    if (!identity || (version > 1 && !take_groups(reader, arena, &trace->film.aovs)) ||
+        !take_ranges(reader, arena, trace)) {
         return false;
     }
     trace->identity = arena_string(arena, (const char *)identity, identity_bytes);
     Film *film = &trace->film;
     const uint8_t *active = flags & HAS_ACTIVE ? reader_take(reader, film_area(film), 1) : NULL;
-    const uint8_t *sums = reader_take(reader, film_sum_count(film), sizeof(double));
+    const uint8_t *sums =
+        reader_take(reader, version == 1 ? film_version_1_sum_count(film) : film_sum_count(film), sizeof(double));
     if (!sums || reader->overrun || reader_left(reader) != 0) {
         return false;
     }
     film->active = active ? arena_copy(arena, active, film_area(film)) : NULL;
     film_allocate(film, arena);
-    memcpy(film_sums(film), sums, film_sum_count(film) * sizeof(double));
+    if (version == 1) {
+        film_take_version_1(film, sums);
+    } else {
+        memcpy(film_sums(film), sums, film_sum_count(film) * sizeof(double));
+    }
     return true;
 }
 
@@ -186,13 +217,21 @@ bool sums_decode(const char *name, Bytes bytes, Arena *arena, Diag *diag, Trace 
     Reader tail = {bytes, reader.bytes.size};
     reader_take(&reader, MAGIC_BYTES, 1);
     uint32_t version = reader_u32(&reader);
-    if (version != VERSION && !reader.overrun) {
-        return diag_error(diag, PLACE_FILE(name), "its format is version %u, and this Shoal reads version %d", version,
-                          VERSION);
+    if ((version < 1 || version > VERSION) && !reader.overrun) {
+        return diag_error(diag, PLACE_FILE(name), "its format is version %u, and this Shoal reads up to version %d",
+                          version, VERSION);
     }
     if (reader_u32(&tail) != crc32_z(0, reader.bytes.data, reader.bytes.size)) {
         return diag_error(diag, PLACE_FILE(name), "it is damaged or cut short: its checksum is wrong");
     }
-    return take_body(&reader, arena, trace) ||
+    return take_body(&reader, version, arena, trace) ||
            diag_error(diag, PLACE_FILE(name), "it is damaged: its sizes do not fit together");
+}
+
+bool sums_read(const char *path, Arena *arena, Diag *diag, Trace *trace) {
+    Arena *scratch = arena_create(arena);
+    Bytes bytes;
+    bool ok = file_read_vast(path, scratch, diag, &bytes) && sums_decode(path, bytes, arena, diag, trace);
+    arena_destroy(scratch);
+    return ok;
 }

@@ -1,5 +1,6 @@
 #include "render/trace.h"
 
+#include "math/color.h"
 #include "render/checkpoint.h"
 #include "render/denoise.h"
 #include "render/passes.h"
@@ -19,13 +20,18 @@ static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
                    .half_floats = params_bool(&view->film_params, "savefp16")};
     trace.film.wants_features = options->wants_features || trace.denoise;
     trace.film.wants_layers = options->wants_layers || trace.denoise;
+    Aovs *aovs = &trace.film.aovs;
+    aovs->has_catcher = scene->has_catcher;
+    aovs->has_lobes = options->wants_lobes;
+    aovs->group_count = options->wants_groups ? scene->light_group_count : 0;
+    aovs->groups = scene->light_groups;
     trace.film.splats &= !trace.denoise && options->noise == 0;
     return trace;
 }
 
 // The leader's checkpoint decides what every rank's film holds.
 static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
-    if ((options->range.end > 0 || options->checkpoint) && !sums_check_size(trace, diag)) {
+    if (options->range.end > 0 && !sums_check_size(trace, diag)) {
         return false;
     }
     if (options->checkpoint && cluster_is_leader(options->cluster) &&
@@ -34,6 +40,8 @@ static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Tr
     }
     cluster_broadcast(options->cluster, &trace->film.wants_features, sizeof(bool));
     cluster_broadcast(options->cluster, &trace->film.wants_layers, sizeof(bool));
+    cluster_broadcast(options->cluster, &trace->film.aovs.has_lobes, sizeof(bool));
+    cluster_broadcast(options->cluster, &trace->film.aovs.group_count, sizeof(int));
     if (!trace->film.sums) {
         film_allocate(&trace->film, arena);
     }
@@ -42,8 +50,9 @@ static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Tr
 
 // The integrator's memory is free again by then, and so is the denoiser's before the outputs are made.
 static bool check_memory_to_finish(const Trace *trace, const TraceOptions *options, Diag *diag) {
-    const size_t library_bytes = 16 << 20; // the buffers of encoders, and one thread's stack
     const Film *film = &trace->film;
+    // The buffers of encoders, one thread's stack, and the denoiser's band.
+    const size_t library_bytes = (16 << 20) + (trace->denoise ? (size_t)film->width * MIN(film->height, 400) * 320 : 0);
     size_t working_bytes = MAX(trace->denoise ? DENOISE_BYTES_A_PIXEL : 0, options->output_bytes);
     size_t bytes = picture_bytes(film) + (size_t)film->width * film->height * working_bytes + library_bytes;
     void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -88,6 +97,7 @@ void trace_develop(Trace *trace, Arena *arena, Diag *diag) {
         trace->look.exposure += look_measure_exposure(&trace->picture.color);
     }
     if (trace->denoise) {
-        trace->picture.color = denoise_picture(&trace->picture, arena, diag);
+        denoise_picture(&trace->picture, &trace->film.aovs, color_luminance(look_gain(&trace->look)), arena, diag);
     }
+    picture_finish(&trace->picture, &trace->film.aovs);
 }

@@ -18,7 +18,7 @@ typedef struct Trace {
     bool auto_exposure, denoise, half_floats;
 
     // Set by `trace_develop`.
-    Picture picture; // linear and without the look; if it is denoised, its layers are not
+    Picture picture; // linear and without the look
     Look look;       // with any measured exposure in it
 
     // Of this run.
@@ -58,6 +58,7 @@ typedef struct TraceOptions {
     float noise;                       // see render/adaptive.h
     PassRange range;                   // if not empty, these passes in place of `samples`
     bool wants_layers, wants_features; // see Picture
+    bool wants_lobes, wants_groups;    // see Aovs
     DenoiseWish denoise;
 
     size_t output_bytes; // a pixel, that the caller will need to finish the picture; see `output_memory`

@@ -92,6 +92,9 @@ void builder_need_right_handed_camera(Builder *builder);
 // mirrored; so either it is mirrored, if that was asked for, or each import is, about its own x.
 void builder_settle_handedness(Builder *builder);
 
+// Whether the camera or a shape moves. Waves do not count.
+bool builder_is_animated(const Builder *builder);
+
 // Loads the images and makes the scene at `time` seconds in `arena`; on failure, reports and returns NULL. It may be
 // called again for another frame, and then reads no file and keeps the meshes that do not move. For `is_animation`, see
 // `view_for_animation`.

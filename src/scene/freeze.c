@@ -33,6 +33,10 @@ static void take_stock(Scene *scene, Arena *arena) {
             }
             list_medium(scene, appearance_of(geometry)->inside);
             list_medium(scene, appearance_of(geometry)->outside);
+            const Appearance *look = appearance_of(geometry);
+            scene->has_catcher |= look->material->stands_for == STANDS_FOR_GROUND;
+            scene->minds_ray_kinds |= (look->hidden | (look->emitter ? appearance_light_traits(look).hidden : 0)) &
+                                      (HIDDEN_FROM_REFLECTIONS | HIDDEN_FROM_SHADOWS);
             scene->has_interfaces |= is_interface;
             scene->ocean_is_interface |= is_ocean && is_interface;
             scene->has_solid_boundaries |= !is_ocean && appearance_is_boundary(appearance_of(geometry));
@@ -69,6 +73,32 @@ static bool gather_lights(const Builder *builder, Moment moment, Arena *arena, L
         ARRAY_PUSH(arena, lights, light);
     }
     return true;
+}
+
+static void list_light_traits(Scene *scene, const Load *load, const Lights *lights, Arena *arena) {
+    const char **names = ARENA_ARRAY(arena, const char *, load->light_groups.count + 1);
+    names[0] = "default";
+    for (size_t i = 0; i < load->light_groups.count; i++) {
+        names[i + 1] = load->light_groups.items[i];
+    }
+    scene->light_groups = names;
+    scene->light_group_count = (int)load->light_groups.count + 1;
+    for (size_t i = 0; i < lights->count; i++) {
+        scene->minds_ray_kinds |= light_traits(lights->items[i]).hidden != 0;
+    }
+}
+
+bool builder_is_animated(const Builder *builder) {
+    bool moves = builder->camera.at || builder->settings.view.camera_to_world.key_count > 0;
+    for (size_t i = 0; i < builder->instances.count; i++) {
+        const InstanceRecord *record = &builder->instances.items[i];
+        moves |= record->to_world.key_count > 0 || (record->inner && record->inner->at);
+    }
+    for (size_t i = 0; i < builder->shapes.count; i++) {
+        const ShapeRecord *shape = &builder->shapes.items[i];
+        moves |= shape->pose || (shape->setup.deform && graph_is_animated(builder->load->graph, shape->setup.deform));
+    }
+    return moves;
 }
 
 static void move_camera(const Mover *camera, Moment moment, View *view, Arena *arena) {
@@ -131,6 +161,7 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
     }
     scene->group_count = geometries_group(objects, builder->object_count, arena);
     take_stock(scene, arena);
+    list_light_traits(scene, builder->load, &lights, arena);
     scene->has_media &= scene->settings.simplified.occlusion.rays == 0;
     scene->camera_media = scene_camera_media(scene);
     // Only photons start at a lamp, so only they need its region.

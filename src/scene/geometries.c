@@ -125,6 +125,9 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, Moment moment, A
     if (!set_alpha(builder, setup, geometry, appearance) || !set_emitter(builder, setup, appearance)) {
         return false;
     }
+    if (appearance->emitter) {
+        appearance->hidden |= appearance_light_traits(appearance).hidden & ~(unsigned)HIDDEN_FROM_SHADOWS;
+    }
     if (setup->shadow_alpha != NO_NODE &&
         !(appearance->shadow_alpha = builder_shader(builder, setup->shadow_alpha, setup->place))) {
         return false;

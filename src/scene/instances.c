@@ -69,6 +69,7 @@ static void place(Placer *placer, Nest nest) {
     Instance instance = {.to_world = nest_at(placer, nest, placer->aggregate->shutter_open),
                          .object = nest.own->object,
                          .values = named->values,
+                         .name = named->name,
                          .steps = motion_steps(placer, nest)};
     Diag silent = diag_silent();
     bool is_hidden = nest.own->inner && transform_determinant(&instance.to_world) == 0;

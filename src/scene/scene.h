@@ -26,6 +26,10 @@ struct Scene {
     bool ocean_is_interface;   // somewhere
     bool has_solid_boundaries; // between two media, besides the ocean
     bool has_media;
+    bool has_catcher;
+    bool minds_ray_kinds;            // something is hidden from reflections or shadows
+    const char *const *light_groups; // the first is "default"
+    int light_group_count;
     Regions *regions;               // or NULL
     const Medium **media;           // by the id of a region; NULL for vacuum, and for those that nothing uses
     int medium_count;               // with vacuum, and all the regions that there may come to be
@@ -88,8 +92,14 @@ static inline Mask surface_is_passed(const Scene *scene, Surface *surface, Int r
 
 // Whether a ray that the camera has sent, and nothing has turned, goes on as if the surface were not there.
 static inline Mask surface_is_unseen(const Surface *surface) {
-    bool has_no_back = appearance_of(surface_geometry(surface))->hidden & HIDDEN_FROM_BEHIND;
-    return mask_if(has_no_back) & (dot3(surface->view, surface->geom_normal) < 0);
+    unsigned hidden = appearance_of(surface_geometry(surface))->hidden;
+    return mask_if(hidden & HIDDEN_FROM_CAMERA) |
+           (mask_if(hidden & HIDDEN_FROM_BEHIND) & (dot3(surface->view, surface->geom_normal) < 0));
+}
+
+// Whether a transparent picture is clear where the camera sees it.
+static inline bool material_is_backdrop(const Material *material) {
+    return material->stands_for == STANDS_FOR_HOLE || (material->group && strcmp(material->group, "sky") == 0);
 }
 
 // A path stays in RGB until it first meets dispersion. It then takes one wavelength, and returns that one's weight.

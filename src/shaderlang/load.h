@@ -13,6 +13,7 @@ typedef struct Load {
     const Registry *materials;                // the built-in ones and then the user's plugins; NULL without plugins
     ARRAY(struct MaterialProgram *) programs; // of all materials
     int medium_count;
+    ARRAY(const char *) light_groups; // but for the default one
     Map tables;            // that take time to make or read and can be shared, by a name that says all that is in them
     bool allows_stand_ins; // see `load_stand_in`
 } Load;

@@ -36,6 +36,9 @@ const Registry shape_registry = {
                     "has no "
                     "vertices, and refuses it."},
             {"name", PARAM_STRING, .doc = "For Cryptomatte, outlines and styles."},
+            {"camera", PARAM_BOOL, "true", "Whether the camera sees it directly."},
+            {"reflections", PARAM_BOOL, "true", "Whether it shows in mirrors, through glass and in highlights."},
+            {"shadows", PARAM_BOOL, "true", "Whether it casts shadows."},
             {"edgelength", PARAM_FLOAT, .min = 1e-9f, .max = INFINITY,
              .doc = "Before it is deformed, edges longer than this in the world are split."},
             {0},

@@ -70,7 +70,7 @@ Test(film, gives_means_and_their_variance) {
     film_add(&film, 9, 6, &(FilmSample){.light = {[LAYER_DIRECT] = vec3_splat(1)}, .weight = 1});
     Picture picture = film_develop(&film, workspace.arena);
     expect_near(vec3_load(image_pixel(&picture.color, 9, 6)), vec3_splat(2), 0, "the mean");
-    expect_near(vec3_load(image_pixel(&picture.variance, 9, 6)), vec3_splat(1), 0, "its variance");
+    expect_near(film_variance(&film, 9, 6), vec3_splat(1), 0, "its variance");
     expect_near(vec3_load(image_pixel(&picture.layers[LAYER_CAUSTIC], 9, 6)), vec3_splat(1.5f), 0, "a layer");
     cr_expect_float_eq(image_pixel(&picture.layer_variance, 9, 6)[LAYER_CAUSTIC], 2.25, 1e-5);
     expect_near(vec3_load(image_pixel(&picture.albedo, 9, 6)), vec3_splat(0.5f), 0, "the albedo");

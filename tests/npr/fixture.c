@@ -28,7 +28,7 @@ GuidedPicture traced(const char *format, ...) {
 }
 
 GuidedPicture plain(float grey) {
-    GuidedPicture guided = {image_create(workspace.arena, SIDE, SIDE, 3), look_neutral()};
+    GuidedPicture guided = {image_create(workspace.arena, SIDE, SIDE, 3), .look = look_neutral()};
     for (int i = 0; i < SIDE * SIDE; i++) {
         set_grey(&guided.color, i % SIDE, i / SIDE, grey);
     }

@@ -14,7 +14,8 @@ enum { SIDE = 48, SAMPLES = 16, CAUSTIC_COLUMN = 12, WALL_COLUMN = 30 };
 static FilmSample sample_at(int x, int y, float luck) {
     bool is_wall = x >= WALL_COLUMN;
     Vec3 albedo = vec3(0.9f, 0.8f, 0.7f) * ((x / 2 + y / 2) % 2 ? 1 : 0.6f);
-    FilmSample sample = {.albedo = albedo, .normal = is_wall ? vec3(1, 0, 0) : vec3(0, 1, 0), .depth = 5, .weight = 1};
+    FilmSample sample = {
+        .albedo = albedo, .normal = is_wall ? vec3(1, 0, 0) : vec3(0, 1, 0), .clearness = 1, .depth = 5, .weight = 1};
     sample.light[LAYER_INDIRECT] = albedo * luck * (is_wall ? 0.3f : 0.5f);
     sample.light[LAYER_CAUSTIC] = albedo * (x == CAUSTIC_COLUMN ? 0.1f : 0);
     return sample;
@@ -36,6 +37,12 @@ static Picture make_picture(bool is_noisy) {
     return film_develop(&film, workspace.arena);
 }
 
+static Image built_in(bool is_noisy) {
+    Picture picture = make_picture(is_noisy);
+    denoise_built_in(&picture, &(Aovs){0}, workspace.arena);
+    return picture.color;
+}
+
 static float rms_error(const Image *got, const Image *wanted) {
     float sum = 0;
     for (size_t i = 0; i < image_area(got) * 3; i++) {
@@ -51,7 +58,7 @@ static float column_mean(const Image *image, int x) {
 Test(denoise, the_built_in_filter_removes_noise_and_keeps_caustics_textures_and_edges) {
     Picture clean = make_picture(false);
     Picture noisy = make_picture(true);
-    Image denoised = denoise_built_in(&noisy, workspace.arena);
+    Image denoised = built_in(true);
     cr_expect_lt(rms_error(&denoised, &clean.color), rms_error(&noisy.color, &clean.color) / 5);
     expect_relative(picture_mean(&denoised), picture_mean(&noisy.color), 0.02f, "the mean");
     // The line is fainter than the noise over it.
@@ -62,25 +69,25 @@ Test(denoise, the_built_in_filter_removes_noise_and_keeps_caustics_textures_and_
 
 Test(denoise, a_clean_picture_stays_as_it_is) {
     Picture clean = make_picture(false);
-    Image denoised = denoise_built_in(&clean, workspace.arena);
+    Image denoised = built_in(false);
     cr_expect_lt(picture_difference(&denoised, &clean.color), 1e-3f);
 }
 
 Test(denoise, a_library_that_does_not_load_gives_way_to_the_built_in_filter) {
     setenv("SHOAL_OIDN", workspace_write("broken.so", "not a library"), true);
     Picture noisy = make_picture(true);
-    Image denoised = denoise_picture(&noisy, workspace.arena, &workspace.diag);
+    denoise_picture(&noisy, &(Aovs){0}, 1, workspace.arena, &workspace.diag);
     cr_expect_not_null(strstr(workspace.messages, "cannot load Open Image Denoise"));
     expect_message("built-in filter");
-    Image wanted = denoise_built_in(&noisy, workspace.arena);
-    cr_expect_eq(picture_difference(&denoised, &wanted), 0);
+    Image wanted = built_in(true);
+    cr_expect_eq(picture_difference(&noisy.color, &wanted), 0);
 }
 
 Test(denoise, open_image_denoise_removes_noise_where_it_is_installed) {
     Picture clean = make_picture(false);
     Picture noisy = make_picture(true);
     Image denoised;
-    if (!denoise_with_oidn(&noisy, workspace.arena, &workspace.diag, &denoised)) {
+    if (!denoise_with_oidn(&noisy, 1, workspace.arena, &workspace.diag, &denoised)) {
         cr_assert_eq(workspace.diag.warnings, 0, "%s", workspace.messages);
         cr_skip_test("Open Image Denoise is not installed");
     }

@@ -106,11 +106,11 @@ static bool add_lights(const Studio *studio) {
            add_light(studio, "distant", "\"rgb L\" [0.5 0.52 0.56] \"float angle\" 30", &rim);
 }
 
-static bool add_floor(const Studio *studio) {
+static bool add_floor(const Studio *studio, bool is_catcher) {
     Load *load = studio->load;
     Params params = {0};
     params_set_vec3(&params, load->arena, "reflectance", TYPE_RGB, vec3_splat(0.35f));
-    Material *material = material_create(load, "diffuse", &params);
+    Material *material = material_create(load, is_catcher ? "shadowcatcher" : "diffuse", &params);
     if (!material) {
         return false;
     }
@@ -147,5 +147,5 @@ bool studio_set_up(Builder *builder, const InputOptions *options, StudioSubject 
     bool turns = options->turntable_period > 0;
     *to_world = turns ? turntable(&studio, options->turntable_period, origin) : motion_still(shift);
     return (subject.has_camera || set_camera(&studio)) && (subject.has_lights || add_lights(&studio)) &&
-           (subject.has_camera || subject.has_lights || add_floor(&studio));
+           (subject.has_camera || subject.has_lights || add_floor(&studio, options->is_transparent));
 }

@@ -132,8 +132,9 @@ static bool stage_one(Stager *stager, const Entity *entity, const ItemKind *kind
     Transform in_map = angles_to_transform(is_box ? vec3_splat(0) : angles, origin);
     Transform map_to_world = motion_at(&stager->staging->setup.to_world, 0);
     Motion to_world = motion_still(transform_compose(&map_to_world, &in_map));
-    builder_add_instance(stager->staging->builder, prop->object,
-                         &(ShapeSetup){to_world, .place = stager->staging->setup.place});
+    builder_add_instance(
+        stager->staging->builder, prop->object,
+        &(ShapeSetup){to_world, .name = entity_text(entity, "classname"), .place = stager->staging->setup.place});
     *top = prop->bounds.high[2];
     return true;
 }

@@ -45,6 +45,7 @@ static bool stage_surfaces(const Level *level, const Staging *staging, const Sou
         if (!finish_dress(finish, staging, use_of(i, sources, choice.light_gain, ambient), &setup)) {
             return false;
         }
+        setup.name = setup.name ? setup.name : "worldspawn";
         builder_add_mesh(staging->builder, meshes[i], &setup);
     }
     return true;

@@ -32,31 +32,40 @@ static void sample_light(Tracer *tracer, const Vertex *vertex, const LightWeight
         return;
     }
     BsdfValue scatter = vertex_eval(vertex, light.direction);
+    Origin origin = {light.direction};
+    Mask is_shadowless = NO_LANES;
+    if (tracer->wave->keeps_marks) {
+        Traits traits = traits_of(scene->lights, light.source, active);
+        origin.group = traits.group;
+        is_shadowless = has_flag(traits.hidden, HIDDEN_FROM_SHADOWS);
+        origin.is_diffuse = has_flag(traits.hidden, HIDDEN_FROM_REFLECTIONS) & (path->non_delta_count == 0);
+        scatter.value = vertex_without_highlight(vertex, light.direction, scatter.value, origin.is_diffuse);
+    }
     active &= vnot(is_zero3(scatter.value));
-    Float weight = mis_weight(hit_pdf * count,
-                              vselect(light.is_delta | mask_if(scene->settings.simplified.no_mis), 0, scatter.pdf)) /
-                   (light.pdf * count);
+    Float weight =
+        mis_weight(hit_pdf * count, vselect(light.is_delta | is_shadowless | mask_if(scene->settings.simplified.no_mis),
+                                            0, scatter.pdf)) /
+        (light.pdf * count);
     Shadow shadow = shadow_from(scene, vertex, light.direction, light.distance, active);
     shadow.sees_ocean = true;
-    Float3 visibility = shadow_visibility(scene, &shadow, &path->sampler.stream, active, &tracer->rays);
+    Float3 visibility =
+        select3(is_shadowless, 1.0f,
+                shadow_visibility(scene, &shadow, &path->sampler.stream, active & vnot(is_shadowless), &tracer->rays));
     if (tracer->photons) {
         Mask is_lit = active & vnot(is_zero3(visibility));
         Int chart = charts_find(tracer->photons->charts, light.source, is_lit);
         weight *= merges_leave_to_shadow_ray(tracer, vertex, chart, &light, scatter.value, NO_LANES, is_lit);
     }
-    vertex_add_light(tracer, vertex, LAYER_DIRECT, mul3(mul3(scatter.value, light.radiance), mul3(visibility, weight)),
-                     active);
-}
-
-// The points step along Roberts' R2 sequence, and the choices of light are stratified.
-static Float4 numbers_of_sample(Float4 u, float index, Float count) {
-    return (Float4){vfract(vx(u) + index * 0.7548777f), vfract(vy(u) + index * 0.5698403f),
-                    vmin((index + vz(u)) / count, ONE_BELOW), vfract(vw(u) + index * 0.618034f)};
+    vertex_add_light(tracer, vertex, LAYER_DIRECT, &origin,
+                     mul3(mul3(scatter.value, light.radiance), mul3(visibility, weight)), active);
 }
 
 void vertex_next_event(Tracer *tracer, const Vertex *vertex) {
     Path *path = vertex->path;
     Mask active = vertex->is_non_delta;
+    if (tracer->aovs && tracer->aovs->has_catcher && !vertex->medium) {
+        catcher_measure(tracer, vertex);
+    }
     Float4 u = path_numbers(tracer, path, active);
     Float count = light_sample_count(tracer->scene, path->non_delta_count + 1);
     bool takes_several = tracer->scene->settings.light_samples > 1;

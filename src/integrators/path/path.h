@@ -28,7 +28,8 @@ typedef struct Tracer {
     TrainingLog *training;  // or NULL
     ScatterLog *log;        // NULL if all light goes straight to its own sample
     int max_depth;
-    int branches; // how many paths go on from a first non-delta vertex in a medium; 0 ends them all there
+    int branches;     // how many paths go on from a first non-delta vertex in a medium; 0 ends them all there
+    const Aovs *aovs; // NULL if the film has none
     bool wants_features;
     bool splats; // samples spread evenly over their pixels, and the film filters them
     uint64_t rays, beam_steps;

@@ -83,6 +83,9 @@ static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 
     if (tracer->photons) {
         merges_note_bounce(tracer, vertex, scatter.value, direction, ALL_LANES);
     }
+    if (tracer->wave->keeps_marks) {
+        path->marks = marks_after(vertex, direction, NO_LANES, NO_LANES);
+    }
     Float3 weight = mul3(scatter.value, 1 / scatter.pdf);
     path->throughput = mul3(path->throughput, weight);
     path->roulette_scale /= vmax(mean3(weight), 0.05f); // a sunward path is faint, but will find much light
@@ -101,6 +104,12 @@ static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex
     if (tracer->photons) {
         merges_note_bounce(tracer, vertex, mul3(lobe.weight, lobe.pdf), lobe.direction,
                            has_flag(lobe.lobes, LOBE_NON_DELTA));
+    }
+    if (tracer->wave->keeps_marks) { // light that goes beneath is marked where it comes out
+        Mask stays = has_flag(lobe.lobes, LOBE_SUBSURFACE);
+        Marks marks = marks_after(vertex, lobe.direction, vnot(has_flag(lobe.lobes, LOBE_NON_DELTA)),
+                                  has_flag(lobe.lobes, LOBE_TRANSMIT));
+        path->marks = (Marks){marks.diffuse, iselect(stays, path->marks.flags, marks.flags)};
     }
     active = leave_surface(tracer->scene, path, vertex->surface, &lobe, active);
     path->throughput = mul3(path->throughput, lobe.weight);
@@ -171,6 +180,7 @@ void vertex_sample_bsdf(Tracer *tracer, Vertex *vertex) {
 static void follow_lobe(Tracer *tracer, Packet *packet, Path path, const Surface *surface, const BsdfSample *lobe,
                         Mask active) {
     path.throughput = mul3(path.throughput, div3(lobe->weight, vsquare(lobe->eta)));
+    path.marks.flags = iselect(has_flag(lobe->lobes, LOBE_TRANSMIT), AOV_TRANSMISSION, AOV_GLOSSY) | (int)MARK_STRAYED;
     leave_surface(tracer->scene, &path, surface, lobe, active);
     note_specular_bounce(tracer, &path, surface, lobe, active);
     path_keep(tracer, packet, &path, active);

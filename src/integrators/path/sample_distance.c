@@ -51,8 +51,11 @@ static Mask fly(const Tracer *tracer, Path *path, const Medium *medium, Mask act
     DistanceSample drawn =
         path_sample_distance(tracer, path, medium, false, vx(path_numbers(tracer, path, active)), active);
     if (!vec3_is_zero(medium->emission)) {
+        Mask shows = tracer->aovs
+                         ? aovs_add_found(tracer, path, isplat(0), mul3(path->throughput, drawn.emitted), active)
+                         : active;
         add_light(tracer, path->light, path_layer(path, path->non_delta_count, isplat(LAYER_DIRECT)),
-                  mul3(path->throughput, drawn.emitted), active);
+                  mul3(path->throughput, drawn.emitted), shows);
     }
     path->throughput = mul3(path->throughput, drawn.weight);
     path->ray.length = vselect(drawn.scattered, drawn.distance, path->ray.length);

@@ -60,20 +60,30 @@ static void note_features(const Tracer *tracer, const Vertex *vertex, Mask activ
     Unpacked albedos, normals;
     unpack3(bsdf_albedo(&vertex->bsdf), &albedos);
     unpack3(bsdf_normal_above(&vertex->bsdf), &normals);
+    Float clearness = vsaturate(mean3(path->throughput) * path->roulette_scale);
     FOR_LANES (i, active) {
-        tracer->wave->features[LANE(path->sample, i)] =
-            (Features){albedos.lanes[i], normals.lanes[i], LANE(path->travelled, i)};
+        Features *features = &tracer->wave->features[LANE(path->sample, i)];
+        *features = (Features){albedos.lanes[i], normals.lanes[i], LANE(clearness, i), features->depth};
     }
     path->notes_features &= vnot(active);
 }
 
-// Sends on the paths for which the surface only parts two regions, and returns their lanes.
-static Mask cross_interface(const Tracer *tracer, const Vertex *vertex, Surface *surface) {
+// Sends on the paths for which the surface only parts two regions, or is hidden, and returns their lanes. What casts no
+// shadow still `glows`.
+static Mask cross_interface(const Tracer *tracer, const Vertex *vertex, Surface *surface, Mask *glows) {
     Mask active = vertex->packet->active;
     Float u = stream_float(&vertex->path->sampler.stream, active);
     Path path = *vertex->path;
     Mask crosses = surface_is_passed(tracer->scene, surface, path.region, u, active) |
                    (active & (path.depth == 0) & surface_is_unseen(surface));
+    unsigned hidden = appearance_of(surface_geometry(surface))->hidden;
+    Mask is_reflection = hidden > HIDDEN_FROM_BEHIND && tracer->wave->keeps_marks
+                             ? stream_float(&vertex->path->sampler.stream, active) < mean3(marks_reflection(&path))
+                             : NO_LANES;
+    path.sampler = vertex->path->sampler;
+    crosses |= active & is_reflection & mask_if(hidden & HIDDEN_FROM_REFLECTIONS);
+    *glows = active & vnot(crosses);
+    crosses |= active & vnot(is_reflection) & (path.depth > 0) & mask_if(hidden & HIDDEN_FROM_SHADOWS);
     path.region = scene_region_beyond(tracer->scene, surface, path.ray.direction, path.region, crosses);
     path.ray = surface_ray(surface, path.ray.direction);
     path.boundary_count += 1;
@@ -116,11 +126,23 @@ void shade_surface(Tracer *tracer, Vertex *vertex, bool from_camera) {
     const Appearance *appearance = appearance_of(surface_geometry(&surface));
     Mask active = vertex->packet->active;
     surface.spectral_shift = path->spectral_shift;
+    Mask glows = active;
     Mask stops = may_be_passed(surface_geometry(&surface)) || appearance->hidden
-                     ? active & vnot(cross_interface(tracer, vertex, &surface))
+                     ? active & vnot(cross_interface(tracer, vertex, &surface, &glows))
                      : active;
+    if (tracer->wants_features) {
+        FOR_LANES (i, stops & (path->depth == 0)) {
+            tracer->wave->features[LANE(path->sample, i)].depth = LANE(path->travelled, i);
+        }
+    }
+    if (tracer->aovs) {
+        Mask met = stops;
+        stops = aovs_meet(tracer, path, appearance->material, stops);
+        glows &= stops | vnot(met);
+    }
     if (appearance->emitter) { // but not in a hole
-        emission_at_surface(tracer, path, &surface, appearance->material->is_interface ? active : stops);
+        emission_at_surface(tracer, path, &surface,
+                            appearance->material->is_interface && !appearance->hidden ? active : glows);
     }
     if (tracer->scene->settings.simplified.occlusion.rays > 0) {
         add_occlusion(tracer, path, &surface, stops);

@@ -12,8 +12,7 @@ Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, F
                     scene_region_beyond(scene, surface, side, region, active)};
 }
 
-// Multiplies the visibility of the active lanes by the transmittance of their media.
-static void dim(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, Float3 *visibility) {
+void shadow_dim(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, Float3 *visibility) {
     FOR_DISTINCT (each, shadow->region, active & (shadow->region > 0)) {
         Float3 transmittance =
             medium_transmittance(scene->media[each.value], &shadow->ray, stream_bits(stream, each.lanes), each.lanes);
@@ -64,7 +63,7 @@ static Float3 through_boundaries(const Scene *scene, Shadow *whole, Stream *stre
         Mask arrives = active & vnot(found);
         active = vany(found) ? cross_hits(scene, &hit, stream, found, &shadow) : NO_LANES;
         piece.ray.length = vmin(hit.distance, piece.ray.length);
-        dim(scene, &piece, stream, arrives | active, &visibility);
+        shadow_dim(scene, &piece, stream, arrives | active, &visibility);
         has_arrived |= arrives;
     }
     whole->region = shadow.region;
@@ -84,7 +83,7 @@ Float3 shadow_visibility(const Scene *scene, Shadow *shadow, Stream *stream, Mas
     }
     Float3 visibility = splat3(vselect(is_open, 1, 0));
     if (scene->has_media) {
-        dim(scene, shadow, stream, is_open, &visibility);
+        shadow_dim(scene, shadow, stream, is_open, &visibility);
     }
     if (scene->has_interfaces && vany(may_cross)) {
         visibility = add3(visibility, through_boundaries(scene, shadow, stream, may_cross, rays));

@@ -22,6 +22,9 @@ static void start_branch(Tracer *tracer, Path *path, const Medium *medium, const
                          Mask active) {
     DistanceSample drawn = path_sample_distance(tracer, path, medium, true, vx(u), active);
     if (!vec3_is_zero(medium->emission)) {
+        if (tracer->aovs) {
+            aovs_add_found(tracer, path, isplat(0), mul3(path->throughput, drawn.emitted), active);
+        }
         add_light(tracer, path->sample, isplat(LAYER_INSCATTER), mul3(path->throughput, drawn.emitted), active);
     }
     Float3 throughput = mul3(path->throughput, drawn.weight);

@@ -38,6 +38,9 @@ static void start_packet(Tracer *tracer, const Pixel *pixels, Int sample, Mask a
                  .roulette_scale = splat(1),
                  .notes_features = mask_if(tracer->wants_features)};
     path_keep(tracer, &(Packet){sample}, &path, active & (start.weight > 0));
+    if (tracer->aovs && aovs_first_group(tracer->aovs) > 0) {
+        aovs_add(tracer, &path, isplat(0), float3(start.weight, 0, 0), active);
+    }
     Vec4 *filters = &tracer->wave->filters[LANE(sample, 0)];
     scatter_quads((void *const[LANES]){LANE_LIST(i, filters + i)}, 0,
                   (Float4){filter.offset.x, filter.offset.y, filter.weight});
@@ -47,6 +50,10 @@ void paths_start(Tracer *tracer, const Pixel *pixels, int count) {
     assert(count <= MOST_PIXELS);
     Wave *wave = tracer->wave;
     wave->keeps_rest = tracer->photons || tracer->scene->wavelengths;
+    wave->keeps_marks = tracer->aovs || tracer->scene->minds_ray_kinds;
+    if (tracer->aovs) {
+        memset(wave->aovs, 0, (size_t)count * aovs_count(tracer->aovs) * sizeof(Vec4));
+    }
     wave->rows_used = count;
     wave->unused.count = 0;
     memset(wave->light, 0, (size_t)count * LIGHT_LAYERS * sizeof(Vec3));

@@ -9,6 +9,28 @@
 #define NON_DELTA_SPREAD 0.007f
 #define MATTE_SPREAD (2 * NON_DELTA_SPREAD)
 
+// What a path did first, for the AOVs and for things that only some rays see.
+typedef struct Marks {
+    Float3 diffuse; // the fraction of its first non-delta scatter that was
+    Int flags;      // a LobeLayer, and these:
+} Marks;
+
+enum {
+    MARK_LOBE = 7,
+    MARK_SPLIT = 8,    // that scatter was its first, so `diffuse` of its light goes to that layer
+    MARK_CAUGHT = 16,  // the camera saw a shadow catcher
+    MARK_STRAYED = 32, // it has scattered on something else
+};
+
+// Where some light comes from.
+typedef struct Origin {
+    Float3 direction; // toward it, from a vertex
+    Int group;
+    const Float3 *by_group; // if not NULL, amounts of each group, by which to divide it up instead
+    Mask is_diffuse;        // only that part of the scatter was counted
+    bool is_photon;
+} Origin;
+
 typedef struct STORED_IN_ROWS Path {
     Ray ray;
     Float3 throughput;
@@ -37,6 +59,8 @@ typedef struct STORED_IN_ROWS Path {
     // The rest is kept only if there are photons or dispersion.
     STORED_IN_ROWS CameraSums merges;
     Float spectral_shift; // of its wavelength; 0 while it has none
+
+    STORED_IN_ROWS Marks marks; // kept only if the wave `keeps_marks`
 } Path;
 
 static_assert(ROW_BYTES(Path) <= MOST_PATH_BYTES && ROW_BYTES(Hit) <= MOST_HIT_BYTES, "a wave's rows must hold them");
@@ -77,6 +101,12 @@ static ALWAYS_INLINE Float light_sample_count(const Scene *scene, Int non_delta_
     return vselect(non_delta_count == 1, (float)scene->settings.light_samples, 1);
 }
 
+// The points step along Roberts' R2 sequence, and the choices of light are stratified.
+static inline Float4 numbers_of_sample(Float4 u, float index, Float count) {
+    return (Float4){vfract(vx(u) + index * 0.7548777f), vfract(vy(u) + index * 0.5698403f),
+                    vmin((index + vz(u)) / count, ONE_BELOW), vfract(vw(u) + index * 0.618034f)};
+}
+
 // Where light goes that has `non_delta_count` non-delta vertices on its way; `first` if that is one surface or none.
 static ALWAYS_INLINE Int path_layer(const Path *path, Int non_delta_count, Int first) {
     return iselect(path->is_inscatter, LAYER_INSCATTER, iselect(non_delta_count > 1, LAYER_INDIRECT, first));
@@ -94,10 +124,45 @@ static ALWAYS_INLINE void add_light(const Tracer *tracer, Int place, Int layer, 
     }
 }
 
+// marks.c: for a wave that `keeps_marks`.
+
+// The path's marks once it has scattered at the vertex.
+Marks marks_after(const Vertex *vertex, Float3 direction, Mask is_specular, Mask transmits) PER_WIDTH(marks_after);
+
+// The fraction of a path's ray that is a reflection, for what is hidden from those.
+Float3 marks_reflection(const Path *path) PER_WIDTH(marks_reflection);
+
+// A LightTraits for each lane.
+typedef struct Traits {
+    Int group, hidden;
+} Traits;
+Traits traits_of(const LightSet *lights, Int source, Mask active) PER_WIDTH(traits_of);
+
+// aovs.c: for a tracer that has them. The first three note light that gets to the camera, and return the lanes in which
+// it is part of the picture, as a shadow catcher's is not.
+
+Mask aovs_add_found(const Tracer *tracer, const Path *path, Int group, Float3 radiance, Mask active)
+    PER_WIDTH(aovs_add_found);
+Mask aovs_add_scattered(const Tracer *tracer, const Vertex *vertex, const Origin *origin, Float3 radiance, Mask active)
+    PER_WIDTH(aovs_add_scattered);
+Mask aovs_add_along_ray(const Tracer *tracer, const Path *path, const Origin *origin, Float3 radiance, Mask active)
+    PER_WIDTH(aovs_add_along_ray);
+
+void aovs_add(const Tracer *tracer, const Path *path, Int cell, Float3 value, Mask active) PER_WIDTH(aovs_add);
+
+// Notes the rays from the camera that end here in the matte, and returns the lanes that go on. No material is the sky.
+Mask aovs_meet(const Tracer *tracer, Path *path, const Material *material, Mask active) PER_WIDTH(aovs_meet);
+
+// catcher.c: measures the light on a shadow catcher, where the camera sees it.
+void catcher_measure(Tracer *tracer, const Vertex *vertex) PER_WIDTH(catcher_measure);
+
 // Light that a vertex scatters toward the camera.
 static ALWAYS_INLINE void vertex_add_light(const Tracer *tracer, const Vertex *vertex, LightLayer first,
-                                           Float3 radiance, Mask active) {
+                                           const Origin *origin, Float3 radiance, Mask active) {
     const Path *path = vertex->path;
+    if (tracer->aovs) {
+        active = aovs_add_scattered(tracer, vertex, origin, mul3(radiance, path->throughput), active);
+    }
     add_light(tracer, path->light, path_layer(path, path->non_delta_count + 1, isplat((int)first)),
               mul3(radiance, path->throughput), active);
 }
@@ -174,6 +239,13 @@ void vertex_next_event(Tracer *tracer, const Vertex *vertex) PER_WIDTH(vertex_ne
 // The value and the path tracer's density of scattering toward `direction`.
 BsdfValue vertex_eval(const Vertex *vertex, Float3 direction) PER_WIDTH(vertex_eval);
 
+static ALWAYS_INLINE Float3 vertex_without_highlight(const Vertex *vertex, Float3 direction, Float3 value,
+                                                     Mask active) {
+    return vertex->medium || !vany(active)
+               ? value
+               : select3(active, mul3(value, bsdf_diffuse_fraction(&vertex->bsdf, direction)), value);
+}
+
 // The albedo of a black surface is that of its highlight.
 static inline Float vertex_albedo(const Vertex *vertex) {
     return vertex->medium ? splat(1) : vmax(mean3(bsdf_albedo(&vertex->bsdf)), 0.04f);
@@ -220,7 +292,11 @@ Shadow shadow_from(const Scene *scene, const Vertex *vertex, Float3 direction, F
 Float3 shadow_visibility(const Scene *scene, Shadow *shadow, Stream *stream, Mask active, uint64_t *rays)
     PER_WIDTH(shadow_visibility);
 
-// The same along both parts of a refracted sample's way, from the start of `shadow`.
+// Multiplies the visibility of the active lanes by the transmittance of their media alone.
+void shadow_dim(const Scene *scene, const Shadow *shadow, Stream *stream, Mask active, Float3 *visibility)
+    PER_WIDTH(shadow_dim);
+
+// The same as `shadow_visibility` along both parts of a refracted sample's way, from the start of `shadow`.
 Float3 shadow_visibility_refracted(const Scene *scene, Shadow shadow, const RefractedSample *sample, Stream *stream,
                                    Mask active, uint64_t *rays) PER_WIDTH(shadow_visibility_refracted);
 
@@ -250,7 +326,7 @@ Float merges_leave_to_hit(const Tracer *tracer, const Path *path, Int source, Fl
 
 void emission_at_surface(const Tracer *tracer, const Path *path, const Surface *surface, Mask active)
     PER_WIDTH(emission_at_surface);
-void emission_at_infinity(const Tracer *tracer, const Path *path, Mask active) PER_WIDTH(emission_at_infinity);
+void emission_at_infinity(const Tracer *tracer, Path *path, Mask active) PER_WIDTH(emission_at_infinity);
 
 // scatter_log.c: these set `logged` in paths that have had no non-delta vertex, if they get an entry: highlights and
 // glowing media get none. `transmittance` is that of the path's whole ray.

@@ -26,7 +26,7 @@ typedef struct Run {
 
 typedef struct Features {
     Vec3 albedo, normal;
-    float depth;
+    float clearness, depth;
 } Features;
 
 struct Wave {
@@ -35,13 +35,14 @@ struct Wave {
     int32_t keys[MOST_PATHS + 1];        // set when a row's ray is traced
     int32_t medium_keys[MOST_PATHS + 1]; // twice its region's id, plus 1 if it has scattered; KEY_NONE in vacuum
     RowList live, next, sorted, unused;
-    bool keeps_rest; // of the paths' rows; see Path
-    int rows_used;   // the rest are as good as in `unused`
+    bool keeps_rest, keeps_marks; // of the paths' rows; see Path
+    int rows_used;                // the rest are as good as in `unused`
     Run runs[MOST_PATHS];
     int run_count;
     int32_t *counts;                // by key; 0 between sorts
     Vec4 filters[MOST_PIXELS + 16]; // each sample's offset in its pixel, and its weight
     Features features[MOST_PIXELS];
+    Vec4 *aovs; // those of each sample in turn
     // The layers of each sample's light, and then of each entry in the log.
     Vec3 light[(MOST_PIXELS + MOST_FIRST_SCATTERS) * LIGHT_LAYERS];
 };
@@ -53,9 +54,11 @@ static ALWAYS_INLINE FilmSample tracer_sample(Tracer *tracer, int place) {
     Vec4 filter = wave->filters[place];
     FilmSample sample = {.albedo = features.albedo,
                          .normal = features.normal,
+                         .clearness = features.clearness,
                          .depth = features.depth,
                          .weight = filter[2],
-                         .offset = {filter[0], filter[1]}};
+                         .offset = {filter[0], filter[1]},
+                         .aovs = tracer->aovs ? wave->aovs + (size_t)place * aovs_count(tracer->aovs) : NULL};
     memcpy(sample.light, wave->light + (size_t)place * LIGHT_LAYERS, sizeof sample.light);
     // One sample that overflowed would spoil its pixel for good.
     if (!vec3_is_finite((sample.light[0] + sample.light[1]) + (sample.light[2] + sample.light[3]))) {

@@ -51,7 +51,7 @@ static void add_photon(Beam *beam, uint32_t place, Span span, Float per_volume, 
     if (!medium_varies(medium)) {
         light = mul3(light, exp3(mul3(-(medium->sigma_a + medium->sigma_s), distance)));
     }
-    Mask takes = add_merge(&beam->merged, isplat((int32_t)place), light, weight, active);
+    Mask takes = add_merge(&beam->merged, isplat((int32_t)place), isplat(photon->kind), light, weight, active);
     beam->chosen_distance = vselect(takes, distance, beam->chosen_distance);
     beam->chosen_spread = vselect(takes, spread, beam->chosen_spread);
 }
@@ -133,7 +133,8 @@ void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask acti
                  .medium = medium,
                  .tracer = tracer,
                  .stream = {stream_bits(&path->sampler.stream, active)}};
-    beam.merged.u = stream_float(&beam.stream, active);
+    Float3 by_group[LIMIT_LIGHT_GROUPS];
+    beam.merged = merged_start(tracer, stream_float(&beam.stream, active), by_group);
     visit(&beam, map->nodes, map->levels, active);
     tracer->beam_steps += beam.steps;
     active &= beam.merged.size > 0;
@@ -144,6 +145,10 @@ void merge_along_ray(Tracer *tracer, Path *path, const Medium *medium, Mask acti
         Float3 sigma_s = medium_at(medium, ray_at(&to_chosen, to_chosen.length), to_chosen.time, active).sigma_s;
         factor = mul3(mul3(path->throughput, sigma_s),
                       medium_transmittance(medium, &to_chosen, stream_bits(&beam.stream, active), active));
+    }
+    if (tracer->aovs) {
+        aovs_add_along_ray(tracer, path, &(Origin){.by_group = beam.merged.by_group}, mul3(beam.merged.light, factor),
+                           active);
     }
     add_light(tracer, path->sample, isplat(LAYER_INSCATTER), mul3(beam.merged.light, factor), active);
     if (tracer->training) {

@@ -75,7 +75,7 @@ typedef struct PhotonLanes {
     Float3 arrival;
     Float paths, later;
     Bits normal;
-    Int depth, is_caustic;
+    Int depth, kind;
 } PhotonLanes;
 
 static ALWAYS_INLINE PhotonLanes load_photons(const Photon *const photons[LANES]) {
@@ -122,14 +122,13 @@ static Near find_near(const PhotonMap *map, Float3 position, Float side, Int mos
     return near;
 }
 
-static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const Near *near, Float u,
-                         Float3 *caustic) {
+static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const PhotonMap *map, const Near *near,
+                         Merged merged, Float3 *caustic) {
     const Path *path = vertex->path;
     CameraSums sums = sums_at(tracer->photons, vertex);
     Float albedo = vertex_albedo(vertex);
     Mask is_first = path->non_delta_count == 0;
     Float thinness = vselect(is_first, 1, photons_thinness(tracer->photons, vertex->medium));
-    Merged merged = {.u = u};
     for (Int next = near->first; vany(next < near->end); next += near->stride) {
         Mask counts = next < near->end;
         Int place = iselect(counts, next, 0);
@@ -151,8 +150,8 @@ static Merged merge_near(const Tracer *tracer, const Vertex *vertex, const Photo
         MergeWeight weight =
             weight_of_merge(&sums, is_first, breadth, &(PhotonSums){photon.density, photon.paths, photon.later});
         Float3 light = mul3(value, photon.power);
-        add_merge(&merged, place, light, weight, counts);
-        *caustic = select3(counts & (photon.is_caustic != 0), madd3(light, weight.weight, *caustic), *caustic);
+        add_merge(&merged, place, photon.kind, light, weight, counts);
+        *caustic = select3(counts & has_flag(photon.kind, 1), madd3(light, weight.weight, *caustic), *caustic);
     }
     return merged;
 }
@@ -218,7 +217,9 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
                           iselect(is_first & mask_if(!vertex->medium), MOST_AT_FIRST_VERTEX, MOST_LATER),
                           stream_float(&path->sampler.stream, active), active);
     Float3 caustic = ZERO3; // is part of the light
-    Merged merged = merge_near(tracer, vertex, map, &near, stream_float(&path->sampler.stream, active), &caustic);
+    Float3 by_group[LIMIT_LIGHT_GROUPS];
+    Merged merged = merge_near(tracer, vertex, map, &near,
+                               merged_start(tracer, stream_float(&path->sampler.stream, active), by_group), &caustic);
     active &= merged.size > 0;
     if (!vany(active)) {
         return;
@@ -230,8 +231,10 @@ void merge_at_vertex(Tracer *tracer, const Vertex *vertex, Mask active) {
     if (vertex->medium) {
         scale *= hidden_volume_factor(tracer, vertex, map, near.side, active);
     }
-    vertex_add_light(tracer, vertex, LAYER_CAUSTIC, mul3(caustic, scale), active);
-    vertex_add_light(tracer, vertex, LAYER_INDIRECT, mul3(max3(sub3(merged.light, caustic), 0.0f), scale), active);
+    Origin origin = {chosen.arrival, .by_group = merged.by_group, .is_photon = true};
+    vertex_add_light(tracer, vertex, LAYER_CAUSTIC, &origin, mul3(caustic, scale), active);
+    vertex_add_light(tracer, vertex, LAYER_INDIRECT, &origin, mul3(max3(sub3(merged.light, caustic), 0.0f), scale),
+                     active);
     if (tracer->training) {
         Float throughput = mean3(abs3(path->throughput));
         log_merges(tracer, map, path, &merged, throughput * scale,

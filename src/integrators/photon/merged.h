@@ -16,15 +16,31 @@ typedef struct Merged {
     Int chosen;        // its place in the map
     Float chosen_size; // what it would bring with a weight of 1
     Float chosen_odds;
+    Float3 *by_group; // the same light; NULL unless the film has groups
 } Merged;
 
+// `room` has a place for each group.
+static ALWAYS_INLINE Merged merged_start(const Tracer *tracer, Float u, Float3 *room) {
+    int count = tracer->aovs ? tracer->aovs->group_count : 0;
+    for (int i = 0; i < count; i++) {
+        room[i] = ZERO3;
+    }
+    return (Merged){.u = u, .by_group = count > 0 ? room : NULL};
+}
+
 // Returns the lanes in which this photon is now the chosen one.
-static ALWAYS_INLINE Mask add_merge(Merged *merged, Int place, Float3 light, MergeWeight weight, Mask counts) {
+static ALWAYS_INLINE Mask add_merge(Merged *merged, Int place, Int kind, Float3 light, MergeWeight weight,
+                                    Mask counts) {
     Float whole = mean3(abs3(light));
     counts &= weight.weight * whole > 0;
     light = select3(counts, mul3(light, weight.weight), 0.0f);
     Float size = vselect(counts, weight.weight * whole, 0);
     merged->light = add3(merged->light, light);
+    if (merged->by_group) {
+        FOR_DISTINCT (group, kind >> 1, counts) {
+            merged->by_group[group.value] = add3(merged->by_group[group.value], select3(group.lanes, light, 0.0f));
+        }
+    }
     merged->size += size;
     Float probability = size / merged->size;
     Mask takes = counts & (merged->u < probability);

@@ -11,7 +11,7 @@ typedef struct Photon {
     float arrival[3];  // the unit direction that it came from
     float paths;
     float later;
-    uint32_t normal;    // of the surface, on the side that it came from: three signed bytes
-    int32_t depth;      // scattering events so far
-    int32_t is_caustic; // they were all specular
+    uint32_t normal; // of the surface, on the side that it came from: three signed bytes
+    int32_t depth;   // scattering events so far
+    int32_t kind;    // twice its light group, plus 1 if those were all specular
 } Photon;

@@ -127,8 +127,10 @@ static void bounce(PhotonTracer *tracer, Packet *packet, PhotonPath path, const 
 // Sends on the paths for which the surface only parts two regions, and returns their lanes.
 static Mask cross_interface(PhotonTracer *tracer, Packet *packet, PhotonPath *shared, Surface *surface) {
     const Scene *scene = tracer->photons->scene;
-    Mask crosses = surface_is_passed(scene, surface, shared->region, stream_float(&shared->stream, packet->active),
-                                     packet->active);
+    Mask crosses = appearance_of(surface_geometry(surface))->hidden & HIDDEN_FROM_SHADOWS
+                       ? packet->active
+                       : surface_is_passed(scene, surface, shared->region,
+                                           stream_float(&shared->stream, packet->active), packet->active);
     PhotonPath path = *shared;
     path.region = scene_region_beyond(scene, surface, path.ray.direction, path.region, crosses);
     path.ray = surface_ray(surface, path.ray.direction);
@@ -165,13 +167,18 @@ void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath 
     surface.spectral_shift = path->spectral_shift;
     path->distance += hit.distance;
     Mask active = packet->active;
-    if (may_be_passed(surface_geometry(&surface))) {
+    bool casts_no_shadow = appearance_of(surface_geometry(&surface))->hidden & HIDDEN_FROM_SHADOWS;
+    if (may_be_passed(surface_geometry(&surface)) && !casts_no_shadow) {
         active &= vnot(cross_interface(tracer, packet, path, &surface));
     }
     const Material *whole = appearance_of(surface_geometry(&surface))->material;
     if (whole->lobes & (LOBE_NON_DELTA | LOBE_SUBSURFACE)) {
         photon_deposit(tracer, tracer->surfaces, path, surface.position, surface_side(&surface, NO_LANES), path->power,
                        active & vnot(path->is_direct));
+    }
+    if (casts_no_shadow) {
+        cross_interface(tracer, packet, path, &surface);
+        return;
     }
     active &= takes_sea_photons(&surface) ? ALL_LANES : vnot(path->is_refracted);
     active = arrive(photons, path, surface.position, active & (path->depth + 1 < photons->scene->settings.max_depth));

@@ -29,7 +29,7 @@ void photon_deposit(PhotonTracer *tracer, PhotonBin *bin, const PhotonPath *path
                             {vx(power), vy(power), vz(power), path->sums.density},
                             {vx(back), vy(back), vz(back), path->sums.paths},
                             {path->sums.later, float_from_bits((Bits)packed), float_from_bits((Bits)path->depth),
-                             float_from_bits((Bits)one_where(path->is_caustic))}};
+                             float_from_bits((Bits)(2 * path->group + one_where(path->is_caustic)))}};
     Photon photons[LANES];
     rows_store((void *const[LANES]){LANE_LIST(i, &photons[i])}, quads, sizeof quads);
     FOR_LANES (i, active) {
@@ -68,6 +68,9 @@ static void start_packet(PhotonTracer *tracer, Int row, Int number) {
                        .is_direct = ALL_LANES,
                        .is_caustic = ALL_LANES,
                        .distance = emission.behind + emission.gap};
+    if (scene->light_group_count > 1) {
+        path.group = traits_of(scene->lights, emission.source, active).group;
+    }
     Mask is_far = active & (emission.behind > 0);
     if (vany(is_far)) {
         Shadow shadow = {{path.ray.origin, negate3(path.ray.direction), emission.behind, time}, path.region, true};

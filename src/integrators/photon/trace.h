@@ -10,7 +10,7 @@ typedef struct STORED_IN_ROWS PhotonPath {
     Float3 power;
     Float first_power; // the largest channel of that, when it first arrived
     Stream stream;
-    Int number, chart;
+    Int number, chart, group;
     Int region;
     Float spectral_shift;
     Int depth, inner_reflections, boundary_count;

@@ -57,7 +57,14 @@ static Float3 albedo(const Bsdf *bsdf) {
     return surface->reflectance;
 }
 
-static const BsdfModel model = {eval, sample, specular, albedo};
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    const CoatedDiffuse *surface = bsdf->data;
+    Float crossings = split_at(surface, vz(bsdf->view_above)).crossing *
+                      COAT_CROSSING(albedos_at(&surface->coat.albedos, vz(direction)));
+    return mul3(surface->base, crossings * vz(direction) * INV_PI);
+}
+
+static const BsdfModel model = {eval, sample, specular, albedo, .diffuse = diffuse};
 
 static Float3 with_bounces(Float3 color, Float returned, int bounces) {
     return mul3(color, geometric_series(mul3(color, returned), bounces));

@@ -149,7 +149,12 @@ static Float3 albedo(const Bsdf *bsdf) {
     return ((const Disney *)bsdf->data)->color;
 }
 
-static const BsdfModel model = {eval, sample, .albedo = albedo};
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    Float cosine = dot3(direction, normalize3(add3(direction, bsdf->view_above)));
+    return mul3(matte_value(bsdf->data, vz(bsdf->view_above), vz(direction), cosine), vz(direction) * INV_PI);
+}
+
+static const BsdfModel model = {eval, sample, .albedo = albedo, .diffuse = diffuse};
 
 Scattering disney_prepare(Disney *disney) {
     _Static_assert(sizeof *disney <= sizeof(BsdfStorage), "its lobes must fit in a Bsdf");

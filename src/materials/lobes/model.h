@@ -12,6 +12,7 @@ typedef struct BsdfModel {
     BsdfSample (*sample)(const Bsdf *bsdf, Float3 u);      // for TRANSPORT_CAMERA
     SpecularLobes (*specular)(const Bsdf *bsdf);           // counts only in the lanes with LOBE_SPECULAR
     Float3 (*albedo)(const Bsdf *bsdf);
+    Float3 (*diffuse)(const Bsdf *bsdf, Float3 direction); // above the surface; NULL if it is wholly glossy, or matte
 } BsdfModel;
 
 // Whether the condition holds in any lane that scatters, to skip the work that none needs.

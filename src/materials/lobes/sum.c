@@ -112,7 +112,11 @@ static Float3 albedo(const Bsdf *bsdf) {
     return reflectance_of(add3(add3(matte, glossy), add3(sum->mirror, sum->clear_transmit)));
 }
 
-static const BsdfModel model = {eval, sample, specular, albedo};
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    return mul3(((const LobeSum *)bsdf->data)->diffuse, vz(direction) * INV_PI);
+}
+
+static const BsdfModel model = {eval, sample, specular, albedo, .diffuse = diffuse};
 
 Scattering lobe_sum_prepare(LobeSum *sum) {
     _Static_assert(sizeof *sum <= sizeof(BsdfStorage), "a sum of lobes must fit in a Bsdf");

@@ -6,10 +6,10 @@
 
 TestSuite(ply, .init = workspace_open, .fini = workspace_close);
 
-typedef enum Encoding { TEXT, LITTLE, BIG } Encoding;
+typedef enum Form { TEXT, LITTLE, BIG } Form;
 
 typedef struct Writer {
-    Encoding encoding;
+    Form encoding;
     ARRAY(uint8_t) bytes;
 } Writer;
 
@@ -44,7 +44,7 @@ static void put_number(Writer *writer, char type, double value) {
 }
 
 // A triangle of area 1/2 and a concave quad of area 1. The plain file is what the fast paths take.
-static Bytes sample_file(Encoding encoding, bool is_plain, const char *line_end) {
+static Bytes sample_file(Form encoding, bool is_plain, const char *line_end) {
     static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
     static const double points[][2] = {{0, 0}, {1, 0}, {0, 1}, {2, 0}, {0.5, 0.5}, {0, 2}};
     static const int faces[][5] = {{3, 0, 1, 2}, {4, 3, 4, 5, 0}};

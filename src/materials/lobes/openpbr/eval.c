@@ -184,3 +184,13 @@ BsdfValue view_eval(const View *view, Float3 direction) {
     return view->bsdf->is_tilted ? eval_tilted(view, direction)
                                  : eval_lobes(view, direction, direction, vz(direction) < 0);
 }
+
+Float3 view_diffuse(const View *view, Float3 direction) {
+    const Slabs *slabs = view->slabs;
+    Float3 in_base = view->bsdf->is_tilted ? frame_to_local(&view->bsdf->base, direction) : direction;
+    in_base = float3(vx(in_base), vy(in_base), vmax(vz(in_base), 1e-6f));
+    Reach light;
+    slabs_reach(slabs, in_base, in_base, vz(in_base), &light);
+    Float3 value = mul3(matte_value(view, &slabs->matte, in_base, &light), vz(in_base) * INV_PI);
+    return slabs->parts & PART_COAT ? mul3(value, coat_filter(slabs, &view->reach, &light)) : value;
+}

@@ -200,4 +200,10 @@ static Float3 albedo(const Bsdf *bsdf) {
     return ((const Slabs *)bsdf->data)->color;
 }
 
-const BsdfModel openpbr_model = {eval, sample, specular, albedo};
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    View view;
+    view_of(bsdf, &view);
+    return view_diffuse(&view, direction);
+}
+
+const BsdfModel openpbr_model = {eval, sample, specular, albedo, .diffuse = diffuse};

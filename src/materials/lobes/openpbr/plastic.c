@@ -70,8 +70,14 @@ static Float3 albedo(const Bsdf *bsdf) {
     return ((const Plastic *)bsdf->data)->color;
 }
 
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    const Plastic *plastic = bsdf->data;
+    return mul3(plastic->body,
+                (1 - reflected(plastic, bsdf->view_above)) * (1 - reflected(plastic, direction)) * vz(direction));
+}
+
 Scattering plastic_prepare(const Float3 *inputs, const OpenPbrTables *tables, void *storage) {
-    static const BsdfModel model = {eval, sample, specular, albedo};
+    static const BsdfModel model = {eval, sample, specular, albedo, .diffuse = diffuse};
     Plastic *plastic = storage;
     OpenPbrFacets facets = openpbr_facets(inputs, tables);
     plastic->facets = microfacet_stretched(facets.width, facets.anisotropy);

@@ -135,6 +135,7 @@ typedef struct FacetParts {
 // eval.c
 FacetParts facet_parts(const View *view, Float cosine) PER_WIDTH(facet_parts);
 BsdfValue view_eval(const View *view, Float3 direction) PER_WIDTH(view_eval);
+Float3 view_diffuse(const View *view, Float3 direction) PER_WIDTH(view_diffuse);
 
 // perfect.c
 SpecularLobes view_perfect_lobes(const View *view) PER_WIDTH(view_perfect_lobes);

@@ -65,7 +65,12 @@ static Float3 albedo(const Bsdf *bsdf) {
     return add3(surface->base, surface->gloss);
 }
 
-static const BsdfModel model = {.eval = eval, .sample = sample, .albedo = albedo};
+static Float3 diffuse(const Bsdf *bsdf, Float3 direction) {
+    Float fade = (28.0f / 23) * base_fade(vz(bsdf->view_above)) * base_fade(vz(direction));
+    return mul3(((const Substrate *)bsdf->data)->base, fade * vz(direction) * INV_PI);
+}
+
+static const BsdfModel model = {.eval = eval, .sample = sample, .albedo = albedo, .diffuse = diffuse};
 
 static bool setup(MaterialSetup *material) {
     setup_roughness(material, ROUGHNESS, ROUGHNESS_PBRT_V3);

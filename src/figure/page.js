@@ -1,74 +1,13 @@
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{{title}}</title>
-<style>
-  :root { color-scheme: dark; --left: #ffb454; --right: #5cc8ff; }
-  * { box-sizing: border-box; }
-  body { margin: 0; height: 100vh; display: flex; flex-direction: column; background: #16181c; color: #e4e6ea;
-         font: 14px system-ui, sans-serif; }
-  header { display: flex; flex-wrap: wrap; gap: 8px 16px; align-items: center; padding: 10px 14px; }
-  h1 { flex: 1; min-width: 6em; margin: 0; font-size: 16px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-  button, select { max-width: 16em; padding: 4px 10px; border: 1px solid #444a55; border-radius: 4px;
-                   background: #23262d; color: inherit; font: inherit; cursor: pointer; }
-  header button[aria-pressed="true"] { background: #444a55; }
-  #left-name { border-color: var(--left); }
-  #right-name { border-color: var(--right); }
-  #zoom { width: 3.5em; text-align: right; }
-  main { position: relative; flex: 1; min-height: 120px; background: #0b0c0e; cursor: grab; touch-action: none;
-         user-select: none; overflow: hidden; }
-  .pane { position: absolute; inset: 0; overflow: hidden; }
-  .pane img { position: absolute; transform-origin: 0 0; pointer-events: none; }
-  .magnified img { image-rendering: pixelated; }
-  .beside #left { right: 50%; }
-  .beside #right { left: 50%; border-left: 2px solid #16181c; }
-  .beside #wipe { display: none; }
-  #wipe { position: absolute; top: 0; bottom: 0; width: 28px; margin-left: -14px; cursor: ew-resize; outline: none;
-          background: linear-gradient(to right, #0000 12px, #0008 12px 13px, #fff 13px 15px, #0008 15px 16px, #0000 16px); }
-  #wipe::after { content: "\2194"; position: absolute; top: calc(50% - 14px); width: 28px; line-height: 28px;
-                 border-radius: 50%; background: #fff; color: #000; text-align: center; box-shadow: 0 0 4px #000; }
-  #wipe:focus-visible::after { outline: 3px solid var(--right); }
-  nav { display: flex; gap: 8px; padding: 10px 14px; overflow-x: auto; }
-  nav button { flex: none; width: 132px; padding: 0; border: 2px solid transparent; overflow: hidden; }
-  nav img { display: block; width: 100%; height: 72px; object-fit: cover; }
-  nav span { display: block; padding: 3px 6px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-  nav .is-left { border-color: var(--left); }
-  nav .is-right { border-color: var(--right); }
-  footer { padding: 0 14px 10px; color: #9aa1ad; font-size: 12px; }
-  kbd { color: #e4e6ea; font: inherit; }
-</style>
-</head>
-<body>
-<header>
-  <h1>{{title}}</h1>
-  <label>Left <select id="left-name"></select></label>
-  <label>Right <select id="right-name"></select></label>
-  <button type="button" id="swap">Swap</button>
-  <button type="button" id="beside" aria-pressed="false">Side by side</button>
-  <button type="button" id="fit">Fit</button>
-  <output id="zoom"></output>
-</header>
-<main>
-  <div class="pane" id="left"><img alt=""></div>
-  <div class="pane" id="right"><img alt=""></div>
-  <div id="wipe" role="slider" tabindex="0" aria-label="Wipe" aria-valuemin="0" aria-valuemax="100"></div>
-</main>
-<nav aria-label="Pictures">
-{{exhibits}}</nav>
-<footer>
-  Click a picture for the right, with Shift for the left. Scroll to zoom, drag to pan. Keys:
-  <kbd>&larr; &rarr;</kbd> wipe, <kbd>&uarr; &darr;</kbd> right picture (with Shift, left), <kbd>+ &minus;</kbd> zoom,
-  <kbd>0</kbd> fit, <kbd>1</kbd> actual size, <kbd>W A S D</kbd> pan, <kbd>X</kbd> swap, <kbd>B</kbd> side by side.
-</footer>
-<script>
 "use strict";
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const stage = document.querySelector("main");
 const thumbnails = [...document.querySelectorAll("nav button")];
-const pictures = thumbnails.map((button) => ({ name: button.textContent, source: button.querySelector("img").src }));
+const pictures = thumbnails.map((button) => ({
+  name: button.textContent, caption: button.dataset.caption, source: button.querySelector("img").src,
+}));
+const layout = JSON.parse(byId("layout").textContent);
+const columns = layout.columns || Math.ceil(Math.sqrt(pictures.length));
 const size = ["width", "height"].map((side) => Number(document.querySelector("nav img").getAttribute(side)));
 const SIDES = ["left", "right"];
 const MOST_SCALE = 64;
@@ -78,13 +17,50 @@ const WIPE_STEP = 0.05;
 
 // One view for both panes: `centre` is the point of the picture in the middle of each. A null scale fits the pane.
 const view = { left: 0, right: Math.min(1, pictures.length - 1), wipe: 0.5, beside: false, scale: null, centre: [0, 0] };
+view.all = Boolean(layout.grid);
 const shown = {};
 
-const paneSize = () => [stage.clientWidth / (view.beside ? 2 : 1), stage.clientHeight];
+const paneSize = () => (view.all ? [stage.clientWidth / columns, stage.clientHeight / Math.ceil(pictures.length / columns)]
+  : [stage.clientWidth / (view.beside ? 2 : 1), stage.clientHeight]);
 const fitScale = () => Math.min(...paneSize().map((length, axis) => length / size[axis]));
 const scale = () => view.scale ?? fitScale();
 
-function drawSide(side, transform) {
+function element(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+// Pictures of other sizes take the width of the first.
+function place(pane, corner) {
+  Object.assign(pane.firstElementChild.style, {
+    width: `${size[0]}px`, transform: `translate(${corner[0]}px, ${corner[1]}px) scale(${scale()})`,
+  });
+  layout.insets.forEach(({ box, color }, index) => {
+    const frame = pane.querySelectorAll(".frame")[index] ?? pane.appendChild(element("div", { className: "frame" }));
+    const [left, top, right, bottom] = box.map((edge, i) => corner[i % 2] + edge * size[i % 2] * scale());
+    Object.assign(frame.style, {
+      color, left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px`,
+    });
+  });
+}
+
+function drawGrid(corner) {
+  const grid = byId("grid");
+  grid.style.gridTemplateColumns = `repeat(${columns}, 1fr)`;
+  pictures.forEach(({ name, caption, source }, index) => {
+    if (!grid.children[index]) {
+      grid.appendChild(element("div", { className: "pane" }))
+        .append(element("img", { src: source, alt: "" }), element("p", { textContent: `${name}\n${caption}`.trim() }));
+    }
+    place(grid.children[index], corner);
+  });
+}
+
+function zoomTo(box) {
+  view.centre = size.map((length, axis) => length * (box[axis] + box[axis + 2]) / 2);
+  view.scale = Math.min(...paneSize().map((length, axis) => 0.95 * length / (size[axis] * (box[axis + 2] - box[axis]))));
+}
+
+function drawSide(side, corner) {
   const image = byId(side).firstElementChild;
   if (shown[side] !== view[side]) {
     shown[side] = view[side];
@@ -92,7 +68,7 @@ function drawSide(side, transform) {
     image.alt = pictures[view[side]].name;
     thumbnails[view[side]].scrollIntoView({ block: "nearest", inline: "nearest" });
   }
-  image.style.transform = transform;
+  place(byId(side), corner);
   byId(`${side}-name`).selectedIndex = view[side];
   thumbnails.forEach((button, index) => button.classList.toggle(`is-${side}`, index === view[side]));
 }
@@ -103,7 +79,12 @@ function draw() {
     view.centre[axis] = clamp(view.centre[axis], reach, size[axis] - reach);
     return Math.round(length / 2 - view.centre[axis] * scale());
   });
-  SIDES.forEach((side) => drawSide(side, `translate(${corner[0]}px, ${corner[1]}px) scale(${scale()})`));
+  SIDES.forEach((side) => drawSide(side, corner));
+  if (view.all) {
+    drawGrid(corner);
+  }
+  stage.classList.toggle("all", view.all);
+  byId("all").setAttribute("aria-pressed", view.all);
   view.wipe = clamp(view.wipe, 0, 1);
   stage.classList.toggle("beside", view.beside);
   stage.classList.toggle("magnified", scale() >= 3);
@@ -145,7 +126,8 @@ const actions = {
   s: () => panBy(0, PAN_STEP),
   d: () => panBy(PAN_STEP, 0),
   x: () => { [view.left, view.right] = [view.right, view.left]; },
-  b: () => { view.beside = !view.beside; },
+  b: () => { view.beside = view.all || !view.beside; view.all = false; },
+  g: () => { view.all = !view.all; },
 };
 
 function listen(target, type, change) {
@@ -164,7 +146,7 @@ listen(stage, "wheel", (event) => {
   event.preventDefault();
   const box = stage.getBoundingClientRect();
   const [width, height] = paneSize();
-  const offset = [((event.clientX - box.left) % width) - width / 2, event.clientY - box.top - height / 2];
+  const offset = [((event.clientX - box.left) % width) - width / 2, ((event.clientY - box.top) % height) - height / 2];
   zoomBy(ZOOM_STEP ** clamp(-event.deltaY / (event.deltaMode ? 3 : 100), -1, 1), offset);
 });
 
@@ -190,14 +172,19 @@ for (const side of SIDES) {
   listen(menu, "change", () => { view[side] = menu.selectedIndex; });
 }
 thumbnails.forEach((button, index) => {
-  button.title = pictures[index].name;
-  listen(button, "click", (event) => { view[event.shiftKey ? "left" : "right"] = index; });
+  button.title = `${pictures[index].name}\n${pictures[index].caption}`.trim();
+  listen(button, "click", (event) => { view[event.shiftKey ? "left" : "right"] = index; view.all = false; });
 });
 listen(byId("swap"), "click", actions.x);
 listen(byId("beside"), "click", actions.b);
+listen(byId("all"), "click", actions.g);
+layout.insets.forEach(({ box, color }, index) => {
+  const button = element("button", { type: "button", className: "inset", textContent: `Inset ${index + 1}` });
+  button.style.borderColor = color;
+  byId("fit").before(button);
+  listen(button, "click", () => zoomTo(box));
+});
+document.documentElement.classList.toggle("light", Boolean(layout.light));
 listen(byId("fit"), "click", actions[0]);
 window.addEventListener("resize", draw);
 draw();
-</script>
-</body>
-</html>
