@@ -72,7 +72,7 @@ SHOAL_API ShoalPicture *shoal_stylize(const ShoalPicture *picture, const char *s
 typedef enum ShoalLayer {
     SHOAL_LAYER_SHOWN,  // with the film's look and any style: encode it as sRGB to display it
     SHOAL_LAYER_LINEAR, // as in an EXR: without the look, unless it is styled
-    // The rest need `layers`. The first four add up to the picture before any denoising.
+    // The rest need `layers`. The first four add up to the picture.
     SHOAL_LAYER_DIRECT,
     SHOAL_LAYER_INDIRECT,
     SHOAL_LAYER_CAUSTIC,

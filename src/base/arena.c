@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -254,4 +255,8 @@ void *array_grow(Arena *arena, void *items, size_t *capacity, size_t item_size) 
     void *grown = arena_resize(arena, items, *capacity * item_size, bytes);
     *capacity = wanted;
     return grown;
+}
+
+void arena_trim(void) {
+    malloc_trim(0);
 }

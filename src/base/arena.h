@@ -13,6 +13,9 @@ typedef struct Arena Arena;
 MUST_USE Arena *arena_create(Arena *parent);
 void arena_destroy(Arena *arena);
 
+// Gives the system back what destroyed arenas had, between large steps of work.
+void arena_trim(void);
+
 // Zeroed, aligned to 32 bytes, and followed by at least 16 readable bytes, for vector loads.
 MUST_USE void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

@@ -23,7 +23,7 @@ const shown = {};
 const paneSize = () => (view.all ? [stage.clientWidth / columns, stage.clientHeight / Math.ceil(pictures.length / columns)]
   : [stage.clientWidth / (view.beside ? 2 : 1), stage.clientHeight]);
 const fitScale = () => Math.min(...paneSize().map((length, axis) => length / size[axis]));
-const scale = () => view.scale ?? fitScale();
+const scale = () => view.scale || fitScale();
 
 function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
@@ -35,7 +35,7 @@ function place(pane, corner) {
     width: `${size[0]}px`, transform: `translate(${corner[0]}px, ${corner[1]}px) scale(${scale()})`,
   });
   layout.insets.forEach(({ box, color }, index) => {
-    const frame = pane.querySelectorAll(".frame")[index] ?? pane.appendChild(element("div", { className: "frame" }));
+    const frame = pane.querySelectorAll(".frame")[index] || pane.appendChild(element("div", { className: "frame" }));
     const [left, top, right, bottom] = box.map((edge, i) => corner[i % 2] + edge * size[i % 2] * scale());
     Object.assign(frame.style, {
       color, left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${bottom - top}px`,
@@ -155,7 +155,7 @@ listen(stage, "pointerdown", (event) => {
   drag = { x: event.clientX, y: event.clientY, wipes: event.target === byId("wipe") };
 });
 listen(window, "pointermove", (event) => {
-  if (drag?.wipes) {
+  if (drag && drag.wipes) {
     view.wipe = (event.clientX - stage.getBoundingClientRect().left) / stage.clientWidth;
   } else if (drag) {
     panBy(drag.x - event.clientX, drag.y - event.clientY);

@@ -6,7 +6,7 @@
 #include "math/color.h"
 
 enum { PATCH = 1, TILE = 32, PADDED_TILE = TILE + 2 * PATCH, BORDER = 18, SWEEPS = 3, AT_ONCE = 4 };
-enum { BAND = 256, OVERLAP = 32 }; // the second is how far all sweeps together reach
+enum { BAND = 192, OVERLAP = 32 }; // the second is how far all sweeps together reach
 
 #define TINY 1e-30f
 
@@ -292,7 +292,9 @@ static void run_sweep(const Planes *planes, int sweep) {
 #pragma omp parallel for collapse(2) schedule(dynamic)
     for (int y0 = 0; y0 < planes->height; y0 += TILE) {
         for (int x0 = 0; x0 < planes->width; x0 += TILE) {
-            sweep_tile(planes, sweep, x0, y0);
+            if (!halt_is_due(planes->work->guide->halt)) {
+                sweep_tile(planes, sweep, x0, y0);
+            }
         }
     }
 #pragma omp parallel for
@@ -310,7 +312,7 @@ static const Light *filter_band(const Work *work, int first, Arena *arena) {
     Planes planes = load_band(work, first, arena);
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         Vec4 radii = work->habits.radii[sweep];
-        if (vec3_sum(radii) + radii[3] > 0) {
+        if (vec3_sum(radii) + radii[3] > 0 && !halt_is_due(work->guide->halt)) {
             run_sweep(&planes, sweep);
         }
     }
@@ -352,7 +354,7 @@ static Habits habits_of(const NoisyLayer *layers, int count) {
 
 // A band is stored only when the next has read its overlap.
 void denoise_layers(const DenoiseGuide *guide, const NoisyLayer *layers, int count, Arena *arena) {
-    for (; count > 0; layers += AT_ONCE, count -= AT_ONCE) {
+    for (; count > 0 && !halt_is_due(guide->halt); layers += AT_ONCE, count -= AT_ONCE) {
         Work work = {guide, layers, MIN(count, (int)AT_ONCE), habits_of(layers, count)};
         Arena *earlier = NULL;
         const Light *waiting = NULL;

@@ -1,6 +1,7 @@
 // image/denoise.h: the built-in denoising filter. Runs on OpenMP's threads.
 #pragma once
 
+#include "base/halt.h"
 #include "image/image.h"
 
 // What keeps the filter from crossing an edge.
@@ -16,6 +17,7 @@ typedef struct DenoiseGuide {
     int width, height;
     DenoiseFeatures (*at)(const void *data, size_t pixel); // NULL if there are none
     const void *data;
+    Halt halt; // leaves the layers spoilt
 } DenoiseGuide;
 
 // What a layer holds, and so how it is filtered.

@@ -30,7 +30,7 @@ Shown matte_show(const Matte *matte, const Image *toned, const Look *look, Arena
             float uncovered = minf((1 - alpha) / maxf(1 - matte->alpha.pixels[i], LEAST_ALPHA), 1); // by ink
             Vec3 light =
                 vec3_clamp(look_tone(look, gain * vec3_load(matte->caught.pixels + 3 * i)) * uncovered, 0, 1 - alpha);
-            color = vec3_min(color, vec3_splat(alpha)) + light;
+            color = vec3_clamp(color, 0, alpha) + light;
             alpha = saturate(alpha + maxf(matte->shadow.pixels[i] * uncovered, vec3_largest(light)));
         }
         shown.alpha.pixels[i] = alpha;

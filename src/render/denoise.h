@@ -1,6 +1,7 @@
 // render/denoise.h: takes the noise out of a picture that has its layers and features.
 #pragma once
 
+#include "base/halt.h"
 #include "camera/film.h"
 
 enum { DENOISE_BYTES_A_PIXEL = 40 }; // beside the built-in filter's band, of some hundred rows
@@ -10,7 +11,7 @@ enum { DENOISE_BYTES_A_PIXEL = 40 }; // beside the built-in filter's band, of so
 void denoise_picture(Picture *picture, const Aovs *aovs, float gain, Arena *arena, Diag *diag);
 
 // The same, with the built-in filter alone.
-void denoise_built_in(Picture *picture, const Aovs *aovs, Arena *arena);
+void denoise_built_in(Picture *picture, const Aovs *aovs, Halt halt, Arena *arena);
 
 // Looks for version 2 of the library: the file or folder that SHOAL_OIDN names ("none" for none), else that of the
 // active conda environment, else ~/.local/share/shoal/oidn, else the system's. Returns false if there is none, or after

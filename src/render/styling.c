@@ -110,6 +110,7 @@ bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, D
     const Film *film = &trace->film;
     *guided = plain_picture(trace);
     guided->is_animated = is_animation;
+    arena_trim();
     if (!gbuffer_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height, is_animation}, arena,
                        diag, &guided->guides)) {
         return false;
@@ -118,11 +119,14 @@ bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, D
     for (int i = 0; i < trace->scene->medium_count; i++) {
         is_estimated |= trace->scene->media[i] && medium_varies(trace->scene->media[i]);
     }
+    arena_trim();
     guided_settle(guided, is_estimated, arena);
+    arena_trim();
     guided_develop(guided, &trace->picture, arena);
     if (guided->matte.alpha.pixels) {
         guided_drop_background(guided);
     }
+    arena_trim();
     return true;
 }
 

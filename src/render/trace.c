@@ -52,7 +52,7 @@ static bool start_film(const TraceOptions *options, Arena *arena, Diag *diag, Tr
 static bool check_memory_to_finish(const Trace *trace, const TraceOptions *options, Diag *diag) {
     const Film *film = &trace->film;
     // The buffers of encoders, one thread's stack, and the denoiser's band.
-    const size_t library_bytes = (16 << 20) + (trace->denoise ? (size_t)film->width * MIN(film->height, 400) * 320 : 0);
+    const size_t library_bytes = (16 << 20) + (trace->denoise ? (size_t)film->width * MIN(film->height, 350) * 320 : 0);
     size_t working_bytes = MAX(trace->denoise ? DENOISE_BYTES_A_PIXEL : 0, options->output_bytes);
     size_t bytes = picture_bytes(film) + (size_t)film->width * film->height * working_bytes + library_bytes;
     void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -1,5 +1,5 @@
-// Files that release 0.1 wrote must always open. Never make them again: add a new version's beside them.
-// Both show, in 16 x 16 pixels, a black ball against a sky of 0.25 0.5 1.
+// Files that a release wrote must always open. Never make them again: add a new version's beside them.
+// All show, in 16 x 16 pixels, a black ball against a sky of 0.25 0.5 1.
 #include "fixture.h"
 
 #include "support/files.h"
@@ -21,6 +21,17 @@ static void expect_corner_and_centre(const char *name, Vec3 corner, Vec3 centre)
 Test(stored_formats, a_partial_render_of_version_1_merges) {
     expect_failure(run_shoal("merge " SAMPLES "/version-1-part.exr -o merged.exr"), 0, "3 samples a pixel");
     expect_corner_and_centre("merged.exr", vec3(0.25f, 0.5f, 1), vec3_splat(0));
+}
+
+// These have layers and light groups.
+Test(stored_formats, a_partial_render_and_a_checkpoint_of_version_2_merge) {
+    static const char *const names[] = {"version-2-part.exr", "../render/version-2.sums"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_failure(run_shoal("merge " SAMPLES "/%s -o merged.exr", names[i]), 0, "3 samples a pixel");
+        expect_corner_and_centre("merged.exr", vec3(0.25f, 0.5f, 1), vec3_splat(0));
+        expect_done(run_shoal("stylize merged.exr --light sky=2 -o brighter.exr"));
+        expect_corner_and_centre("brighter.exr", vec3(0.5f, 1, 2), vec3_splat(0));
+    }
 }
 
 Test(stored_formats, a_saved_trace_of_version_1_is_styled_by_its_guides) {

@@ -39,7 +39,7 @@ static Picture make_picture(bool is_noisy) {
 
 static Image built_in(bool is_noisy) {
     Picture picture = make_picture(is_noisy);
-    denoise_built_in(&picture, &(Aovs){0}, workspace.arena);
+    denoise_built_in(&picture, &(Aovs){0}, (Halt){0}, workspace.arena);
     return picture.color;
 }
 
@@ -92,4 +92,18 @@ Test(denoise, open_image_denoise_removes_noise_where_it_is_installed) {
         cr_skip_test("Open Image Denoise is not installed");
     }
     cr_expect_lt(rms_error(&denoised, &clean.color), rms_error(&noisy.color, &clean.color) / 2);
+}
+
+Test(denoise, a_glint_stays_in_its_pixel) {
+    enum { AT = 20, GLINT = 2000 };
+    Image plain = built_in(true);
+    Picture picture = make_picture(true);
+    vec3_store(image_pixel(&picture.color, AT, AT), vec3_splat(GLINT));
+    vec3_store(image_pixel(&picture.layers[LAYER_DIRECT], AT, AT), vec3_splat(GLINT));
+    image_pixel(&picture.layer_variance, AT, AT)[LAYER_DIRECT] = square(GLINT);
+    denoise_built_in(&picture, &(Aovs){0}, (Halt){0}, workspace.arena);
+    cr_expect_float_eq(*image_pixel(&picture.color, AT, AT), GLINT, 2);
+    for (int x = AT + 1; x < AT + 6; x++) {
+        cr_expect_float_eq(*image_pixel(&picture.color, x, AT), *image_pixel(&plain, x, AT), 0.1f);
+    }
 }

@@ -78,7 +78,11 @@ Test(models, many_copies_of_a_file_share_its_triangles) {
         text = arena_format(workspace.arena, "%s Translate 3 0 0 Shape 'model' 'string filename' 'a.obj'", text);
     }
     const Scene *scene = load_scene(text);
-    cr_expect(scene->aggregate.instance_count > 50 && scene->aggregate.object_count == 2, "the first few are copies, for speed");
+    const Aggregate *all = &scene->aggregate;
+    cr_assert_eq(all->instance_count, 101);
+    for (uint32_t i = 2; i < all->instance_count; i++) {
+        cr_expect_eq(aggregate_geometry(all, i, 0)->mesh, aggregate_geometry(all, 1, 0)->mesh);
+    }
 }
 
 Test(models, gltf_materials_keep_their_meaning) {
