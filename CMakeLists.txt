@@ -50,7 +50,7 @@ endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/base/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli|figure/draw|render/mpi)/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|figure/draw|live/http|render/mpi)/")
 
 add_library(shoal_core STATIC ${core_sources})
 target_include_directories(shoal_core PUBLIC src include)

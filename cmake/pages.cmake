@@ -1,5 +1,5 @@
 # The files of web pages are compiled in: src/FOLDER/NAME.EXT becomes the bytes of FOLDER/NAME.EXT.inc.
-file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*/*.html src/*/*.js src/*/*.css)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*/*.html src/*/*.js src/*/page/*)
 foreach(page ${pages})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${page})
     file(READ src/${page} page_hex HEX)

@@ -6,7 +6,7 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/shoal)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Shoal)
 
 # The linker takes from shoal_core only what the API needs.
-add_library(shoal_library SHARED ../src/render/api.c)
+add_library(shoal_library SHARED ../src/render/library/scene.c ../src/render/library/picture.c)
 target_link_libraries(shoal_library PRIVATE shoal_core)
 target_include_directories(shoal_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -16,6 +16,10 @@ set_target_properties(shoal_library PROPERTIES OUTPUT_NAME shoal EXPORT_NAME sho
                       SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 install(TARGETS shoal)
+if(SKBUILD) # a wheel cannot hold links, so it gets the library once, under one name
+    set_property(TARGET shoal_library PROPERTY VERSION)
+    set_property(TARGET shoal_library PROPERTY SOVERSION)
+endif()
 install(TARGETS shoal_library EXPORT Shoal)
 get_directory_property(targets DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
 foreach(target ${targets})

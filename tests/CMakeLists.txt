@@ -44,3 +44,9 @@ add_subdirectory(fuzz)
 find_program(CHROMEDRIVER chromedriver)
 add_test(NAME browser COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/browser)
 set_tests_properties(browser PROPERTIES ENVIRONMENT SHOAL=$<TARGET_FILE:shoal> DISABLED $<NOT:$<BOOL:${CHROMEDRIVER}>>)
+
+# It builds Shoal again, so it starts first.
+if(NOT SHOAL_SANITIZE)
+    add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/check)
+    set_tests_properties(python PROPERTIES COST 1000 TIMEOUT 1200)
+endif()

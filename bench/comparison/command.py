@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, load, noise, quake, ranks, samples, stopping, threads, waiting
+from .sections import caustics, equal_error, growth, live, load, noise, quake, ranks, samples, stopping, threads, waiting
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -21,6 +21,7 @@ SECTIONS = {
     "stopping": stopping,
     "load": load,
     "waiting": waiting,
+    "live": live,
     "quake": quake,
     "growth": growth,
 }

@@ -38,11 +38,30 @@ typedef struct ShoalLoadOptions {
     const char *const *plugin_folders; // of material plugins, ending with NULL
     const char *const *allow;          // further folders that the scene and its styles may read, ending with NULL
     bool stand_ins;                    // as with --stand-ins
+    const char *const *defines;        // each as in "depth=5", ending with NULL
+    const char *camera, *pose;         // as with --camera and --pose; or NULL
+    bool transparent;                  // as with --transparent
 } ShoalLoadOptions;
 
 // Loads a scene file, a Quake map or model, or a mesh file.
 SHOAL_API ShoalScene *shoal_scene_load(const char *path, const ShoalLoadOptions *options);
+
+// Loads a scene from its text. The names in it start at `folder`, or with NULL at the working folder.
+SHOAL_API ShoalScene *shoal_scene_load_text(const char *text, const char *folder, const ShoalLoadOptions *options);
+
 SHOAL_API void shoal_scene_free(ShoalScene *scene); // may be NULL; its pictures live on
+
+// Zero leaves each as it is.
+typedef struct ShoalCamera {
+    size_t size;
+    const double *eye, *target; // three numbers each; both or neither
+    double fov;                 // in degrees, across the shorter side
+    double focus;               // a distance
+    const double *aperture;     // the lens's radius
+} ShoalCamera;
+
+// For all later renders.
+SHOAL_API bool shoal_scene_set_camera(ShoalScene *scene, const ShoalCamera *camera);
 
 // With no limit given, a render takes the scene's number of samples. Otherwise it stops at the first limit met.
 typedef struct ShoalRenderOptions {
@@ -60,6 +79,11 @@ typedef struct ShoalRenderOptions {
     bool layers;    // keep the layers of ShoalLayer
     bool guides;    // trace what every style needs; without this, only what the scene's own style does
     bool denoise;
+    // While this is not zero, the render ends at once, with the passes that are whole, no denoising and no guides; with
+    // no pass, it gives NULL and no message. Any thread may set it. May be NULL.
+    const volatile int *cancel;
+    bool no_denoise; // even if the scene asks for it
+    bool light_groups;
 } ShoalRenderOptions;
 
 // Gives the photoreal picture. A scene may be rendered any number of times, and reads no file again.
@@ -68,6 +92,13 @@ SHOAL_API ShoalPicture *shoal_render(ShoalScene *scene, const ShoalRenderOptions
 // Makes a new picture from a rendered one, without tracing. `style` is a preset, a file, or NULL for the scene's own.
 // `settings` are as in "lines.width=2", and end with NULL; or it is NULL itself.
 SHOAL_API ShoalPicture *shoal_stylize(const ShoalPicture *picture, const char *style, const char *const *settings);
+
+// Reads a saved trace, or any picture. Of the options, only the messages, the threads and `allow` count.
+SHOAL_API ShoalPicture *shoal_picture_read(const char *path, const ShoalLoadOptions *options);
+
+// The same from a copy of linear values, as a display should show them: 3 channels, or 4 with a straight alpha.
+SHOAL_API ShoalPicture *shoal_picture_create(int width, int height, int channels, const float *values,
+                                             const ShoalLoadOptions *options);
 
 typedef enum ShoalLayer {
     SHOAL_LAYER_SHOWN,  // with the film's look and any style: encode it as sRGB to display it
@@ -79,7 +110,8 @@ typedef enum ShoalLayer {
     SHOAL_LAYER_INSCATTER,
     SHOAL_LAYER_ALBEDO,
     SHOAL_LAYER_NORMAL,
-    SHOAL_LAYER_DEPTH, // one channel; all others have three
+    SHOAL_LAYER_DEPTH, // one channel, like the next; all others have three
+    SHOAL_LAYER_ALPHA, // of what is shown, which is not multiplied by it; only in a transparent picture
 } ShoalLayer;
 
 // Linear Rec. 709 values, row by row from the top, channels interleaved. They live as long as the picture.
@@ -89,6 +121,15 @@ typedef struct ShoalPixels {
 } ShoalPixels;
 
 SHOAL_API ShoalPixels shoal_picture_pixels(const ShoalPicture *picture, ShoalLayer layer);
+
+// The channels that its EXR would have, such as "R" or "glossy.G", from index 0 until the name is NULL.
+typedef struct ShoalChannel {
+    const char *name;
+    const float *values; // row by row from the top
+    size_t stride;       // from one pixel to the next, in values
+} ShoalChannel;
+
+SHOAL_API ShoalChannel shoal_picture_channel(const ShoalPicture *picture, size_t index);
 
 // How many samples a pixel it has, at most.
 SHOAL_API int shoal_picture_samples(const ShoalPicture *picture);

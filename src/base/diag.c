@@ -72,16 +72,41 @@ static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
 
-static void append_line_and_column(Message *message, const char *text, size_t offset) {
-    size_t line = 1, column = 1;
-    for (size_t at = 0; at < offset; at++) {
+static size_t original_offset(const SourceFile *file, size_t offset, bool is_end) {
+    const Splice *splice = file->splices;
+    while (splice + 1 < file->splices + file->splice_count && splice[1].offset + is_end <= offset) {
+        splice++;
+    }
+    size_t end = splice->offset + splice->length;
+    return offset >= end ? splice->original_offset + splice->original_length + (offset - end)
+                         : splice->original_offset + (is_end ? splice->original_length : 0);
+}
+
+Place place_as_written(Place place) {
+    if (!place.file || !place.file->original) {
+        return place;
+    }
+    size_t start = original_offset(place.file, place.offset, false);
+    size_t end = original_offset(place.file, place.offset + place.length, true);
+    return (Place){place.file->original, start, MAX(start, end) - start};
+}
+
+void place_find_line(Place place, size_t *line, size_t *column) {
+    const char *text = place.file->text;
+    *line = *column = 1;
+    for (size_t at = 0; at < place.offset; at++) {
         if (is_line_end(text[at])) {
-            line += text[at] == '\n' || text[at + 1] != '\n';
-            column = 1;
+            *line += text[at] == '\n' || text[at + 1] != '\n';
+            *column = 1;
         } else {
-            column += !is_continuation(text[at]);
+            *column += !is_continuation(text[at]);
         }
     }
+}
+
+static void append_line_and_column(Message *message, Place place) {
+    size_t line, column;
+    place_find_line(place, &line, &column);
     char numbers[48];
     snprintf(numbers, sizeof numbers, ":%zu:%zu", line, column);
     append(message, numbers);
@@ -115,13 +140,14 @@ static void append_excerpt(Message *message, const SourceFile *file, size_t offs
 
 static void deliver(const Diag *diag, Severity severity, Place place, const char *words) {
     static const char *const labels[] = {"note: ", "warning: ", "error: "};
+    place = place_as_written(place);
     const SourceFile *file = place.file;
     size_t offset = file ? MIN(place.offset, file->length) : 0;
     Message message = {0};
     if (file) {
         append_printable(&message, file->name, strnlen(file->name, WORDS_BYTES / 2));
         if (file->text) {
-            append_line_and_column(&message, file->text, offset);
+            append_line_and_column(&message, (Place){file, offset});
         }
         append(&message, ": ");
     }

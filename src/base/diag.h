@@ -7,10 +7,19 @@
 
 #include "base/common.h"
 
+// A stretch of a text that stands for another in its original.
+typedef struct Splice {
+    size_t offset, length, original_offset, original_length;
+} Splice;
+
 typedef struct SourceFile {
     const char *name;
     const char *text; // followed by a NUL; NULL for a binary file, whose messages give the name alone
     size_t length;
+    // If it was made from part of another text, messages point at that. The first splice is at offset 0.
+    const struct SourceFile *original;
+    const Splice *splices;
+    size_t splice_count;
 } SourceFile;
 
 // A stretch of a file. Zeroed, it is no place at all. Lines and columns are counted only when a message needs them.
@@ -22,6 +31,12 @@ typedef struct Place {
 // The whole of a file that is known by name only. Valid until the end of the enclosing block.
 #define PLACE_FILE(path) ((Place){.file = &(SourceFile){.name = (path)}})
 #define NO_PLACE ((Place){0})
+
+// Where it stands in the file as that was written.
+Place place_as_written(Place place);
+
+// Both count from 1. The place is as written, in a file that has its text.
+void place_find_line(Place place, size_t *line, size_t *column);
 
 typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 

@@ -15,7 +15,9 @@
 #define LIMIT_LIGHT_GROUPS 32                   // with the default one
 #define LIMIT_LENS_SURFACES 256
 #define LIMIT_INCLUDE_DEPTH 64
-#define LIMIT_INCLUDES (1 << 17) // in all, since files that each include the next twice would never end
+#define LIMIT_INCLUDES (1 << 17)      // in all, since files that each include the next twice would never end
+#define LIMIT_DEFINE_BYTES (1 << 16)  // of one variable
+#define LIMIT_DEFINED_BYTES (1 << 26) // that all their uses add to a scene
 #define LIMIT_NESTING 1024
 #define LIMIT_MOTION_KEYS 4096 // of one transform
 #define LIMIT_PARAMETERS 1024  // of one directive

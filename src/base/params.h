@@ -60,6 +60,7 @@ typedef struct ParamSpec {
     int group;           // a list's length is a multiple of this
     const char *choices; // for a string: the valid words, separated by spaces
     const char *flag;    // the option of the command line that overrides it, if any
+    bool is_file;        // of a stage: it names one, and so cannot be set from the live page
 } ParamSpec;
 
 typedef struct Params {

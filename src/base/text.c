@@ -15,11 +15,15 @@ static void make_room(Text *text, size_t added) {
     }
 }
 
+void text_add_bytes(Text *text, const char *bytes, size_t count) {
+    make_room(text, count);
+    memcpy(text->chars + text->length, bytes, count);
+    text->length += count;
+    text->chars[text->length] = '\0';
+}
+
 void text_add(Text *text, const char *string) {
-    size_t length = strlen(string);
-    make_room(text, length);
-    memcpy(text->chars + text->length, string, length + 1);
-    text->length += length;
+    text_add_bytes(text, string, strlen(string));
 }
 
 void text_format(Text *text, const char *format, ...) {

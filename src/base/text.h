@@ -11,6 +11,7 @@ typedef struct Text {
 
 Text text_start(Arena *arena);
 void text_add(Text *text, const char *string);
+void text_add_bytes(Text *text, const char *bytes, size_t count);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 
 static inline Bytes text_bytes(const Text *text) {

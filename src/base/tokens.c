@@ -85,12 +85,17 @@ bool report_look_alike(Diag *diag, Place place) {
     return false;
 }
 
-static Token read_string(Tokens *tokens, const char *quote) {
-    const char *start = quote + 1, *end = start + strcspn(start, "\"\\");
+static const char *string_end(const char *start) {
+    const char *end = start + strcspn(start, "\"\\");
     while (*end == '\\') {
         end += end[1] ? 2 : 1;
         end += strcspn(end, "\"\\");
     }
+    return end;
+}
+
+static Token read_string(Tokens *tokens, const char *quote) {
+    const char *start = quote + 1, *end = string_end(start);
     Token token = make_token(tokens, TOKEN_STRING, start, (size_t)(end - start));
     // A quote with a letter right after it opens the next string, so this one has lost its own.
     if (*end != '"' || isalpha((unsigned char)end[1])) {
@@ -185,6 +190,18 @@ Token tokens_next(Tokens *tokens) {
     }
     tokens->has_ahead = false;
     return tokens->ahead;
+}
+
+Place tokens_skip(Tokens *tokens) {
+    const char *start = skip_space_and_comments(tokens->file->text + tokens->offset), *end = start;
+    if (*start == '"') {
+        end = string_end(start + 1);
+    }
+    while (*start != '"' && !ends_word(end)) {
+        end++;
+    }
+    end += *end && (end == start || *start == '"');
+    return make_token(tokens, TOKEN_WORD, start, (size_t)(end - start)).place;
 }
 
 bool token_is(Token token, const char *text) {

@@ -32,6 +32,9 @@ Tokens tokens_open(const SourceFile *file, Diag *diag);
 Token tokens_peek(Tokens *tokens);
 Token tokens_next(Tokens *tokens);
 
+// Steps over one token, whatever it holds, and reports nothing. A string's place has its quotes. Empty at the end.
+Place tokens_skip(Tokens *tokens);
+
 bool token_is(Token token, const char *text);
 MUST_USE const char *token_text(Token token, Arena *arena); // with a string's \" and \\ resolved
 

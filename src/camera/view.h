@@ -14,6 +14,7 @@ typedef struct View {
     int width, height;
     float crop[4];          // x0, y0, x1, y1 as fractions of the picture
     Motion camera_to_world; // left-handed: x to the right, y up, z forward
+    Vec3 up;                // the world's, as the input states it; or zero
     const Medium *medium;
     bool states_medium;                // even if that is vacuum
     bool is_animated;                  // see `view_for_animation`

@@ -126,9 +126,10 @@ bool arguments_parse(const Command *command, int count, char *const *words, Aren
             arguments->wants_help = true;
             return true;
         } else {
-            const char *equals = strchrnul(word, '=');
+            bool is_joined = word[1] == 'D' && word[2] && word[2] != '='; // as compilers take it
+            const char *equals = is_joined ? word + 2 : strchrnul(word, '=');
             Argument argument = {find_option(command, arena_string(arena, word, equals - word), diag),
-                                 *equals ? equals + 1 : NULL};
+                                 *equals ? equals + !is_joined : NULL};
             if (!argument.option) {
                 return false;
             }

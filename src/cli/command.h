@@ -16,7 +16,7 @@ typedef enum ExitStatus {
 
 typedef enum OptionKind { OPTION_FLAG, OPTION_TEXT, OPTION_INTEGER, OPTION_NUMBER } OptionKind;
 
-enum { OPTION_MOST_NUMBERS = 4 };
+enum { OPTION_MOST_NUMBERS = 6 };
 
 // A table ends with a zeroed row. Any option may be repeated; where only one value makes sense, the last one counts.
 typedef struct Option {

@@ -134,8 +134,8 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         return EXIT_DONE;
     }
     JobOptions options = job_options_from(arguments, arena);
-    Job job;
-    if (!job_load(&options, arena, diag, &job)) {
+    Job job = {0};
+    if (!job_options_read_piped(&options, arena, diag) || !job_load(&options, arena, diag, &job)) {
         return job.is_misused ? EXIT_USAGE : EXIT_FAILED;
     }
     const Scene *scene = job.info.is_listing ? NULL : job_freeze(&job, 0, arena);

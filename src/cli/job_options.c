@@ -1,6 +1,7 @@
 #include "cli/job_options.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 
@@ -9,6 +10,8 @@
 enum { MOST_THREADS = 1024 };
 
 const Option input_options[] = {
+    {"--define", OPTION_TEXT, "NAME=VALUE", "Set one of the scene's variables, over its Define; repeatable.",
+     .alias = "-D"},
     {"--stand-ins", OPTION_FLAG, NULL, "Draw something else for what Shoal cannot draw, which is otherwise an error."},
     {"--dialect", OPTION_TEXT, "v3|v4", "Read a scene as this version of pbrt's, instead of guessing.",
      .choices = "v3 v4"},
@@ -18,6 +21,12 @@ const Option input_options[] = {
      .is_local = true},
     {"--camera", OPTION_TEXT, "CAMERA",
      "A camera's number or name; in a Quake map also \"X Y Z PITCH YAW [ROLL]\", and in a model \"studio\"."},
+    {"--look-at", OPTION_NUMBER, "X,Y,Z,X,Y,Z", "Put the camera at the first point, looking at the second.",
+     .min = -1e15, .max = 1e15},
+    {"--fov", OPTION_NUMBER, "DEGREES", "The camera's angle across the image's shorter side.", .min = 1e-6,
+     .max = 179.99},
+    {"--focus", OPTION_NUMBER, "DISTANCE", "How far away things are sharp.", .min = 1e-6, .max = 1e30},
+    {"--aperture", OPTION_NUMBER, "RADIUS", "Of the lens, for depth of field.", .max = 1e12},
     {"--pose", OPTION_TEXT, "POSE",
      "An animation's name. In Quake also a frame, or frames A:B; in glTF, NAME@SECONDS or \"rest\"."},
     {"--skin", OPTION_INTEGER, "N", "A Quake model's skin, or a variant of a glTF model's materials.",
@@ -92,6 +101,18 @@ static Params transport_from(const Arguments *arguments, Arena *arena) {
     return params;
 }
 
+static Aim aim_from(const Arguments *arguments) {
+    const Argument *look_at = arguments_find(arguments, "--look-at");
+    Aim aim = {look_at != NULL, arguments_has(arguments, "--aperture"),
+               .fov_degrees = (float)arguments_number(arguments, "--fov", 0),
+               (float)arguments_number(arguments, "--focus", 0), (float)arguments_number(arguments, "--aperture", 0)};
+    if (look_at) {
+        memcpy(aim.eye, look_at->numbers, sizeof aim.eye);
+        memcpy(aim.target, look_at->numbers + 3, sizeof aim.target);
+    }
+    return aim;
+}
+
 JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
     JobOptions options = {.path = arguments->operands.count > 0 ? arguments->operands.items[0] : NULL,
                           .input = input_options_from(arguments, arena),
@@ -100,6 +121,8 @@ JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
                           .allows_stand_ins = arguments_has(arguments, "--stand-ins"),
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
+    options.aim = aim_from(arguments);
+    options.defines = arguments_all(arguments, "--define", arena, &options.define_count);
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
     options.allowed = arguments_all(arguments, "--allow", arena, &options.allowed_count);
     const Argument *resolution = arguments_find(arguments, "--resolution");
@@ -113,6 +136,31 @@ JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
         options.crop[i] = (float)crop->numbers[i];
     }
     return options;
+}
+
+// A comparison may load it several times, so it is kept.
+bool job_options_read_piped(JobOptions *options, Arena *arena, Diag *diag) {
+    static const char *piped;
+    if (strcmp(options->path, "-") != 0) {
+        return true;
+    }
+    options->path = "stdin";
+    if (!piped) {
+        Text text = text_start(arena);
+        char block[1 << 16];
+        for (size_t size; text.length <= LIMIT_FILE_BYTES && (size = fread(block, 1, sizeof block, stdin)) > 0;) {
+            text_add_bytes(&text, block, size);
+        }
+        Bytes decoded;
+        if (ferror(stdin) || text.length > LIMIT_FILE_BYTES || !text_decode(text_bytes(&text), arena, &decoded) ||
+            memchr(decoded.data, 0, decoded.size)) {
+            return diag_error(diag, PLACE_FILE("stdin"),
+                              "standard input must be a scene, as plain text of at most 4 GiB; name any other file");
+        }
+        piped = (const char *)decoded.data;
+    }
+    options->text = piped;
+    return true;
 }
 
 static DenoiseWish denoise_wish_from(const Arguments *arguments) {

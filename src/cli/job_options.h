@@ -11,6 +11,9 @@ extern const Option general_options[]; // --allow, --threads and --quiet
 
 // These read whichever of the tables a command has. The input is the first operand.
 JobOptions job_options_from(const Arguments *arguments, Arena *arena);
+
+// If the path is "-", reads the scene from standard input. On failure, reports and returns false.
+MUST_USE bool job_options_read_piped(JobOptions *options, Arena *arena, Diag *diag);
 TraceOptions trace_options_from(const Arguments *arguments);
 
 // Freezes the job at time 0 and traces it, with a progress bar. Ctrl-C ends it early, with the picture so far;

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 extern const Command command_render;
+extern const Command command_view;
 extern const Command command_shade;
 extern const Command command_stylize;
 extern const Command command_compare;
@@ -25,8 +26,8 @@ extern const Command command_merge;
 extern const Command command_reference;
 
 static const Command *const commands[] = {
-    &command_render, &command_shade,        &command_stylize, &command_compare,   &command_diff,
-    &command_info,   &command_check_plugin, &command_merge,   &command_reference,
+    &command_render, &command_view, &command_shade,        &command_stylize, &command_compare,
+    &command_diff,   &command_info, &command_check_plugin, &command_merge,   &command_reference,
 };
 
 static void print_overview(FILE *stream) {

@@ -146,7 +146,8 @@ static bool load(const Arguments *arguments, Session *session) {
     JobOptions job = job_options_from(arguments, session->arena);
     job.is_animation = session->frames != NULL;
     job.wants_fingerprint = options->checkpoint || options->cluster || options->range.end > 0 || session->frames;
-    if (!job_load(&job, session->arena, session->diag, &session->job)) {
+    if (!job_options_read_piped(&job, session->arena, session->diag) ||
+        !job_load(&job, session->arena, session->diag, &session->job)) {
         return false;
     }
     session->layers |= strcmp(session->job.settings->view.film_type->name, "gbuffer") == 0;

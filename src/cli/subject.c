@@ -89,8 +89,8 @@ static bool trace_input(Work *work, Arena *arena, Diag *diag) {
     job_options.path = subject->input;
     job_options.integrator = subject->integrator ? subject->integrator : job_options.integrator;
     TraceOptions options = trace_options_from(work->arguments);
-    Job job;
-    bool is_loaded = job_load(&job_options, arena, diag, &job);
+    Job job = {0};
+    bool is_loaded = job_options_read_piped(&job_options, arena, diag) && job_load(&job_options, arena, diag, &job);
     subject->is_misused = job.is_misused;
     if (!is_loaded || !read_entries(work->arguments, job.load, entries) ||
         !adjust_entries(work->arguments, job.load, entries)) {

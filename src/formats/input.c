@@ -46,6 +46,7 @@ bool input_load(const char *path, const InputOptions *options, Builder *builder,
 bool input_load_text(const char *name, const char *text, const InputOptions *options, Builder *builder,
                      InputInfo *info) {
     Load *load = builder_load(builder);
+    quake_grant_games(NULL, options ? options : &(InputOptions){0}, load);
     const SourceFile *source = source_from_text(name, text, load->arena).file;
     inputs_check_bytes(load->finder.inputs, name, (Bytes){(const uint8_t *)source->text, source->length});
     return pbrt_load_source(source, options ? options : &(InputOptions){0}, builder, info ? info : &(InputInfo){0});

@@ -140,7 +140,7 @@ static bool trace_tiles(const GuideTracer *tracer, Guides *guides, Arena *arena,
         int y0 = i / across * TILE;
         tiles[i] = (Tile){x0, y0, MIN(x0 + TILE, guides->width), MIN(y0 + TILE, guides->height)};
         TileJob job = {tracer, guides, &tiles[i], &grids[omp_get_thread_num()], scratch};
-        ok = ok && memory_guard(diag, "tracing the guides", trace_tile, &job);
+        ok = ok && !halt_is_due(tracer->window.halt) && memory_guard(diag, "tracing the guides", trace_tile, &job);
     }
     if (ok) {
         gather_tiles(tiles, tile_count, guides, arena);

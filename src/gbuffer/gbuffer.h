@@ -1,6 +1,7 @@
 // gbuffer/gbuffer.h: traces the guide buffers that styles read.
 #pragma once
 
+#include "base/halt.h"
 #include "image/guides.h"
 #include "scene/scene.h"
 
@@ -8,6 +9,7 @@
 typedef struct GuideWindow {
     int x0, y0, width, height;
     bool is_animation; // points then note where they lie on their objects
+    Halt halt;         // makes it fail, without a word
 } GuideWindow;
 
 // Runs on OpenMP's threads. Nothing is chosen at random, so the result depends on the scene alone. It lives in

@@ -4,6 +4,7 @@
 // world. Instance 0 is the world itself: its transform is the identity. Once built, safe from any thread.
 #pragma once
 
+#include "base/cache.h"
 #include "geometry/curves.h"
 #include "geometry/height_field.h"
 #include "geometry/mesh.h"
@@ -75,6 +76,7 @@ typedef struct Aggregate {
     float shutter_open, shutter_close;
     // Whether one hit on a geometry with cut-outs counts. `u` is uniform, and fixed for one ray and one surface.
     bool (*is_solid)(const struct Surface *one_lane, float u);
+    Cache *cache; // for the search trees, and whatever else is slow to make of it; or NULL
 
     // Set by `aggregate_build`.
     Bounds bounds;                  // leaves out the height field, which has none

@@ -36,6 +36,9 @@ typedef struct Query {
 // Embree aborts on a coordinate beyond about 1.8e18, in the world or in an instance's own space.
 #define EMBREE_REACH 1e18f
 
+// trees.c. Without `takes_spheres`, the world's own are left out.
+RTCScene embree_build_world(RTCDevice device, const Aggregate *aggregate, bool takes_spheres, Arena *arena);
+
 void embree_filter_cutouts(const struct RTCFilterFunctionNArguments *args);
 void embree_bound_sphere(const struct RTCBoundsFunctionArguments *args);
 void embree_intersect_sphere(const struct RTCIntersectFunctionNArguments *args);

@@ -10,6 +10,7 @@ typedef struct HeightField {
     const Vec2 *slopes;   // dh/dx and dh/dz at the same points
     float amplitude;      // no height is further from 0
     float steepest;       // no slope is steeper
+    const char *key;      // names these waves in a cache
 } HeightField;
 
 Float height_field_height(const HeightField *field, Float x, Float z) PER_WIDTH(height_field_height);

@@ -25,31 +25,33 @@ struct Integrator {
 };
 
 // What is learned here is then frozen, so passes stay independent.
-static void train(Integrator *integrator, const Film *film, Arena *arena) {
+static void train(Integrator *integrator, const Film *film, Halt halt, Arena *arena) {
     const Scene *scene = integrator->scene;
     bool tries_photons = scene->settings.photons && scene->settings.max_depth >= 2;
-    if (!tries_photons && !scene->has_media && !lights_are_several(scene->lights)) {
+    if ((!tries_photons && !scene->has_media && !lights_are_several(scene->lights)) || halt_is_due(halt)) {
         return;
     }
     Arena *scratch = arena_create(arena);
     Survey *survey = survey_create(scene, film, integrator->waves, scratch);
+    survey->halt = halt;
     Tracer tracer = {scene, .branches = 1};
     survey_run(survey, tracer, 0);
-    if (lights_are_several(scene->lights)) {
+    if (lights_are_several(scene->lights) && !halt_is_due(halt)) {
         Scene *trained = arena_copy(arena, scene, sizeof *scene);
         trained->lights = visibility_train(survey, tracer, arena);
         integrator->scene = tracer.scene = trained;
     }
     SurveyTotals plain = survey->totals;
-    if (tries_photons) {
+    if (tries_photons && !halt_is_due(halt)) {
         integrator->photons = photons_train(survey, tracer, arena);
     }
     // Photons that pay take the noisiest light from the later vertices.
-    integrator->branches = integrator->photons || !scene->has_media ? 1 : survey_best_branches(survey, tracer, plain);
+    integrator->branches =
+        integrator->photons || !scene->has_media || halt_is_due(halt) ? 1 : survey_best_branches(survey, tracer, plain);
     arena_destroy(scratch);
 }
 
-Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena) {
+Integrator *integrator_create(const Scene *scene, const Film *film, Halt halt, Arena *arena) {
     const Settings *settings = &scene->settings;
     Integrator *integrator = ARENA_NEW(arena, Integrator);
     integrator->scene = scene;
@@ -67,7 +69,7 @@ Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena
         integrator->waves[i]->aovs = ARENA_ARRAY(arena, Vec4, (size_t)MOST_PIXELS * aovs_count(&film->aovs));
     }
     integrator->trace = AT_CHOSEN_WIDTH(path_trace);
-    train(integrator, film, arena);
+    train(integrator, film, halt, arena);
     return integrator;
 }
 

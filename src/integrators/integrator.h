@@ -15,8 +15,8 @@ typedef struct TraceCounts {
 } TraceCounts;
 
 // Follows the scene's settings, and guides any photons to what the film's part of the picture needs.
-// It lives in `arena`, and allocates nothing afterwards.
-MUST_USE Integrator *integrator_create(const Scene *scene, const Film *film, Arena *arena);
+// It lives in `arena`, and allocates nothing afterwards. If it is halted, it is untrained: it then traces no photons.
+MUST_USE Integrator *integrator_create(const Scene *scene, const Film *film, Halt halt, Arena *arena);
 
 // Adds one pass to the film, and its work to `counts`, on OpenMP's threads. If it is halted, it changes neither and
 // returns false.

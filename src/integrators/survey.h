@@ -2,6 +2,7 @@
 // The same on any number of threads. Private to this folder.
 #pragma once
 
+#include "base/halt.h"
 #include "integrators/path/path.h"
 #include "integrators/path/training_log.h"
 
@@ -24,6 +25,7 @@ typedef struct Survey {
     // The mean light about each cell, plus a fraction of the whole picture's. Errors are taken relative to it.
     float brightness[SURVEY_SIDE * SURVEY_SIDE];
     SurveyTotals totals;
+    Halt halt; // for those who run it, between runs
 } Survey;
 
 MUST_USE Survey *survey_create(const Scene *scene, const Film *film, Wave *const *waves, Arena *arena);

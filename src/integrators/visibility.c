@@ -19,7 +19,7 @@ const LightSet *visibility_train(Survey *survey, Tracer tracer, Arena *arena) {
     Arena *scratch = arena_create(arena);
     ARRAY(LitPoint) points = {0};
     int surveys = (int)MIN(1 + (int64_t)survey->film->width * survey->film->height / PIXELS_A_SURVEY, MOST_SURVEYS);
-    for (int round = 0; round < surveys; round++) {
+    for (int round = 0; round < surveys && !halt_is_due(survey->halt); round++) {
         if (round > 0) {
             survey_run(survey, tracer, FIRST_ROUND + (uint32_t)round);
         }

@@ -58,7 +58,7 @@ const SeaLight *sea_light_create(const Aggregate *aggregate, Light *const *light
         }
         sun.flux *= sea->is_patchy ? vec3_splat(1) : sea_clear_fraction(sea, ocean->to_object.origin, 0, 0.5f, true);
         if (ocean->field->amplitude > 0) {
-            sea_tables_create(&sun, ocean->field, eta, arena);
+            sea_tables_create(&sun, ocean->field, eta, aggregate->cache, arena);
         }
         if (color_luminance(sun.flux) > brightest) {
             brightest = color_luminance(sun.flux);

@@ -90,7 +90,17 @@ static void store_flux(const SeaTexel *texels, uint8_t *coarse) {
     }
 }
 
-void sea_tables_create(SeaSun *sun, const HeightField *field, float eta, Arena *arena) {
+typedef struct Recipe {
+    const SeaSun *sun;
+    const HeightField *field;
+    float eta;
+} Recipe;
+
+static void *make_tables(const void *data, Arena *arena) {
+    const Recipe *recipe = data;
+    SeaSun *sun = arena_copy(arena, recipe->sun, sizeof *sun);
+    const HeightField *field = recipe->field;
+    float eta = recipe->eta;
     const size_t coarse_area = (size_t)SEA_COARSE_SIZE * SEA_COARSE_SIZE;
     sun->half_depth = 2 * focal_depth(field, eta);
     sun->coarse = ARENA_ARRAY(arena, uint8_t, SEA_SLICES * coarse_area);
@@ -107,6 +117,17 @@ void sea_tables_create(SeaSun *sun, const HeightField *field, float eta, Arena *
         bake(bakery, slice);
         store_flux(bakery->tables[slice].texels, sun->coarse + slice * coarse_area);
     }
+    return sun;
+}
+
+void sea_tables_create(SeaSun *sun, const HeightField *field, float eta, Cache *cache, Arena *arena) {
+    Vec3 from = sun->air_direction;
+    const char *key =
+        arena_format(arena, "sun %a %a %a %a %a under %s", from[0], from[1], from[2], sun->radius, eta, field->key);
+    const SeaSun *made = cache_fetch(cache, key, arena, make_tables, &(Recipe){sun, field, eta});
+    sun->half_depth = made->half_depth;
+    sun->bakery = made->bakery;
+    sun->coarse = made->coarse;
 }
 
 // A thread takes on all that nobody has begun before it waits for any.

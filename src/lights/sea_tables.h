@@ -59,7 +59,7 @@ struct SeaSun {
 };
 
 // Sets the last three members of a sun whose others are set.
-void sea_tables_create(SeaSun *sun, const HeightField *field, float eta, Arena *arena);
+void sea_tables_create(SeaSun *sun, const HeightField *field, float eta, Cache *cache, Arena *arena);
 
 // Returns once the fine tables of these slices, a bit for each, are ready. Safe from any thread.
 void sea_tables_need(SeaBakery *bakery, uint64_t slices);

@@ -27,6 +27,7 @@ typedef struct Material {
     const struct MaterialType *type;
     const char *name;  // for styles: the scene's name for it, else its type's. Loaders may set it
     const char *group; // for styles: "model", "wall", "water" or "sky" where a loader knows; else NULL
+    Place place;       // of its definition, if it has one in a scene
     unsigned lobes;    // every LobeFlag that it may have anywhere
     bool is_interface; // only a boundary between media: rays and shadow rays go straight through
     StandsFor stands_for;

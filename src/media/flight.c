@@ -75,6 +75,7 @@ DistanceSample medium_sample_distance(const Medium *medium, const Ray *ray, cons
     Float pdf = vlerp(dot3(distances.probabilities, pdfs), vselect(scattered, drawn.pdf, 0), drawn.fraction);
     Float3 weight = mul3(exp3(mul3(-(medium->sigma_a + medium->sigma_s), drawn.distance)),
                          select3(scattered, medium->sigma_s, 1.0f));
-    return (DistanceSample){mul3(weight, 1 / vmax(pdf, 1e-30f)), uniform_emission(medium, length), drawn.distance,
-                            scattered};
+    // A ray of no length, as between two faces that touch, has no density.
+    return (DistanceSample){select3(pdf > 1e-30f, mul3(weight, 1 / pdf), 0.0f), uniform_emission(medium, length),
+                            drawn.distance, scattered};
 }

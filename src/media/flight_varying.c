@@ -19,7 +19,7 @@ static Mask step(const Medium *medium, const Stretch *stretch, Float3 throughput
     length = vmin(vselect(collides, length, stretch->end - drawn->distance), 1e30f);
     drawn->distance = vselect(active, vselect(collides, drawn->distance + length, stretch->end), drawn->distance);
     Float pdf = dot3(mul3(probabilities, exp3(mul3(rate, -length))), select3(collides, rate, 1.0f));
-    Float3 factor = mul3(exp3(mul3(*majorant, -length)), 1 / vmax(pdf, 1e-30f));
+    Float3 factor = mul3(exp3(mul3(*majorant, -length)), vselect(pdf > 1e-30f, 1 / pdf, 0));
     drawn->weight = select3(active, mul3(drawn->weight, factor), drawn->weight);
     return active & collides;
 }

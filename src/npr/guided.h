@@ -1,6 +1,7 @@
 // npr/guided.h: a finished picture with all that styles need, in memory and as an EXR file.
 #pragma once
 
+#include "base/halt.h"
 #include "camera/film.h"
 #include "image/guides.h"
 #include "image/look.h"
@@ -36,7 +37,7 @@ static inline Vec3 guided_reflectance(Vec3 albedo, Vec3 throughput) {
 void guided_settle(GuidedPicture *guided, bool is_estimated, Arena *arena);
 
 // Sets the light and haze of a picture that has its colour, look and guides, from the film's layers.
-void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena);
+void guided_develop(GuidedPicture *guided, const Picture *picture, Halt halt, Arena *arena);
 
 // Rounds to what the file holds, so that a style gives the same picture from either. Both of the above end with it.
 void guided_round(GuidedPicture *guided);

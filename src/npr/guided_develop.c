@@ -96,7 +96,7 @@ static NoisyLayer prepare(Raster *raster, Grain grain, Arena *arena) {
     return (NoisyLayer){image_of(raster), is_known ? (const float *)raster->pixels + 3 : NULL, 4, grain};
 }
 
-void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena) {
+void guided_develop(GuidedPicture *guided, const Picture *picture, Halt halt, Arena *arena) {
     Guides *guides = &guided->guides;
     Arena *scratch = arena_create(arena);
     Raster sharp = gather_layers(guided, picture, 1U << LAYER_DIRECT | 1U << LAYER_CAUSTIC, arena);
@@ -104,7 +104,7 @@ void guided_develop(GuidedPicture *guided, const Picture *picture, Arena *arena)
     Raster haze = gather_layers(guided, picture, 1U << LAYER_INSCATTER, arena);
     const NoisyLayer layers[] = {prepare(&sharp, GRAIN_TONE, scratch), prepare(&soft, GRAIN_SOFT_TONE, scratch),
                                  prepare(&haze, GRAIN_TONE_HAZE, scratch)};
-    denoise_layers(&(DenoiseGuide){guides->width, guides->height, features_at, guides}, layers, COUNT_OF(layers),
+    denoise_layers(&(DenoiseGuide){guides->width, guides->height, features_at, guides, halt}, layers, COUNT_OF(layers),
                    scratch);
     for (size_t i = 0; i < raster_area(&haze); i++) {
         sharp.pixels[i] += soft.pixels[i];

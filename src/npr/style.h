@@ -19,7 +19,8 @@ MUST_USE bool style_add(Style *style, const char *stage, const Params *params, c
 MUST_USE bool style_read(Style *style, const char *name_or_path, Load *load);
 MUST_USE bool style_parse(Style *style, const SourceFile *file, const char *folder, Load *load);
 
-// Takes STAGE.PARAMETER=VALUE, where STAGE is a type or a label, or one of TechnicalQuake's NAME=VALUE.
+// Takes STAGE.PARAMETER=VALUE, where STAGE is a type, a label or a number from 1; or one of TechnicalQuake's
+// NAME=VALUE.
 MUST_USE bool style_set(Style *style, const char *setting, Load *load);
 
 // Whether the style has a line that a setting is meant for.

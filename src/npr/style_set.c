@@ -51,14 +51,16 @@ static const char *label_of(const Stage *stage) {
     return label && label->strings && label->count > 0 ? label->strings[0] : NULL;
 }
 
-static bool is_target(const Stage *stage, const char *target) {
-    return strcasecmp(stage->type->info.name, target) == 0 ||
+static bool is_target(const Style *style, const Stage *stage, const char *target) {
+    double number = 0;
+    return (number_parse(target, strlen(target), &number) && number == (double)(stage - style->stages.items + 1)) ||
+           strcasecmp(stage->type->info.name, target) == 0 ||
            (label_of(stage) && strcasecmp(label_of(stage), target) == 0);
 }
 
 static bool has_target(const Style *style, const char *target) {
     for (size_t i = 0; i < style->stages.count; i++) {
-        if (is_target(&style->stages.items[i], target)) {
+        if (is_target(style, &style->stages.items[i], target)) {
             return true;
         }
     }
@@ -141,7 +143,7 @@ static bool apply_setting(Style *style, const Setting *setting, Load *load) {
     for (size_t i = 0; i < style->stages.count; i++) {
         Stage *stage = &style->stages.items[i];
         suggest_offer(&suggester, label_of(stage) ? label_of(stage) : stage->type->info.name);
-        if (is_target(stage, setting->target)) {
+        if (is_target(style, stage, setting->target)) {
             const ParamSpec *spec = find_spec(stage, setting, load->diag);
             if (!spec) {
                 return false;

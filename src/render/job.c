@@ -23,6 +23,18 @@ static bool override_view(const JobOptions *options, View *view, Diag *diag) {
     return true;
 }
 
+bool job_aim(Job *job, const Aim *aim) {
+    View view = job->settings->view;
+    if (!view_aim(&view, aim, job->settings->origin, job->load)) {
+        return false;
+    }
+    job->settings->view = view;
+    if (aim->has_look_at) {
+        builder_move_camera(job->builder, (Mover){0});
+    }
+    return true;
+}
+
 static bool override_settings(const JobOptions *options, Job *job) {
     Settings *settings = job->settings;
     if (!settings_override(settings, job->load, options->integrator, &options->transport)) {
@@ -34,13 +46,31 @@ static bool override_settings(const JobOptions *options, Job *job) {
     if (options->has_seed) {
         settings->seed = options->seed;
     }
-    return override_view(options, &settings->view, job->load->diag);
+    job->is_misused = !job_aim(job, &options->aim);
+    return !job->is_misused && override_view(options, &settings->view, job->load->diag);
 }
 
 typedef struct Loading {
     const JobOptions *options;
     Job *job;
 } Loading;
+
+static bool describe_input(Job *job) {
+    const JobOptions *options = &job->options;
+    for (size_t i = 0; i < options->define_count; i++) {
+        if (!defines_give(job->load->defines, options->defines[i])) {
+            job->is_misused = true;
+            return false;
+        }
+    }
+    if (options->folder) {
+        job->load->finder.folder = options->folder;
+        scope_grant(job->load->finder.scope, options->folder);
+    }
+    return options->describe ? options->describe(job->builder, options->user)
+           : options->text   ? input_load_text(options->path, options->text, &options->input, job->builder, &job->info)
+                             : input_load(options->path, &options->input, job->builder, &job->info);
+}
 
 static bool load_input(void *data) {
     const JobOptions *options = ((Loading *)data)->options;
@@ -50,11 +80,13 @@ static bool load_input(void *data) {
     }
     job->builder = builder_create(job->load);
     job->settings = builder_settings(job->builder);
-    bool loaded = options->describe ? options->describe(job->builder, options->user)
-                                    : input_load(options->path, &job->options.input, job->builder, &job->info);
-    const char *idle = loaded ? input_idle_option(&options->input, &job->info) : NULL;
-    job->is_misused = idle != NULL;
-    return loaded && (!idle || diag_error(job->load->diag, NO_PLACE, "%s", idle)) && override_settings(options, job);
+    if (!describe_input(job)) {
+        return false;
+    }
+    const char *idle = input_idle_option(&options->input, &job->info);
+    job->is_misused = idle ? !diag_error(job->load->diag, NO_PLACE, "%s", idle)
+                           : !options->may_leave_defines_unused && !defines_check_used(job->load->defines);
+    return !job->is_misused && override_settings(options, job);
 }
 
 bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
@@ -64,6 +96,8 @@ bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job) {
         scope_grant(job->load->finder.scope, options->allowed[i]);
     }
     job->options.input.is_animation = options->is_animation;
+    job->load->cache = options->cache;
+    job->load->journal = options->journal;
     job->load->allows_stand_ins = options->allows_stand_ins;
     job->load->finder.inputs->wants_checksums = options->wants_fingerprint;
     int earlier_errors = diag->errors;
@@ -118,9 +152,10 @@ const char *job_identity(const Job *job, float time, bool is_adaptive, Arena *ar
     View view = job->options.is_animation ? view_for_animation(settings->view) : settings->view;
     PixelRect part = view_cropped(&view);
     return arena_format(arena,
-                        "Shoal version=" SHOAL_VERSION "\n%s"
+                        "Shoal version=" SHOAL_VERSION "\n-D=%s\n%s%s"
                         "--resolution=%dx%d\n--crop=%d,%d,%d,%d\n--seed=%u\n%s"
                         "--noise=%s\nframe's time=%.9g\nshutter time=%.9g\n%s",
+                        defines_describe(job->load->defines, arena), aim_describe(&job->options.aim, arena),
                         describe_input_options(&job->options.input, arena), view.width, view.height, part.x0, part.y0,
                         part.x0 + part.width, part.y0 + part.height, settings->seed, settings_describe(settings, arena),
                         is_adaptive ? "on" : "off", time, view.shutter_close - view.shutter_open, job->files);

@@ -1,12 +1,21 @@
 // render/job.h: an input, loaded, with the user's overrides applied. Use a job from one thread.
 #pragma once
 
+#include "camera/aim.h"
 #include "formats/input.h"
 
 // Zeroed, apart from `path`, it overrides nothing.
 typedef struct JobOptions {
     const char *path;
+    const char *text;   // if set, a scene that takes the place of the file; `path` is then for messages
+    const char *folder; // in which that text's names start; NULL for the working folder
     InputOptions input;
+    const char *const *defines; // each NAME=VALUE
+    size_t define_count;
+    bool may_leave_defines_unused;
+    Aim aim;
+    Cache *cache; // both as in Load
+    struct Journal *journal;
     const char *const *plugin_folders;
     size_t plugin_folder_count;
     const char *const *allowed; // further folders that the input may read
@@ -40,6 +49,9 @@ typedef struct Job {
 
 // The job lives in `arena`. On failure, running out of memory included, reports and returns false.
 MUST_USE bool job_load(const JobOptions *options, Arena *arena, Diag *diag, Job *job);
+
+// Moves the camera of a loaded job. On failure, reports and returns false.
+MUST_USE bool job_aim(Job *job, const Aim *aim);
 
 // The scene at `time` seconds, in `arena`. On failure, reports and returns NULL. Its time adds to `load_seconds`.
 MUST_USE const Scene *job_freeze(Job *job, float time, Arena *arena);

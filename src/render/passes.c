@@ -68,10 +68,10 @@ static Progress measure_progress(const Loop *loop) {
 // What this rank has been told, or sees on its own clock.
 static Closure reason_to_close(const Loop *loop) {
     const Requests *requests = loop->options->requests;
-    Closure own = requests && requests->stop          ? CLOSURE_STOP
-                  : clock_seconds() >= loop->deadline ? CLOSURE_TIME
-                  : requests && requests->save        ? CLOSURE_SAVE
-                                                      : CLOSURE_NONE;
+    Closure own = (requests && requests->stop) || halt_is_due(loop->options->halt) ? CLOSURE_STOP
+                  : clock_seconds() >= loop->deadline                              ? CLOSURE_TIME
+                  : requests && requests->save                                     ? CLOSURE_SAVE
+                                                                                   : CLOSURE_NONE;
     Closure told = loop->dealer.closure;
     return MAX(own, told);
 }
@@ -231,7 +231,7 @@ void passes_add(Trace *trace, const TraceOptions *options, Arena *arena) {
     Film whole_film = trace->film; // photons are aimed alike whatever pixels a checkpoint has left active
     whole_film.active = NULL;
     Arena *scratch = arena_create(arena);
-    loop.integrator = integrator_create(trace->scene, &whole_film, scratch);
+    loop.integrator = integrator_create(trace->scene, &whole_film, (Halt){0}, scratch);
     if (options->noise > 0) {
         start_adapting(&loop);
     }

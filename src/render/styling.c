@@ -106,13 +106,13 @@ static GuidedPicture plain_picture(const Trace *trace) {
                            .time = trace->scene ? trace->scene->time : 0};
 }
 
-bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag, GuidedPicture *guided) {
+bool styling_trace_surfaces(const Trace *trace, bool is_animation, Halt halt, Arena *arena, Diag *diag,
+                            GuidedPicture *guided) {
     const Film *film = &trace->film;
     *guided = plain_picture(trace);
     guided->is_animated = is_animation;
-    arena_trim();
-    if (!gbuffer_trace(trace->scene, (GuideWindow){film->x0, film->y0, film->width, film->height, is_animation}, arena,
-                       diag, &guided->guides)) {
+    GuideWindow window = {film->x0, film->y0, film->width, film->height, is_animation, halt};
+    if (!gbuffer_trace(trace->scene, window, arena, diag, &guided->guides)) {
         return false;
     }
     bool is_estimated = false;
@@ -121,8 +121,16 @@ bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, D
     }
     arena_trim();
     guided_settle(guided, is_estimated, arena);
+    return true;
+}
+
+bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag, GuidedPicture *guided) {
     arena_trim();
-    guided_develop(guided, &trace->picture, arena);
+    if (!styling_trace_surfaces(trace, is_animation, (Halt){0}, arena, diag, guided)) {
+        return false;
+    }
+    arena_trim();
+    guided_develop(guided, &trace->picture, (Halt){0}, arena);
     if (guided->matte.alpha.pixels) {
         guided_drop_background(guided);
     }
@@ -174,7 +182,7 @@ bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const
         return false;
     }
     if (has_guides(&guided) && trace->picture.layer_variance.pixels) {
-        guided_develop(&guided, &trace->picture, arena);
+        guided_develop(&guided, &trace->picture, (Halt){0}, arena);
     }
     Styling styling;
     return styling_prepare_saved(&styling, request, &guided, load) &&

@@ -38,6 +38,10 @@ MUST_USE bool styling_trace_guides(const Trace *trace, bool is_animation, Arena 
 MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided, const char *name, Arena *arena,
                              Diag *diag, Output *output);
 
+// The part of the first step that reads no light. It fails without a word if it is halted.
+MUST_USE bool styling_trace_surfaces(const Trace *trace, bool is_animation, Halt halt, Arena *arena, Diag *diag,
+                                     GuidedPicture *guided);
+
 // For a picture without its scene: by default, the style is the one that it was saved with.
 MUST_USE bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided,
                                     Load *load);

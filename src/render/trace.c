@@ -8,7 +8,7 @@
 
 #include <sys/mman.h>
 
-static Trace describe_trace(const Scene *scene, const TraceOptions *options) {
+Trace trace_describe(const Scene *scene, const TraceOptions *options) {
     const View *view = &scene->settings.view;
     bool scene_asks = options->denoise == DENOISE_IF_SCENE_ASKS && params_bool(&view->film_params, "denoise");
     Trace trace = {.scene = scene,
@@ -67,7 +67,7 @@ static bool check_memory_to_finish(const Trace *trace, const TraceOptions *optio
 }
 
 bool trace_film(const Scene *scene, const TraceOptions *options, Arena *arena, Diag *diag, Trace *trace) {
-    *trace = describe_trace(scene, options);
+    *trace = trace_describe(scene, options);
     if (!start_film(options, arena, diag, trace) ||
         (cluster_is_leader(options->cluster) && !check_memory_to_finish(trace, options, diag))) {
         return false;

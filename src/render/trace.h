@@ -71,8 +71,12 @@ typedef struct TraceOptions {
     bool (*on_progress)(void *user, const Progress *progress);
     void *user;
     Requests *requests; // or NULL
+    Halt halt;          // does as a request to stop
     Watcher watchers[MOST_WATCHERS];
 } TraceOptions;
+
+// An empty trace, whose film has no sums yet.
+Trace trace_describe(const Scene *scene, const TraceOptions *options);
 
 // Fills the trace's film, in `arena`. It has no pass at all only if it was stopped by a request. If there would be no
 // memory to finish the picture, or the checkpoint cannot be resumed, reports before tracing and returns false.

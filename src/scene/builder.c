@@ -98,6 +98,10 @@ void builder_add_import_light(Builder *builder, const char *type, Params params,
     ARRAY_PUSH(builder->load->arena, &builder->import_lights, (LightRecord){type, params, place, *import});
 }
 
+Place builder_shape_place(const Builder *builder, uint32_t id) {
+    return builder->shapes.items[id].setup.place;
+}
+
 void builder_move_camera(Builder *builder, Mover to_world) {
     builder->camera = to_world;
 }

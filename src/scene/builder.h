@@ -75,7 +75,10 @@ void builder_add_light(Builder *builder, Light *light);
 // A light at a place within an import, which is made for each picture. It takes the setup's transform and outer medium.
 void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place, const ShapeSetup *import);
 
-// Takes the place of the camera's transform.
+// Where the scene gives the shape whose geometry has this `id`.
+Place builder_shape_place(const Builder *builder, uint32_t id);
+
+// Takes the place of the camera's transform. Zeroed, it gives that back.
 void builder_move_camera(Builder *builder, Mover to_world);
 
 // Shapes added between these two form an object, which appears only where it is instanced. Objects do not nest.

@@ -153,6 +153,7 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
         .shutter_open = time + view->shutter_open,
         .shutter_close = time + view->shutter_close,
         .is_solid = is_solid,
+        .cache = builder->load->cache,
     };
     instances_place(builder, moment, &scene->aggregate, arena);
     if (!aggregate_build(&scene->aggregate, arena, builder->load->diag) ||
@@ -170,4 +171,12 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
     scene->lights = lights_build(lights.items, lights.count, &scene->aggregate, finder, arena);
     scene->camera = camera_create(view, time, arena);
     return scene_check_precision(scene, builder->load->diag) ? scene : NULL;
+}
+
+Scene *scene_with_view(const Scene *scene, const View *view, Arena *arena) {
+    Scene *other = arena_copy(arena, scene, sizeof *scene);
+    other->settings.view = *view;
+    other->camera_media = scene_camera_media(other);
+    other->camera = camera_create(view, scene->time, arena);
+    return other;
 }

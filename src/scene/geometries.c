@@ -139,7 +139,7 @@ static bool make_geometry(Builder *builder, ShapeRecord *shape, Moment moment, A
         if (setup->material->filling && !appearance_is_boundary(appearance)) {
             appearance->inside = setup->material->filling->medium;
         }
-        geometry->field = ocean_waves(&builder->ocean, moment.time, arena);
+        geometry->field = ocean_waves(&builder->ocean, moment.time, builder->load->cache, arena);
         if (!vec3_is_zero(builder->settings.origin)) {
             bring_waves_near(geometry);
         }

@@ -41,6 +41,9 @@ struct Scene {
     size_t shape_count, light_count;
 };
 
+// The same scene through another camera, or on another film. It shares all else with the first.
+MUST_USE Scene *scene_with_view(const Scene *scene, const View *view, Arena *arena);
+
 static inline const Medium *scene_medium(const Scene *scene, int32_t region) {
     return scene->media[MAX(region, 0)];
 }

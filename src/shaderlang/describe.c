@@ -28,13 +28,32 @@ static void find_shared(Graph *graph, Node node) {
     }
 }
 
-static void draw_label(FILE *stream, const NodeKey *key) {
+const char *describe_node(const Graph *graph, Node node, Node operands[MOST_DESCRIBED_OPERANDS], Arena *arena) {
+    _Static_assert((int)MAX_OPERANDS <= MOST_DESCRIBED_OPERANDS, "there is room");
+    const NodeKey *key = &node_record(graph, node)->key;
+    for (int i = 0; i < MOST_DESCRIBED_OPERANDS; i++) {
+        operands[i] = i < MAX_OPERANDS ? key->operands[i] : NO_NODE;
+    }
     if (key->op == op_constant) {
-        describe_value(stream, key->value, key->is_vector);
-    } else if (key->op == op_attribute) {
-        fputs(((const AttributeName *)key->data)->label, stream);
-    } else {
-        fputs(key->op == op_input ? ((const InputSlot *)key->data)->name : operators[key->op].word, stream);
+        Vec3 value = key->value + 0.0f;
+        return key->is_vector ? arena_format(arena, "%g %g %g", value[0], value[1], value[2])
+                              : arena_format(arena, "%g", value[0]);
+    }
+    return key->op == op_attribute ? ((const AttributeName *)key->data)->label
+           : key->op == op_input   ? ((const InputSlot *)key->data)->name
+                                   : operators[key->op].word;
+}
+
+void describe_each_word(const Binding *scope,
+                        void (*each)(void *user, const char *word, const char *effect, const char *doc), void *user) {
+    for (const Binding *binding = scope; binding; binding = binding->previous) {
+        each(user, binding->name, "", binding->value ? "A named value." : "A word of this scene.");
+    }
+    for (const Operator *row = operators; !scope && row->group; row++) {
+        each(user, row->word, row->effect, row->doc);
+    }
+    for (const ReaderWord *row = reader_words; !scope && row->word; row++) {
+        each(user, row->word, row->effect, row->doc);
     }
 }
 
@@ -45,7 +64,7 @@ static void draw_node(Drawing *drawing, Node node) {
         fputs(lines[level + 1 == drawing->continues.count][drawing->continues.items[level]], stream);
     }
     const NodeKey *key = &node_record(drawing->graph, node)->key;
-    draw_label(stream, key);
+    fputs(describe_node(drawing->graph, node, (Node[MOST_DESCRIBED_OPERANDS]){0}, drawing->graph->arena), stream);
     uint32_t mark = node_mark(drawing->graph, node);
     if (mark >= FIRST_NUMBER) {
         fprintf(stream, "  (see %u)\n", mark - FIRST_NUMBER + 1);

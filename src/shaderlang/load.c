@@ -3,6 +3,7 @@
 Load *load_create(Arena *arena, Diag *diag) {
     Load *load = ARENA_NEW(arena, Load);
     *load = (Load){arena, diag, finder_create(arena, diag), graph_create(arena)};
+    load->defines = arena_copy(arena, &(Defines){arena, diag}, sizeof(Defines));
     return load;
 }
 

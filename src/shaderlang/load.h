@@ -1,6 +1,8 @@
 // shaderlang/load.h: what everything that is made from a scene's words needs. Use a load from one thread.
 #pragma once
 
+#include "base/cache.h"
+#include "base/defines.h"
 #include "base/finder.h"
 #include "base/map.h"
 #include "base/registry.h"
@@ -16,6 +18,9 @@ typedef struct Load {
     ARRAY(const char *) light_groups; // but for the default one
     Map tables;            // that take time to make or read and can be shared, by a name that says all that is in them
     bool allows_stand_ins; // see `load_stand_in`
+    Defines *defines;
+    Cache *cache;            // of what earlier loads have made; or NULL
+    struct Journal *journal; // or NULL
 } Load;
 
 // With an empty graph.

@@ -48,6 +48,7 @@ struct Graph {
     uint64_t used_ops[(OP_COUNT + 63) / 64];
     const struct Binding *shared_names; // from `graph_define_words`
     ARRAY(Definitions) definitions;     // that made them
+    struct Watch *watch;                // see journal.h; or NULL
 };
 
 // Making a node moves the records, so keep none of these across that.

@@ -10,6 +10,7 @@ typedef struct PictureFile {
     Bytes bytes;      // of the whole file, if it is
     Place place;
     RawImage raw;
+    const char *key; // of that in the load's cache, or NULL
     bool is_read;
     bool is_cutout;  // its alpha cuts holes, so the colours under those must not show
     bool is_upright; // as stored, whatever its EXIF data say

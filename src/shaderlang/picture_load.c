@@ -4,14 +4,34 @@
 #include "math/color.h"
 #include "shaderlang/nodes.h"
 
+typedef struct LoadJob {
+    Load *load;
+    PictureFile *file;
+} LoadJob;
+
+static void *decode(const void *data, Arena *arena) {
+    const LoadJob *job = data;
+    const PictureFile *file = job->file;
+    RawImage *raw = ARENA_NEW(arena, RawImage);
+    if (!(file->bytes.data ? image_decode_raw(file->name, file->bytes, arena, job->load->diag, raw)
+                           : image_read_raw(file->name, arena, job->load->diag, file->place, raw))) {
+        return NULL;
+    }
+    *raw = file->is_upright ? *raw : raw_upright(raw, arena);
+    return raw;
+}
+
 const RawImage *texture_file_pixels(Load *load, PictureFile *file) {
     Arena *arena = load->graph->arena;
-    if (!file->is_read) {
-        file->is_read = file->bytes.data ? image_decode_raw(file->name, file->bytes, arena, load->diag, &file->raw)
-                                         : image_read_raw(file->name, arena, load->diag, file->place, &file->raw);
-        if (file->is_read && !file->is_upright) {
-            file->raw = raw_upright(&file->raw, arena);
-        }
+    if (!file->is_read && load->cache) {
+        Digest digest = file->bytes.data ? digest_of(file->bytes.data, file->bytes.size) : digest_of_file(file->name);
+        file->key = arena_format(arena, "picture %s %d", digest.text, file->is_upright);
+    }
+    const RawImage *raw =
+        file->is_read ? NULL : cache_fetch(load->cache, file->key, arena, decode, &(LoadJob){load, file});
+    if (raw) {
+        file->raw = *raw;
+        file->is_read = true;
     }
     return file->is_read ? &file->raw : NULL;
 }
@@ -42,10 +62,23 @@ static bool is_wanted(const Picture *picture) {
     return picture->uses > 0 && !picture->is_loaded;
 }
 
-typedef struct LoadJob {
-    Load *load;
-    PictureFile *file;
-} LoadJob;
+static MipEncoding encoding_of(const Picture *picture) {
+    const PictureFile *file = picture->file;
+    MipEncoding encoding =
+        picture->encoding.curve.gamma != 0 ? picture->encoding.curve : (MipEncoding){file->raw.is_srgb, 1};
+    encoding.decodes_alpha = picture->encoding.decodes_alpha;
+    encoding.is_cutout = file->is_cutout && !picture->encoding.is_opaque;
+    return encoding;
+}
+
+static void *make_map(const void *data, Arena *arena) {
+    const Picture *picture = data;
+    const RawImage *raw = &picture->file->raw;
+    RawImage own = picture->encoding.is_luma && !is_grey(raw) ? luma_of(raw, arena) : *raw;
+    MipMap *map = ARENA_NEW(arena, MipMap);
+    mipmap_build(map, &own, encoding_of(picture), arena);
+    return map;
+}
 
 static bool load_pictures(void *data) {
     const LoadJob *job = data;
@@ -55,12 +88,12 @@ static bool load_pictures(void *data) {
         if (!is_wanted(picture)) {
             continue;
         }
-        MipEncoding encoding =
-            picture->encoding.curve.gamma != 0 ? picture->encoding.curve : (MipEncoding){raw->is_srgb, 1};
-        encoding.decodes_alpha = picture->encoding.decodes_alpha;
-        encoding.is_cutout = job->file->is_cutout && !picture->encoding.is_opaque;
-        RawImage own = picture->encoding.is_luma && !is_grey(raw) ? luma_of(raw, arena) : *raw;
-        mipmap_build(&picture->map, &own, encoding, arena);
+        MipEncoding as = encoding_of(picture);
+        const char *key = job->file->key
+                              ? arena_format(arena, "%s as %d %a %d %d %d", job->file->key, as.is_srgb, as.gamma,
+                                             as.decodes_alpha, as.is_cutout, picture->encoding.is_luma)
+                              : NULL;
+        picture->map = *(const MipMap *)cache_fetch(job->load->cache, key, arena, make_map, picture);
         picture->is_loaded = true;
     }
     return raw != NULL;

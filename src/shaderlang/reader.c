@@ -1,5 +1,6 @@
 #include "shaderlang/reader.h"
 
+#include "shaderlang/journal.h"
 #include "shaderlang/values.h"
 
 #include <stdlib.h>
@@ -193,8 +194,24 @@ static bool run_word(ProgramReader *reader) {
     return op < OP_COUNT && operators[op].group ? run_operator(reader, op) : reader_unknown_word(reader);
 }
 
+// Between two words. What is inside a definition is seen when that runs.
+static void serve_watch(const ProgramReader *reader, size_t from) {
+    Watch *watch = reader->load->graph->watch;
+    if (!watch || watch->was_reached || watch->cursor.file != reader->rest.file || watch->cursor.offset < from) {
+        return;
+    }
+    ProgramReader ahead = {.rest = reader->rest};
+    if (watch->cursor.offset <= reader_next_word(&ahead).offset) {
+        watch->was_reached = true;
+        watch->depth = reader->depth;
+        watch->scope = reader->scope;
+        memcpy(watch->stack, reader->stack, sizeof watch->stack);
+    }
+}
+
 static bool run_text(ProgramReader *reader, Place text) {
     reader->rest = text;
+    serve_watch(reader, text.offset);
     for (Place word = reader_next_word(reader); word.length > 0; word = reader_next_word(reader)) {
         reader->word = word;
         reader->outer_word = reader->calls == 0 ? word : reader->outer_word;
@@ -206,6 +223,7 @@ static bool run_text(ProgramReader *reader, Place text) {
         if (!run_word(reader)) {
             return false;
         }
+        serve_watch(reader, place_is(word, ":") ? reader->rest.offset : word.offset);
     }
     return true;
 }

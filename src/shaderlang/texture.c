@@ -1,5 +1,6 @@
 // The registry of textures, their names, and parameters that take one.
 #include "base/suggest.h"
+#include "shaderlang/journal.h"
 #include "shaderlang/texture_types.h"
 
 const Registry texture_registry = {
@@ -62,14 +63,20 @@ Place graph_program_place(Load *load, const Param *param) {
     return source_from_text(param->name, param->strings[0], load->arena);
 }
 
-static Node node_from_param(Load *load, const Param *param, bool is_color) {
+static Node named_texture(Load *load, const Param *param, bool is_color, Place owner) {
+    Node node = texture_require(load, param->strings[0], is_color, param->value_place);
+    journal_note_texture(load, node, owner);
+    return node;
+}
+
+static Node node_from_param(Load *load, const Param *param, bool is_color, Place owner) {
     switch (param->type) {
     case TYPE_NODE:
         return (Node)param->integers[0];
     case TYPE_TEXTURE:
-        return texture_require(load, param->strings[0], is_color, param->value_place);
+        return named_texture(load, param, is_color, owner);
     case TYPE_STRING:
-        return graph_parse(load, graph_program_place(load, param));
+        return journal_parse(load, param, owner);
     default:
         break;
     }
@@ -96,7 +103,7 @@ static Node with_model(Graph *graph, Node node) {
 bool graph_from_param(Load *load, const Params *params, const char *name, ParamKind kind, Node *node) {
     const Param *param = params_find(params, name);
     bool is_color = kind != PARAM_FLOAT_TEXTURE;
-    *node = param ? node_from_param(load, param, is_color) : NO_NODE;
+    *node = param ? node_from_param(load, param, is_color, params->place) : NO_NODE;
     if (*node == NO_NODE) {
         return !param || param->type == TYPE_NODE;
     }
@@ -131,5 +138,5 @@ Node texture_scalar_operand(TextureSetup *setup, const char *name) {
 }
 
 Node texture_number(const TextureSetup *setup, const char *name) {
-    return node_from_param(setup->load, params_find(setup->params, name), false);
+    return node_from_param(setup->load, params_find(setup->params, name), false, setup->params->place);
 }

@@ -190,8 +190,14 @@ static Spectrum make_spectrum(const Ocean *ocean, float time, Arena *arena) {
     return spectrum;
 }
 
-const HeightField *ocean_waves(const Ocean *ocean, float time, Arena *arena) {
-    Spectrum spectrum = make_spectrum(ocean, time, arena);
+typedef struct OceanAt {
+    Ocean ocean;
+    float time;
+} OceanAt;
+
+static void *make_waves(const void *data, Arena *arena) {
+    const Ocean *ocean = &((const OceanAt *)data)->ocean;
+    Spectrum spectrum = make_spectrum(ocean, ((const OceanAt *)data)->time, arena);
     int size = spectrum.modes > FINE_ABOVE_MODES ? FINEST : FINEST / 2;
     if (ocean->slope == 0 && ocean->swell == 0) {
         size = 1;
@@ -214,5 +220,11 @@ const HeightField *ocean_waves(const Ocean *ocean, float time, Arena *arena) {
     }
     field->amplitude = amplitude;
     field->steepest = sqrtf(steepest2);
+    field->key = arena_format(arena, "waves %s", digest_of(data, sizeof(OceanAt)).text);
     return field;
+}
+
+const HeightField *ocean_waves(const Ocean *ocean, float time, Cache *cache, Arena *arena) {
+    OceanAt at = {*ocean, time};
+    return cache_fetch(cache, digest_of(&at, sizeof at).text, arena, make_waves, &at);
 }

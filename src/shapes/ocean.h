@@ -1,6 +1,7 @@
 // shapes/ocean.h: `Shape "ocean"`, a sea that reaches the horizon.
 #pragma once
 
+#include "base/cache.h"
 #include "geometry/height_field.h"
 #include "shapes/shape.h"
 
@@ -15,5 +16,5 @@ typedef struct Ocean {
 // From parameters that are bound.
 MUST_USE bool ocean_from_params(const Params *params, Diag *diag, Ocean *ocean);
 
-// The waves at `time`, in `arena`.
-MUST_USE const HeightField *ocean_waves(const Ocean *ocean, float time, Arena *arena);
+// The waves at `time`, in the cache, or without one in `arena`.
+MUST_USE const HeightField *ocean_waves(const Ocean *ocean, float time, Cache *cache, Arena *arena);

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,6 @@ import OpenImageIO as oiio
 import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
@@ -39,16 +37,6 @@ def page_file(tmp_path_factory: pytest.TempPathFactory) -> Path:
     command = [os.environ["SHOAL"], "compare", SCENE_NAME, "--spp", "1", "--styles", ",".join(COLORS), "-o", str(alone)]
     subprocess.run(command, cwd=folder, check=True)
     return alone
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Page]:
-    options = webdriver.ChromeOptions()
-    # Chromium's sandbox does not start as root, as in a container. The browser can look up no host.
-    for flag in ("--headless", "--no-sandbox", "--window-size=1000,800", "--host-resolver-rules=MAP * ~NOTFOUND"):
-        options.add_argument(flag)
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
-        yield driver
 
 
 @pytest.fixture

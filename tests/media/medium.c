@@ -73,6 +73,16 @@ Test(medium, homogeneous_is_unbiased) {
         through_unit_box);
 }
 
+Test(medium, a_ray_of_no_length_scatters_nothing) {
+    const Medium *media[] = {make_medium("homogeneous", ""), make_medium("water", "\"string density\" \"position x\"")};
+    for (size_t i = 0; i < 2 * COUNT_OF(media); i++) {
+        Ray ray = {{1, 0, 0}, {1, 0, 0}, i % 2 ? 1e-42f : 0};
+        DistanceSample drawn =
+            medium_sample_distance(media[i / 2], &ray, &(Flight){vec3_splat(1), 0.5f, .must_scatter = true}, true);
+        expect_near(drawn.scattered ? drawn.weight : vec3_splat(0), vec3_splat(0), 1e-20f, "its weight");
+    }
+}
+
 Test(medium, a_density_program_is_unbiased) {
     const char *programs[] = {"position x 3 *", "position x 9 * sin 8 *", "position 5 * noise 6 * 1 +",
                               "position x 4 * exp 0.1 *"};

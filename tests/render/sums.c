@@ -75,7 +75,7 @@ static bool after_so_many_questions(const void *left) {
 
 Test(sums, a_halted_pass_leaves_no_trace_wherever_it_is_halted) {
     Trace trace = render_text(workspace.arena, DROP_SCENE, 1);
-    Integrator *integrator = integrator_create(trace.scene, &trace.film, workspace.arena);
+    Integrator *integrator = integrator_create(trace.scene, &trace.film, (Halt){0}, workspace.arena);
     size_t size = film_sum_count(&trace.film) * sizeof(double);
     const void *before = arena_copy(workspace.arena, film_sums(&trace.film), size);
     TraceCounts counts = {0};

@@ -7,7 +7,7 @@ TestSuite(ocean, .init = workspace_open, .fini = workspace_close);
 static const Ocean ripples = {.slope = 0.1f, .shortest = 0.4f, .longest = 2, .seed = 5, .loop = 3};
 
 Test(ocean, slopes_are_as_asked_and_belong_to_the_heights) {
-    const HeightField *field = ocean_waves(&ripples, 0.7f, workspace.arena);
+    const HeightField *field = ocean_waves(&ripples, 0.7f, NULL, workspace.arena);
     int size = field->size;
     double slope2 = 0;
     double mismatch2 = 0;
@@ -22,9 +22,9 @@ Test(ocean, slopes_are_as_asked_and_belong_to_the_heights) {
 }
 
 Test(ocean, waves_move_and_repeat_after_their_loop) {
-    const float *start = ocean_waves(&ripples, 0, workspace.arena)->heights;
-    const float *later = ocean_waves(&ripples, 0.3f, workspace.arena)->heights;
-    const float *again = ocean_waves(&ripples, 3, workspace.arena)->heights;
+    const float *start = ocean_waves(&ripples, 0, NULL, workspace.arena)->heights;
+    const float *later = ocean_waves(&ripples, 0.3f, NULL, workspace.arena)->heights;
+    const float *again = ocean_waves(&ripples, 3, NULL, workspace.arena)->heights;
     float moved = 0;
     for (int i = 0; i < 5000; i++) {
         moved = maxf(moved, fabsf(later[i] - start[i]));

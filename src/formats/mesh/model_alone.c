@@ -86,6 +86,7 @@ static Transform mount_at(const void *data, Moment moment) {
 static bool set_camera(const ModelCamera *camera, Builder *builder) {
     Load *load = builder_load(builder);
     Settings *settings = builder_settings(builder);
+    settings->view.up = vec3(0, 1, 0);
     float aspect = camera->aspect > 0 ? clampf(camera->aspect, 0.05f, 20) : 4.0f / 3;
     Params *params = ARENA_NEW(load->arena, Params);
     if (camera->is_orthographic) {

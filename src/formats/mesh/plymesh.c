@@ -12,11 +12,21 @@ typedef struct PlyJob {
     Transform to_world;
 } PlyJob;
 
+static void *read_file(const void *data, Arena *arena) {
+    const PlyJob *job = data;
+    Mesh *mesh = ARENA_NEW(arena, Mesh);
+    return ply_read(job->path, arena, job->load->diag, job->place, mesh, &(PlyPictures){0}) ? mesh : NULL;
+}
+
 static bool read_mesh(void *data) {
     PlyJob *job = data;
-    if (!ply_read(job->path, job->load->arena, job->load->diag, job->place, &job->mesh, &(PlyPictures){0})) {
+    const Load *load = job->load;
+    const char *key = arena_format(load->arena, "ply %s", digest_of_file(job->path).text);
+    const Mesh *read = cache_fetch(load->cache, key, load->arena, read_file, job);
+    if (!read) {
         return false;
     }
+    job->mesh = load->cache ? *mesh_clone(read, load->arena) : *read;
     if (job->mesh.triangle_count == 0) {
         diag_warning(job->load->diag, job->place, "'%s' has no faces", job->path);
     }

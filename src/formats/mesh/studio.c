@@ -65,6 +65,7 @@ bool studio_set_film(Builder *builder, float aspect) {
 static bool set_camera(const Studio *studio) {
     Vec3 away = direction_at(studio, 32, 18);
     Transform to_world = transform_identity();
+    builder_settings(studio->builder)->view.up = studio->up;
     if (!transform_look_at(away, vec3_splat(0), studio->up, &to_world)) {
         return false;
     }

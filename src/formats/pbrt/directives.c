@@ -29,6 +29,7 @@ static const Directive directives[] = {
     {"ColorSpace", directive_color_space},
     {"CoordinateSystem", directive_coordinate_system},
     {"CoordSysTransform", directive_coord_sys_transform},
+    {"Define", directive_define},
     {"Film", directive_film},
     {"Identity", directive_identity},
     {"Import", directive_import},

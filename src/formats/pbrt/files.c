@@ -10,7 +10,6 @@ enum { LARGEST_KEPT_TEXT = 1 << 22, LARGEST_SHARED_TEXT = 1 << 14 };
 
 typedef struct OpenFile {
     const struct OpenFile *includer;
-    int depth;
     struct stat identity;
 } OpenFile;
 
@@ -36,7 +35,7 @@ bool parse_main_source(Parser *parser, const SourceFile *source) {
     if (parser->dialect == DIALECT_DETECT) {
         parser->dialect = ends_like_v3(source) ? DIALECT_V3 : DIALECT_V4; // the Film has the last word
     }
-    return parse_directives(parser, source);
+    return parse_with_variables(parser, source);
 }
 
 static bool check_nesting(const Parser *parser, const OpenFile *file, const char *path, Place place) {
@@ -45,17 +44,20 @@ static bool check_nesting(const Parser *parser, const OpenFile *file, const char
             return diag_error(parser->diag, place, "Include loop: '%s' includes itself", path);
         }
     }
-    return file->depth <= LIMIT_INCLUDE_DEPTH ||
+    return parser->depth <= LIMIT_INCLUDE_DEPTH ||
            diag_error(parser->diag, place, "files are included more than %d deep", LIMIT_INCLUDE_DEPTH);
 }
 
 static bool parse_source(Parser *parser, const SourceFile *source, Place place) {
-    OpenFile file = {.includer = parser->file, .depth = parser->file ? parser->file->depth + 1 : 0};
+    OpenFile file = {.includer = parser->file};
     if (stat(source->name, &file.identity) == 0 && !check_nesting(parser, &file, source->name, place)) {
         return false;
     }
     parser->file = &file;
-    bool ok = parser->dialect == DIALECT_DETECT ? parse_main_source(parser, source) : parse_directives(parser, source);
+    parser->depth++;
+    bool ok =
+        parser->dialect == DIALECT_DETECT ? parse_main_source(parser, source) : parse_with_variables(parser, source);
+    parser->depth--;
     parser->file = file.includer;
     return ok;
 }

@@ -114,6 +114,7 @@ static bool make(Parser *parser, SceneMaterial *entry, int depth) {
     }
     entry->material = *made;
     entry->material.name = entry->name ? entry->name : type;
+    entry->material.place = entry->description.params.place;
     entry->stage = MATERIAL_MADE;
     return true;
 }

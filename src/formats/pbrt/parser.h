@@ -99,6 +99,7 @@ typedef struct Parser {
 
     // For the file in hand.
     const struct OpenFile *file;
+    int depth;       // of its includers
     bool keeps_text; // it may hold a program that is compiled later
 
     Dialect dialect;
@@ -121,6 +122,7 @@ typedef struct Parser {
     Described camera, film, filter, sampler, integrator;
     Motion64 camera_to_world;
     Vec3 camera_target; // of the last LookAt, or NaN
+    Vec3 camera_up;     // likewise, or zero
     Name camera_medium;
     float start_time, end_time;
 } Parser;
@@ -129,6 +131,12 @@ typedef struct Parser {
 
 // Runs the directives up to the end of `source`.
 MUST_USE bool parse_directives(Parser *parser, const SourceFile *source);
+
+// ---- variables.c
+
+// The same, with the values of any variables put in.
+MUST_USE bool parse_with_variables(Parser *parser, const SourceFile *source);
+bool directive_define(Parser *parser);
 
 // ---- files.c
 

@@ -154,6 +154,7 @@ bool finish_settings(Parser *parser) {
     if (parser->dialect == DIALECT_V3 && (parser->state.outside.text || parser->camera_medium.text)) {
         parser->camera_medium = parser->state.outside; // pbrt-v3 makes its camera last
     }
+    view->up = parser->camera_up;
     view->states_medium = parser->camera_medium.place.file != NULL;
     return (!film || view_set_film(view, load, film, lasting_params(parser, &parser->film))) &&
            (!filter || view_set_filter(view, load, filter, lasting_params(parser, &parser->filter))) &&

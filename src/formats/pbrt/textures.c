@@ -2,6 +2,7 @@
 #include "formats/pbrt/parser.h"
 
 #include "formats/pbrt/upgrade.h"
+#include "shaderlang/journal.h"
 #include "shaderlang/texture.h"
 
 static bool read_is_color(Parser *parser, bool *is_color) {
@@ -47,5 +48,5 @@ bool directive_texture(Parser *parser) {
 bool directive_shader_words(Parser *parser) {
     Name definitions;
     return read_name(parser, "definitions of words", parser->arena, &definitions) &&
-           graph_define_words(parser->load, definitions.place);
+           journal_define_words(parser->load, definitions.place);
 }

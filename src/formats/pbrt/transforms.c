@@ -65,6 +65,8 @@ bool directive_look_at(Parser *parser) {
                           "LookAt needs a target away from the eye, and an up vector that is not along the view");
     }
     parser->camera_target = vec3((float)numbers[3], (float)numbers[4], (float)numbers[5]);
+    parser->camera_up =
+        parser->camera.type.text ? parser->camera_up : vec3((float)numbers[6], (float)numbers[7], (float)numbers[8]);
     return apply(parser, to_camera);
 }
 

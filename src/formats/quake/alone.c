@@ -175,8 +175,8 @@ void quake_grant_games(const char *path, const InputOptions *options, Load *load
     for (size_t i = 0; i < options->game_count; i++) {
         game_grant(load, options->games[i]);
     }
-    const char *found = file_find(NULL, path, load->arena);
-    const char *input = found ? found : locate_archive(path, load->arena);
+    const char *found = path ? file_find(NULL, path, load->arena) : NULL;
+    const char *input = found || !path ? found : locate_archive(path, load->arena);
     if (input && path_is_folder(input) && is_whole_game(input, load->arena)) {
         game_grant(load, input);
     } else if (input) {

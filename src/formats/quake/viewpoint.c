@@ -156,6 +156,7 @@ bool viewpoint_set_camera(const Viewpoint *viewpoint, View *view, Load *load) {
     Transform to_world = {.x = -axes.y, .y = axes.z, .z = axes.x, .origin = viewpoint->eye};
     Params *params = ARENA_NEW(load->arena, Params);
     params_set_float(params, load->arena, "fov", FOV_DEGREES);
+    view->up = vec3(0, 0, 1);
     return view_set_camera(view, load, "perspective", params, motion_still(to_world));
 }
 

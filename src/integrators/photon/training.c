@@ -195,6 +195,9 @@ static bool train(Training *training, bool are_needed) {
         photons->blur = maxf(photons->blur, finest);
         int fine_before = MAX(round - coarse_rounds, 0);
         fade(training->learned, fine_before > 0 ? 1 : 0.05f); // what wider kernels found counts for less and less
+        if (halt_is_due(training->survey->halt)) {
+            return false;
+        }
         Findings findings = run_round(training, (uint32_t)round);
         float root_of_s = sqrtf(findings.photon_variance * photons->count);
         if (settings->guides_photons) {
