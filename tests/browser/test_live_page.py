@@ -198,7 +198,7 @@ def test_a_shader_is_edited_and_no_file_changes(page, folder):
     eventually(lambda: page.browser.execute_script("""
         const node = [...document.querySelectorAll("#tree .node")].find((node) => node.childNodes[1].data === ">");
         node && node.click();
-        return node;"""))
+        return Boolean(node);"""))
     page.shows((255, 255, 255), 0.6, 0.5)
     page.shows((0, 0, 0), 0.4, 0.5)
     page.find("#probing button").click()

@@ -77,7 +77,7 @@ def test_bad_input_raises_with_its_place_and_loses_nothing():
 
 def test_a_render_and_an_array_are_stylised(tmp_path):
     picture = shoal.loads(BALL).render(spp=2, guides=True)
-    red = picture.stylize("white", {"lines.color": (1, 0, 0), "lines.width": 3})
+    red = picture.stylize("white", {"lines.color": (1, 0, 0), "lines.width": 3, "lines.thinning": 0})
     assert (red.srgb == [255, 0, 0]).all(2).any()
     assert red._repr_png_().startswith(b"\x89PNG")
     picture.save(tmp_path / "trace.exr")

@@ -1,6 +1,7 @@
 // A load that takes from a cache must give the pixels of one that does not, whatever has changed.
 #include "render/job.h"
 #include "render/trace.h"
+#include "support/files.h"
 #include "support/workspace.h"
 
 TestSuite(reload, .init = workspace_open, .fini = workspace_close);

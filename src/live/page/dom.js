@@ -1,7 +1,8 @@
 // Small aids for building the page. All text goes in as text, never as markup.
 export const byId = (id) => document.getElementById(id);
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-export const rounded = (value, digits = 3) => String(Number(value.toPrecision(digits)));
+export const rounded = (value, digits = 3) => (Math.abs(value) < 1e5 ? String(Number(value.toPrecision(digits)))
+  : value.toExponential(0).replace("+", ""));
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
