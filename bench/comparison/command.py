@@ -7,7 +7,20 @@ from pathlib import Path
 
 from .renderers import BenchError, Pbrt, PythonPeer, Renderer, Shoal
 from .report import print_machine
-from .sections import caustics, equal_error, growth, live, load, noise, quake, ranks, samples, stopping, threads, waiting
+from .sections import (
+    caustics,
+    equal_error,
+    growth,
+    live,
+    load,
+    noise,
+    quake,
+    ranks,
+    samples,
+    stopping,
+    threads,
+    waiting,
+)
 from .settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]

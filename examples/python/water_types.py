@@ -3,7 +3,6 @@
 import sys
 
 import matplotlib.pyplot as plt
-
 import shoal
 
 WATERS = ["I", "IB", "II", "III", "1C", "3C"]  # Jerlov's types, from the open ocean to a murky coast

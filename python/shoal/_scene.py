@@ -59,7 +59,9 @@ def _open(path: StrPath | None, text: str | None, given: LoadOptions) -> Any:
     if text is None:
         outcome = Outcome(lib.shoal_scene_load, strings.one(path), chosen)
     else:
-        outcome = Outcome(lib.shoal_scene_load_text, strings.one(text.removeprefix("\ufeff")), strings.one(path), chosen)
+        outcome = Outcome(
+            lib.shoal_scene_load_text, strings.one(text.removeprefix("\ufeff")), strings.one(path), chosen
+        )
     return ffi.gc(outcome.checked(), lib.shoal_scene_free)
 
 

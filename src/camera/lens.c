@@ -141,7 +141,7 @@ static bool focus(Lens *lens, LensSurface *surfaces, Diag *diag, const Params *p
 }
 
 const Lens *lens_create(const View *view, Load *load, const Params *params) {
-    float rows[LIMIT_LENS_SURFACES][COLUMNS];
+    float rows[LIMIT_LENS_SURFACES][COLUMNS] = {0};
     Lens *lens = ARENA_NEW(load->arena, Lens);
     lens->count = read_rows(load, params, rows);
     if (lens->count == 0) {

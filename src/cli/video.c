@@ -53,7 +53,7 @@ static bool encoder_start(const char *path, double rate, Arena *arena, Diag *dia
         ARRAY_PUSH(arena, &words, strsep(&rest, " "));
     } while (words.items[words.count - 1]);
     int ends[2] = {-1, -1};
-    encoder->output = memfd_create("video", MFD_CLOEXEC);
+    *encoder = (Encoder){.output = memfd_create("video", MFD_CLOEXEC)};
     int error = encoder->output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ? errno : 0;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

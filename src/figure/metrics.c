@@ -44,7 +44,7 @@ static double similarity(const Image *a, const Image *b) {
 static Vec3 false_color(float value) {
     static const Vec3 stops[] = {
         {0, 0, 0.02f}, {0.31f, 0.07f, 0.48f}, {0.71f, 0.21f, 0.48f}, {0.98f, 0.53f, 0.38f}, {0.99f, 0.99f, 0.75f}};
-    float place = minf(saturate(value), ONE_BELOW) * (COUNT_OF(stops) - 1);
+    float place = minf(saturate(value), ONE_BELOW) * (float)(int)(COUNT_OF(stops) - 1);
     Vec3 shown = vec3_lerp(stops[(int)place], stops[(int)place + 1], place - floorf(place));
     return vec3(srgb_to_linear(shown[0]), srgb_to_linear(shown[1]), srgb_to_linear(shown[2]));
 }

@@ -71,7 +71,7 @@ DirectPicture direct_open(const void *bytes, size_t size) {
     }
     MemoryStream stream(bytes, size);
     const Imf::RgbaInputFile file(stream, 0);
-    const Imath::Box2i data = file.dataWindow(), shown = file.displayWindow();
+    const Imath::Box2i &data = file.dataWindow(), &shown = file.displayWindow();
     return {data.min.x - shown.min.x,
             data.min.y - shown.min.y,
             data.size().x + 1,

@@ -80,7 +80,7 @@ Matte matte_restore(const ExrPart *loaded, Arena *arena) {
     if (!matte.alpha.pixels || !matte.shadow.pixels || !matte.caught.pixels) {
         matte = (Matte){matte.alpha};
     }
-    for (size_t i = 0; i < image_area(&matte.alpha); i++) {
+    for (size_t i = 0; matte.alpha.pixels && i < image_area(&matte.alpha); i++) {
         matte.alpha.pixels[i] = saturate(matte.alpha.pixels[i] - (matte.shadow.pixels ? matte.shadow.pixels[i] : 0));
     }
     return matte;

@@ -52,7 +52,7 @@ RawImage raw_straight_copy(const RawImage *image, Arena *arena) {
         }
         if (copy.bytes) {
             copy.bytes[i] = (uint8_t)minf((float)copy.bytes[i] / alpha + 0.5f, UINT8_MAX);
-        } else {
+        } else if (copy.floats) {
             copy.floats[i] /= maxf(alpha, 1e-6f);
         }
     }

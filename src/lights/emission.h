@@ -31,7 +31,7 @@ typedef struct Emission {
 } Emission;
 
 // The x and y of `u` choose the point of the light, and z its triangle. False where no light sets out.
-Mask charts_sample_emission(const Charts *charts, Int chart, Float2 point, Float3 u, Float time, Mask active,
+Mask charts_sample_emission(const Charts *charts, Int index, Float2 point, Float3 u, Float time, Mask active,
                             Emission *emission) PER_WIDTH(charts_sample_emission);
 
 // Light that has come straight to a point, or by way of the ocean's refraction.
@@ -51,8 +51,8 @@ typedef struct EmissionPdf {
     Float solid_angle; // that the light fills; 0 if no ray can hit it
 } EmissionPdf;
 
-// Every lane of `chart` is one.
-EmissionPdf charts_pdf_emission(const Charts *charts, Int chart, const Arrival *arrival, Mask active)
+// Every lane of `index` is one.
+EmissionPdf charts_pdf_emission(const Charts *charts, Int index, const Arrival *arrival, Mask active)
     PER_WIDTH(charts_pdf_emission);
 
 // What a lamp's `core`, `range` and `radius` leave of a photon's power where it first arrives.

@@ -55,7 +55,8 @@ static bool reload(Live *live) {
 
 static void post_messages(Live *live) {
     const World *latest = live->failure ? live->failure : live->world;
-    const Messages *all[] = {latest->messages, live->sitting ? live->sitting->messages : NULL, live->dress.messages};
+    const Messages *all[] = {latest ? latest->messages : NULL, live->sitting ? live->sitting->messages : NULL,
+                             live->dress.messages};
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         for (const cJSON *item = all[i] ? all[i]->list->child : NULL; item; item = item->next) {

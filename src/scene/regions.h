@@ -36,8 +36,9 @@ bool regions_overflowed(const Regions *regions);
 // The id of the ambient medium.
 int32_t region_ambient(const Regions *regions, int32_t region);
 
-// For a ray that leaves a boundary on the inside or the outside; it `crosses` unless it came from there.
-int32_t region_beyond(Regions *regions, int32_t region, int boundary, bool goes_inside, bool crosses);
+// For a ray in the region `id` that leaves the boundary `number` on the inside or the outside; it `crosses` unless it
+// came from there.
+int32_t region_beyond(Regions *regions, int32_t id, int number, bool goes_inside, bool crosses);
 
 typedef struct Face {
     bool is_there;
@@ -45,7 +46,7 @@ typedef struct Face {
 } Face;
 
 // For a ray that meets a boundary which `may_be_absent`.
-Face region_face(const Regions *regions, int32_t region, int boundary, bool from_inside);
+Face region_face(const Regions *regions, int32_t id, int number, bool from_inside);
 
 // Finds the shapes about a point, but for those of the boundary `except`, which may be 0. A scene may have stated a
 // shape's own medium as `ambient`.

@@ -77,8 +77,8 @@ static void settle_meshes(Builder *builder) {
     size_t count = builder->shapes.count;
     Map uses = {0};
     for (ShapeRecord *shape = shapes; shape < shapes + count; shape++) {
-        const double *origin = shape->mesh ? shape->mesh->origin.at : (const double[3]){0};
-        if (origin[0] != 0 || origin[1] != 0 || origin[2] != 0) {
+        const double *origin = shape->mesh ? shape->mesh->origin.at : NULL;
+        if (origin && (origin[0] != 0 || origin[1] != 0 || origin[2] != 0)) {
             restore_origin(&shape->setup, shape->mesh->origin, builder->load->arena);
         }
         if (shape->places) {

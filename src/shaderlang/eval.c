@@ -57,6 +57,7 @@ static ALWAYS_INLINE const Instruction *run_skip(const Instruction *skip, Float 
     return last;
 }
 
+// NOLINTNEXTLINE(readability-function-size): the operators' table expands here, so that each jumps straight to the next
 __attribute__((flatten)) void shader_run(const Shader *shader, const Surface *surface, const Float3 *inputs,
                                          Mask active, Float3 *outputs) {
     static const void *const handlers[] = {

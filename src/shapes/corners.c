@@ -133,7 +133,7 @@ void mesh_smooth_tangents(Mesh *mesh, Arena *arena) {
 const float *mesh_curvatures(const Mesh *mesh, Arena *arena) {
     float *curvatures = ARENA_ARRAY(arena, float, mesh->vertex_count);
     Arena *scratch = arena_create(arena);
-    const float *creased = mesh->normals ? NULL : corners_smooth_normals(mesh, CREASE_DEGREES, NULL, scratch);
+    const float *normals = mesh->normals ? mesh->normals : corners_smooth_normals(mesh, CREASE_DEGREES, NULL, scratch);
     const uint32_t *twins = mesh_find_twins(mesh, scratch);
     Vec2 *sums = ARENA_ARRAY(scratch, Vec2, mesh->vertex_count);
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
@@ -141,7 +141,7 @@ const float *mesh_curvatures(const Mesh *mesh, Arena *arena) {
         Vec3 p[3], n[3];
         mesh_corners(mesh, triangle, p);
         for (size_t i = 0; i < 3; i++) {
-            n[i] = vec3_load(creased ? creased + 3 * (3 * triangle + i) : mesh->normals + 3 * (size_t)corners[i]);
+            n[i] = vec3_load(normals + 3 * (mesh->normals ? corners[i] : 3 * triangle + i));
             n[i] = vec3_normalize_or(n[i], vec3_splat(0));
         }
         Vec3 area = vec3_cross(p[1] - p[0], p[2] - p[0]);

@@ -15,13 +15,13 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select
 
 NAME = "<img src=x onerror=alert(1)>"
-SCENE = f"""
+SCENE = """
 Define "blue" "1"
 LookAt 0 0 -5  0 0 0  0 1 0
 Camera "perspective" "float fov" 40
 Film "rgb" "integer xresolution" 160 "integer yresolution" 120
 WorldBegin
-LightSource "infinite" "rgb L" [0 0 ${{blue}}]
+LightSource "infinite" "rgb L" [0 0 ${blue}]
 Include "part.pbrt"
 Translate 1.8 0 0
 Material "shader" "string Kd" "0" "string emission" "1 1 0 vec"
@@ -48,7 +48,9 @@ class Server:
     def __init__(self, folder, *options, **environment):
         self.folder = folder
         command = [os.environ["SHOAL"], "view", "scene.pbrt", "--spp", "2", *options]
-        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, env=os.environ | environment)
+        self.process = subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, text=True, env=os.environ | environment
+        )
         self.address = self.process.stdout.readline().strip()
         parts = urllib.parse.urlsplit(self.address)
         self.port, self.token = parts.port, parts.query.removeprefix("token=")
@@ -132,7 +134,9 @@ def page(browser, server):
 
 def test_the_camera_moves_and_the_copied_command_gives_that_picture(page, folder):
     page.shows(YELLOW, *BALL)
-    page.at(0.4, 0.2).key_down(Keys.SHIFT).click_and_hold().move_by_offset(-120, 0).release().key_up(Keys.SHIFT).perform()
+    page.at(0.4, 0.2).key_down(Keys.SHIFT).click_and_hold().move_by_offset(-120, 0).release().key_up(
+        Keys.SHIFT
+    ).perform()
     page.shows(BLUE, *BALL)
     page.find("#home").click()
     page.shows(YELLOW, *BALL)
@@ -174,7 +178,9 @@ def test_a_broken_file_shows_its_line_over_the_last_good_picture(page, folder):
 
 def test_a_texture_is_followed_even_if_it_was_missing(page, folder):
     texture = 'Texture "t" "spectrum" "imagemap" "string filename" "t.png"\n'
-    (folder / "part.pbrt").write_text(texture + PART.replace('"string emission" "paint position y 2 + 0 > *"', '"texture emission" "t"'))
+    (folder / "part.pbrt").write_text(
+        texture + PART.replace('"string emission" "paint position y 2 + 0 > *"', '"texture emission" "t"')
+    )
     eventually(lambda: "cannot find 't.png'" in page.text("#errors"))
     for color in (GREEN, YELLOW):
         oiio.ImageBuf(np.full((2, 2, 3), color, np.uint8)).write(str(folder / "t.png"))
@@ -190,15 +196,17 @@ def test_a_shader_is_edited_and_no_file_changes(page, folder):
     page.type("#program", "0 1 0 vec 2 3 + pai")
     eventually(lambda: page.text("#completions") == "paint")
     page.find("#program").send_keys(Keys.TAB)
-    eventually(lambda: page.text("#stack").split() == "1 0 0 5 0 1 0".split())
+    eventually(lambda: page.text("#stack").split() == ["1", "0", "0", "5", "0", "1", "0"])
     assert "must leave one value" in page.text("#hint") and not page.find("#errors").is_displayed()
     page.find("#program").send_keys("swap drop position x 0 > * +")
     page.shows(YELLOW, 0.6, 0.5)
     page.shows(GREEN, 0.4, 0.5)
-    eventually(lambda: page.browser.execute_script("""
+    eventually(
+        lambda: page.browser.execute_script("""
         const node = [...document.querySelectorAll("#tree .node")].find((node) => node.childNodes[1].data === ">");
         node && node.click();
-        return Boolean(node);"""))
+        return Boolean(node);""")
+    )
     page.shows((255, 255, 255), 0.6, 0.5)
     page.shows((0, 0, 0), 0.4, 0.5)
     page.find("#probing button").click()
@@ -279,7 +287,23 @@ def test_wild_requests_do_no_harm(server):
     ray = server.ask("pick", x=0.5, y=0.5)["ray"]
     values = [None, -1, 1, 1e300, "", "emission", [], [0, 0, 0], [1e15, 0, 1e-30], {}, True]
     members = ["eye", "target", "direction", "fov", "focus", "aperture", "node", "world", "blue", "1.amount"]
-    names = "camera shrink defines edits settings style layer probe exposure ray id text cursor x y".split()
+    names = [
+        "camera",
+        "shrink",
+        "defines",
+        "edits",
+        "settings",
+        "style",
+        "layer",
+        "probe",
+        "exposure",
+        "ray",
+        "id",
+        "text",
+        "cursor",
+        "x",
+        "y",
+    ]
 
     def wild():
         inner = {name: values[generator.integers(len(values))] for name in members}

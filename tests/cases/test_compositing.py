@@ -11,7 +11,7 @@ WALL = "Shape 'disk' 'float radius' 9"
 GLOW = "Material 'shader' 'string emission' '1'"
 LOBES = ["emission", "diffuse", "glossy", "transmission", "volume"]
 LIGHT = ["direct", "indirect", "caustic", "inscatter"]
-STILL_LIFE = f"""
+STILL_LIFE = """
 LightSource 'infinite' 'rgb L' [0.1 0.1 0.2]
 LightSource 'point' 'point3 from' [1 1 4] 'rgb I' [20 0 0] 'string group' 'torch'
 LightSource 'distant' 'point3 from' [-1 0 2] 'rgb L' [0 2 0] 'string group' 'sun'

@@ -76,7 +76,9 @@ def test_a_pattern_is_steady_far_away_and_keeps_its_mean(shoal, word):
     assert far.std(axis=(0, 1)).max() < 0.01
     # Coordinates that come from a hash count as steady, so this one is not filtered.
     anywhere = "position hash position 1 + hash position 2 + hash vec 200 *"
-    assert far.mean() == pytest.approx(shown(shoal, f"{anywhere} {rest} {word} {offset}", WALL, spp=64).mean(), abs=0.04)
+    assert far.mean() == pytest.approx(
+        shown(shoal, f"{anywhere} {rest} {word} {offset}", WALL, spp=64).mean(), abs=0.04
+    )
 
 
 def test_the_manual_lists_the_library():

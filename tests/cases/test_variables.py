@@ -44,13 +44,23 @@ def test_a_value_stays_inside_its_string(shoal):
 @pytest.mark.parametrize(
     "text, options, status, message",
     [
-        ("Define 'red' '1'\nWorldBegin Rotate ${rad} 1 0 0", [], 1, "scene.pbrt:2:19: error: 'rad' is not defined; did"),
+        (
+            "Define 'red' '1'\nWorldBegin Rotate ${rad} 1 0 0",
+            [],
+            1,
+            "scene.pbrt:2:19: error: 'rad' is not defined; did",
+        ),
         ("WorldBegin " + SKY, [], 1, "or give -D red=VALUE"),
         ("Define 'red' '1' WorldBegin " + SKY, ["-D", "rex=1"], 2, "has no ${rex}; did you mean 'red'?"),
         ("Define 'idle' '1' WorldBegin", ["-D", "idle=2"], 2, "has no effect"),
         ("WorldBegin", ["-D", "red"], 2, "NAME=VALUE"),
         ("WorldBegin\nRotate ${a} 1 0 0", ["-D", "a=0,5"], 1, "scene.pbrt:2:8: error: '0,5' has a comma"),
-        ("WorldBegin Scale ${a}\n Scale ${a} Shap", ["-D", "a=100 100 100"], 1, "Scale ${a} Shap\n                ^~~~"),
+        (
+            "WorldBegin Scale ${a}\n Scale ${a} Shap",
+            ["-D", "a=100 100 100"],
+            1,
+            "Scale ${a} Shap\n                ^~~~",
+        ),
         ("WorldBegin Scale ${a} 1 1", ["-D", "a=#1"], 1, "would start a comment"),
         ("WorldBegin Scale ${a 1 1", [], 1, "write $${"),
         ("Define 'a' 'x' " + "Define 'a' '${a}${a}' " * 40, [], 1, "over the limit"),

@@ -69,8 +69,8 @@ Test(widths, agree_on_materials) {
         "'diffusetransmission'",
         "'subsurface'",
         "'dielectric' 'float abbe' 20 'integer priority' 1",
-        "'openpbr' 'float coat_weight' 0.5 'float fuzz_weight' 0.5 'float thin_film_weight' 1 'float base_metalness' "
-        "0.5",
+        ("'openpbr' 'float coat_weight' 0.5 'float fuzz_weight' 0.5 'float thin_film_weight' 1 "
+         "'float base_metalness' 0.5"),
         "'openpbr' 'float transmission_weight' 1 'float transmission_depth' 1 'rgb transmission_color' [0.9 0.5 0.2]",
         "'disney' 'float clearcoat' 1 'float spectrans' 0.5",
         "'hair' Shape 'curve' 'point3 P' [-2 0 0  -2 1 0  -1 2 0  -2 3 0] 'float width' 0.5",
@@ -104,8 +104,8 @@ Test(widths, agree_on_lights) {
     const char *lights[] = {
         many,
         "LightSource 'sky'",
-        "LightSource 'point' 'point3 from' [1 4 -2] 'float scale' 20 "
-        "LightSource 'spot' 'point3 from' [0 5 0] 'point3 to' [0 0 0] 'float scale' 20",
+        ("LightSource 'point' 'point3 from' [1 4 -2] 'float scale' 20 "
+         "LightSource 'spot' 'point3 from' [0 5 0] 'point3 to' [0 0 0] 'float scale' 20"),
         TEXT("LightSource 'distant' 'point3 from' [1 2 -1] LightSource 'infinite' 'string filename' '%s'", path),
         TEXT("AttributeBegin Translate 0 2 -5 LightSource 'projection' 'string filename' '%s' 'float scale' 20 "
              "LightSource 'goniometric' 'string filename' '%s' 'float scale' 20 AttributeEnd",

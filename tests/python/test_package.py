@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 import shoal
 
 ROOT = Path(__file__).parents[2]
@@ -86,8 +85,9 @@ def test_a_render_and_an_array_are_stylised(tmp_path):
     )
     (tmp_path / "swap.style").write_text('Stylize "shader" "string program" "color z color y color x vec"')
     photograph = np.random.default_rng(1).integers(0, 256, (5, 7, 3), np.uint8)
-    assert np.array_equal(shoal.stylize(photograph.swapaxes(0, 1), tmp_path / "swap.style").srgb,
-                          photograph.swapaxes(0, 1)[..., ::-1])
+    assert np.array_equal(
+        shoal.stylize(photograph.swapaxes(0, 1), tmp_path / "swap.style").srgb, photograph.swapaxes(0, 1)[..., ::-1]
+    )
     with pytest.raises(shoal.Error, match="not finite"):
         shoal.stylize(np.full((2, 2), np.nan), "kuwahara")
 

@@ -16,7 +16,7 @@ bool directive_define(Parser *parser) {
 
 static size_t stretch_end(const SourceFile *source, size_t start) {
     Tokens tokens = {source, start};
-    for (Token word; (word.place = tokens_skip(&tokens)).length > 0;) {
+    for (Token word = {0}; (word.place = tokens_skip(&tokens)).length > 0;) {
         int arguments = token_is(word, "Define") ? 2 : token_is(word, "Include") || token_is(word, "Import");
         for (int i = 0; i < arguments; i++) {
             tokens_skip(&tokens);

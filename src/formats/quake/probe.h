@@ -24,7 +24,7 @@ bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, P
 bool probe_sees(const Probe *probe, Vec3 from, Vec3 to);
 
 // About the distance to the nearest surface, up to `most`.
-float probe_clearance(const Probe *probe, Vec3 position, float most);
+float probe_clearance(const Probe *probe, Vec3 point, float most);
 
 // The liquid that a point lies in, or NULL.
 const Finish *probe_liquid_at(const Probe *probe, Vec3 point);

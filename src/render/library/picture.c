@@ -55,7 +55,7 @@ static bool create_picture(Call *call) {
                               i % given->width, i / given->width);
         }
         vec3_store(guided->color.pixels + 3 * i, vec3_load(pixel) * saturate(alpha));
-        if (given->channels == 4) {
+        if (guided->matte.alpha.pixels) {
             guided->matte.alpha.pixels[i] = saturate(alpha);
         }
     }
