@@ -14,7 +14,7 @@ foreach(name
         materials/bsdf materials/normals materials/plugin_model materials/shade materials/tilt
         math/distribution_sample math/noise math/noise_reference math/noise_voronoi
         media/density media/flight media/flight_varying media/grid_look_up media/transmittance
-        npr/smooth_rows
+        npr/canvas/smooth_rows
         shaderlang/eval shaderlang/ranges)
     list(APPEND kernel src/${name}.c)
 endforeach()

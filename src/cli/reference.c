@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 #include "formats/pbrt/pbrt.h"
 #include "formats/shape_request.h"
-#include "npr/stage.h"
+#include "npr/style/stage.h"
 #include "shaderlang/texture.h"
 
 #include <ctype.h>

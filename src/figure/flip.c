@@ -3,7 +3,7 @@
 #include "figure/metrics.h"
 
 #include "math/spectrum.h"
-#include "npr/canvas.h"
+#include "npr/canvas/canvas.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // figure/metrics.h: how far a picture is from a reference of the same size. Runs on OpenMP's threads.
 #pragma once
 
-#include "npr/guided.h"
+#include "npr/trace/guided.h"
 
 typedef struct Errors {
     double mse, relative_mse, psnr, ssim, flip;

@@ -3,7 +3,7 @@
 // Functions that can fail report and return false.
 #pragma once
 
-#include "npr/style.h"
+#include "npr/style/style.h"
 #include "render/job.h"
 #include "render/output.h"
 

@@ -11,9 +11,9 @@ typedef struct Load {
     Arena *arena; // lives as long as the scene
     Diag *diag;
     Finder finder;
-    struct Graph *graph;                      // the scene's shade trees and named textures
-    const Registry *materials;                // the built-in ones and then the user's plugins; NULL without plugins
-    ARRAY(struct MaterialProgram *) programs; // of all materials
+    struct Graph *graph;          // the scene's shade trees and named textures
+    const Registry *materials;    // the built-in ones and then the user's plugins; NULL without plugins
+    ARRAY(const void *) programs; // each material's MaterialProgram
     int medium_count;
     ARRAY(const char *) light_groups; // but for the default one
     Map tables;            // that take time to make or read and can be shared, by a name that says all that is in them

@@ -40,7 +40,7 @@ struct Graph {
     Vec3 origin;     // see `graph_set_origin`
     Map textures[2]; // float and colour; each value points to a Node
     Map picture_files, picture_views;
-    ARRAY(struct Picture *) tile_sets;
+    ARRAY(struct TexturePicture *) tile_sets;
     Map attributes;               // each value is an AttributeName
     const struct Geometry *ocean; // of the frame in hand, or NULL
     const ModelNodes *model;      // see `graph_set_model`

@@ -37,8 +37,8 @@ PictureFile *texture_file_of_pixels(Graph *graph, const RawImage *image) {
     return shared_file(graph, key, (PictureFile){.raw = *image, .is_read = true});
 }
 
-Picture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding) {
-    for (Picture *picture = file->pictures; picture; picture = picture->next) {
+TexturePicture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding) {
+    for (TexturePicture *picture = file->pictures; picture; picture = picture->next) {
         const PictureEncoding *own = &picture->encoding;
         if (own->curve.is_srgb == encoding.curve.is_srgb && own->curve.gamma == encoding.curve.gamma &&
             own->decodes_alpha == encoding.decodes_alpha && own->is_luma == encoding.is_luma &&
@@ -46,14 +46,16 @@ Picture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding) {
             return picture;
         }
     }
-    file->pictures = arena_copy(graph->arena, &(Picture){file, file->pictures, .encoding = encoding}, sizeof(Picture));
+    file->pictures =
+        arena_copy(graph->arena, &(TexturePicture){file, file->pictures, .encoding = encoding}, sizeof(TexturePicture));
     return file->pictures;
 }
 
-static Picture *find_tiles(Load *load, const char *name, const char *token, PictureEncoding encoding, Place place) {
+static TexturePicture *find_tiles(Load *load, const char *name, const char *token, PictureEncoding encoding,
+                                  Place place) {
     Graph *graph = load->graph;
-    Picture *set = ARENA_NEW(graph->arena, Picture);
-    set->tiles = ARENA_ARRAY(graph->arena, Picture *, UDIM_TILES);
+    TexturePicture *set = ARENA_NEW(graph->arena, TexturePicture);
+    set->tiles = ARENA_ARRAY(graph->arena, TexturePicture *, UDIM_TILES);
     bool has_any = false;
     for (int i = 0; i < UDIM_TILES; i++) {
         const char *tile =
@@ -76,7 +78,7 @@ static Picture *find_tiles(Load *load, const char *name, const char *token, Pict
                : NULL;
 }
 
-Picture *picture_find(Load *load, const char *name, PictureEncoding encoding, Place place) {
+TexturePicture *picture_find(Load *load, const char *name, PictureEncoding encoding, Place place) {
     const char *token = strcasestr(name, "<UDIM>");
     if (token) {
         return find_tiles(load, name, token, encoding, place);
@@ -134,7 +136,7 @@ void texture_mark_cutouts(Graph *graph, Node alpha) {
     const PictureView *view = record->key.op == op_image ? record->key.data : NULL;
     bool reads_alpha = view && (view->channel == PICTURE_ALPHA || view->channel == PICTURE_ALPHA_OR_MEAN);
     for (int i = 0; reads_alpha && i < (view->picture->tiles ? UDIM_TILES : 1); i++) {
-        const Picture *picture = view->picture->tiles ? view->picture->tiles[i] : view->picture;
+        const TexturePicture *picture = view->picture->tiles ? view->picture->tiles[i] : view->picture;
         if (picture) {
             picture->file->is_cutout = true;
         }
@@ -145,7 +147,7 @@ void texture_mark_cutouts(Graph *graph, Node alpha) {
 }
 
 Vec3 picture_sample(const PictureView *view, Vec3 at, Vec3 across, Vec3 along) {
-    const Picture *picture = view->picture;
+    const TexturePicture *picture = view->picture;
     MipSampler sampler = view->sampler;
     if (picture->tiles) {
         Vec3 tile = vec3_floor(at);

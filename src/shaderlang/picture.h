@@ -14,20 +14,20 @@ typedef struct PictureFile {
     bool is_read;
     bool is_cutout;  // its alpha cuts holes, so the colours under those must not show
     bool is_upright; // as stored, whatever its EXIF data say
-    struct Picture *pictures;
+    struct TexturePicture *pictures;
 } PictureFile;
 
 enum { UDIM_COLUMNS = 10, UDIM_TILES = 10 * UDIM_COLUMNS, FIRST_UDIM = 1001 };
 
-typedef struct Picture {
-    PictureFile *file;      // NULL for a set of tiles
-    struct Picture *next;   // of the same file
-    struct Picture **tiles; // UDIM_TILES, with NULL for those that are missing; or NULL
+typedef struct TexturePicture {
+    PictureFile *file;             // NULL for a set of tiles
+    struct TexturePicture *next;   // of the same file
+    struct TexturePicture **tiles; // UDIM_TILES, with NULL for those that are missing; or NULL
     PictureEncoding encoding;
     int uses; // by compiled shaders
     bool is_loaded;
     MipMap map; // of a set of tiles, only the range
-} Picture;
+} TexturePicture;
 
 // Which of a picture's values are read. The order is that of imagemap's "channel".
 typedef enum PictureChannel {
@@ -43,17 +43,17 @@ typedef enum PictureChannel {
 
 // What `op_image` has as its data.
 typedef struct PictureView {
-    Picture *picture;
+    TexturePicture *picture;
     PictureChannel channel;
     MipSampler sampler; // its `map` and `alpha` are set as it is read
 } PictureView;
 
 // The one picture for this file and encoding. It is read later, by `texture_load_images`, if a shader uses it.
-Picture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding);
+TexturePicture *picture_of(Graph *graph, PictureFile *file, PictureEncoding encoding);
 
 // The same for a name in a scene, which may have "<UDIM>" for the number of a tile. On failure, reports and returns
 // NULL.
-Picture *picture_find(Load *load, const char *name, PictureEncoding encoding, Place place);
+TexturePicture *picture_find(Load *load, const char *name, PictureEncoding encoding, Place place);
 
 void picture_count_use(const PictureView *view, int change);
 

@@ -58,11 +58,11 @@ static RawImage luma_of(const RawImage *image, Arena *arena) {
     return luma;
 }
 
-static bool is_wanted(const Picture *picture) {
+static bool is_wanted(const TexturePicture *picture) {
     return picture->uses > 0 && !picture->is_loaded;
 }
 
-static MipEncoding encoding_of(const Picture *picture) {
+static MipEncoding encoding_of(const TexturePicture *picture) {
     const PictureFile *file = picture->file;
     MipEncoding encoding =
         picture->encoding.curve.gamma != 0 ? picture->encoding.curve : (MipEncoding){file->raw.is_srgb, 1};
@@ -72,7 +72,7 @@ static MipEncoding encoding_of(const Picture *picture) {
 }
 
 static void *make_map(const void *data, Arena *arena) {
-    const Picture *picture = data;
+    const TexturePicture *picture = data;
     const RawImage *raw = &picture->file->raw;
     RawImage own = picture->encoding.is_luma && !is_grey(raw) ? luma_of(raw, arena) : *raw;
     MipMap *map = ARENA_NEW(arena, MipMap);
@@ -84,7 +84,7 @@ static bool load_pictures(void *data) {
     const LoadJob *job = data;
     Arena *arena = job->load->graph->arena;
     const RawImage *raw = texture_file_pixels(job->load, job->file);
-    for (Picture *picture = job->file->pictures; raw && picture; picture = picture->next) {
+    for (TexturePicture *picture = job->file->pictures; raw && picture; picture = picture->next) {
         if (!is_wanted(picture)) {
             continue;
         }
@@ -99,7 +99,7 @@ static bool load_pictures(void *data) {
     return raw != NULL;
 }
 
-static void find_range_of_tiles(Picture *set) {
+static void find_range_of_tiles(TexturePicture *set) {
     for (int i = 0; i < UDIM_TILES; i++) {
         set->map.least = set->tiles[i] ? minf(set->map.least, set->tiles[i]->map.least) : set->map.least;
         set->map.most = set->tiles[i] ? maxf(set->map.most, set->tiles[i]->map.most) : set->map.most;
@@ -112,7 +112,7 @@ bool texture_load_images(Load *load) {
     ARRAY(LoadJob) jobs = {0};
     for (size_t i = 0; i < graph->picture_files.entries.count; i++) {
         PictureFile *file = graph->picture_files.entries.items[i].value;
-        const Picture *picture = file->pictures;
+        const TexturePicture *picture = file->pictures;
         while (picture && !is_wanted(picture)) {
             picture = picture->next;
         }

@@ -210,7 +210,7 @@ static Interval range_rgb_to_hsv(const Ranges *in) {
 }
 
 static Interval range_image(const Ranges *in) {
-    const Picture *picture = ((const PictureView *)in->data)->picture;
+    const TexturePicture *picture = ((const PictureView *)in->data)->picture;
     return interval_limited(interval_between(picture->map.least, picture->map.most));
 }
 

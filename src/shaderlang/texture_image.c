@@ -38,7 +38,7 @@ static Node make_imagemap(TextureSetup *setup) {
                              : is_luma ? PICTURE_MEAN
                                        : (PictureChannel)params_choice(params, table, "channel");
     PictureEncoding encoding = {chosen_encoding(setup), channel != PICTURE_ALPHA, is_luma};
-    Picture *picture =
+    TexturePicture *picture =
         picture_find(setup->load, params_string(params, "filename"), encoding, params_place(params, "filename"));
     if (!picture) {
         setup->failed = true;

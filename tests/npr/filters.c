@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "npr/watercolor.h"
+#include "npr/stages/watercolor.h"
 
 TestSuite(filters, .init = workspace_open, .fini = workspace_close);
 
