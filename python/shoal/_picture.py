@@ -117,5 +117,5 @@ class Picture:
 
 
 def stylize(image: Picture | ArrayLike, style: StrPath, settings: Settings | None = None) -> Picture:
-    """Stylises a picture or an array. An array has no guides, so it takes styles such as `watercolor` and `kuwahara`."""
+    """Stylises a picture or an array. An array has no guides, so it takes styles such as `watercolor` and `oil`."""
     return (image if isinstance(image, Picture) else Picture.from_array(image)).stylize(style, settings)

@@ -61,6 +61,7 @@ typedef struct ParamSpec {
     const char *choices; // for a string: the valid words, separated by spaces
     const char *flag;    // the option of the command line that overrides it, if any
     bool is_file;        // of a stage: it names one, and so cannot be set from the live page
+    bool in_pixels;      // of a stage: a length, which follows the resolution if the style asks
 } ParamSpec;
 
 typedef struct Params {

@@ -34,9 +34,12 @@ static bool lock_exposure(Session *session) {
     }
     Arena *scratch = arena_create(session->arena);
     const Scene *scene = job_freeze(&session->job, 0, scratch);
+    View whole = scene ? scene->settings.view : settings->view;
+    view_crop(&whole, (const float[]){0, 0, 1, 1});
     TraceOptions options = {.samples = METERING_SAMPLES, .denoise = DENOISE_NEVER};
     Trace trace;
-    bool traced = scene && trace_scene(scene, &options, scratch, session->diag, &trace);
+    bool traced =
+        scene && trace_scene(scene_with_view(scene, &whole, scratch), &options, scratch, session->diag, &trace);
     if (traced) {
         params_set_float(&settings->view.film_params, session->arena, "exposure", trace.look.exposure);
         settings->auto_exposure = false;
@@ -45,11 +48,18 @@ static bool lock_exposure(Session *session) {
     return traced;
 }
 
-bool session_animate(Session *session) {
-    int first = session->frames->first, last = session->frames->last;
+bool session_meter(Session *session) {
+    Styling *styling = &session->styling;
     if (!lock_exposure(session)) {
         return false;
     }
+    styling->meter =
+        styling->needs_guides && session->frames ? guiding_meter_shot(&session->job, session->arena) : NULL;
+    return styling->meter || !styling->needs_guides || !session->frames;
+}
+
+bool session_animate(Session *session) {
+    int first = session->frames->first, last = session->frames->last;
     // With frames enough for all, each rank renders whole ones. Otherwise all go through the frames together.
     Cluster *cluster = session->options.cluster;
     Cluster *dealing = last - first + 1 >= cluster_size(cluster) ? cluster : NULL;

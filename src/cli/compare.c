@@ -11,6 +11,8 @@ static const Option compare_options[] = {
     {"--styles", OPTION_TEXT, "A,B",
      "Presets or style files to show after the photoreal picture; for one input alone, by default all presets."},
     {"--set", OPTION_TEXT, "STAGE.PARAMETER=VALUE", "Adjust every style that has this stage; repeatable."},
+    {"--only", OPTION_TEXT, "NAMES", "Style only the shapes or materials of these names."},
+    {"--except", OPTION_TEXT, "NAMES", "Leave the shapes or materials of these names photoreal."},
     {"--integrators", OPTION_TEXT, "A,B", "Render each scene with each of these, side by side."},
     {"--labels", OPTION_TEXT, "A,B",
      "Name the inputs, or else all the pictures. Given more than once, each is one label."},
@@ -72,7 +74,7 @@ static bool read_reference(Comparing *comparing, const char *input) {
     Arguments plain = {comparing->arguments->command};
     for (size_t i = 0; i < comparing->arguments->options.count; i++) {
         Argument argument = comparing->arguments->options.items[i];
-        if (strcmp(argument.option->name, "--styles") != 0 && strcmp(argument.option->name, "--set") != 0) {
+        if (!strstr("--styles --set --only --except", argument.option->name)) {
             ARRAY_PUSH(comparing->arena, &plain.options, argument);
         }
     }

@@ -115,12 +115,23 @@ static bool describe_picture(cJSON *report, const Arguments *arguments, Arena *a
     for (size_t i = 1; i < guided.guides.material_count; i++) {
         const GuideMaterial *material = &guided.guides.materials[i];
         map_put(&materials, arena, material->name, &materials);
-        if (material->shape && *material->shape) {
+        if (*material->shape) {
             map_put(&shapes, arena, material->shape, &shapes);
+        }
+        if (*material->instance) {
+            map_put(&shapes, arena, material->instance, &shapes);
         }
     }
     add_names(report, "materials", &materials);
     add_names(report, "shapes", &shapes);
+    if (has_guides(&guided)) {
+        Measures measures = measures_take(&guided, (Measures){0}, arena);
+        cJSON_AddNumberToObject(report, "shot_light", measures.light);
+        cJSON_AddNumberToObject(report, "shot_depth", measures.depth);
+        cJSON_AddNumberToObject(report, "shot_wall_albedo", measures.albedo[0]);
+        cJSON_AddNumberToObject(report, "shot_model_albedo", measures.albedo[1]);
+        cJSON_AddNumberToObject(report, "shot_air", measures.air);
+    }
     return true;
 }
 

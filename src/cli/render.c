@@ -153,7 +153,13 @@ static bool load(const Arguments *arguments, Session *session) {
     session->layers |= strcmp(session->job.settings->view.film_type->name, "gbuffer") == 0;
     options->wants_layers = options->wants_features = options->wants_lobes = session->layers;
     StyleRequest request = style_request_from(arguments, session->arena);
-    return styling_prepare(&session->styling, &request, &session->job, options) && session->diag->errors == 0;
+    if (!styling_prepare(&session->styling, &request, &session->job, options)) {
+        return false;
+    }
+    if (session->styling.request.is_cropped && styling_is_painted(&session->styling) && !session_keeps_trace(session)) {
+        styling_widen_crop(&session->styling, &session->job.settings->view);
+    }
+    return session->diag->errors == 0;
 }
 
 // A rank that is dealt whole frames writes them itself, so every rank needs their names.
@@ -223,7 +229,9 @@ static bool write_stats(const char *path, const Session *session) {
 static bool render(const Arguments *arguments, Session *session) {
     Cluster *cluster = session->options.cluster;
     Shot still = {0, "", session->paths, session->path_count, session->options.checkpoint, &session->destinations};
-    bool succeeded = session->frames ? session_animate(session) : session_render(session, &still);
+    bool is_part = session->frames || session->styling.request.is_cropped;
+    bool succeeded = (!is_part || session_meter(session)) &&
+                     (session->frames ? session_animate(session) : session_render(session, &still));
     if (!succeeded && (cluster || session->passes == 0)) {
         return false;
     }

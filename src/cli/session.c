@@ -97,7 +97,8 @@ static bool render_in(Session *session, const Shot *shot, Arena *arena) {
     TraceOptions options = options_for(&watching, arena);
     int earlier_errors = session->diag->errors;
     Trace trace;
-    if (!scene || !progress_trace(scene, &options, shot->label, arena, session->diag, &trace)) {
+    if (!scene || !styling_meet_scene(&session->styling, scene, session_keeps_trace(session), arena, session->diag) ||
+        !progress_trace(scene, &options, shot->label, arena, session->diag, &trace)) {
         return false;
     }
     add_to_totals(session, &trace);
@@ -111,6 +112,10 @@ static bool render_in(Session *session, const Shot *shot, Arena *arena) {
         unlink(shot->checkpoint);
     }
     return session->diag->errors == earlier_errors;
+}
+
+bool session_keeps_trace(const Session *session) {
+    return session->guides || session->options.checkpoint || session->options.range.end > 0;
 }
 
 bool session_render(Session *session, const Shot *shot) {

@@ -58,6 +58,9 @@ typedef struct Shot {
 
 // session.c
 
+// Whether the trace may be given another style later.
+bool session_keeps_trace(const Session *session);
+
 MUST_USE bool session_render(Session *session, const Shot *shot);
 
 // shot_files.c: on the leader only.
@@ -87,5 +90,8 @@ MUST_USE bool frame_plan(const Session *session, int frame, Destinations *destin
 bool frames_write(const Session *session, const char *real);
 
 // animation.c
+
+// Fixes the exposure and the style's measures from the whole first picture, for frames and crops to share.
+MUST_USE bool session_meter(Session *session);
 
 MUST_USE bool session_animate(Session *session);

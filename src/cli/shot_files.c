@@ -84,6 +84,9 @@ static bool make_guarded(void *data) {
     if (making->is_last && session->layers && !add_motion(session, trace->scene, part, arena)) {
         return false;
     }
+    if (session->styling.kept.width > 0) {
+        output_crop(&making->output, session->styling.kept, arena);
+    }
     if (is_partial(session)) {
         partial_embed(&making->output, trace, session->guides && !making->is_plain, arena);
     }

@@ -5,6 +5,9 @@
 const Option style_options[] = {
     {"--style", OPTION_TEXT, "NAME_OR_FILE", "Replace the scene's style; \"none\" is photoreal."},
     {"--set", OPTION_TEXT, "STAGE.PARAMETER=VALUE", "Adjust the style; repeatable."},
+    {"--only", OPTION_TEXT, "NAMES",
+     "Style only the shapes or materials of these names, and leave the rest photoreal."},
+    {"--except", OPTION_TEXT, "NAMES", "Leave the shapes or materials of these names photoreal."},
     {0},
 };
 
@@ -38,8 +41,20 @@ bool crop_from(const Arguments *arguments, int width, int height, Diag *diag, Pi
            diag_error(diag, NO_PLACE, "the crop leaves no pixel of the %d x %d picture", width, height);
 }
 
+// An option that is repeated adds to its list.
+static const char *names_from(const Arguments *arguments, const char *option, Arena *arena) {
+    size_t count;
+    const char **lists = arguments_all(arguments, option, arena, &count), *all = NULL;
+    for (size_t i = 0; i < count; i++) {
+        all = all ? arena_format(arena, "%s,%s", all, lists[i]) : lists[i];
+    }
+    return all;
+}
+
 StyleRequest style_request_from(const Arguments *arguments, Arena *arena) {
     StyleRequest request = {.style = arguments_text(arguments, "--style"),
+                            .only = names_from(arguments, "--only", arena),
+                            .except = names_from(arguments, "--except", arena),
                             .guides = arguments_has(arguments, "--guides"),
                             .is_partial = arguments_has(arguments, "--passes"),
                             .is_animation = arguments_has(arguments, "--frames")};

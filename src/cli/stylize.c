@@ -45,13 +45,14 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
         !crop_from(arguments, guided.color.width, guided.color.height, diag, &part) ||
         !styling_prepare_saved(&styling, &request, &guided, load) ||
         !destinations_spare(&destinations, load->finder.inputs) ||
-        !guided_restore(&guided, &file, styling_guides_read(&styling, &guided), input, arena, diag) ||
+        !guided_restore(&guided, &file, styling_guides_read(&styling), input, arena, diag) ||
         !guided_relight(&guided, &file, lights, light_count, input, arena, diag)) {
         return EXIT_FAILED;
     }
     guided_set_look(&guided, grade_look(&grade, guided.look));
     Output output = styling_output_of(&guided, arena);
     output.grade = &grade;
+    styling.kept = part;
     if (!styling_finish(&styling, &guided, input, arena, diag, &output)) {
         return EXIT_FAILED;
     }

@@ -63,8 +63,10 @@ static bool adjust_entries(const Arguments *arguments, Load *load, Entries *entr
             }
         }
     }
+    StyleRequest request = style_request_from(arguments, load->arena);
     for (Entry *entry = entries->list.items; entry <= last; entry++) {
-        if (!style_bind(&entry->style, load)) {
+        bool takes_limit = entry->style.stages.count > 0 || last == entries->list.items;
+        if ((takes_limit && !styling_limit(&entry->style, &request, load)) || !style_bind(&entry->style, load)) {
             return false;
         }
     }
@@ -112,8 +114,8 @@ static bool trace_input(Work *work, Arena *arena, Diag *diag) {
     subject->passes = trace.passes;
     subject->was_stopped = trace.was_stopped;
     work->is_cropped = true;
-    work->guided = (GuidedPicture){.color = trace.picture.color, .matte = trace.picture.matte, .look = trace.look};
-    return is_traced && (!has_styles || styling_trace_guides(&trace, false, arena, diag, &work->guided));
+    work->guided = guiding_plain(&trace);
+    return is_traced && (!has_styles || guiding_trace(&trace, (Guiding){GUIDES_WHOLE}, arena, diag, &work->guided));
 }
 
 // Its pictures outlive the work, in `kept`.
@@ -122,6 +124,9 @@ static bool show_entry(const Work *work, const Entry *entry, PixelRect part, Are
     Output output = styling_output_of(guided, scratch);
     bool is_styled = entry->style.stages.count > 0;
     Image styled;
+    if (has_guides(guided) && !style_check_names(&entry->style, &guided->guides, scratch, diag)) {
+        return false;
+    }
     if (is_styled &&
         !style_apply(&entry->style, guided, path_last_name(work->subject->input), scratch, diag, &styled, NULL)) {
         return false;

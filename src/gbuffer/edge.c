@@ -79,17 +79,26 @@ static Contrast compare(const Probe *first, const Probe *second) {
     return (Contrast){0};
 }
 
+static const char *part_name(const GuideTracer *tracer, const Stop *stop) {
+    const char *own = appearance_of(stop->geometry)->name, *outer = tracer->steady->instances[stop->hit.instance].name;
+    return own ? own : outer ? outer : "";
+}
+
+static bool same_name(const GuideTracer *tracer, const Stop *a, const Stop *b) {
+    return is_same_object(a, b) || strcmp(part_name(tracer, a), part_name(tracer, b)) == 0;
+}
+
 // Of two stops that touch.
 static void classify_meeting(const GuideTracer *tracer, const Stop *a, const Stop *b, GuideEdge *edge) {
-    const GuideGeometry *geometry_a = tracer_geometry(tracer, a->geometry);
-    const GuideGeometry *geometry_b = tracer_geometry(tracer, b->geometry);
+    const GuideGeometry *geometry_a = tracer_geometry(tracer, a);
+    const GuideGeometry *geometry_b = tracer_geometry(tracer, b);
     edge->owner = geometry_a->is_model == geometry_b->is_model ? geometry_b->material > geometry_a->material
                                                                : geometry_b->is_model;
     edge->angle = angle_degrees(a->normal, b->normal);
     if (is_low_polygon(a->geometry) && is_low_polygon(b->geometry)) {
         edge->facet_angle = angle_degrees(a->geom_normal, b->geom_normal);
     }
-    if (appearance_of(a->geometry)->material != appearance_of(b->geometry)->material) {
+    if (appearance_of(a->geometry)->material != appearance_of(b->geometry)->material || !same_name(tracer, a, b)) {
         edge->flags |= EDGE_BORDER;
     }
     bool is_one_surface = is_same_object(a, b) || (geometry_a->is_wall && geometry_b->is_wall);
@@ -162,7 +171,7 @@ static bool find_mesh_edge(const GuideTracer *tracer, const Probe *first, const 
     float seen_pixels = sqrtf(fabsf(vec3_dot(normal, a->direction))) / a->footprint;
     *edge = (GuideEdge){
         .flags = EDGE_MESH,
-        .material = tracer_geometry(tracer, a->geometry)->material,
+        .material = tracer_geometry(tracer, a)->material,
         .along = leaving_fraction(corners, normal, a->position, b->position),
         .depth = a->depth,
         .weight = a->weight * smoothstep(LEAST_TRIANGLE, 2 * LEAST_TRIANGLE, seen_pixels),
@@ -196,7 +205,7 @@ bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe 
     *edge = (GuideEdge){.along = along};
     classify(tracer, &ends[0]->stops[contrast.stop], &ends[1]->stops[contrast.stop], contrast.shrinking, edge);
     const Stop *owner = &ends[edge->owner]->stops[contrast.stop];
-    edge->material = tracer_geometry(tracer, owner->geometry)->material;
+    edge->material = tracer_geometry(tracer, owner)->material;
     edge->depth = owner->depth;
 
     // Only the two outer probes have measured the haze.

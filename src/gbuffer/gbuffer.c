@@ -79,7 +79,9 @@ static bool trace_tile(void *data) {
             probe_trace(job->tracer, sample_raster(tile, i, j), true, &grid->probes[j][i]);
         }
     }
-    guide_find_links(job->tracer, grid);
+    if (job->tracer->window.parts & GUIDES_EDGES) {
+        guide_find_links(job->tracer, grid);
+    }
     for (int j = 1; j < grid->rows - 1; j++) {
         for (int i = 1; i < grid->columns - 1; i++) {
             keep_edges(job, i, j);
@@ -164,10 +166,20 @@ bool gbuffer_trace(const Scene *scene, GuideWindow window, Arena *arena, Diag *d
         .camera = {vec3_normalize(camera.x), vec3_normalize(camera.y), vec3_normalize(camera.z)},
     };
     Arena *scratch = arena_create(arena);
-    GuideTracer tracer = {scene, window, camera.origin, guide_list_geometries(scene, guides, arena, scratch)};
+    GuideTracer tracer = {scene,
+                          window,
+                          camera.origin,
+                          guide_list_geometries(scene, guides, arena, scratch),
+                          probe_steady_aggregate(scene, scratch),
+                          window.parts & GUIDES_RELIEF ? ARENA_ARRAY(scratch, Sighting, area) : NULL};
+    gbuffer_flatten_textures(scene, false, scratch);
     bool ok = trace_tiles(&tracer, guides, arena, scratch, diag);
-    if (ok) {
+    if (ok && window.parts & GUIDES_SHADOWS) {
         guide_trace_shadow_map(&tracer, guides, arena, scratch);
+    }
+    if (ok && window.parts & GUIDES_RELIEF) {
+        guide_trace_relief(&tracer, guides, arena, scratch);
+        ok = !halt_is_due(window.halt);
     }
     guides->origin += scene->settings.origin;
     arena_destroy(scratch);

@@ -45,49 +45,77 @@ static const char *geometry_group(const Geometry *geometry, bool is_in_world, Bo
     return is_in_world && looks_like_wall(bounds, eye) ? "wall" : "model";
 }
 
-static size_t count_geometry_ids(const Aggregate *aggregate) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < aggregate->object_count; i++) {
-        for (uint32_t k = 0; k < aggregate->objects[i].geometry_count; k++) {
-            count = MAX(count, (size_t)aggregate->objects[i].geometries[k].id + 1);
-        }
-    }
-    return count;
+static void note_bitmap(void *has_bitmaps, struct TexturePicture *picture) {
+    (void)picture;
+    *(bool *)has_bitmaps = true;
 }
 
-const GuideGeometry *guide_list_geometries(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch) {
+// A pose may carry the model's scale. Rounding to a power of two keeps it the same in every frame.
+static float rest_scale_of(const Geometry *geometry, float radius) {
+    float at_rest = geometry->rest ? bounds_radius(mesh_bounds(geometry->rest)) : 0;
+    return at_rest > 0 && radius > 0 ? exp2f(roundf(log2f(radius / at_rest))) : vec3_length(geometry->to_object.x);
+}
+
+typedef struct Listing {
+    Vec3 eye; // at the start, so that no wall becomes a model during a shot
+    ARRAY(GuideMaterial) materials;
+    Map first_users;
+    Arena *arena, *scratch;
+} Listing;
+
+static GuideGeometry describe(Listing *listing, const Geometry *geometry, const Instance *instance) {
+    const Appearance *look = appearance_of(geometry);
+    Bounds bounds = geometry_bounds(geometry);
+    const char *group = geometry_group(geometry, instance->object == 0, bounds, listing->eye);
+    GuideGeometry entry = {.is_wall = strcmp(group, "wall") == 0,
+                           .is_model = strcmp(group, "model") == 0 && !look->material->is_interface,
+                           .radius = bounds_radius(bounds),
+                           .rest_scale = rest_scale_of(geometry, bounds_radius(bounds))};
+    material_each_picture(look->material, note_bitmap, &entry.has_bitmaps);
+    const char *shape = look->name ? look->name : "", *outer = instance->name ? instance->name : "";
+    const char *key = arena_format(listing->scratch, "%p %s %s\n%s", (const void *)look->material, group, shape, outer);
+    const uint32_t *known = map_get(&listing->first_users, key);
+    entry.material = known ? *known : listing->materials.count;
+    if (!known) {
+        Arena *arena = listing->arena;
+        map_put(&listing->first_users, listing->scratch, key,
+                arena_copy(listing->scratch, &entry.material, sizeof *known));
+        ARRAY_PUSH(arena, &listing->materials,
+                   (GuideMaterial){arena_format(arena, "%s", look->material->name ? look->material->name : ""),
+                                   arena_format(arena, "%s", group), arena_format(arena, "%s", shape),
+                                   arena_format(arena, "%s", outer)});
+    }
+    return entry;
+}
+
+// Instances of one object that have one name share their entries.
+const GuideGeometry *const *guide_list_geometries(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch) {
     const Aggregate *aggregate = &scene->aggregate;
-
-    GuideGeometry *geometries = ARENA_ARRAY(scratch, GuideGeometry, count_geometry_ids(aggregate));
-    ARRAY(GuideMaterial) materials = {0};
-    ARRAY_PUSH(arena, &materials, (GuideMaterial){"background", "background"});
-    Map first_users = {0};
-    for (uint32_t i = 0; i < aggregate->object_count; i++) {
-        for (uint32_t k = 0; k < aggregate->objects[i].geometry_count; k++) {
-            const Geometry *geometry = &aggregate->objects[i].geometries[k];
-            Bounds bounds = geometry_bounds(geometry);
-            const char *group = geometry_group(geometry, i == 0, bounds, guides->origin);
-            GuideGeometry *entry = &geometries[geometry->id];
-            entry->is_wall = strcmp(group, "wall") == 0;
-            entry->is_model = strcmp(group, "model") == 0 && !appearance_of(geometry)->material->is_interface;
-            entry->radius = bounds_radius(bounds);
-
-            const char *shape = appearance_of(geometry)->name ? appearance_of(geometry)->name : "";
-            const char *key =
-                arena_format(scratch, "%p %s %s", (const void *)appearance_of(geometry)->material, group, shape);
-            const GuideGeometry *first_user = map_get(&first_users, key);
-            entry->material = first_user ? first_user->material : materials.count;
-            if (!first_user) {
-                map_put(&first_users, scratch, key, entry);
-                const char *name =
-                    appearance_of(geometry)->material->name ? appearance_of(geometry)->material->name : "";
-                ARRAY_PUSH(arena, &materials,
-                           (GuideMaterial){arena_format(arena, "%s", name), arena_format(arena, "%s", group),
-                                           arena_format(arena, "%s", shape)});
+    Listing listing = {motion_at(&scene->settings.view.camera_to_world, 0).origin, .arena = arena, scratch};
+    ARRAY_PUSH(arena, &listing.materials, (GuideMaterial){"background", "background", "", ""});
+    const GuideGeometry **by_instance = ARENA_ARRAY(scratch, const GuideGeometry *, aggregate->instance_count);
+    Map kinds = {0};
+    for (uint32_t i = 0; i < aggregate->instance_count; i++) {
+        const Instance *instance = &aggregate->instances[i];
+        const Object *object = &aggregate->objects[instance->object];
+        const char *key = arena_format(scratch, "%u %s", instance->object, instance->name ? instance->name : "");
+        GuideGeometry *entries = map_get(&kinds, key);
+        if (!entries) {
+            entries = ARENA_ARRAY(scratch, GuideGeometry, object->geometry_count);
+            map_put(&kinds, scratch, key, entries);
+            for (uint32_t k = 0; k < object->geometry_count; k++) {
+                entries[k] = describe(&listing, &object->geometries[k], instance);
             }
         }
+        by_instance[i] = entries;
     }
-    guides->materials = materials.items;
-    guides->material_count = materials.count;
-    return geometries;
+    guides->materials = listing.materials.items;
+    guides->material_count = listing.materials.count;
+    return by_instance;
+}
+
+Guides gbuffer_list_materials(const Scene *scene, Arena *arena) {
+    Guides guides = {0};
+    guide_list_geometries(scene, &guides, arena, arena);
+    return guides;
 }

@@ -4,6 +4,7 @@
 
 #include "materials/material.h"
 #include "math/color.h"
+#include "shaderlang/picture.h"
 
 // Further places that vote on the coverage where there is an edge: one in each row and column of an 8 x 8 grid.
 static const Vec2 VOTERS[] = {{0.5625f, 0.3125f}, {0.4375f, 0.6875f}, {0.8125f, 0.5625f}, {0.3125f, 0.1875f},
@@ -12,8 +13,8 @@ static const Vec2 VOTERS[] = {{0.5625f, 0.3125f}, {0.4375f, 0.6875f}, {0.8125f, 
 static const float SAME_SURFACE_COSINE = 0.87f;
 static const float SAME_SURFACE_STEP = 2; // in pixel widths
 
-// Quake's textures have about one texel a unit. Elsewhere, detail of about this many pixels is flattened.
-static const float QUAKE_TEXEL = 1, FLATTENED_PIXELS = 1.5f;
+// In a pattern that is no bitmap, detail of about this many pixels is flattened, unless it stands out by so much.
+static const float FLATTENED_PIXELS = 5, GRAIN = 0.08f, FEATURE = 0.18f;
 
 typedef struct Cluster {
     Stop first;
@@ -41,61 +42,40 @@ static bool belongs(const Cluster *cluster, const Stop *stop, uint32_t way) {
            off_plane < SAME_SURFACE_STEP * stop->footprint + stop->offset;
 }
 
-static Vec3 albedo_beside(const Surface *centre, Vec3 offset, float footprint) {
-    Surface surface = *centre;
-    surface.position += offset;
-    surface.object_position += offset;
-    surface.footprint = footprint;
-    float uu = vec3_dot(surface.dpdu, surface.dpdu);
-    float uv = vec3_dot(surface.dpdu, surface.dpdv);
-    float vv = vec3_dot(surface.dpdv, surface.dpdv);
-    float determinant = uu * vv - uv * uv;
-    if (determinant > 0) {
-        float along_u = vec3_dot(offset, surface.dpdu);
-        float along_v = vec3_dot(offset, surface.dpdv);
-        surface.uv.x += (vv * along_u - uv * along_v) / determinant;
-        surface.uv.y += (uu * along_v - uv * along_u) / determinant;
-    }
+static Vec3 filtered_albedo(const GuideGeometry *entry, Surface surface, Vec3 albedo) {
     Bsdf bsdf;
+    surface.footprint *= entry->has_bitmaps ? 1 : FLATTENED_PIXELS;
+    pictures_read_flat(true);
     material_bsdf(appearance_of(surface.geometry)->material, &surface, 0.5f, &bsdf);
-    return bsdf_albedo(&bsdf);
+    pictures_read_flat(false);
+    Vec3 flat = vec3_max(bsdf_albedo(&bsdf), vec3_splat(0));
+    float difference = vec3_largest(vec3_abs(vec3_sqrt(flat) - vec3_sqrt(vec3_abs(albedo))));
+    return entry->has_bitmaps ? flat : vec3_lerp(flat, albedo, smoothstep(GRAIN, FEATURE, difference));
 }
 
-// Kuwahara's filter of radius two texels, across the surface and not the picture, so that it keeps the perspective.
-// Blending the quadrants by their variance, in place of choosing one, stands in for a blur afterwards.
-static Vec3 filtered_albedo(const Surface *surface) {
-    const float least_variance = 1e-3f;
-    float texel =
-        appearance_of(surface->geometry)->material->group ? QUAKE_TEXEL : FLATTENED_PIXELS * surface->footprint;
-    float step = maxf(2 * texel, surface->footprint);
-    Frame frame = frame_along(surface->geom_normal, surface->dpdu);
-    Vec3 grid[3][3];
-    for (int y = 0; y < 3; y++) {
-        for (int x = 0; x < 3; x++) {
-            grid[y][x] = albedo_beside(surface, frame_to_world(&frame, vec3(x - 1, y - 1, 0) * step), step);
-        }
+// In the world's units.
+static Vec3 rest_position(const GuideTracer *tracer, const Stop *stop, const Surface *surface) {
+    float scale = vec3_length(tracer->steady->instances[stop->hit.instance].to_world.x) *
+                  tracer_geometry(tracer, stop)->rest_scale;
+    Vec3 position = surface->object_position, corners[3];
+    if (stop->geometry->rest) {
+        mesh_corners(stop->geometry->rest, stop->hit.primitive, corners);
+        position = corners[0] + stop->hit.u * (corners[1] - corners[0]) + stop->hit.v * (corners[2] - corners[0]);
     }
-    Vec3 sum = {0};
-    float total = 0;
-    for (int quadrant = 0; quadrant < 4; quadrant++) {
-        Vec3 mean = {0};
-        Vec3 mean_root = {0};
-        for (int i = 0; i < 4; i++) {
-            Vec3 albedo = vec3_max(grid[quadrant / 2 + i / 2][quadrant % 2 + i % 2], vec3_splat(0));
-            mean += 0.25f * albedo;
-            mean_root += 0.25f * vec3_sqrt(albedo);
-        }
-        float weight = 1 / square(vec3_sum(mean - mean_root * mean_root) + least_variance);
-        sum += weight * mean;
-        total += weight;
-    }
-    return sum / total;
+    return position * (scale > 0 ? scale : 1);
 }
 
-static float rest_scale(const Aggregate *aggregate, const Stop *stop) {
-    const Transform *to_world = &aggregate->instances[stop->hit.instance].to_world;
-    float scale = vec3_length(to_world->x) * vec3_length(stop->geometry->to_object.x);
-    return scale > 0 ? scale : 1;
+static float sunlit(const GuideTracer *tracer, const Stop *stop) {
+    const Scene *scene = tracer->scene;
+    if (!aggregate_is_under_field(tracer->steady, stop->position) ||
+        !lights_refract_at(scene->lights, scene->aggregate.field_geometry)) {
+        return 0;
+    }
+    Vec3 sun = lights_refracted_direction(scene->lights);
+    Ray ray = endless_ray(stop->position + stop->geom_normal * maxf(stop->offset, stop->footprint), sun,
+                          scene->aggregate.shutter_open);
+    float cosine = vec3_dot(stop->normal, sun);
+    return cosine > 0 && !aggregate_occluded_by_solids(tracer->steady, &ray) ? cosine : 0;
 }
 
 static void add_surface(const GuideTracer *tracer, const Stop *stop, Cluster *cluster) {
@@ -112,14 +92,17 @@ static void add_surface(const GuideTracer *tracer, const Stop *stop, Cluster *cl
     GuidePoint *sum = &cluster->sum;
     sum->position += stop->position - tracer->origin;
     if (tracer->window.is_animation) {
-        sum->carry += surface.object_position * rest_scale(aggregate, stop) - stop->position;
+        sum->carry += rest_position(tracer, stop, &surface) - stop->position;
     }
     sum->normal += stop->normal;
     sum->bumped += vec3_facing(bsdf.frame.z, stop->normal);
     sum->albedo += albedo;
     sum->depth += stop->depth;
     if (cluster->summed == 0) {
-        sum->filtered = appearance_of(stop->geometry)->material->needs_detail ? filtered_albedo(&surface) : albedo;
+        sum->filtered = appearance_of(stop->geometry)->material->needs_detail
+                            ? filtered_albedo(tracer_geometry(tracer, stop), surface, albedo)
+                            : albedo;
+        sum->sunlit = sunlit(tracer, stop);
     }
 }
 
@@ -158,8 +141,8 @@ static Cluster *find_cluster(Cluster *clusters, int count, const Probe *probe) {
 static Cluster start_cluster(const GuideTracer *tracer, const Probe *probe) {
     Cluster cluster = {.first = *probe_end(probe)};
     cluster.sum.object = hash_way(probe);
-    cluster.sum.material = tracer_geometry(tracer, cluster.first.geometry)->material;
-    cluster.sum.via = probe->count > 1 ? tracer_geometry(tracer, probe->stops[0].geometry)->material : GUIDE_BACKGROUND;
+    cluster.sum.material = tracer_geometry(tracer, &cluster.first)->material;
+    cluster.sum.via = probe->count > 1 ? tracer_geometry(tracer, probe->stops)->material : GUIDE_BACKGROUND;
     return cluster;
 }
 
@@ -180,7 +163,7 @@ static GuidePoint mean_point(const Cluster *cluster) {
 }
 
 // Keeps the clusters with the most votes.
-static int choose_points(Cluster *clusters, int count, GuidePoint points[PIXEL_POINTS]) {
+static int choose_points(Cluster *clusters, int count, GuidePoint points[PIXEL_POINTS], Sighting *first) {
     int kept = 0;
     float votes = 0;
     for (; kept < MIN(count, PIXEL_POINTS); kept++) {
@@ -190,6 +173,9 @@ static int choose_points(Cluster *clusters, int count, GuidePoint points[PIXEL_P
         }
         if (kept == PIXEL_POINTS - 1 && best->votes == 1) {
             break; // a sliver of a third surface is not worth its room in the file
+        }
+        if (kept == 0 && first) {
+            *first = (Sighting){best->first.geometry, best->first.hit.instance};
         }
         points[kept] = mean_point(best);
         votes += best->votes;
@@ -229,5 +215,6 @@ int guide_pixel_points(const GuideTracer *tracer, int x, int y, const Probe *con
             cluster->votes++;
         }
     }
-    return choose_points(clusters, count, points);
+    return choose_points(clusters, count, points,
+                         tracer->sightings ? &tracer->sightings[(size_t)y * tracer->window.width + x] : NULL);
 }

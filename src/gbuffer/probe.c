@@ -14,6 +14,25 @@ static const float MIRROR_FRACTION = 0.5f;
 // In pixels. In a symmetric view, probes would run exactly along a mesh's edge, and some would slip through it.
 static const Vec2 NUDGE = {0.0031f, 0.0013f};
 
+// A surface of one opacity is a window, unless it is nearly opaque. One whose opacity varies is cut out, without the
+// soft edge that would give it two outlines.
+static const float OPAQUE = 0.9f, CUT = 0.6f, FAINT = 0.02f;
+
+static float opacity_at(const Surface *surface) {
+    return vec3_mean(shader_eval(appearance_of(surface->geometry)->alpha, surface));
+}
+
+static bool is_steadily_solid(const Surface *surface, float u) {
+    (void)u;
+    return opacity_at(surface) > (appearance_of(surface->geometry)->has_even_alpha ? FAINT : CUT);
+}
+
+const Aggregate *probe_steady_aggregate(const Scene *scene, Arena *arena) {
+    Aggregate *steady = arena_copy(arena, &scene->aggregate, sizeof *steady);
+    steady->is_solid = is_steadily_solid;
+    return steady;
+}
+
 // The transmission if there is one, else the reflection.
 static bool clear_lobe(const Material *material, const Surface *surface, BsdfSample *lobe, bool *is_also_non_delta) {
     Bsdf bsdf;
@@ -27,6 +46,11 @@ static bool clear_lobe(const Material *material, const Surface *surface, BsdfSam
 static bool find_way_on(const Surface *surface, BsdfSample *lobe) {
     const Material *material = appearance_of(surface->geometry)->material;
     bool is_also_non_delta = false;
+    if (appearance_of(surface->geometry)->has_even_alpha && opacity_at(surface) < OPAQUE) {
+        *lobe = (BsdfSample){
+            .direction = -surface->view, .weight = vec3_splat(1 - opacity_at(surface)), .lobes = LOBE_TRANSMIT};
+        return true;
+    }
     if (!(material->lobes & LOBE_SPECULAR) || !clear_lobe(material, surface, lobe, &is_also_non_delta)) {
         return false;
     }
@@ -46,6 +70,7 @@ static bool find_way_on(const Surface *surface, BsdfSample *lobe) {
 
 typedef struct Walk {
     const Scene *scene;
+    const Aggregate *aggregate;
     CameraRay camera;
     Ray ray;
     int32_t region;
@@ -57,7 +82,7 @@ typedef struct Walk {
 
 // Goes to the next surface that can be seen. False if there is none.
 static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
-    const Aggregate *aggregate = &walk->scene->aggregate;
+    const Aggregate *aggregate = walk->aggregate;
     for (int i = 0; i < MOST_INTERFACES && aggregate_intersect(aggregate, &walk->ray, hit); i++) {
         aggregate_surface_on_ray(aggregate, hit, &walk->ray, surface);
         walk->depth += hit->distance;
@@ -68,7 +93,7 @@ static bool walk_on(Walk *walk, Hit *hit, Surface *surface) {
                 medium_transmittance(walk->scene->media[walk->region], &walk->ray, rng_bits(&walk->rng), true);
         }
         const Material *material = appearance_of(surface->geometry)->material;
-        if (!surface_is_passed(walk->scene, surface, walk->region, rng_float(&walk->rng), true) &&
+        if (!surface_is_passed(walk->scene, surface, walk->region, CUT, true) &&
             !(walk->has_turned ? appearance_of(surface->geometry)->hidden & HIDDEN_FROM_REFLECTIONS
                                : surface_is_unseen(surface))) {
             return !material_is_backdrop(material) && (walk->has_turned || material->stands_for != STANDS_FOR_GROUND);
@@ -84,8 +109,8 @@ void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *
     Vec2 in_picture = {raster.x + tracer->window.x0 + NUDGE.x, raster.y + tracer->window.y0 + NUDGE.y};
     Walk walk = {
         .scene = scene,
+        .aggregate = tracer->steady,
         .camera = camera_ray(scene->camera, in_picture, (Vec2){0, 0}, 0.5f),
-
         .throughput = vec3_splat(1),
         .with_haze = with_haze,
         .rng = rng_seeded(hash_vec3(vec3(in_picture.x, in_picture.y, 0)), 0),

@@ -7,14 +7,18 @@
 typedef struct GuideGeometry {
     uint32_t material; // in the guides' table
     bool is_wall, is_model;
-    float radius; // in its object's space
+    bool has_bitmaps;
+    float radius;     // in its object's space
+    float rest_scale; // from its mesh at rest to that space
 } GuideGeometry;
 
 typedef struct GuideTracer {
     const Scene *scene;
     GuideWindow window;
     Vec3 origin;
-    const GuideGeometry *geometries; // by Part.id
+    const GuideGeometry *const *geometries; // by instance, and then as in its object
+    const Aggregate *steady;                // the scene's, with no chance in its cut-outs
+    struct Sighting *sightings;             // for each pixel, if the relief is wanted
 } GuideTracer;
 
 // A surface that a probe met.
@@ -42,16 +46,25 @@ static inline const Stop *probe_end(const Probe *probe) {
     return &probe->stops[probe->count - 1];
 }
 
-static inline const GuideGeometry *tracer_geometry(const GuideTracer *tracer, const Geometry *geometry) {
+// What a pixel's first point lies on.
+typedef struct Sighting {
+    const Geometry *geometry; // or NULL
+    uint32_t instance;
+} Sighting;
+
+static inline const GuideGeometry *tracer_geometry(const GuideTracer *tracer, const Stop *stop) {
     static const GuideGeometry nothing = {.material = GUIDE_BACKGROUND};
-    return geometry ? &tracer->geometries[geometry->id] : &nothing;
+    return stop->geometry ? &tracer->geometries[stop->hit.instance][stop->hit.geometry] : &nothing;
 }
+
+// A copy in which a surface is either there or not.
+const Aggregate *probe_steady_aggregate(const Scene *scene, Arena *arena);
 
 // Without `with_haze`, media take nothing from the throughput, which is quicker.
 void probe_trace(const GuideTracer *tracer, Vec2 raster, bool with_haze, Probe *probe);
 
 // Fills the guides' table of materials, and returns each geometry's entry.
-const GuideGeometry *guide_list_geometries(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch);
+const GuideGeometry *const *guide_list_geometries(const Scene *scene, Guides *guides, Arena *arena, Arena *scratch);
 
 // Looks for an edge between two neighbouring probes, and fills all of it but the link.
 bool guide_find_edge(const GuideTracer *tracer, const Probe *first, const Probe *second, GuideEdge *edge);
@@ -99,6 +112,9 @@ enum { PIXEL_PROBES = GUIDE_GRID * GUIDE_GRID, PIXEL_POINTS = 3 };
 // Sums up pixel (x, y) as points, the largest first, and returns how many.
 int guide_pixel_points(const GuideTracer *tracer, int x, int y, const Probe *const probes[PIXEL_PROBES], bool has_edge,
                        GuidePoint points[PIXEL_POINTS]);
+
+// From the tracer's sightings.
+void guide_trace_relief(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch);
 
 // Needs the guides' points and camera.
 void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch);

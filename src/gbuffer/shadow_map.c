@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_LAYERS = 24, MOST_WITNESSES = 20000 };
+enum { MOST_LAYERS = 24, MOST_WITNESSES = 20000, MOST_SIDE = 2048 };
 
 static const float STRAY_FRACTION = 0.01f; // of the models' pixels, at each side: far ones must not stretch the map
 static const float MARGIN = 0.5f;          // of the map's width, for what is hidden or out of the picture
@@ -62,7 +62,7 @@ static Bounds visible_models(const Guides *guides, const Frame *frame, Arena *sc
 
 // Passes through ceilings to the first model, then on to the wall that its shadow falls on. Returns the model's size.
 static float trace_texel(const GuideTracer *tracer, ShadowMap *map, int x, int y) {
-    const Aggregate *aggregate = &tracer->scene->aggregate;
+    const Aggregate *aggregate = tracer->steady;
     size_t texel = (size_t)y * map->side + x;
     Vec3 start = tracer->origin + map->corner + frame_to_world(&map->frame, vec3(x + 0.5f, y + 0.5f, 0) * map->texel);
     map->model[texel] = -1;
@@ -76,12 +76,12 @@ static float trace_texel(const GuideTracer *tracer, ShadowMap *map, int x, int y
             break;
         }
         depth += hit.distance;
-        const GuideGeometry *geometry =
-            tracer_geometry(tracer, aggregate_geometry(aggregate, hit.instance, hit.geometry));
+        const GuideGeometry *geometry = &tracer->geometries[hit.instance][hit.geometry];
         if (geometry->is_wall && map->model[texel] >= 0) {
             map->stopper[texel] = depth;
             break;
         }
+        map->under[texel] = geometry->is_model ? depth : map->under[texel];
         if (geometry->is_model && map->model[texel] < 0) {
             map->model[texel] = depth;
             radius = geometry->radius * vec3_length(aggregate->instances[hit.instance].to_world.x);
@@ -105,14 +105,16 @@ static float typical_radius(float *radii, size_t count) {
 }
 
 void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *arena, Arena *scratch) {
-    Frame frame = frame_along(light_travel(guides), guides->camera.x);
-    Bounds bounds = visible_models(guides, &frame, scratch);
+    const Guides *framing = tracer->window.whole ? tracer->window.whole : guides;
+    const View *view = &tracer->scene->settings.view;
+    Frame frame = frame_along(light_travel(framing), guides->camera.x);
+    Bounds bounds = visible_models(framing, &frame, scratch);
     float width = vec3_largest(bounds.high - bounds.low);
     if (bounds_is_empty(bounds) || !(width > 0)) {
         return;
     }
     Vec3 corner = bounds_center(bounds) - (0.5f + MARGIN) * width;
-    int side = ceilf(sqrtf((float)guides->width * guides->height));
+    int side = MIN((int)ceilf(sqrtf((float)view->width * (float)view->height)), MOST_SIDE);
     size_t area = (size_t)side * side;
     ShadowMap *map = &guides->shadow_map;
     *map = (ShadowMap){
@@ -121,6 +123,7 @@ void guide_trace_shadow_map(const GuideTracer *tracer, Guides *guides, Arena *ar
         .corner = frame_to_world(&frame, corner),
         .texel = (1 + 2 * MARGIN) * width / side,
         .model = ARENA_ARRAY(arena, float, area),
+        .under = ARENA_ARRAY(arena, float, area),
         .stopper = ARENA_ARRAY(arena, float, area),
     };
     float *radii = ARENA_ARRAY(scratch, float, area);

@@ -24,6 +24,7 @@ typedef struct Geometry {
     const float *curvatures; // at each vertex of the mesh, in the object's space; NULL unless a program asks
     const Mesh *mesh;        // already in the object's space
     const Curves *curves;    // likewise
+    const Mesh *rest;        // if the mesh changes with time: as it was given; else NULL
     const void *user;        // for the folders above: see lights/appearance.h
     const HeightField *field;
     uint32_t id; // counts through the scene's geometries

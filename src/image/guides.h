@@ -8,8 +8,8 @@
 
 typedef struct GuideMaterial {
     const char *name;
-    const char *group; // "model", "wall", "water" or "background"
-    const char *shape; // its name, or NULL
+    const char *group;            // "model", "wall", "water" or "background"
+    const char *shape, *instance; // their names; empty if they have none
 } GuideMaterial;
 
 enum { GUIDE_BACKGROUND = 0 }; // the material of no surface at all
@@ -26,6 +26,7 @@ typedef struct GuidePoint {
     float coverage;  // a pixel's points add up to 1
     float depth;     // along the whole path; 0 for the background
     float footprint; // the width of a pixel here
+    float sunlit;    // under an ocean, the cosine toward the sun through a flat sea, or 0 in its shadow
     uint32_t material;
     uint32_t via;    // the material of the first mirror or window on the way, else GUIDE_BACKGROUND
     uint32_t object; // a hash of the shape, its instance and the way there
@@ -68,8 +69,40 @@ typedef struct ShadowMap {
     float texel;    // its width
     float radius;   // of a typical model
     float *model;   // depth of the first model, or a negative number
+    float *under;   // of the last model before the wall
     float *stopper; // depth of the first wall behind that model
 } ShadowMap;
+
+// How far a pixel's normal is turned by smoothing it over its mesh, at each of four scales that double. The turns are
+// along x and y of `relief_frame`.
+enum { RELIEF_SCALES = 4 };
+typedef struct Relief {
+    Vec2 turns[RELIEF_SCALES];
+} Relief;
+
+static inline Frame relief_frame(Vec3 normal) {
+    return frame_along(normal, (Vec3){0.48f, 0.6f, 0.64f});
+}
+
+typedef enum GuideLineFlags { GUIDE_LINE_BEGINS = 1, GUIDE_LINE_OF_FORM = 2 } GuideLineFlags;
+
+// A point of a line that lies within a surface: along a dark streak of its texture, or a valley of its form.
+typedef struct GuideLinePoint {
+    uint32_t pixel, flags;
+    Vec2 offset;    // from the pixel's centre
+    float strength; // for a texture, about how much darker the streak is, as a logarithm
+    float width;    // of the streak, in pixels
+} GuideLinePoint;
+
+// The others come only with the first, which includes light and haze.
+typedef enum GuideParts {
+    GUIDES_SURFACES = 1,
+    GUIDES_EDGES = 2,
+    GUIDES_SHADOWS = 4,
+    GUIDES_RELIEF = 8,
+    GUIDES_INNER_LINES = 16,
+    GUIDES_WHOLE = 31
+} GuideParts;
 
 typedef struct Guides {
     int width, height;
@@ -77,6 +110,9 @@ typedef struct Guides {
     size_t point_count;
     GuideEdge *edges;
     size_t edge_count;
+    Relief *relief; // for each pixel; or NULL
+    GuideLinePoint *inner_lines;
+    size_t inner_count;
     GuideMaterial *materials;
     size_t material_count;
     Vec3 origin;  // where the camera is: positions from here need the same few digits anywhere in the world

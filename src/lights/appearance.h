@@ -35,6 +35,8 @@ typedef struct Appearance {
     const Shader *alpha;        // or NULL
     const Shader *shadow_alpha; // the probability that a shadow ray stops too; or NULL
 
+    bool has_even_alpha; // it has one, which is the same everywhere
+
     const char *name; // of its shape, or NULL
     unsigned hidden;  // HiddenFrom flags
 

@@ -117,7 +117,8 @@ static bool make(void *data) {
                            &dressing->load);
         }
     }
-    ok = ok && style_bind(style, &dressing->load);
+    ok = ok && (style->stages.count == 0 || styling_limit(style, &dressing->live->request->style, &dressing->load)) &&
+         style_bind(style, &dressing->load);
     cJSON_AddStringToObject(dressing->json, "text", ok ? style_to_text(style, dressing->dress->arena) : "");
     return ok;
 }

@@ -159,7 +159,7 @@ bool show_draft(Live *live, Draft *draft, Halt halt) {
 
 static bool trace_guides(Live *live, Draft *draft, Halt halt) {
     Arena *arena = arena_create(draft->arena);
-    if (!styling_trace_surfaces(&draft->trace, false, halt, arena, live->diag, &draft->guided)) {
+    if (!guiding_surfaces(&draft->trace, (Guiding){GUIDES_WHOLE, .halt = halt}, arena, live->diag, &draft->guided)) {
         draft->guided = (GuidedPicture){0};
         arena_destroy(arena);
         if (!halt_is_due(halt)) {
@@ -199,7 +199,10 @@ bool show_styled(Live *live, Draft *draft, Halt halt) {
     }
     Arena *scratch = arena_create(draft->arena);
     Image styled;
-    if (style_apply(&live->dress.style, guided, "the picture", scratch, live->diag, &styled, NULL)) {
+    guided->draft =
+        (float)guided->color.height / (float)live->sitting->drafts[live->sitting->draft_count - 1].trace.film.height;
+    if ((!has_guides(guided) || style_check_names(&live->dress.style, &guided->guides, scratch, live->diag)) &&
+        style_apply(&live->dress.style, guided, "the picture", scratch, live->diag, &styled, NULL)) {
         Shown shown = matte_show(&guided->matte, &styled, &guided->look, scratch);
         show_image(live, TOPIC_STYLED, &shown, draft, scratch);
     }

@@ -55,6 +55,10 @@ MUST_USE Material *material_mix(Load *load, const Material *first, const Materia
 void material_mark_used(const Material *material);
 void materials_release_unused(Load *load);
 
+// As `shader_each_picture`.
+void material_each_picture(const Material *material, void (*each)(void *user, struct TexturePicture *picture),
+                           void *user);
+
 // Reports that mixes are nested past the limit, and returns false.
 bool material_refuse_nesting(Diag *diag, Place place);
 

@@ -20,3 +20,18 @@ void materials_release_unused(Load *load) {
     }
     load->programs.count = 0;
 }
+
+// Mixes may share their parts, and a walk of them all would then take for ever.
+static void visit_pictures(const Material *material, int levels, void (*each)(void *, struct TexturePicture *),
+                           void *user) {
+    shader_each_picture(material->program->shader, each, user);
+    for (int i = 0; i < 2 && material->program->choices[i] && levels > 0; i++) {
+        visit_pictures(material->program->choices[i], levels - 1, each, user);
+    }
+}
+
+void material_each_picture(const Material *material, void (*each)(void *user, struct TexturePicture *picture),
+                           void *user) {
+    const int most_levels = 8;
+    visit_pictures(material, most_levels, each, user);
+}

@@ -18,35 +18,45 @@ static const char *text_to_save(const Styling *styling, Load *load) {
     return NULL;
 }
 
+bool styling_limit(Style *style, const StyleRequest *request, Load *load) {
+    return (!request->only || style_limit(style, "materials", request->only, load)) &&
+           (!request->except || style_limit(style, "except", request->except, load));
+}
+
 // The style has its own lines already, unless the request names another.
 static bool complete(Styling *styling, Load *load) {
     const StyleRequest *request = &styling->request;
     if (request->style && !style_read(&styling->style, request->style, load)) {
         return false;
     }
-    if (request->svg && !style_has_stage(&styling->style, "lines") &&
+    if (request->svg && !style_find(&styling->style, "lines") &&
         !style_add(&styling->svg_only, "lines", &(Params){0}, NULL, load)) {
         return false;
     }
     for (size_t i = 0; i < request->setting_count; i++) {
         const char *setting = request->settings[i];
-        bool is_for_svg = style_has_target(&styling->svg_only, setting, load->arena);
+        bool is_for_svg = style_has_target(&styling->svg_only, setting, load->arena) &&
+                          !style_has_target(&styling->style, setting, load->arena);
         if (!style_set(is_for_svg ? &styling->svg_only : &styling->style, setting, load)) {
             return false;
         }
     }
-    if (!style_bind(&styling->style, load) || !style_bind(&styling->svg_only, load)) {
+    if (((styling_is_painted(styling) || !request->svg) && !styling_limit(&styling->style, request, load)) ||
+        (styling->svg_only.stages.count > 0 && !styling_limit(&styling->svg_only, request, load)) ||
+        !style_bind(&styling->style, load) || !style_bind(&styling->svg_only, load)) {
         return false;
     }
     styling->request.guides |= request->is_partial && styling->style.stages.count > 0;
     styling->saved = styling->style.stages.count > 0 ? text_to_save(styling, load) : NULL;
-    bool has_paper = request->is_animation && styling->style.stages.count > 0;
-    styling->needs_guides = request->guides || request->svg || has_paper || style_guides_read(&styling->style);
+    bool is_part = (request->is_animation || request->is_cropped) && styling->style.stages.count > 0;
+    styling->needs_guides = request->guides || request->svg || is_part || style_guides_read(&styling->style);
     return true;
 }
 
 bool styling_prepare(Styling *styling, const StyleRequest *request, Job *job, TraceOptions *options) {
     *styling = (Styling){.request = *request};
+    PixelRect part = view_cropped(&job->settings->view);
+    styling->request.is_cropped = part.width < job->settings->view.width || part.height < job->settings->view.height;
     for (size_t i = 0; !request->style && i < job->settings->style.count; i++) {
         const StyleLine *line = &job->settings->style.items[i];
         if (!style_add(&styling->style, line->stage, &line->params, NULL, job->load)) {
@@ -94,54 +104,51 @@ bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const 
     return complete(styling, load);
 }
 
-GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guided) {
-    return (styling->request.guides ? GUIDES_WHOLE : 0) | (guided->is_animated ? GUIDES_SURFACES : 0) |
+GuideParts styling_guides_read(const Styling *styling) {
+    return (styling->request.guides ? GUIDES_WHOLE : 0) | (styling_is_painted(styling) ? GUIDES_SURFACES : 0) |
            style_guides_read(&styling->style) | style_guides_read(&styling->svg_only);
 }
 
-static GuidedPicture plain_picture(const Trace *trace) {
-    return (GuidedPicture){.color = trace->picture.color,
-                           .matte = trace->picture.matte,
-                           .look = trace->look,
-                           .time = trace->scene ? trace->scene->time : 0};
+bool styling_is_painted(const Styling *styling) {
+    return styling->style.stages.count > 0;
 }
 
-bool styling_trace_surfaces(const Trace *trace, bool is_animation, Halt halt, Arena *arena, Diag *diag,
-                            GuidedPicture *guided) {
-    const Film *film = &trace->film;
-    *guided = plain_picture(trace);
-    guided->is_animated = is_animation;
-    GuideWindow window = {film->x0, film->y0, film->width, film->height, is_animation, halt};
-    if (!gbuffer_trace(trace->scene, window, arena, diag, &guided->guides)) {
-        return false;
-    }
-    bool is_estimated = false;
-    for (int i = 0; i < trace->scene->medium_count; i++) {
-        is_estimated |= trace->scene->media[i] && medium_varies(trace->scene->media[i]);
-    }
-    arena_trim();
-    guided_settle(guided, is_estimated, arena);
-    return true;
+// The margin is about as far as a stage looks, or a stroke runs.
+void styling_widen_crop(Styling *styling, View *view) {
+    const int margin = (int)minf(64 * style_scale(&styling->style, view->height), LIMIT_IMAGE_SIDE);
+    PixelRect part = view_cropped(view);
+    int x0 = MAX(part.x0 - margin, 0), y0 = MAX(part.y0 - margin, 0);
+    view_crop_pixels(view, x0, y0, MIN(part.x0 + part.width + margin, view->width),
+                     MIN(part.y0 + part.height + margin, view->height));
+    styling->kept = (PixelRect){part.x0 - x0, part.y0 - y0, part.width, part.height};
 }
 
-bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag, GuidedPicture *guided) {
-    arena_trim();
-    if (!styling_trace_surfaces(trace, is_animation, (Halt){0}, arena, diag, guided)) {
-        return false;
+static bool check_names(const Styling *styling, const Guides *guides, Arena *arena, Diag *diag) {
+    return style_check_names(&styling->style, guides, arena, diag) &&
+           style_check_names(&styling->svg_only, guides, arena, diag);
+}
+
+bool styling_meet_scene(Styling *styling, const Scene *scene, bool is_kept, Arena *arena, Diag *diag) {
+    const Stage *retexture = style_find(&styling->style, "retexture"), *shot = style_find(&styling->style, "shot");
+    if (retexture && params_bool(&retexture->params, "bounce") && !is_kept && !(shot && shot->needs_guides) &&
+        !stage_is_limited(retexture) && strcmp(params_string(&retexture->params, "albedo"), "filtered") == 0) {
+        gbuffer_flatten_textures(scene, true, arena);
     }
-    arena_trim();
-    guided_develop(guided, &trace->picture, (Halt){0}, arena);
-    if (guided->matte.alpha.pixels) {
-        guided_drop_background(guided);
+    if (!styling->needs_guides || styling->has_met) {
+        return true;
     }
-    arena_trim();
-    return true;
+    styling->has_met = true;
+    Guides guides = gbuffer_list_materials(scene, arena);
+    return check_names(styling, &guides, arena, diag);
 }
 
 bool styling_finish(const Styling *styling, const GuidedPicture *guided, const char *name, Arena *arena, Diag *diag,
                     Output *output) {
     const StyleRequest *request = &styling->request;
     Strokes strokes = {arena};
+    if (!styling->has_met && has_guides(guided) && !check_names(styling, &guided->guides, arena, diag)) {
+        return false;
+    }
     if (styling->style.stages.count > 0) {
         Image styled;
         if (!style_apply(&styling->style, guided, name, arena, diag, &styled, request->svg ? &strokes : NULL)) {
@@ -155,7 +162,12 @@ bool styling_finish(const Styling *styling, const GuidedPicture *guided, const c
         return false;
     }
     if (request->svg) {
-        output->svg = strokes_to_svg(&strokes, guided->color.width, guided->color.height, arena);
+        PixelRect part =
+            styling->kept.width > 0 ? styling->kept : (PixelRect){0, 0, guided->color.width, guided->color.height};
+        const Stage *shot = style_find(styling_is_painted(styling) ? &styling->style : &styling->svg_only, "shot");
+        output->svg = strokes_to_svg(
+            &strokes, (SvgPage){part.x0, part.y0, part.width, part.height, shot && params_bool(&shot->params, "plot")},
+            arena);
     }
     if (request->guides && has_guides(guided)) {
         GuidedPicture with_style = *guided;
@@ -166,8 +178,9 @@ bool styling_finish(const Styling *styling, const GuidedPicture *guided, const c
 }
 
 bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Diag *diag, Output *output) {
-    GuidedPicture guided = plain_picture(trace);
-    if (styling->needs_guides && !styling_trace_guides(trace, styling->request.is_animation, arena, diag, &guided)) {
+    GuidedPicture guided = guiding_plain(trace);
+    Guiding guiding = {GUIDES_SURFACES | styling_guides_read(styling), styling->request.is_animation, styling->meter};
+    if (styling->needs_guides && !guiding_trace(trace, guiding, arena, diag, &guided)) {
         return false;
     }
     return styling_finish(styling, &guided, "the trace", arena, diag, output);
@@ -177,7 +190,7 @@ bool styling_apply_stored(const StyleRequest *request, const Trace *trace, const
                           Load *load, Output *output) {
     Arena *arena = load->arena;
     Diag *diag = load->diag;
-    GuidedPicture guided = plain_picture(trace);
+    GuidedPicture guided = guiding_plain(trace);
     if (!guided_restore(&guided, stored, GUIDES_WHOLE, name, arena, diag)) {
         return false;
     }

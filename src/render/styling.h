@@ -4,7 +4,7 @@
 #pragma once
 
 #include "npr/style/style.h"
-#include "render/job.h"
+#include "render/guiding.h"
 #include "render/output.h"
 
 // Zeroed, it asks for the scene's own style.
@@ -12,10 +12,12 @@ typedef struct StyleRequest {
     const char *style;           // a preset, a file or "none"
     const char *const *settings; // each STAGE.PARAMETER=VALUE
     size_t setting_count;
-    bool guides;       // keep the EXR unstyled, with all that `stylize` needs
-    bool svg;          // the output also gets the style's lines, or plain ones if it has none
-    bool is_partial;   // any style is left for `merge`, which then needs the guides
-    bool is_animation; // paper and hatching then ride on the surfaces
+    const char *only, *except; // names with commas between, that limit the whole style; or NULL
+    bool guides;               // keep the EXR unstyled, with all that `stylize` needs
+    bool svg;                  // the output also gets the style's lines, or plain ones if it has none
+    bool is_partial;           // any style is left for `merge`, which then needs the guides
+    bool is_cropped;           // set by `styling_prepare`
+    bool is_animation;         // paper and hatching then ride on the surfaces
 } StyleRequest;
 
 typedef struct Styling {
@@ -24,6 +26,9 @@ typedef struct Styling {
     Style svg_only;    // lines for the SVG alone, if the style draws none
     const char *saved; // the style as a saved trace keeps it, or NULL
     bool needs_guides;
+    bool has_met;               // its scene
+    const GuidedPicture *meter; // of the shot, if the caller has one
+    PixelRect kept;             // the part of the traced picture that is wanted; empty for all of it
 } Styling;
 
 // Before the scene is frozen: checks the style, and adds what it needs to `options`. It lives as long as the job.
@@ -32,22 +37,29 @@ MUST_USE bool styling_prepare(Styling *styling, const StyleRequest *request, Job
 // After each frame is traced, and before its files are written: changes the photoreal `output` to the styled one.
 MUST_USE bool styling_apply(const Styling *styling, const Trace *trace, Arena *arena, Diag *diag, Output *output);
 
-// The same in two steps, for applying several styles. The trace must have its layers.
-MUST_USE bool styling_trace_guides(const Trace *trace, bool is_animation, Arena *arena, Diag *diag,
-                                   GuidedPicture *guided);
+// Applies the request's `only` and `except` to a style that is not yet bound.
+MUST_USE bool styling_limit(Style *style, const StyleRequest *request, Load *load);
+
+// Whether it has any stage.
+bool styling_is_painted(const Styling *styling);
+
+// Adds a margin to the view's crop, so that the part that is `kept` is styled as it would be in the whole picture.
+void styling_widen_crop(Styling *styling, View *view);
+
+// Before each frame is traced: checks the style's names, and flattens the bitmaps if the style asks for that and the
+// trace is not kept for others.
+MUST_USE bool styling_meet_scene(Styling *styling, const Scene *scene, bool is_kept, Arena *arena, Diag *diag);
+
+// The second half of `styling_apply`, for a picture that has its guides.
 MUST_USE bool styling_finish(const Styling *styling, const GuidedPicture *guided, const char *name, Arena *arena,
                              Diag *diag, Output *output);
-
-// The part of the first step that reads no light. It fails without a word if it is halted.
-MUST_USE bool styling_trace_surfaces(const Trace *trace, bool is_animation, Halt halt, Arena *arena, Diag *diag,
-                                     GuidedPicture *guided);
 
 // For a picture without its scene: by default, the style is the one that it was saved with.
 MUST_USE bool styling_prepare_saved(Styling *styling, const StyleRequest *request, const GuidedPicture *guided,
                                     Load *load);
 
-// What it will read of a saved trace. In an animation, paper holds on to the surfaces.
-GuideParts styling_guides_read(const Styling *styling, const GuidedPicture *guided);
+// What it will read of a trace that has guides.
+GuideParts styling_guides_read(const Styling *styling);
 
 // Styles a trace that has no scene, such as a sum of parts, with any guides that `stored`, the file called `name`,
 // holds. If the trace has its layers, the light is taken from them and not from the file.

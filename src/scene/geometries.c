@@ -36,6 +36,7 @@ static bool set_alpha(Builder *builder, const ShapeSetup *setup, Geometry *geome
     }
     geometry->is_invisible = is_constant && constant[0] <= 0;
     geometry->has_cutouts = true;
+    appearance->has_even_alpha = is_constant && geometry->kind != GEOMETRY_HEIGHT_FIELD;
     appearance->alpha = builder_shader(builder, both, setup->place);
     return appearance->alpha != NULL;
 }
@@ -63,6 +64,7 @@ static bool set_mesh(Builder *builder, ShapeRecord *shape, Moment moment, Arena 
     bool is_animated = shape->pose || (setup->deform && graph_is_animated(builder->load->graph, setup->deform));
     Mesh *mesh = is_animated ? mesh_clone(shape->mesh, arena) : shape->mesh;
     geometry->mesh = mesh;
+    geometry->rest = is_animated ? shape->mesh : NULL;
     geometry->flipped ^= !mesh->normals && transform_determinant(&geometry->to_object) < 0;
     if (shape->to_model) {
         geometry->to_shape = *shape->to_model;

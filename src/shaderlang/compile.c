@@ -213,6 +213,15 @@ void shader_release(const Shader *shader) {
     }
 }
 
+void shader_each_picture(const Shader *shader, void (*each)(void *user, TexturePicture *picture), void *user) {
+    for (const Instruction *next = shader ? shader->code : NULL; next && next->op != OP_END; next++) {
+        const PictureView *view = next->op == op_image ? next->data : NULL;
+        if (view && view->channel == PICTURE_COLOR) {
+            each(user, view->picture);
+        }
+    }
+}
+
 const Shader *shader_compile(Load *load, const Node *outputs, int count, Place place) {
     Graph *graph = load->graph;
     Compiler compiler = {.graph = graph, .scratch = arena_create(load->arena), .guard = SLOT_ACTIVE};

@@ -2,6 +2,8 @@
 
 #include "math/color.h"
 #include "shaderlang/nodes.h"
+
+#include <stdatomic.h>
 #include <sys/stat.h>
 
 static PictureFile *shared_file(Graph *graph, const char *key, PictureFile wanted) {
@@ -47,7 +49,8 @@ TexturePicture *picture_of(Graph *graph, PictureFile *file, PictureEncoding enco
         }
     }
     file->pictures =
-        arena_copy(graph->arena, &(TexturePicture){file, file->pictures, .encoding = encoding}, sizeof(TexturePicture));
+        arena_copy(graph->arena, &(TexturePicture){file, file->pictures, .encoding = encoding, .arena = graph->arena},
+                   sizeof(TexturePicture));
     return file->pictures;
 }
 
@@ -146,6 +149,12 @@ void texture_mark_cutouts(Graph *graph, Node alpha) {
     }
 }
 
+static _Thread_local bool reads_flat;
+
+void pictures_read_flat(bool on_this_thread) {
+    reads_flat = on_this_thread;
+}
+
 Vec3 picture_sample(const PictureView *view, Vec3 at, Vec3 across, Vec3 along) {
     const TexturePicture *picture = view->picture;
     MipSampler sampler = view->sampler;
@@ -160,7 +169,8 @@ Vec3 picture_sample(const PictureView *view, Vec3 at, Vec3 across, Vec3 along) {
         sampler.wrap = MIP_CLAMP;
     }
     assert(picture->is_loaded);
-    sampler.map = &picture->map;
+    const MipMap *flat = atomic_load_explicit(&picture->flat, memory_order_acquire);
+    sampler.map = flat && reads_flat ? flat : &picture->map;
     sampler.alpha =
         view->channel == PICTURE_ALPHA || (view->channel == PICTURE_ALPHA_OR_MEAN && !sampler.map->is_opaque);
     Vec3 value = mipmap_sample(&sampler, at, across, along);

@@ -26,7 +26,9 @@ typedef struct TexturePicture {
     PictureEncoding encoding;
     int uses; // by compiled shaders
     bool is_loaded;
-    MipMap map; // of a set of tiles, only the range
+    MipMap map;                 // of a set of tiles, only the range
+    const MipMap *_Atomic flat; // see `picture_flatten`; or NULL
+    Arena *arena;               // the graph's
 } TexturePicture;
 
 // Which of a picture's values are read. The order is that of imagemap's "channel".
@@ -59,5 +61,11 @@ void picture_count_use(const PictureView *view, int change);
 
 // The node that reads a picture at `at`.
 uint32_t picture_node(struct Graph *graph, PictureView view, uint32_t at);
+
+// Gives a loaded picture of colours a second form, with its grain flattened within the uv islands of the meshes that
+// wear it. That is read on a thread that says so; or, if it is to be `for_good`, everywhere.
+struct Mesh;
+void picture_flatten(TexturePicture *picture, const struct Mesh *const *meshes, size_t count, bool for_good);
+void pictures_read_flat(bool on_this_thread);
 
 Vec3 picture_sample(const PictureView *view, Vec3 at, Vec3 across, Vec3 along);

@@ -1,6 +1,8 @@
 // Reads the pictures that shaders use, and makes their mip maps.
 #include "shaderlang/picture.h"
 
+#include "geometry/islands.h"
+#include "image/flatten.h"
 #include "math/color.h"
 #include "shaderlang/nodes.h"
 
@@ -97,6 +99,28 @@ static bool load_pictures(void *data) {
         picture->is_loaded = true;
     }
     return raw != NULL;
+}
+
+void picture_flatten(TexturePicture *picture, const Mesh *const *meshes, size_t count, bool for_good) {
+    for (int i = 0; picture->tiles && i < UDIM_TILES; i++) {
+        if (picture->tiles[i]) {
+            picture_flatten(picture->tiles[i], NULL, 0, for_good);
+        }
+    }
+    const RawImage *raw = picture->file ? &picture->file->raw : NULL;
+    if (raw && raw->bytes && picture->is_loaded && !picture->flat && !picture->encoding.is_luma &&
+        encoding_of(picture).is_srgb) {
+        Arena *scratch = arena_create(picture->arena);
+        RawImage flat =
+            raw_flattened(raw, meshes_map_islands(meshes, count, raw->width, raw->height, scratch), picture->arena);
+        arena_destroy(scratch);
+        MipMap *map = ARENA_NEW(picture->arena, MipMap);
+        mipmap_build(map, &flat, encoding_of(picture), picture->arena);
+        picture->flat = map;
+    }
+    if (for_good && picture->flat) {
+        picture->map = *picture->flat;
+    }
 }
 
 static void find_range_of_tiles(TexturePicture *set) {

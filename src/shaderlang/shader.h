@@ -13,6 +13,10 @@ MUST_USE const Shader *shader_compile(Load *load, const Node *outputs, int count
 // Says that it will never run, so that its pictures need not be read. It may be NULL.
 void shader_release(const Shader *shader);
 
+// Calls `each` for the pictures whose colours it reads. It may be NULL.
+struct TexturePicture;
+void shader_each_picture(const Shader *shader, void (*each)(void *user, struct TexturePicture *picture), void *user);
+
 // None of these fails, allocates or gives NaN. Safe from any thread. A scalar output fills all components.
 // `inputs` is NULL or, for a program from `graph_parse_with`, has a value for each row of its table, a scalar in x.
 void shader_run(const Shader *shader, const Surface *surface, const Float3 *inputs, Mask active, Float3 *outputs)

@@ -20,7 +20,7 @@ GuidedPicture traced(const char *format, ...) {
     Arena *scene_arena = arena_create(workspace.arena);
     Trace trace = render_text(scene_arena, text, 4);
     GuidedPicture guided;
-    cr_assert(styling_trace_guides(&trace, false, workspace.arena, &workspace.diag, &guided));
+    cr_assert(guiding_trace(&trace, (Guiding){GUIDES_WHOLE}, workspace.arena, &workspace.diag, &guided));
     guided.color.pixels =
         arena_copy(workspace.arena, guided.color.pixels, 3 * sizeof(float) * image_area(&guided.color));
     arena_destroy(scene_arena);

@@ -110,7 +110,7 @@ Vec4 fourier_eval(const Tabulated *base, Vec3 view, float side, Vec3 direction) 
     Between at_view = between(table, side * view[2]), at_light = between(table, -side * direction[2]);
     Vec2 axis = onward(view);
     double azimuth =
-        atan2(fabsf(axis.x * direction[1] - axis.y * direction[0]), axis.x * direction[0] + axis.y * direction[1]);
+        atan2f(fabsf(axis.x * direction[1] - axis.y * direction[0]), axis.x * direction[0] + axis.y * direction[1]);
     Vec3 sums = sum_series(table, at_view, at_light, cos(azimuth));
     float luminance = maxf(sums[0], 0);
     Vec3 value = table->channels == 1

@@ -1,15 +1,7 @@
 #include "npr/canvas/canvas.h"
 
-#include "math/color.h"
-
-#include <stdlib.h>
-
 static const float SAME_SURFACE_COSINE = 0.7f;
 static const float SAME_SURFACE_STEP = 4; // off the plane, in pixel widths
-
-// The key light is what this fraction of the surfaces get less than, leaving out those that are lost in haze. Dark ones
-// count for less: what they send back is mostly gloss, which says little about the light on them.
-static const float KEY_FRACTION = 0.7f, DEEP_HAZE = 0.1f, DARK_ALBEDO = 0.25f, LEAST_VOTE = 0.03f;
 
 static bool is_same_surface(const GuidePoint *a, const GuidePoint *b) {
     if (a->object != b->object || a->material == GUIDE_BACKGROUND) {
@@ -53,45 +45,12 @@ static const uint32_t *find_homes(const Canvas *canvas, Arena *arena) {
     return homes;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-float quantile(float *values, size_t count, float fraction) {
-    qsort(values, count, sizeof(float), compare_floats);
-    return count > 0 ? values[(size_t)(fraction * (count - 1))] : 0;
-}
-
-size_t canvas_sparse_stride(const Canvas *canvas) {
-    const size_t wanted = 16000;
-    return raster_area(&canvas->raster) / wanted | 1;
-}
-
-static void measure_surfaces(Canvas *canvas, Arena *arena) {
-    size_t stride = canvas_sparse_stride(canvas);
-    size_t area = raster_area(&canvas->raster);
-    float *tones = ARENA_ARRAY(arena, float, area / stride + 1);
-    float *depths = ARENA_ARRAY(arena, float, area / stride + 1);
-    size_t tone_count = 0;
-    size_t depth_count = 0;
-    float votes = 1 - LEAST_VOTE;
-    canvas->key_light = 1;
-    for (size_t i = 0; i < area; i += stride) {
-        const GuidePoint *point = &canvas->guides->points[i];
-        if (point->material != GUIDE_BACKGROUND && color_luminance(point->throughput) > DEEP_HAZE &&
-            canvas_tone(canvas, i) > 0) {
-            votes += clampf(square(color_luminance(point->albedo) / DARK_ALBEDO), LEAST_VOTE, 1);
-        }
-        if (votes >= 1) {
-            tones[tone_count++] = canvas_tone(canvas, i);
-            votes -= 1;
-        }
-        if (strcmp(canvas->guides->materials[point->material].group, "model") == 0) {
-            depths[depth_count++] = point->depth;
-        }
+static const bool *find_models(const Guides *guides, Arena *arena) {
+    bool *is_model = ARENA_ARRAY(arena, bool, guides->material_count);
+    for (size_t i = 0; i < guides->material_count; i++) {
+        is_model[i] = strcmp(guides->materials[i].group, "model") == 0;
     }
-    canvas->key_light = tone_count > 0 ? quantile(tones, tone_count, KEY_FRACTION) : 1;
-    canvas->model_depth = quantile(depths, depth_count, 0.5f);
+    return is_model;
 }
 
 // The guides know no blur, so a surface's soft edge reaches into their background.
@@ -114,8 +73,14 @@ void canvas_fill_holes(Canvas *canvas, Arena *arena) {
     }
 }
 
-Canvas canvas_create(const GuidedPicture *guided, Arena *arena) {
-    Canvas canvas = {.raster = raster_create(arena, guided->color.width, guided->color.height), .guided = guided};
+Canvas canvas_create(const GuidedPicture *guided, Measures given, Arena *arena) {
+    int width = guided->color.width, height = guided->color.height;
+    Canvas canvas = {.raster = raster_create(arena, width, height),
+                     .guided = guided,
+                     .window = guided->window.full_width > 0 ? guided->window : (Window){0, 0, width, height},
+                     .scale = 1,
+                     .measures = given,
+                     .arena = arena};
     Vec3 gain = look_gain(&guided->look);
     Image straight = matte_straighten(&guided->matte, &guided->color, arena);
 #pragma omp parallel for
@@ -126,7 +91,8 @@ Canvas canvas_create(const GuidedPicture *guided, Arena *arena) {
     if (has_guides(guided)) {
         canvas.guides = &guided->guides;
         canvas.homes = find_homes(&canvas, arena);
-        measure_surfaces(&canvas, arena);
+        canvas.is_model = find_models(canvas.guides, arena);
+        canvas.measures = measures_take(guided, given, arena);
     }
     if (guided->matte.alpha.pixels) {
         find_holes(&canvas, arena);
@@ -146,12 +112,37 @@ float canvas_chosen_fraction(const Canvas *canvas, size_t pixel) {
     return fraction;
 }
 
-// A channel counts as far as it reaches the camera: in the others, the light is not well known.
-float canvas_tone(const Canvas *canvas, size_t pixel) {
-    const GuidePoint *point = &canvas->guides->points[pixel];
-    Vec3 reflectance = guided_reflectance(point->albedo, point->throughput);
-    float light = color_luminance(canvas->guided->light[pixel] * reflectance) / color_luminance(reflectance);
-    return clampf(light / canvas->key_light, 0, RASTER_BRIGHTEST);
+float canvas_model_fraction(const Canvas *canvas, size_t pixel) {
+    float fraction = 0;
+    size_t index = pixel;
+    do {
+        const GuidePoint *point = &canvas->guides->points[index];
+        fraction += canvas->is_model[point->material] ? point->coverage : 0;
+        index = point->next;
+    } while (index);
+    return fraction;
+}
+
+Raster canvas_air(const Canvas *canvas, float sigma, Arena *arena) {
+    Raster air = raster_create(arena, canvas->raster.width, canvas->raster.height);
+    Arena *scratch = arena_create(arena);
+    Raster sums = raster_create(scratch, air.width, air.height);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&air); i++) {
+        air.pixels[i] = air_at(canvas->guided, i);
+        float weight = canvas->guides->points[i].next ? 1e-3f * air.pixels[i][3] : square(air.pixels[i][3]);
+        sums.pixels[i] = weight * vec3_clamp(air.pixels[i], 0, 2);
+        sums.pixels[i][3] = weight;
+    }
+    raster_blur(&sums, sigma, scratch);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&air); i++) {
+        float thickness = air.pixels[i][3];
+        air.pixels[i] = sums.pixels[i] / maxf(sums.pixels[i][3], 1e-9f);
+        air.pixels[i][3] = thickness;
+    }
+    arena_destroy(scratch);
+    return air;
 }
 
 size_t canvas_neighbour(const Canvas *canvas, size_t pixel, int axis, int sign) {

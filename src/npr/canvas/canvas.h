@@ -1,8 +1,8 @@
 // npr/canvas/canvas.h: the picture that a style's stages work on, one after another, and what they ask of its trace.
 #pragma once
 
+#include "npr/canvas/measures.h"
 #include "npr/canvas/raster.h"
-#include "npr/trace/guided.h"
 
 typedef struct Canvas {
     Raster raster; // linear, with the look applied
@@ -12,8 +12,18 @@ typedef struct Canvas {
     const Guides *guides; // NULL for a plain picture
     // For each point, the pixel nearby that shows most of its surface alone: where to read its light or its colour.
     const uint32_t *homes;
-    float key_light;   // the luminance of the light on a typical lit surface
-    float model_depth; // the median distance of what is not wall or background
+    const bool *is_model; // for each material
+    Window window;        // where it lies in the whole picture
+    float scale;          // of all lengths in pixels
+    Measures measures;
+    const Raster *metered; // the picture so far on the meter, if a stage measures it; else `raster` stands for it
+    const uint8_t *limit;  // of the whole style, as `chosen` is; or NULL
+
+    // What a stage leaves for later ones, in `arena`. Each is empty until then.
+    Arena *arena;
+    Raster air;   // what far surfaces fade into
+    float *shade; // for each pixel, how much of it is in the darkest band
+    Raster sheet; // the style's own paper: its height, with a deviation of 1, and its brightness, with a mean of 1
 
     // For the running stage.
     Arena *scratch;            // destroyed when it ends
@@ -23,16 +33,21 @@ typedef struct Canvas {
 
 typedef enum Choice { CHOSEN_SEEN = 1, CHOSEN_VIA = 2, REFUSED_SEEN = 4, REFUSED_VIA = 8 } Choice;
 
-Canvas canvas_create(const GuidedPicture *guided, Arena *arena);
+// Those of `given` that are 0 are measured.
+Canvas canvas_create(const GuidedPicture *guided, Measures given, Arena *arena);
 
 // So that no hidden colour is drawn into the picture by the next stage.
 void canvas_fill_holes(Canvas *canvas, Arena *arena);
 
-// Whether the running stage applies to a material that is seen through `via`.
-static inline bool canvas_chooses_material(const Canvas *canvas, uint32_t material, uint32_t via) {
-    unsigned choice =
-        (canvas->chosen[material] & (CHOSEN_SEEN | REFUSED_SEEN)) | (canvas->chosen[via] & (CHOSEN_VIA | REFUSED_VIA));
+// Whether a table of Choice takes in a material that is seen through `via`.
+static inline bool is_chosen(const uint8_t *chosen, uint32_t material, uint32_t via) {
+    unsigned choice = (chosen[material] & (CHOSEN_SEEN | REFUSED_SEEN)) | (chosen[via] & (CHOSEN_VIA | REFUSED_VIA));
     return choice && !(choice & (REFUSED_SEEN | REFUSED_VIA));
+}
+
+// Whether the running stage applies to it.
+static inline bool canvas_chooses_material(const Canvas *canvas, uint32_t material, uint32_t via) {
+    return is_chosen(canvas->chosen, material, via) && (!canvas->limit || is_chosen(canvas->limit, material, via));
 }
 
 static inline bool canvas_chooses(const Canvas *canvas, const GuidePoint *point) {
@@ -42,8 +57,22 @@ static inline bool canvas_chooses(const Canvas *canvas, const GuidePoint *point)
 // The fraction of a pixel that the running stage applies to.
 float canvas_chosen_fraction(const Canvas *canvas, size_t pixel);
 
+// The fraction of a pixel that shows models.
+float canvas_model_fraction(const Canvas *canvas, size_t pixel);
+
 // The brightness of the light on a pixel's surface, over the key light.
-float canvas_tone(const Canvas *canvas, size_t pixel);
+static inline float canvas_tone(const Canvas *canvas, size_t pixel) {
+    return clampf(light_luminance(canvas->guided, pixel) / canvas->measures.light, 0, RASTER_BRIGHTEST);
+}
+
+// The pixel nearest to a point, which is in pixels from the top left corner.
+static inline size_t canvas_pixel_at(const Canvas *canvas, Vec2 at) {
+    const Raster *raster = &canvas->raster;
+    return (size_t)clampf(at.y, 0, raster->height - 1) * raster->width + (size_t)clampf(at.x, 0, raster->width - 1);
+}
+
+// `air_at` for every pixel, blurred by `sigma` pixels, with the near surfaces' part filled in from around them.
+Raster canvas_air(const Canvas *canvas, float sigma, Arena *arena);
 
 // The pixel one step along `axis` (0 or 1) toward `sign`, if it shows the same piece of surface; else `pixel` itself.
 size_t canvas_neighbour(const Canvas *canvas, size_t pixel, int axis, int sign);
@@ -58,9 +87,3 @@ void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float ran
 static inline float step_coverage(float value, float slope, float softness) {
     return saturate(0.5f + value / maxf(slope + softness, 1e-6f));
 }
-
-// The value that `fraction` of them are below. Sorts them; 0 if there are none.
-float quantile(float *values, size_t count, float fraction);
-
-// A stride that takes some thousands of a canvas's pixels, evenly.
-size_t canvas_sparse_stride(const Canvas *canvas);

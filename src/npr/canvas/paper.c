@@ -3,19 +3,16 @@
 // picture (dynamic solid textures: Benard, Bousseau and Thollot 2009).
 #include "npr/canvas/paper.h"
 
-#include "math/color.h"
-#include "math/random.h"
-
 typedef enum Anchor { ANCHOR_AUTO, ANCHOR_SCREEN, ANCHOR_SURFACE } Anchor;
 
 enum { LATTICE = 32, OCTAVES = 9, BLENDS = 32, TURNS = 8 };
 
-typedef struct Paper {
+struct Paper {
     Vec4 lattice[LATTICE * LATTICE * LATTICE];
     Frame turns[TURNS];                // so that no two neighbouring octaves share their axes
     Vec4 weights[BLENDS + 1][OCTAVES]; // by how far the pixel's width is between two powers of two
     int octaves;
-} Paper;
+};
 
 bool paper_prepare(Stage *stage, Load *load) {
     (void)load;
@@ -50,7 +47,7 @@ static void weigh_octaves(Paper *paper, PaperRecipe recipe) {
     }
 }
 
-static const Paper *prepare_paper(PaperRecipe recipe, Arena *arena) {
+const Paper *paper_create(PaperRecipe recipe, Arena *arena) {
     Paper *paper = ARENA_NEW(arena, Paper);
     Rng rng = rng_seeded(1, 0);
     for (size_t i = 0; i < COUNT_OF(paper->lattice); i++) {
@@ -101,6 +98,21 @@ static float paper_footprint(const GuidePoint *point) {
     return point->footprint / sqrtf(clampf(vec3_dot(point->normal, point->view), least_cosine, 1));
 }
 
+Vec4 paper_on_surface(const Paper *paper, const Guides *guides, const GuidePoint *point) {
+    return paper_at(paper, guides_rest_position(guides, point), paper_footprint(point));
+}
+
+static float mirrored(float at, int length) {
+    float period = 2 * (float)length;
+    return (float)length - fabsf(at - period * floorf(at / period) - (float)length) - 0.5f;
+}
+
+Vec4 paper_sheet_at(const Canvas *canvas, int x, int y) {
+    const Raster *sheet = &canvas->sheet;
+    return raster_sample(sheet, mirrored(((float)(x + canvas->window.x0) + 0.5f) / canvas->scale, sheet->width),
+                         mirrored(((float)(y + canvas->window.y0) + 0.5f) / canvas->scale, sheet->height));
+}
+
 Vec3 paper_rest_slope(const Canvas *canvas, size_t pixel, int axis) {
     size_t before = canvas_neighbour(canvas, pixel, axis, -1);
     size_t after = canvas_neighbour(canvas, pixel, axis, 1);
@@ -114,7 +126,7 @@ Raster paper_wholeness(const Stage *stage, const Canvas *canvas) {
     if (!paper_is_on_surfaces(stage, canvas)) {
         return (Raster){0};
     }
-    const float sigma = 3.5f;
+    const float sigma = 3.5f * canvas->scale;
     const float most_stretch = 4;
     const float deep_haze = 0.2f;
     Raster wholeness = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
@@ -132,7 +144,7 @@ Raster paper_wholeness(const Stage *stage, const Canvas *canvas) {
 }
 
 Raster paper_make(const Canvas *canvas, Raster wholeness, PaperRecipe recipe) {
-    const Paper *paper = prepare_paper(recipe, canvas->scratch);
+    const Paper *paper = paper_create(recipe, canvas->scratch);
     Raster sheet = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for schedule(static, 8)
     for (int y = 0; y < sheet.height; y++) {
@@ -142,11 +154,11 @@ Raster paper_make(const Canvas *canvas, Raster wholeness, PaperRecipe recipe) {
             float carried = point && point->footprint > 0 ? smoothstep(0.45f, 0.7f, wholeness.pixels[pixel][0]) : 0;
             // The two are unrelated, so roots keep their sum as rough as either.
             if (point && carried > 0) {
-                sheet.pixels[pixel] = sqrtf(carried) * paper_at(paper, guides_rest_position(canvas->guides, point),
-                                                                paper_footprint(point));
+                sheet.pixels[pixel] = sqrtf(carried) * paper_on_surface(paper, canvas->guides, point);
             }
             if (carried < 1) {
-                sheet.pixels[pixel] += sqrtf(1 - carried) * paper_at(paper, vec3(x, y, 0), 1);
+                sheet.pixels[pixel] +=
+                    sqrtf(1 - carried) * paper_at(paper, vec3(x + canvas->window.x0, y + canvas->window.y0, 0), 1);
             }
         }
     }

@@ -1,6 +1,7 @@
 // npr/canvas/paper.h: noise for paper and marks, fixed to the screen or carried by the surfaces.
 #pragma once
 
+#include "math/random.h"
 #include "npr/style/stage.h"
 
 // A row for the table of a stage that lays a texture over the picture.
@@ -30,3 +31,18 @@ typedef struct PaperRecipe {
 } PaperRecipe;
 
 Raster paper_make(const Canvas *canvas, Raster wholeness, PaperRecipe recipe);
+
+// The same at single pixels, on their surfaces.
+typedef struct Paper Paper;
+const Paper *paper_create(PaperRecipe recipe, Arena *arena);
+Vec4 paper_on_surface(const Paper *paper, const Guides *guides, const GuidePoint *point);
+
+// The style's own paper at a pixel, which it must have. It is mirrored at its borders.
+Vec4 paper_sheet_at(const Canvas *canvas, int x, int y);
+
+// From -1 to 1, smooth along `along` and unrelated between seeds.
+static inline float wander(uint32_t seed, float along) {
+    float cell = floorf(along), t = along - cell;
+    uint32_t key = seed + (uint32_t)(int)cell;
+    return 2 * lerp(unit_from_bits(hash_u32(key)), unit_from_bits(hash_u32(key + 1)), t * t * (3 - 2 * t)) - 1;
+}

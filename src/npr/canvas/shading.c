@@ -1,7 +1,5 @@
 #include "npr/canvas/shading.h"
 
-#include "math/color.h"
-
 typedef enum AlbedoKind { ALBEDO_TEXTURE, ALBEDO_FILTERED, ALBEDO_SMOOTH, ALBEDO_MEAN, ALBEDO_WHITE } AlbedoKind;
 
 // The fraction of the water's tint that paint takes on. All of it would leave no warm colour a few metres away.
@@ -12,7 +10,7 @@ typedef struct Repaint {
     Painter painter;
     AlbedoKind albedo;
     const Vec4 *means; // by material
-    Raster smoothed;   // display values
+    Raster smoothed;
     float haze;
     const Param *haze_color; // or NULL
 } Repaint;
@@ -23,7 +21,7 @@ Vec3 shading_light(const Stage *stage, const Canvas *canvas) {
                                                 : usual;
 }
 
-static const Vec4 *mean_albedos(const Guides *guides, Arena *arena) {
+static Vec4 *average_albedos(const Guides *guides, Arena *arena) {
     Vec4 *means = ARENA_ARRAY(arena, Vec4, guides->material_count);
     for (const GuidePoint *point = guides->points; point < guides->points + guides->point_count; point++) {
         Vec4 *mean = &means[point->material];
@@ -34,15 +32,40 @@ static const Vec4 *mean_albedos(const Guides *guides, Arena *arena) {
     return means;
 }
 
+// As the meter saw them, if it did.
+static const Vec4 *mean_albedos(const Canvas *canvas) {
+    Vec4 *means = average_albedos(canvas->guides, canvas->scratch);
+    const GuidedPicture *meter = canvas->guided->meter;
+    if (meter && meter->guides.material_count == canvas->guides->material_count) {
+        const Vec4 *metered = average_albedos(&meter->guides, canvas->scratch);
+        for (size_t i = 0; i < meter->guides.material_count; i++) {
+            means[i] = metered[i][3] > 0 ? metered[i] : means[i];
+        }
+    }
+    return means;
+}
+
+// Evens out what differs little from its surroundings. What differs much is a feature, such as an eye, and stays.
 static Raster smooth_albedos(const Canvas *canvas) {
-    const float radius = 16;
-    const float range = 0.16f;
+    const float radius = 16 * canvas->scale, range = 0.2f;
+    const float least_feature[2] = {0.3f, 0.1f}; // on walls, and on models
     Raster albedos = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&albedos); i++) {
-        albedos.pixels[i] = to_display(canvas->guides->points[i].filtered);
+        const GuidePoint *point = &canvas->guides->points[i];
+        albedos.pixels[i] = to_display(point->filtered / canvas->measures.albedo[canvas->is_model[point->material]]);
     }
     canvas_smooth(canvas, &albedos, radius, range);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&albedos); i++) {
+        const GuidePoint *point = &canvas->guides->points[i];
+        bool is_model = canvas->is_model[point->material];
+        Vec3 own = to_display(point->filtered / canvas->measures.albedo[is_model]);
+        float feature = smoothstep(least_feature[is_model], 1.6f * least_feature[is_model],
+                                   vec3_largest(vec3_abs(own - albedos.pixels[i])));
+        albedos.pixels[i] =
+            from_display(vec3_lerp(albedos.pixels[i], own, feature)) * canvas->measures.albedo[is_model];
+    }
     return albedos;
 }
 
@@ -51,9 +74,8 @@ static Vec3 albedo_of(const Repaint *repaint, const GuidePoint *point, size_t ho
     case ALBEDO_FILTERED:
         return point->filtered;
     case ALBEDO_SMOOTH:
-        return repaint->canvas->guides->points[home].material == point->material
-                   ? from_display(repaint->smoothed.pixels[home])
-                   : point->filtered;
+        return repaint->canvas->guides->points[home].material == point->material ? repaint->smoothed.pixels[home]
+                                                                                 : point->filtered;
     case ALBEDO_MEAN:
         return repaint->means[point->material];
     case ALBEDO_WHITE:
@@ -76,13 +98,16 @@ static Vec3 behind_haze(const Repaint *repaint, const Spot *spot, Vec3 paint) {
         return from_display(vec3_lerp(to_display(vec3_load(repaint->haze_color->floats)), to_display(paint), kept));
     }
     Vec3 tint = vec3_lerp(vec3_splat(1), throughput / maxf(clear, 1e-6f), TINTING * minf(repaint->haze, 1));
-    Vec3 distant = look_tone(&guided->look, guided->haze[spot->home] / maxf(1 - clear, 0.02f));
+    const Raster *drawn = &repaint->canvas->air;
+    Vec3 distant = drawn->pixels ? drawn->pixels[spot->home]
+                                 : look_tone(&guided->look, guided->haze[spot->home] / maxf(1 - clear, 0.02f));
     return kept * tint * paint + (1 - kept) * distant;
 }
 
 static bool is_repainted(const Repaint *repaint, const GuidePoint *point) {
     return canvas_chooses(repaint->canvas, point) &&
-           (point->material != GUIDE_BACKGROUND || repaint->painter.paints_background);
+           (point->material == GUIDE_BACKGROUND ? repaint->painter.paints_background
+                                                : !repaint->painter.spares_surfaces);
 }
 
 static Vec3 repaint_pixel(const Repaint *repaint, const Raster *before, size_t pixel) {
@@ -92,7 +117,7 @@ static Vec3 repaint_pixel(const Repaint *repaint, const Raster *before, size_t p
     size_t index = pixel;
     do {
         const GuidePoint *point = &canvas->guides->points[index];
-        Spot spot = {point, canvas->homes[index], albedo_of(repaint, point, canvas->homes[index])};
+        Spot spot = {point, pixel, canvas->homes[index], albedo_of(repaint, point, canvas->homes[index])};
         Vec3 color = before->pixels[spot.home];
         if (is_repainted(repaint, point)) {
             color = repaint->painter.paint(repaint->painter.data, &spot);
@@ -106,13 +131,13 @@ static Vec3 repaint_pixel(const Repaint *repaint, const Raster *before, size_t p
 }
 
 void shading_repaint(const Stage *stage, Canvas *canvas, Painter painter) {
-    Repaint repaint = {canvas, painter, .haze = params_float(&stage->params, "haze")};
+    Repaint repaint = {canvas, painter, .haze = painter.is_final ? 1 : params_float(&stage->params, "haze")};
     repaint.haze_color = painter.is_final ? NULL : params_find(&stage->params, "haze_color");
     if (params_find(&stage->params, "albedo")) {
         repaint.albedo = stage_choice(stage, "albedo");
     }
     if (repaint.albedo == ALBEDO_MEAN) {
-        repaint.means = mean_albedos(canvas->guides, canvas->scratch);
+        repaint.means = mean_albedos(canvas);
     } else if (repaint.albedo == ALBEDO_SMOOTH) {
         repaint.smoothed = smooth_albedos(canvas);
     }

@@ -22,14 +22,14 @@
 // What a stage is asked to paint.
 typedef struct Spot {
     const GuidePoint *point;
-    size_t home; // see Canvas.homes
-    Vec3 albedo; // as the stage's `albedo` asks
+    size_t pixel, home; // see Canvas.homes
+    Vec3 albedo;        // as the stage's `albedo` asks
 } Spot;
 
 typedef struct Painter {
     Vec3 (*paint)(const void *data, const Spot *spot); // called from any thread
     const void *data;
-    bool paints_background;
+    bool paints_background, spares_surfaces;
     bool is_final; // the colour already has the throughput and haze in it
 } Painter;
 

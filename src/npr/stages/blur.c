@@ -9,7 +9,8 @@ static void run(const Stage *stage, Canvas *canvas) {
 const StageType stage_blur = {
     .info = {"blur", "Blurs the picture.",
              (const ParamSpec[]){
-                 {"radius", PARAM_FLOAT, "1", "In pixels: 1 spreads a point as far as a 3 x 3 box does.", .max = 1000},
+                 {"radius", PARAM_FLOAT, "1", "In pixels: 1 spreads a point as far as a 3 x 3 box does.", .max = 1000,
+                  .in_pixels = true},
                  {0},
              }},
     .run = run,

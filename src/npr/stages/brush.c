@@ -30,13 +30,15 @@ static void run(const Stage *stage, Canvas *canvas) {
     float variation = params_float(params, "variation");
     Raster *raster = &canvas->raster;
     Raster noise = paper_make(canvas, paper_wholeness(stage, canvas),
-                              (PaperRecipe){{size / 3, size, 1.5f * size, 4 * size}, {1.5f, 1.5f, 1.5f, 1.5f}});
+                              (PaperRecipe){{size / 3, size, 1.5f * size, 10 * size}, {1.5f, 1.5f, 1.5f, 1.5f}});
 
-    // Where the picture is blank, faint noise gives the brush a direction.
+    // Where the picture is blank, a faint slope keeps the brush on a slant, from which it only drifts.
     Raster guide = raster_display(raster, canvas->scratch);
 #pragma omp parallel for
-    for (size_t i = 0; i < raster_area(raster); i++) {
-        guide.pixels[i] += 0.002f * noise.pixels[i][DRIFT];
+    for (int y = 0; y < raster->height; y++) {
+        for (int x = 0; x < raster->width; x++) {
+            raster_row(&guide, y)[x] += 0.002f * (0.4f * x + y + 0.6f * size * raster_row(&noise, y)[x][DRIFT]);
+        }
     }
     Raster flow = raster_flow(&guide, size, canvas->scratch);
     Raster marks = guide;
@@ -66,7 +68,8 @@ static void run(const Stage *stage, Canvas *canvas) {
 const StageType stage_brush = {
     .info = {"brush", "Adds the marks of a bristle brush in oil paint, along the picture's edges.",
              (const ParamSpec[]){
-                 {"size", PARAM_FLOAT, "7", "The width of a stroke, in pixels.", .min = 2, .max = 64},
+                 {"size", PARAM_FLOAT, "7", "The width of a stroke, in pixels.", .min = 2, .max = 64,
+                  .in_pixels = true},
                  {"relief", PARAM_FLOAT, "1", "How thick the paint is.", .max = 8},
                  {"variation", PARAM_FLOAT, "1", "How much the colour differs from stroke to stroke.", .max = 8},
                  ANCHOR_PARAM,

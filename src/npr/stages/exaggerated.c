@@ -1,200 +1,130 @@
 // Exaggerated shading (Rusinkiewicz, Burns and DeCarlo 2006): at each of several scales, the light is laid flat on
 // the smoother surface of the next scale, so that every bump is lit at a grazing angle.
 //
-// Normals are smoothed over the visible surface. Taps that lie unevenly about the centre, as at an outline or on a
-// slope, would tilt the result, and the gain would show it; so the tilt that their drift explains is taken out.
+// The finest scale is that of the bumps and the skin. The others come from the trace, smoothed over each mesh.
+#include "npr/canvas/form.h"
 #include "npr/canvas/shading.h"
 
-#include "math/color.h"
-
-typedef struct Site {
-    Vec3 position;
-    float footprint;
-    uint32_t object;
-    bool is_whole; // a pixel on an edge says little about the surface round it
-} Site;
-
-typedef struct Relief {
-    int width, height;
-    const Site *sites;
-    Raster fine, coarse; // normals
-    Vec3 light;
-    float gain, lean;
-} Relief;
-
-// From one side of a pixel to the other.
-typedef struct Span {
-    Vec3 position, normal;
-} Span;
-
-typedef struct Smoothed {
-    Vec3 normal;
-    Span across, down;
-} Smoothed;
-
-static const float MOST_SLOPE = 6;      // a tap further away in space than this times its distance in the picture is
-static const float LEAST_COSINE = 0.3f; // on another surface, and so is one that faces elsewhere
-
-// Relative to the centre; zero if the tap is on another surface.
-static ALWAYS_INLINE Span tap(const Relief *relief, size_t centre, int x, int y, float reach_squared) {
-    size_t there = (size_t)clampi(y, 0, relief->height - 1) * relief->width + clampi(x, 0, relief->width - 1);
-    Vec3 offset = relief->sites[there].position - relief->sites[centre].position;
-    Vec3 normal = relief->fine.pixels[there];
-    bool is_near = relief->sites[there].is_whole && relief->sites[there].object == relief->sites[centre].object &&
-                   vec3_dot(offset, offset) < reach_squared &&
-                   vec3_dot(normal, relief->fine.pixels[centre]) > LEAST_COSINE;
-    return is_near ? (Span){offset, normal - relief->fine.pixels[centre]} : (Span){0};
-}
-
-// The change of normal that goes with a move along the surface.
-static Vec3 turn_for(const Smoothed *smoothed, Vec3 normal, Vec3 move) {
-    Vec3 across = smoothed->across.position;
-    Vec3 down = smoothed->down.position;
-    Vec3 area = vec3_cross(across, down);
-    float determinant = vec3_dot(area, normal);
-    if (!(square(determinant) > 1e-3f * vec3_dot(across, across) * vec3_dot(down, down))) {
-        return vec3_splat(NAN);
-    }
-    return (vec3_dot(vec3_cross(move, down), normal) * smoothed->across.normal +
-            vec3_dot(vec3_cross(across, move), normal) * smoothed->down.normal) /
-           determinant;
-}
-
-// Four taps, square and diagonal at alternate scales: the steps then grow by the root of two, and fill in for each
-// other.
-static Smoothed smooth_pixel(const Relief *relief, int x, int y, int dx, int dy) {
-    size_t centre = (size_t)y * relief->width + x;
-    float reach_squared = square(MOST_SLOPE * relief->sites[centre].footprint) * (dx * dx + dy * dy);
-    Span right = tap(relief, centre, x + dx, y + dy, reach_squared);
-    Span left = tap(relief, centre, x - dx, y - dy, reach_squared);
-    Span below = tap(relief, centre, x - dy, y + dx, reach_squared);
-    Span above = tap(relief, centre, x + dy, y - dx, reach_squared);
-    Smoothed smoothed = {
-        .across = {right.position - left.position, right.normal - left.normal},
-        .down = {below.position - above.position, below.normal - above.normal},
-    };
-    const float tap_weight = 1.0f / 7;
-    Vec3 normal = relief->fine.pixels[centre];
-    Vec3 drift = right.position + left.position + below.position + above.position;
-    Vec3 bend = right.normal + left.normal + below.normal + above.normal - turn_for(&smoothed, normal, drift);
-    smoothed.normal = vec3_normalize_or(normal + tap_weight * bend, normal);
-    return smoothed;
-}
-
-// Leans a light that lies in the surface toward the direction in which the surface curves most.
-static Vec3 lean_light(const Relief *relief, const Smoothed *smoothed, Vec3 light) {
-    Frame frame = frame_along(smoothed->normal, light);
-    Vec3 turn_x = turn_for(smoothed, frame.z, frame.x);
-    Vec3 turn_y = turn_for(smoothed, frame.z, frame.y);
-    float xx = vec3_dot(turn_x, frame.x);
-    float yy = vec3_dot(turn_y, frame.y);
-    float xy = 0.5f * (vec3_dot(turn_x, frame.y) + vec3_dot(turn_y, frame.x));
-    float sign = copysignf(1, xx + yy);
-    float spread = sqrtf(square(xx - yy) + square(2 * xy));
-    if (!(spread > 0)) {
-        return light;
-    }
-    float angle = 0.5f * atan2f(2 * xy * sign, (xx - yy) * sign);
-    Vec3 principal = cosf(angle) * frame.x + sinf(angle) * frame.y;
-    float certainty = spread / (spread + fabsf(xx + yy));
-    Vec3 leaning = light + relief->lean * certainty * vec3_dot(light, principal) * principal;
-    return vec3_normalize_or(leaning, light) * vec3_length(light);
-}
-
-// Smooths `fine` into `coarse`, and adds the scale's shading to the first lane of `sums` and its weight to the second.
-static void shade_scale(Relief *relief, int scale, float weight, const float *attention, Vec2 *sums) {
-    int dx = 1 << scale / 2;
-    int dy = scale % 2 ? dx : 0;
-#pragma omp parallel for schedule(static, 8)
-    for (int y = 0; y < relief->height; y++) {
-        for (int x = 0; x < relief->width; x++) {
-            size_t pixel = (size_t)y * relief->width + x;
-            if (relief->sites[pixel].footprint == 0) {
-                continue;
-            }
-            Smoothed smoothed = smooth_pixel(relief, x, y, dx, dy);
-            relief->coarse.pixels[pixel] = smoothed.normal;
-            if (weight > 0) {
-                Vec3 light = relief->light - smoothed.normal * vec3_dot(smoothed.normal, relief->light);
-                light = relief->lean > 0 ? lean_light(relief, &smoothed, light) : light;
-                float shade = clampf(relief->gain * vec3_dot(relief->fine.pixels[pixel], light), -1, 1);
-                sums[pixel].x += weight * saturate(scale + 1 - attention[pixel]) * shade;
-                sums[pixel].y += weight;
-            }
-        }
-    }
-    raster_swap(&relief->fine, &relief->coarse);
-}
-
-// For each pixel, how many of the finest scales are left out.
-static const float *measure_attention(const Stage *stage, const Canvas *canvas, int scales) {
-    const Raster *raster = &canvas->raster;
-    float *skipped = ARENA_ARRAY(canvas->scratch, float, raster_area(raster));
-    const Param *focus = params_find(&stage->params, "attention");
-    float radius = params_float(&stage->params, "attention_radius") * raster->height;
-    for (int y = 0; focus && y < raster->height; y++) {
-        for (int x = 0; x < raster->width; x++) {
-            float distance =
-                sqrtf(square(x - focus->floats[0] * raster->width) + square(y - focus->floats[1] * raster->height));
-            skipped[(size_t)y * raster->width + x] = (scales - 1) * smoothstep(radius, 2.5f * radius, distance);
-        }
-    }
-    return skipped;
-}
+enum { LEVELS = RELIEF_SCALES + 1 };
 
 typedef struct Shades {
-    const Vec2 *sums;
-    const Vec3 *base_normals;
+    const Canvas *canvas;
+    Raster skin; // its height; or empty
+    float weights[LEVELS];
     Vec3 light, dark, bright;
-    float base;
+    Vec2 focus;
+    float gain, lean, base, bump, contrast, skin_depth, focus_radius;
+    const float *values; // by pixel, from -1 to 1
 } Shades;
+
+// Dark texels are taken to lie deep.
+static Raster skin_heights(const Canvas *canvas) {
+    Raster fine = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
+#pragma omp parallel for
+    for (size_t i = 0; i < raster_area(&fine); i++) {
+        const GuidePoint *point = &canvas->guides->points[i];
+        Vec4 roots = vec3_sqrt(vec3(color_luminance(point->albedo), color_luminance(point->filtered), 0) /
+                               canvas->measures.albedo[canvas->is_model[point->material]]);
+        fine.pixels[i] = vec3(roots[0] + roots[1], 0, 0);
+    }
+    canvas_smooth(canvas, &fine, 1.5f * canvas->scale, 4);
+    return fine;
+}
+
+static Vec3 skin_tilt(const Shades *shades, size_t pixel) {
+    const Canvas *canvas = shades->canvas;
+    const GuidePoint *point = &canvas->guides->points[pixel];
+    float slopes[2];
+    for (int axis = 0; axis < 2; axis++) {
+        slopes[axis] = shades->skin.pixels[canvas_neighbour(canvas, pixel, axis, 1)][0] -
+                       shades->skin.pixels[canvas_neighbour(canvas, pixel, axis, -1)][0];
+    }
+    Vec3 tilt = (slopes[1] * canvas->guides->camera.y - slopes[0] * canvas->guides->camera.x) * shades->skin_depth *
+                canvas->scale;
+    return (tilt - point->normal * vec3_dot(tilt, point->normal)) * (canvas->is_model[point->material] ? 0.25f : 0.08f);
+}
+
+// How many of the finest levels are left out.
+static float inattention(const Shades *shades, size_t pixel) {
+    const Canvas *canvas = shades->canvas;
+    size_t row = pixel / canvas->raster.width;
+    float distance = hypotf((float)(pixel % canvas->raster.width) - shades->focus.x, (float)row - shades->focus.y);
+    return (LEVELS - 1) * smoothstep(shades->focus_radius, 2.5f * shades->focus_radius, distance);
+}
+
+static float shade_pixel(const Shades *shades, size_t pixel) {
+    const Guides *guides = shades->canvas->guides;
+    const GuidePoint *point = &guides->points[pixel];
+    Frame frame = relief_frame(point->normal);
+    Vec3 fine = shading_normal(point, shades->bump), bend = {0};
+    fine = shades->skin.pixels ? vec3_normalize_or(fine + skin_tilt(shades, pixel), fine) : fine;
+    if (shades->lean > 0) {
+        bend = form_bend(shades->canvas, pixel, 6 * shades->canvas->scale, frame_along(point->normal, shades->light).x);
+    }
+    float skipped = shades->focus_radius > 0 ? inattention(shades, pixel) : 0, detail = 0;
+    for (int level = 0; level < LEVELS; level++) {
+        Vec2 turn = level > 0 && guides->relief ? guides->relief[pixel].turns[level - 1] : (Vec2){0, 0};
+        Vec3 coarse = frame_to_world(&frame, vec3(turn.x, turn.y, safe_sqrt(1 - square(turn.x) - square(turn.y))));
+        Vec3 leaning = shades->light + shades->lean * vec3_dot(shades->light, bend) * bend;
+        Vec3 light = shades->lean > 0 ? vec3_normalize_or(leaning, shades->light) : shades->light;
+        light -= coarse * vec3_dot(coarse, light);
+        detail += shades->weights[level] * saturate((float)level + 1 - skipped) *
+                  clampf(shades->gain * vec3_dot(fine, light), -1, 1);
+        fine = coarse;
+    }
+    return lerp(detail, vec3_dot(fine, shades->light), shades->base);
+}
 
 static Vec3 paint(const void *data, const Spot *spot) {
     const Shades *shades = data;
-    Vec2 sum = shades->sums[spot->home];
-    float detail = sum.y > 0 ? sum.x / sum.y : 0;
-    float shade = 0.5f + 0.5f * lerp(detail, vec3_dot(shades->base_normals[spot->home], shades->light), shades->base);
+    float shade = saturate(0.5f + 0.5f * shades->contrast * shades->values[spot->home]);
     return spot->albedo * from_display(vec3_lerp(shades->dark, shades->bright, shade));
+}
+
+// Each level stands for two of the paper's scales.
+static void weigh_levels(const Params *params, float weights[LEVELS]) {
+    int finest = params_int(params, "finest");
+    float total = 0;
+    for (int scale = finest; scale < finest + params_int(params, "scales"); scale++) {
+        float weight = exp2f(0.5f * (float)scale * params_float(params, "exponent"));
+        weights[MIN(scale / 2, LEVELS - 1)] += weight;
+        total += weight;
+    }
+    for (int level = 0; level < LEVELS; level++) {
+        weights[level] /= total;
+    }
 }
 
 static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
-    const Guides *guides = canvas->guides;
-    size_t area = raster_area(&canvas->raster);
-    Site *sites = ARENA_ARRAY(canvas->scratch, Site, area);
-    Vec3 overhead = vec3_normalize(frame_to_world(&guides->camera, vec3(-0.25f, 0.8f, -0.55f)));
-    Relief relief = {
-        .width = guides->width,
-        .height = guides->height,
-        .sites = sites,
-        .fine = raster_create(canvas->scratch, guides->width, guides->height),
-        .coarse = raster_create(canvas->scratch, guides->width, guides->height),
+    const Window window = canvas->window;
+    const Param *focus = params_find(params, "attention");
+    Vec3 overhead = vec3_normalize(frame_to_world(&canvas->guides->camera, vec3(-0.25f, 0.8f, -0.55f)));
+    float *values = ARENA_ARRAY(canvas->scratch, float, raster_area(&canvas->raster));
+    Shades shades = {
+        .canvas = canvas,
+        .skin = params_float(params, "skin") > 0 ? skin_heights(canvas) : (Raster){0},
         .light = params_given(params, "light") ? shading_light(stage, canvas) : overhead,
+        .dark = to_display(params_vec3(params, "dark")),
+        .bright = to_display(params_vec3(params, "bright")),
         .gain = params_float(params, "gain"),
         .lean = params_float(params, "lean"),
+        .base = params_float(params, "base"),
+        .bump = params_float(params, "bump"),
+        .contrast = params_float(params, "contrast"),
+        .skin_depth = params_float(params, "skin"),
+        .values = values,
     };
-    float bump = params_float(params, "bump");
-#pragma omp parallel for
-    for (size_t i = 0; i < area; i++) {
-        const GuidePoint *point = &guides->points[i];
-        sites[i] = (Site){point->position, point->material == GUIDE_BACKGROUND ? 0 : point->footprint, point->object,
-                          point->next == 0};
-        relief.fine.pixels[i] = shading_normal(point, bump);
+    if (focus) {
+        shades.focus =
+            (Vec2){focus->floats[0] * window.full_width - window.x0, focus->floats[1] * window.full_height - window.y0};
+        shades.focus_radius = params_float(params, "attention_radius") * window.full_height;
     }
-    int finest = params_int(params, "finest");
-    int scales = finest + params_int(params, "scales");
-    const float *attention = measure_attention(stage, canvas, scales);
-    Vec2 *sums = ARENA_ARRAY(canvas->scratch, Vec2, area);
-    for (int scale = 0; scale < scales; scale++) {
-        float weight = scale < finest ? 0 : exp2f(0.5f * scale * params_float(params, "exponent"));
-        shade_scale(&relief, scale, weight, attention, sums);
+    weigh_levels(params, shades.weights);
+#pragma omp parallel for schedule(static, 4096)
+    for (size_t i = 0; i < raster_area(&canvas->raster); i++) {
+        values[i] = canvas->guides->points[i].material == GUIDE_BACKGROUND ? 0 : shade_pixel(&shades, i);
     }
-    Shades shades = {sums,
-                     relief.fine.pixels,
-                     relief.light,
-                     to_display(params_vec3(params, "dark")),
-                     to_display(params_vec3(params, "bright")),
-                     params_float(params, "base")};
     shading_repaint(stage, canvas, (Painter){paint, &shades});
 }
 
@@ -210,9 +140,13 @@ const StageType stage_exaggerated = {
                  LIGHT_PARAM("Toward the light, in the world; by default from the top of the picture."),
                  {"gain", PARAM_FLOAT, "20", "How far the shading is exaggerated.", .max = 1000},
                  {"scales", PARAM_INT, "8", "How many sizes of relief, each 1.41 times the last.", .min = 1, .max = 16},
-                 {"finest", PARAM_INT, "0", "How many sizes to skip, from one pixel up.", .max = 8},
+                 {"finest", PARAM_INT, "0", "How many sizes to skip, from that of bumps up.", .max = 8},
                  {"exponent", PARAM_FLOAT, "-0.5", "A size's weight is the size to this power.", .min = -4, .max = 4},
                  {"base", PARAM_FLOAT, "0.35", "The weight of plain shading of the smoothest surface.", .max = 1},
+                 {"contrast", PARAM_FLOAT, "1", "Stretches the shades, so that more of them are darkest and brightest.",
+                  .max = 16},
+                 {"skin", PARAM_FLOAT, "0", "How much relief is read from the texture, with its dark parts deep.",
+                  .max = 16},
                  {"lean", PARAM_FLOAT, "0", "Turns the light across ridges and valleys.", .max = 100},
                  {"attention", PARAM_FLOATS, NULL,
                   "A point, as shares of the width and height from the top left; fine relief fades away from it."},
@@ -227,6 +161,7 @@ const StageType stage_exaggerated = {
                  {0},
              }},
     .needs_guides = true,
+    .also_reads = GUIDES_RELIEF,
     .limits_itself = true,
     .prepare = prepare,
     .run = run,

@@ -71,7 +71,7 @@ typedef struct Disc {
 
 static const float MOST_STRETCH = 2;
 
-static Disc make_disc(const Raster *display, float radius, Arena *arena) {
+static Disc make_disc(const Raster *picture, float radius, Arena *arena) {
     Disc disc = {
         .margin = (int)(MOST_STRETCH * radius) + 2, .weights = {0.2f, 0.28f, 0.26f, 0.18f}, .centre_weight = 0.08f};
     for (int spoke = 0; spoke < SPOKES; spoke++) {
@@ -79,11 +79,12 @@ static Disc make_disc(const Raster *display, float radius, Arena *arena) {
         disc.cosines[spoke] = radius * distances * cosf(2 * PI * spoke / SPOKES);
         disc.sines[spoke] = radius * distances * sinf(2 * PI * spoke / SPOKES);
     }
-    disc.source = raster_create(arena, display->width + 2 * disc.margin, display->height + 2 * disc.margin);
+    disc.source = raster_create(arena, picture->width + 2 * disc.margin, picture->height + 2 * disc.margin);
 #pragma omp parallel for
     for (int y = 0; y < disc.source.height; y++) {
         for (int x = 0; x < disc.source.width; x++) {
-            raster_row(&disc.source, y)[x] = with_square(raster_at(display, x - disc.margin, y - disc.margin));
+            raster_row(&disc.source, y)[x] =
+                with_square(to_display(raster_at(picture, x - disc.margin, y - disc.margin)));
         }
     }
     // In a wide disc, each tap stands for the pixels round it.
@@ -107,17 +108,23 @@ static Vec3 blend_sectors(const Disc *disc, int x, int y, Vec3 flow) {
         spokes[i] = centre + disc->weights[0] * corner[taps[0]] + disc->weights[1] * corner[taps[1]] +
                     disc->weights[2] * corner[taps[2]] + disc->weights[3] * corner[taps[3]];
     }
+    // Weights are relative to the calmest sector, or far above white they would all vanish.
     const float calm_variance = 1e-4f;
+    Vec4 means[SECTORS];
+    float variances[SECTORS], least = INFINITY;
+    for (int i = 0; i < SECTORS; i++) {
+        means[i] = 0.5f * spokes[2 * i] + 0.25f * (spokes[2 * i + 1] + spokes[(2 * i + SPOKES - 1) % SPOKES]);
+        variances[i] = calm_variance + maxf(means[i][3] - vec3_dot(means[i], means[i]), 0);
+        least = minf(least, variances[i]);
+    }
     Vec4 sum = {0};
     float total = 0;
-    for (int i = 0; i < SPOKES; i += 2) {
-        Vec4 mean = 0.5f * spokes[i] + 0.25f * (spokes[i + 1] + spokes[(i + SPOKES - 1) % SPOKES]);
-        float calmness = calm_variance / (calm_variance + maxf(mean[3] - vec3_dot(mean, mean), 0));
-        float weight = calmness;
+    for (int i = 0; i < SECTORS; i++) {
+        float calmness = least / variances[i], weight = calmness;
         for (int k = 1; k < disc->hardness; k++) {
             weight *= calmness;
         }
-        sum += weight * mean;
+        sum += weight * means[i];
         total += weight;
     }
     return sum / total;
@@ -125,22 +132,27 @@ static Vec3 blend_sectors(const Disc *disc, int x, int y, Vec3 flow) {
 
 static void filter_sectors(const Stage *stage, Canvas *canvas, bool follows_picture) {
     Raster *raster = &canvas->raster;
-    float radius = params_float(&stage->params, "radius");
+    float radius = params_float(&stage->params, "radius"), detail = params_float(&stage->params, "detail");
     Raster calm = raster_create(canvas->scratch, raster->width, raster->height);
     raster_despeckle(raster, 1, &calm);
-    Raster display = raster_display(&calm, canvas->scratch);
-    Raster flow = follows_picture ? raster_flow(&display, maxf(2, radius / 3), canvas->scratch) : (Raster){0};
-    Disc disc = make_disc(&display, radius, canvas->scratch);
+    Disc disc = make_disc(&calm, radius, canvas->scratch);
+    Raster flow = {0};
+    if (follows_picture) {
+        Raster display = raster_display(&calm, canvas->scratch);
+        flow = raster_flow(&display, maxf(2, radius / 3), canvas->scratch);
+    }
     bool is_limited = stage_is_limited(stage);
     disc.hardness = params_int(&stage->params, "hardness");
-#pragma omp parallel for
+#pragma omp parallel for schedule(static, 8)
     for (int y = 0; y < raster->height; y++) {
         for (int x = 0; x < raster->width; x++) {
-            if (is_limited && canvas_chosen_fraction(canvas, (size_t)y * raster->width + x) == 0) {
+            size_t pixel = (size_t)y * raster->width + x;
+            if (is_limited && canvas_chosen_fraction(canvas, pixel) == 0) {
                 continue;
             }
-            Vec3 direction = flow.pixels ? raster_row(&flow, y)[x] : vec3(1, 0, 0);
-            raster_row(raster, y)[x] = from_display(blend_sectors(&disc, x, y, direction));
+            float size = detail > 0 && canvas->guides ? 1 - detail * canvas_model_fraction(canvas, pixel) : 1;
+            Vec3 direction = flow.pixels ? flow.pixels[pixel] : vec3(1, 0, 0);
+            raster->pixels[pixel] = from_display(blend_sectors(&disc, x, y, direction * vec3(size, size, 1)));
         }
     }
 }
@@ -158,10 +170,11 @@ const StageType stage_kuwahara = {
     .info = {"kuwahara", "Flattens detail into patches of paint, and keeps edges sharp.",
              (const ParamSpec[]){
                  {"mode", PARAM_STRING, "anisotropic",
-                  "Square patches, round ones, or strokes along the picture's edges. The last two cut colours off at "
-                  "white.",
+                  "Square patches, round ones, or strokes along the picture's edges.",
                   .choices = "classic generalized anisotropic"},
-                 {"radius", PARAM_FLOAT, "5", "In pixels.", .max = 256},
+                 {"radius", PARAM_FLOAT, "5", "In pixels.", .max = 256, .in_pixels = true},
+                 {"detail", PARAM_FLOAT, "0",
+                  "How much smaller the patches are on models, if there are guides; not for `classic`.", .max = 1},
                  {"hardness", PARAM_INT, "3", "How sharply patches meet; not for `classic`.", .min = 1, .max = 6},
                  {0},
              }},

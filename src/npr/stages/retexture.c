@@ -18,7 +18,7 @@ static Vec3 paint(const void *data, const Spot *spot) {
                          light * guided_reflectance(spot->albedo, spot->point->throughput) + guided->haze[spot->home]);
     }
     float tone = canvas_tone(canvas, spot->home);
-    light = vec3_lerp(vec3_splat(tone * canvas->key_light), light, retexture->saturation) * retexture->gain;
+    light = vec3_lerp(vec3_splat(tone * canvas->measures.light), light, retexture->saturation) * retexture->gain;
     if (retexture->contrast != 1 && tone > 0) {
         light *= powf(tone, retexture->contrast - 1);
     }
@@ -40,7 +40,7 @@ static void run(const Stage *stage, Canvas *canvas) {
         .canvas = canvas,
         .haze = params_float(params, "haze"),
         .saturation = params_float(params, "saturation"),
-        .gain = params_given(params, "key") ? params_float(params, "key") / canvas->key_light : 1,
+        .gain = params_given(params, "key") ? params_float(params, "key") / canvas->measures.light : 1,
         .contrast = params_float(params, "contrast"),
     };
     shading_repaint(stage, canvas, (Painter){paint, &retexture, .paints_background = true, .is_final = true});
@@ -56,6 +56,9 @@ const StageType stage_retexture = {
                   .max = 100},
                  {"contrast", PARAM_FLOAT, "1", "The power that the light is raised to, about that value.", .max = 4},
                  {"saturation", PARAM_FLOAT, "1", "How much of its colour the light keeps.", .max = 4},
+                 {"bounce", PARAM_BOOL, "false",
+                  "With a `filtered` albedo, the light is traced with the flattened bitmaps too, unless the trace is "
+                  "kept."},
                  HAZE_PARAM,
                  {0},
              }},

@@ -84,10 +84,11 @@ static void read_point(const Canvas *canvas, size_t index, Vec3 inputs[INPUTS]) 
 static Vec3 shade_pixel(const Stage *stage, const Canvas *canvas, int x, int y) {
     const Raster *raster = &canvas->raster;
     size_t index = (size_t)y * raster->width + x;
+    Vec3 at = vec3(x + canvas->window.x0 + 0.5f, y + canvas->window.y0 + 0.5f, 0);
     Vec3 inputs[INPUTS] = {
         [IN_COLOR] = raster->pixels[index],
-        [IN_PIXEL] = vec3(x + 0.5f, y + 0.5f, 0),
-        [IN_UV] = vec3((x + 0.5f) / raster->width, 1 - (y + 0.5f) / raster->height, 0),
+        [IN_PIXEL] = at,
+        [IN_UV] = vec3(at[0] / canvas->window.full_width, 1 - at[1] / canvas->window.full_height, 0),
     };
     Surface surface = {.uv = {inputs[IN_UV][0], inputs[IN_UV][1]}, .time = canvas->guided->time};
     if (!stage->needs_guides) {

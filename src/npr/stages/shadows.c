@@ -1,137 +1,92 @@
 // Drop shadows as a technical illustrator draws them (Gooch et al. 1999): flat shapes under the models, on walls and
-// floors alone. The depth map is turned into distances from the shadow's outline, which gives clean edges at any size.
+// floors alone. As in TechnicalQuake, a penumbra is two projections, as from two lights, and the umbra is their
+// overlap.
+#include "npr/canvas/projection.h"
 #include "npr/style/stage.h"
-
-#include "math/color.h"
 
 typedef enum Mode { MODE_OFF, MODE_PLAIN, MODE_HARD, MODE_PENUMBRA, MODE_SOFT } Mode;
 
-// The lanes of the outline map. The depths are those of the nearest texel that shows a model.
-enum { OUTSIDE, MODEL_DEPTH, STOPPER_DEPTH };
-
-typedef struct Texel {
-    int x, y;
-} Texel;
-
-static const Texel NOWHERE = {-(1 << 14), -(1 << 14)};
-
-static int distance_squared(Texel texel, int x, int y) {
-    return (texel.x - x) * (texel.x - x) + (texel.y - y) * (texel.y - y);
-}
-
-// Hands each texel the nearest seed that its earlier neighbours know of (Danielsson 1980).
-static void sweep(Texel *nearest, int side, int sign) {
-    const Texel earlier[] = {{-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    int first = sign > 0 ? 1 : side - 2;
-    for (int y = first; y > 0 && y < side - 1; y += sign) {
-        for (int x = first; x > 0 && x < side - 1; x += sign) {
-            Texel *here = &nearest[(size_t)y * side + x];
-            for (size_t i = 0; i < COUNT_OF(earlier); i++) {
-                Texel offered = here[sign * (earlier[i].y * side + earlier[i].x)];
-                *here = distance_squared(offered, x, y) < distance_squared(*here, x, y) ? offered : *here;
-            }
-        }
-    }
-}
-
-static Raster map_outlines(const ShadowMap *map, Arena *arena) {
-    int side = map->side;
-    Raster outlines = raster_create(arena, side, side);
-    Texel *nearest = ARENA_ARRAY(arena, Texel, raster_area(&outlines));
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            const float *model = &map->model[(size_t)y * side + x];
-            bool is_inner = x > 0 && y > 0 && x < side - 1 && y < side - 1;
-            bool is_rim =
-                is_inner && *model >= 0 && minf(minf(model[-1], model[1]), minf(model[-side], model[side])) < 0;
-            nearest[(size_t)y * side + x] = is_rim ? (Texel){x, y} : NOWHERE;
-        }
-    }
-    sweep(nearest, side, 1);
-    sweep(nearest, side, -1);
-#pragma omp parallel for
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            size_t texel = (size_t)y * side + x;
-            bool is_inside = map->model[texel] >= 0;
-            float distance = minf(sqrtf(distance_squared(nearest[texel], x, y)), side);
-            if (!is_inside && nearest[texel].x >= 0) {
-                texel = (size_t)nearest[texel].y * side + nearest[texel].x;
-            }
-            raster_row(&outlines, y)[x] =
-                vec3((is_inside ? -distance : distance) - 0.5f, map->model[texel], map->stopper[texel]);
-        }
-    }
-    return outlines;
-}
-
-// How much of the map nearby shows a model.
-static Raster map_bulk(const ShadowMap *map, float reach, Arena *arena) {
-    Raster bulk = raster_create(arena, map->side, map->side);
-    for (size_t i = 0; i < raster_area(&bulk); i++) {
-        bulk.pixels[i][0] = map->model[i] >= 0;
-    }
-    raster_blur(&bulk, reach, arena);
-    return bulk;
-}
+typedef struct Lamp {
+    Raster projection;
+    Vec2 lean; // in texels, for each unit of height
+} Lamp;
 
 typedef struct Shadows {
     const ShadowMap *map;
-    Raster outlines, smooth, bulk;
-    Mode mode;
-    Vec3 offset;
-    float growth; // in texels
+    Lamp lamps[2];
+    int lamp_count;
+    float softness; // in texels
 } Shadows;
+
+// From the texels about a place, which hides their steps.
+static float outside_at(const Raster *projection, float x, float y) {
+    float sum = 0;
+    for (int i = 0; i < 4; i++) {
+        sum += raster_sample(projection, x + (i % 2 ? 0.8f : -0.8f), y + (i / 2 ? 0.8f : -0.8f))[OUTSIDE];
+    }
+    return sum / 4;
+}
+
+// How far the way to the lamp passes from the models, in texels. `place` is in texels, and its depth in world units.
+static float clearance(const Shadows *shadows, const Lamp *lamp, Vec3 place, float facing, float enough) {
+    enum { MOST_STEPS = 48 };
+    const float texel = shadows->map->texel, lean = hypotf(lamp->lean.x, lamp->lean.y);
+    float least = INFINITY, height = 0;
+    for (int i = 0; i < MOST_STEPS && height < place[2] && least > -enough; i++) {
+        float x = place[0] - height * lamp->lean.x, y = place[1] - height * lamp->lean.y;
+        if (!(x > 0 && y > 0 && x < lamp->projection.width - 1 && y < lamp->projection.height - 1)) {
+            break;
+        }
+        Vec4 found = raster_at(&lamp->projection, (int)(x + 0.5f), (int)(y + 0.5f));
+        float outside = found[OUTSIDE] < enough + 2 ? outside_at(&lamp->projection, x, y) : found[OUTSIDE];
+        float slack = texel * (4 + maxf(outside, 0) + height * lean) / maxf(facing, 0.2f), depth = place[2] - height;
+        float beyond = lean * maxf(found[MODEL_DEPTH] - depth, depth - found[UNDER_DEPTH]) - 1;
+        if (place[2] > found[MODEL_DEPTH] - slack && place[2] < found[STOPPER_DEPTH] + slack) {
+            least = minf(least, lean > 0 && beyond > 0 ? maxf(outside, 0) + beyond : outside);
+        }
+        height += maxf(maxf(outside - enough, minf(beyond, 4)), 0.7f) / lean;
+    }
+    return least;
+}
 
 static float shadow_at(const Shadows *shadows, const GuidePoint *point) {
     const ShadowMap *map = shadows->map;
-    Vec3 place = frame_to_local(&map->frame, point->position - shadows->offset - map->corner);
-    float x = place[0] / map->texel - 0.5f;
-    float y = place[1] / map->texel - 0.5f;
-    float facing = -vec3_dot(point->normal, map->frame.z);
-    if (!(x > 0 && y > 0 && x < map->side - 1 && y < map->side - 1) || facing <= 0) {
-        return 0;
-    }
-    Vec3 depths = raster_at(&shadows->outlines, (int)(x + 0.5f), (int)(y + 0.5f));
-    float outside = raster_sample(&shadows->smooth, x, y)[OUTSIDE];
-    float slack = map->texel * (4 + maxf(outside, 0)) / maxf(facing, 0.2f) + vec3_length(shadows->offset);
-    if (place[2] < depths[MODEL_DEPTH] - slack || place[2] > depths[STOPPER_DEPTH] + slack) {
-        return 0;
-    }
+    Vec3 place = frame_to_local(&map->frame, point->position - map->corner) / vec3(map->texel, map->texel, 1) -
+                 vec3(0.5f, 0.5f, 0);
+    float facing = -vec3_dot(point->normal, map->frame.z), shadow = 0;
     float pixel = point->footprint / (map->texel * sqrtf(maxf(vec3_dot(point->normal, point->view), 0.05f)));
-    // A speck must not grow as much as a car does. A wide model has more than this bulk out to its penumbra's edge.
-    const float full_bulk = 0.1f;
-    float growth = shadows->growth;
-    growth *= shadows->bulk.pixels ? saturate(raster_sample(&shadows->bulk, x, y)[0] / full_bulk) : 1;
-    float grown = step_coverage(growth - outside, pixel, 0);
-    switch (shadows->mode) {
-    case MODE_PENUMBRA:
-        return 0.5f * (grown + step_coverage(-outside, pixel, 0));
-    case MODE_SOFT:
-        return smoothstep(fabsf(growth) + pixel, -fabsf(growth) - pixel, outside);
-    default:
-        return grown;
+    for (int i = 0; i < shadows->lamp_count && facing > 0; i++) {
+        float edge = shadows->softness + pixel, outside = clearance(shadows, &shadows->lamps[i], place, facing, edge);
+        shadow += shadows->softness > 0 ? smoothstep(edge, -edge, outside) : step_coverage(-outside, pixel, 0);
     }
+    return shadow / (float)shadows->lamp_count;
+}
+
+// The top of a typical model is moved by the offset.
+static Shadows set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
+    const ShadowMap *map = &canvas->guides->shadow_map;
+    float scale = mode == MODE_PLAIN ? 1 : params_float(&stage->params, "scale");
+    float lean = mode == MODE_PLAIN ? 0
+                                    : params_float(&stage->params, "offset") /
+                                          (sqrtf(2) * map->texel * maxf(2 * map->radius, map->texel));
+    Shadows shadows = {
+        map, {{projection_create(map, mode == MODE_SOFT ? 1 : scale, canvas->scratch), {-lean, -lean}}}, 1};
+    if (mode == MODE_PENUMBRA) {
+        shadows.lamps[shadows.lamp_count++] =
+            (Lamp){scale == 1 ? shadows.lamps->projection : projection_create(map, 1, canvas->scratch), {lean, lean}};
+    }
+    shadows.softness = mode == MODE_SOFT ? fabsf(scale - 1) * map->radius / map->texel : 0;
+    return shadows;
 }
 
 static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
     const Guides *guides = canvas->guides;
-    const ShadowMap *map = &guides->shadow_map;
-    Shadows shadows = {map, .mode = stage_choice(stage, "mode")};
-    if (shadows.mode == MODE_OFF || map->side == 0) {
+    Mode mode = stage_choice(stage, "mode");
+    if (mode == MODE_OFF || guides->shadow_map.side == 0) {
         return;
     }
-    shadows.outlines = map_outlines(map, canvas->scratch);
-    shadows.smooth = raster_copy(&shadows.outlines, canvas->scratch);
-    raster_blur(&shadows.smooth, 1.2f, canvas->scratch);
-    if (shadows.mode != MODE_PLAIN) {
-        shadows.offset = params_float(params, "offset") * vec3_normalize(-map->frame.x - map->frame.y);
-        shadows.growth = (params_float(params, "scale") - 1) * map->radius / map->texel;
-    }
-    if (shadows.growth > 0) {
-        shadows.bulk = map_bulk(map, minf(shadows.growth, map->side), canvas->scratch);
-    }
+    Shadows shadows = set_up(stage, canvas, mode);
     bool *is_wall = ARENA_ARRAY(canvas->scratch, bool, guides->material_count);
     for (size_t i = 0; i < guides->material_count; i++) {
         is_wall[i] = strcmp(guides->materials[i].group, "wall") == 0;
@@ -154,18 +109,21 @@ static void run(const Stage *stage, Canvas *canvas) {
 }
 
 const StageType stage_shadows = {
-    .info =
-        {"shadows", "Drops flat shadows from the models onto floors, steps and walls.",
-         (const ParamSpec[]){
-             {"mode", PARAM_STRING, "penumbra",
-              "The bare outline; one hard shadow, scaled and moved; that round a darker umbra; or a smooth edge.",
-              .choices = "off plain hard penumbra soft"},
-             {"color", PARAM_COLOR, "0 0 0", "The shadow's colour."},
-             {"alpha", PARAM_FLOAT, "0.5", "Its opacity.", .max = 1},
-             {"offset", PARAM_FLOAT, "0", "Moves it away from the light, in world units.", .min = -1e6f, .max = 1e6f},
-             {"scale", PARAM_FLOAT, "1.08", "How much larger than a typical model it, or its penumbra, is.", .max = 4},
-             {0},
-         }},
+    .info = {"shadows", "Drops flat shadows from the models onto floors, steps and walls.",
+             (const ParamSpec[]){
+                 {"mode", PARAM_STRING, "penumbra",
+                  "The bare outline; one hard shadow, scaled and slanted; that and a second, slanted the other way; or "
+                  "a smooth edge.",
+                  .choices = "off plain hard penumbra soft"},
+                 {"color", PARAM_COLOR, "0 0 0", "The shadow's colour."},
+                 {"alpha", PARAM_FLOAT, "0.5", "Its opacity.", .max = 1},
+                 {"offset", PARAM_FLOAT, "0",
+                  "Slants the light, so that the top of a typical model is moved this far, in world units.",
+                  .min = -1e6f, .max = 1e6f},
+                 {"scale", PARAM_FLOAT, "1.08",
+                  "Scales each model's shadow about its centre; for `soft`, the width of the edge.", .max = 4},
+                 {0},
+             }},
     .needs_guides = true,
     .also_reads = GUIDES_SHADOWS,
     .limits_itself = true,

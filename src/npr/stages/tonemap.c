@@ -17,11 +17,15 @@ static Raster spread_highlights(const Stage *stage, const Canvas *canvas, float 
 
 // What brings the picture's median brightness to `wanted`, short of burning out its bright parts.
 static float gain_for_median(const Canvas *canvas, float wanted) {
-    size_t stride = canvas_sparse_stride(canvas);
-    float *luminances = ARENA_ARRAY(canvas->scratch, float, raster_area(&canvas->raster) / stride + 1);
+    if (canvas->measures.median > 0) {
+        return wanted / canvas->measures.median;
+    }
+    const Raster *picture = canvas->metered ? canvas->metered : &canvas->raster;
+    size_t stride = sparse_stride(raster_area(picture));
+    float *luminances = ARENA_ARRAY(canvas->scratch, float, raster_area(picture) / stride + 1);
     size_t count = 0;
-    for (size_t i = 0; i < raster_area(&canvas->raster); i += stride) {
-        luminances[count] = color_luminance(canvas->raster.pixels[i]);
+    for (size_t i = 0; i < raster_area(picture); i += stride) {
+        luminances[count] = color_luminance(picture->pixels[i]);
         count += luminances[count] > 0;
     }
     const float bright_fraction = 0.93f;
@@ -29,6 +33,12 @@ static float gain_for_median(const Canvas *canvas, float wanted) {
     return count > 0 ? minf(wanted / quantile(luminances, count, 0.5f),
                             maxf(brightest, wanted) / quantile(luminances, count, bright_fraction))
                      : 1;
+}
+
+static bool prepare(Stage *stage, Load *load) {
+    (void)load;
+    stage->measures_picture = params_given(&stage->params, "median");
+    return true;
 }
 
 static void run(const Stage *stage, Canvas *canvas) {
@@ -43,6 +53,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     float gamma = params_float(params, "gamma");
     float saturation = params_float(params, "saturation");
     ToneCurve curve = stage_choice(stage, "curve");
+    Window window = canvas->window;
     Raster glow = bloom > 0 ? spread_highlights(stage, canvas, gain) : (Raster){0};
 #pragma omp parallel for
     for (int y = 0; y < raster->height; y++) {
@@ -51,8 +62,8 @@ static void run(const Stage *stage, Canvas *canvas) {
             if (glow.pixels) {
                 color += bloom * raster_row(&glow, y)[x];
             }
-            float outward =
-                2 * (square((x + 0.5f) / raster->width - 0.5f) + square((y + 0.5f) / raster->height - 0.5f));
+            float outward = 2 * (square((x + window.x0 + 0.5f) / window.full_width - 0.5f) +
+                                 square((y + window.y0 + 0.5f) / window.full_height - 0.5f));
             color = tone_curve_apply(curve, color * (1 - vignette * outward));
             float luminance = color_luminance(color);
             color = vec3_lerp(vec3_splat(luminance), color, saturation);
@@ -72,10 +83,12 @@ const StageType stage_tonemap = {
                  {"gamma", PARAM_FLOAT, "1", "Above 1, lifts the dark tones.", .min = 0.1f, .max = 10},
                  {"saturation", PARAM_FLOAT, "1", "0 is grey.", .max = 10},
                  {"bloom", PARAM_FLOAT, "0", "The strength of a glow round bright parts.", .max = 100},
-                 {"bloom_radius", PARAM_FLOAT, "12", "The glow's standard deviation, in pixels.", .max = 1000},
+                 {"bloom_radius", PARAM_FLOAT, "12", "The glow's standard deviation, in pixels.", .max = 1000,
+                  .in_pixels = true},
                  {"bloom_threshold", PARAM_FLOAT, "0.7", "Only what is above this glows.", .max = 1000},
                  {"vignette", PARAM_FLOAT, "0", "How much darker the corners are.", .max = 1},
                  {0},
              }},
+    .prepare = prepare,
     .run = run,
 };

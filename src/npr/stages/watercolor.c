@@ -9,6 +9,7 @@ enum { GRAIN, PIGMENT, FLOW, WARP };
 
 typedef struct Wash {
     const Canvas *carrier; // if the paper rides on its surfaces
+    Window window;
     Raster paper, colors, spread;
     Vec3 paper_color;
     float scale, flow, pigment, grain, edges, wobble, blooms, bleed, dilution, whites, margin;
@@ -61,7 +62,8 @@ static float painted_fraction(const Wash *wash, int x, int y, float luminance, f
             1 - smoothstep(-0.02f, 0.02f, luminance + 0.02f * paper[GRAIN] + 0.01f * paper[WARP] - 1 + wash->whites);
     }
     if (wash->margin > 0) {
-        float inward = MIN(MIN(x, wash->paper.width - 1 - x), MIN(y, wash->paper.height - 1 - y));
+        int left = x + wash->window.x0, top = y + wash->window.y0;
+        float inward = MIN(MIN(left, wash->window.full_width - 1 - left), MIN(top, wash->window.full_height - 1 - top));
         inward -= wash->margin * (1 + 0.22f * paper[FLOW] + 0.04f * paper[WARP]) + 0.6f * paper[GRAIN];
         fraction *= saturate(0.5f + 0.7f * inward);
         *rim += square(saturate(1 - inward / (5 * wash->scale)));
@@ -89,6 +91,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     float scale = params_float(params, "scale");
     Wash wash = {
         .carrier = paper_is_on_surfaces(stage, canvas) ? canvas : NULL,
+        .window = canvas->window,
         .paper = paper_make(canvas, paper_wholeness(stage, canvas),
                             (PaperRecipe){scale * (Vec4){2.6f, 9, 110, 9}, {1.6f, 3, 4, 1.8f}}),
         .colors = raster_display(&canvas->raster, canvas->scratch),
@@ -103,8 +106,13 @@ static void run(const Stage *stage, Canvas *canvas) {
         .bleed = params_float(params, "bleed"),
         .dilution = params_float(params, "dilution"),
         .whites = params_float(params, "whites"),
-        .margin = params_float(params, "margin") * MIN(canvas->raster.width, canvas->raster.height),
+        .margin = params_float(params, "margin") * MIN(canvas->window.full_width, canvas->window.full_height),
     };
+    for (int y = 0; canvas->sheet.pixels && y < wash.paper.height; y++) {
+        for (int x = 0; x < wash.paper.width; x++) {
+            raster_row(&wash.paper, y)[x][GRAIN] = paper_sheet_at(canvas, x, y)[0];
+        }
+    }
     wash.spread = raster_copy(&wash.colors, canvas->scratch);
     raster_blur(&wash.spread, 5 * scale, canvas->scratch);
     Raster *raster = &canvas->raster;
@@ -133,7 +141,8 @@ const StageType stage_watercolor = {
                  {"pigment", PARAM_FLOAT, "1", "How much the pigment clumps.", .max = 4},
                  {"grain", PARAM_FLOAT, "1", "How rough the paper is.", .max = 4},
                  {"edges", PARAM_FLOAT, "0.8", "How much pigment gathers at the edge of a wash.", .max = 4},
-                 {"wobble", PARAM_FLOAT, "1.2", "How far edges wander over the paper, in pixels.", .max = 32},
+                 {"wobble", PARAM_FLOAT, "1.2", "How far edges wander over the paper, in pixels.", .max = 32,
+                  .in_pixels = true},
                  {"blooms", PARAM_FLOAT, "0.4", "The strength of backruns.", .max = 2},
                  {"bleed", PARAM_FLOAT, "0.6", "How freely colours run together where the paper is wet.", .max = 1},
                  {"dilution", PARAM_FLOAT, "0.15", "Thins every wash.", .max = 1},
@@ -141,7 +150,8 @@ const StageType stage_watercolor = {
                  {"margin", PARAM_FLOAT, "0", "A ragged, unpainted border, as a share of the shorter side.",
                   .max = 0.5f},
                  {"paper", PARAM_COLOR, "0.97 0.95 0.9", "The paper's colour."},
-                 {"scale", PARAM_FLOAT, "1", "Enlarges the paper and all its effects.", .min = 0.25f, .max = 8},
+                 {"scale", PARAM_FLOAT, "1", "Enlarges the paper and all its effects.", .min = 0.25f, .max = 8,
+                  .in_pixels = true},
                  ANCHOR_PARAM,
                  {0},
              }},

@@ -52,9 +52,7 @@ static void draw_segment(const Band *band, const StrokePoint *a, const StrokePoi
     }
 }
 
-// Outlines go over the other lines, which may be paler.
-static void draw_band(const Strokes *strokes, const Band *band, bool is_outline, Canvas *canvas) {
-    Raster *raster = &canvas->raster;
+static void cover_band(const Strokes *strokes, const Band *band, bool is_outline) {
     for (size_t i = 0; i < strokes->list.count; i++) {
         if (band->spans[i].y < band->y0 || band->spans[i].x > band->y1) {
             continue;
@@ -66,6 +64,12 @@ static void draw_band(const Strokes *strokes, const Band *band, bool is_outline,
             }
         }
     }
+}
+
+// Outlines go over the other lines, which may be paler.
+static void draw_band(const Strokes *strokes, const Band *band, bool is_outline, Canvas *canvas) {
+    Raster *raster = &canvas->raster;
+    cover_band(strokes, band, is_outline);
     for (size_t i = (size_t)band->y0 * raster->width; i < (size_t)band->y1 * raster->width; i++) {
         Vec4 *ink = &band->ink.pixels[i];
         if ((*ink)[3] > 0) {
@@ -108,5 +112,13 @@ void strokes_draw(const Strokes *strokes, Canvas *canvas, bool antialias) {
         Band band = {spans, ink, y, MIN(y + BAND, raster->height), antialias};
         draw_band(strokes, &band, false, canvas);
         draw_band(strokes, &band, true, canvas);
+    }
+}
+
+void strokes_cover(const Strokes *strokes, Raster ink, Arena *scratch) {
+    const Vec2 *spans = measure_spans(strokes, scratch);
+#pragma omp parallel for schedule(dynamic)
+    for (int y = 0; y < ink.height; y += BAND) {
+        cover_band(strokes, &(Band){spans, ink, y, MIN(y + BAND, ink.height), true}, false);
     }
 }

@@ -1,6 +1,8 @@
 // What makes a chain of crossings look drawn. Every rule here fades and none switches, so lines do not flicker.
 #include "npr/strokes/strokes.h"
 
+#include "npr/canvas/paper.h"
+
 enum { CROWD_CELL = 3, EVENING_PASSES = 3 };
 
 static const float CROWD_SIGMA = 1.3f;     // in cells
@@ -104,16 +106,18 @@ static void shape_width(Stroke *stroke, Polish polish, const Crowding *crowding)
     }
 }
 
-size_t stroke_straight_run(const Stroke *stroke, size_t first, size_t last, float longest, float tolerance) {
+// The last point after `first` that one straight segment can reach.
+static size_t straight_run(const Stroke *stroke, size_t first) {
+    const size_t last = stroke->count - 1;
     const StrokePoint *points = stroke->points;
     size_t end = first + 1;
     for (; end < last && points[end].kind == points[first].kind; end++) {
-        if (distance_between(points[first].at, points[end + 1].at) > longest) {
+        if (distance_between(points[first].at, points[end + 1].at) > LONGEST_SEGMENT) {
             return end;
         }
         for (size_t i = first + 1; i <= end; i++) {
             float along;
-            if (distance_to_segment(points[i].at, points[first].at, points[end + 1].at, &along) > tolerance) {
+            if (distance_to_segment(points[i].at, points[first].at, points[end + 1].at, &along) > TOLERANCE) {
                 return end;
             }
         }
@@ -124,7 +128,7 @@ size_t stroke_straight_run(const Stroke *stroke, size_t first, size_t last, floa
 static void simplify(Stroke *stroke) {
     size_t kept = 1;
     for (size_t i = 0; i + 1 < stroke->count;) {
-        i = stroke_straight_run(stroke, i, stroke->count - 1, LONGEST_SEGMENT, TOLERANCE);
+        i = straight_run(stroke, i);
         stroke->points[kept++] = stroke->points[i];
     }
     stroke->count = kept;
@@ -140,5 +144,22 @@ void strokes_polish(Strokes *strokes, Polish polish, int width, int height) {
         even_out(stroke);
         shape_width(stroke, polish, &crowding);
         simplify(stroke);
+    }
+}
+
+// The shift depends on the place alone, so that strokes that meet still do.
+void strokes_wobble(Strokes *strokes, const Canvas *canvas, float reach) {
+    const float unit = 1 / (17 * canvas->scale), pressing = minf(0.3f * reach / canvas->scale, 0.45f);
+#pragma omp parallel for schedule(dynamic, 64)
+    for (size_t i = 0; i < strokes->list.count; i++) {
+        const Stroke *stroke = &strokes->list.items[i];
+        for (StrokePoint *point = stroke->points; point < stroke->points + stroke->count; point++) {
+            float x = (point->at.x + (float)canvas->window.x0) * unit,
+                  y = (point->at.y + (float)canvas->window.y0) * unit;
+            point->at.x += reach * 0.5f * (wander(1000, y + 0.3f * x) + wander(3000, 0.37f * x - 0.45f * y));
+            point->at.y += reach * 0.5f * (wander(5000, x - 0.3f * y) + wander(7000, 0.37f * y + 0.45f * x));
+            point->width *=
+                1 + pressing * (wander(9000, 0.9f * x + 0.5f * y) + 0.6f * wander(11000, 1.7f * y - 0.8f * x));
+        }
     }
 }

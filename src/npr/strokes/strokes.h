@@ -5,7 +5,17 @@
 #include "npr/canvas/canvas.h"
 
 // In the order of drawing.
-typedef enum LineKind { LINE_MESH, LINE_RIM, LINE_BORDER, LINE_CREASE, LINE_SILHOUETTE, LINE_KINDS } LineKind;
+typedef enum LineKind {
+    LINE_HATCHING,
+    LINE_TEXTURE,
+    LINE_FORM,
+    LINE_MESH,
+    LINE_RIM,
+    LINE_BORDER,
+    LINE_CREASE,
+    LINE_SILHOUETTE,
+    LINE_KINDS
+} LineKind;
 
 typedef struct StrokePoint {
     Vec3 color;
@@ -44,12 +54,27 @@ typedef struct Polish {
 // Also evens out width and colour along each stroke, and drops the points that add nothing.
 void strokes_polish(Strokes *strokes, Polish polish, int width, int height);
 
+// Moves each point by up to `reach` pixels and varies its width, as a hand would.
+void strokes_wobble(Strokes *strokes, const Canvas *canvas, float reach);
+
 void strokes_draw(const Strokes *strokes, Canvas *canvas, bool antialias);
+
+// Leaves in `ink` their colour, with its opacity in the fourth lane, where that is more than it holds.
+void strokes_cover(const Strokes *strokes, Raster ink, Arena *scratch);
 
 void strokes_append(Strokes *to, const Strokes *from);
 
-// A whole SVG file, with a transparent background and a group for each kind of line.
-Bytes strokes_to_svg(const Strokes *strokes, int width, int height, Arena *arena);
+// The visible stretches of the strokes, with those that run on into each other made one.
+Strokes strokes_join(const Strokes *strokes, Arena *arena);
+
+// The part of the canvas that an SVG shows. A plotter wants each stroke's centre line, and not its outline.
+typedef struct SvgPage {
+    int x0, y0, width, height;
+    bool is_for_plotter;
+} SvgPage;
+
+// A whole SVG file, with a transparent background, a group for each kind of line, and a path for each stroke.
+Bytes strokes_to_svg(const Strokes *strokes, SvgPage page, Arena *arena);
 
 static inline float distance_between(Vec2 a, Vec2 b) {
     return sqrtf(square(b.x - a.x) + square(b.y - a.y));
@@ -61,7 +86,3 @@ static inline float distance_to_segment(Vec2 point, Vec2 a, Vec2 b, float *along
     *along = saturate(((point.x - a.x) * way.x + (point.y - a.y) * way.y) / (way.x * way.x + way.y * way.y));
     return distance_between(point, (Vec2){a.x + *along * way.x, a.y + *along * way.y});
 }
-
-// The last point after `first` that one straight segment can reach, at most `longest` pixels away and within
-// `tolerance` of the points between, all of one kind.
-size_t stroke_straight_run(const Stroke *stroke, size_t first, size_t last, float longest, float tolerance);

@@ -15,6 +15,7 @@ typedef struct TechName {
 } TechName;
 
 static const TechName TECH_NAMES[] = {
+    {"tech_shade_model", "skins", "enabled", {"true", "false"}},
     {"tech_shade_model", "models", "amount", {"0", "1"}},
     {"tech_shade_model", "solid_models", "amount", {"0", "1"}},
     {"tech_shade_model_mode", "solid_models", "enabled", {"true", "false", "false"}},
@@ -113,8 +114,11 @@ static void read_value(const Setting *setting, ParamKind kind, Arena *arena, Par
     ARRAY(const char *) words = {0};
     char *rest = arena_format(arena, "%s", setting->value);
     const char *separators = kind == PARAM_STRING ? "" : kind == PARAM_STRINGS ? "," : ", []";
-    for (const char *word; (word = strsep(&rest, separators));) {
+    for (char *word; (word = strsep(&rest, separators));) {
         word += strspn(word, kind == PARAM_STRINGS ? " " : "");
+        for (size_t end = strlen(word); kind == PARAM_STRINGS && end > 0 && word[end - 1] == ' '; end--) {
+            word[end - 1] = '\0';
+        }
         if (*word || kind == PARAM_STRING) {
             ARRAY_PUSH(arena, &words, word);
         }
@@ -169,8 +173,30 @@ static bool choose_tech_value(const TechName *tech, Setting *setting, Diag *diag
     return true;
 }
 
+// The variable of cel-shaded Quake III. Its tens choose among filters, which are all one here.
+static bool apply_cel_algorithm(Style *style, Setting setting, Load *load) {
+    static const char *const plain[] = {"texture", "mean", "white"};
+    double number = -1;
+    bool is_whole = number_parse(setting.value, strlen(setting.value), &number) && number >= 0 && number < 24 &&
+                    number == floor(number);
+    if (!is_whole || (int)number % 10 > (number < 10 ? 2 : 3)) {
+        return diag_error(load->diag, setting.value_place, "'r_celshadalgo' must be 0, 1, 2, 10 to 13, or 20 to 23");
+    }
+    if (!has_target(style, "retexture")) {
+        return diag_error(load->diag, setting.target_place, "'r_celshadalgo' is a setting of `--style q3cel`");
+    }
+    setting.target = "retexture";
+    setting.parameter = "albedo";
+    setting.value = number < 10 ? plain[(int)number] : "filtered";
+    return apply_setting(style, &setting, load);
+}
+
 static bool apply_tech_name(Style *style, const Setting *given, Load *load) {
+    if (strcasecmp(given->target, "r_celshadalgo") == 0) {
+        return apply_cel_algorithm(style, *given, load);
+    }
     Suggester suggester = {.wrong = given->target};
+    suggest_offer(&suggester, "r_celshadalgo");
     bool is_known = false;
     for (const TechName *tech = TECH_NAMES; tech < TECH_NAMES + COUNT_OF(TECH_NAMES); tech++) {
         suggest_offer(&suggester, tech->name);
@@ -221,15 +247,36 @@ static Setting split_setting(const char *text, Arena *arena) {
     return setting;
 }
 
+static bool is_for_shot(const Setting *setting) {
+    return setting->parameter && strcasecmp(setting->target, "shot") == 0;
+}
+
 bool style_set(Style *style, const char *setting, Load *load) {
     Setting parts = split_setting(setting, load->arena);
     if (!parts.value) {
         return diag_error(load->diag, parts.target_place, "expected STAGE.PARAMETER=VALUE, such as lines.width=2");
+    }
+    if (is_for_shot(&parts) && style->stages.count > 0 && !has_target(style, "shot") &&
+        !style_add(style, "shot", &(Params){0}, NULL, load)) {
+        return false;
     }
     return parts.parameter ? apply_setting(style, &parts, load) : apply_tech_name(style, &parts, load);
 }
 
 bool style_has_target(const Style *style, const char *setting, Arena *arena) {
     Setting parts = split_setting(setting, arena);
-    return has_target(style, parts.parameter ? parts.target : "model_lines");
+    const char *owner = strcasecmp(parts.target, "r_celshadalgo") == 0 ? "retexture" : "model_lines";
+    return is_for_shot(&parts) ? style->stages.count > 0 : has_target(style, parts.parameter ? parts.target : owner);
+}
+
+bool style_limit(Style *style, const char *parameter, const char *names, Load *load) {
+    const char *option = strcmp(parameter, "except") == 0 ? "--except" : "--only";
+    if (style->stages.count == 0) {
+        return diag_error(load->diag, NO_PLACE, "%s limits a style; choose one with --style", option);
+    }
+    if (!names[strspn(names, ", ")]) {
+        return diag_error(load->diag, NO_PLACE, "%s needs the name of a shape or a material", option);
+    }
+    return style_set(style, arena_format(load->arena, "shot.%s=%s", parameter, names), load) &&
+           style_set(style, "shot.strict=true", load);
 }

@@ -1,29 +1,32 @@
-// The list of stages, and what all of them share: a limit to some materials, and an amount.
+// The list of stages, and what all of them share: a limit to some materials, an amount, and a scale.
 #include "npr/style/stage.h"
 
-#include <fnmatch.h>
-
-// A new stage is a file in this folder and a line here.
+// A new stage is a file in ../stages and a line here.
 // clang-format off
 #define STAGES(X) \
+    X(shot) \
     X(flat) \
     X(gooch) \
     X(cel) \
     X(exaggerated) \
     X(retexture) \
+    X(values) \
+    X(sky) \
     X(lines) \
     X(shadows) \
     X(kuwahara) \
     X(blur) \
     X(posterize) \
     X(brush) \
+    X(oil) \
     X(watercolor) \
     X(hatch) \
+    X(paper) \
     X(shader) \
     X(tonemap)
 // clang-format on
 
-#define DECLARE(name) extern const StageType stage_##name;
+#define DECLARE(name) extern const StageType stage_##name; // NOLINT(readability-redundant-declaration)
 #define LIST(name) &stage_##name.info,
 
 STAGES(DECLARE)
@@ -34,7 +37,8 @@ const Registry stage_registry = {
     .shared =
         (const ParamSpec[]){
             {"materials", PARAM_STRINGS, NULL,
-             "Limits the stage to these materials: names, patterns with `*`, or `model`, `wall`, `water` and "
+             "Limits the stage to these materials, shapes or instances: names, patterns with `*`, or `model`, `wall`, "
+             "`water` and "
              "`background`. A mirror's or window's name, or `water`, also takes in what is seen through it."},
             {"except", PARAM_STRINGS, NULL, "Keeps the stage off these materials."},
             {"amount", PARAM_FLOAT, "1", "How much of the result replaces the picture.", .max = 1},
@@ -46,49 +50,34 @@ const Registry stage_registry = {
         },
 };
 
-bool stage_is_limited(const Stage *stage) {
-    return params_find(&stage->params, "materials") || params_find(&stage->params, "except");
-}
-
-// A set of Choice.
-static unsigned match_material(const Param *patterns, const GuideMaterial *material) {
-    unsigned choice = 0;
-    for (size_t i = 0; patterns && i < patterns->count; i++) {
-        const char *pattern = patterns->strings[i];
-        if (strcmp(pattern, material->name) == 0 || fnmatch(pattern, material->name, FNM_CASEFOLD) == 0) {
-            choice |= CHOSEN_SEEN | CHOSEN_VIA;
-        }
-        if (strcmp(pattern, material->group) == 0) {
-            choice |= strcmp(pattern, "water") == 0 ? CHOSEN_SEEN | CHOSEN_VIA : CHOSEN_SEEN;
+static Stage scaled(const Stage *stage, float scale, Arena *arena) {
+    Stage copy = *stage;
+    copy.params = params_copy(&stage->params, arena);
+    for (const ParamSpec *row = stage->type->info.params; row->name; row++) {
+        Param *param = row->in_pixels ? params_find(&copy.params, row->name) : NULL;
+        if (param) {
+            float length = clampf(param->floats[0] * scale, row->min, row->max);
+            param->floats = arena_copy(arena, &length, sizeof length);
         }
     }
-    return choice;
-}
-
-static const uint8_t *choose_materials(const Stage *stage, const Guides *guides, Arena *arena) {
-    const Param *wanted = params_find(&stage->params, "materials");
-    const Param *unwanted = params_find(&stage->params, "except");
-    uint8_t *chosen = ARENA_ARRAY(arena, uint8_t, guides->material_count);
-    for (size_t i = 0; i < guides->material_count; i++) {
-        const GuideMaterial *material = &guides->materials[i];
-        chosen[i] = (wanted ? match_material(wanted, material) : CHOSEN_SEEN) |
-                    match_material(unwanted, material) * REFUSED_SEEN;
-    }
-    chosen[GUIDE_BACKGROUND] &= CHOSEN_SEEN | REFUSED_SEEN; // as a `via` it means no window at all
-    return chosen;
+    return copy;
 }
 
 void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
+    if (!stage->type->run) {
+        return;
+    }
     float amount = params_float(&stage->params, "amount");
     bool is_masked = stage_is_limited(stage) && !stage->type->limits_itself;
     canvas->scratch = arena_create(arena);
-    canvas->chosen = canvas->guides ? choose_materials(stage, canvas->guides, canvas->scratch) : NULL;
+    canvas->chosen = canvas->guides ? stage_choose(stage, canvas->guides, canvas->scratch) : NULL;
     float *alpha_before = canvas->alpha && amount < 1
                               ? arena_copy(canvas->scratch, canvas->alpha, raster_area(&canvas->raster) * sizeof(float))
                               : NULL;
     Raster before = is_masked || amount < 1 ? raster_copy(&canvas->raster, canvas->scratch) : (Raster){0};
 
-    stage->type->run(stage, canvas);
+    Stage sized = scaled(stage, canvas->scale, canvas->scratch);
+    stage->type->run(&sized, canvas);
 
     Vec4 *pixels = canvas->raster.pixels;
 #pragma omp parallel for

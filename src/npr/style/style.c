@@ -9,6 +9,8 @@
 
 #define PRESET_EXTENSION ".style"
 
+enum { MOST_INCLUDES = 64 }; // in one style, at any depth
+
 bool style_add(Style *style, const char *stage, const Params *params, const char *folder, Load *load) {
     Stage added = {registry_find(&stage_registry, stage), params_copy(params, load->arena), folder};
     if (!added.type) {
@@ -22,19 +24,54 @@ static bool refuse_token(Token token, const char *wanted, Diag *diag) {
     return token.kind != TOKEN_ERROR && diag_error(diag, token.place, "expected %s", wanted);
 }
 
+static const char *find_preset(const char *name, Suggester *suggester, Arena *arena) {
+    for (const char *const *preset = style_presets(arena); *preset; preset++) {
+        if (strcasecmp(*preset, name) == 0) {
+            return arena_format(arena, "%s/%s" PRESET_EXTENSION, file_find_bundled("styles", arena), *preset);
+        }
+        suggest_offer(suggester, *preset);
+    }
+    return NULL;
+}
+
+static bool include(Style *style, Token name, const char *folder, Load *load) {
+    if (++style->include_count > MOST_INCLUDES) {
+        return diag_error(load->diag, name.place,
+                          "a style may have at most %d Include lines in all; does it include itself?", MOST_INCLUDES);
+    }
+    const char *wanted = token_text(name, load->arena);
+    Suggester suggester = {.wrong = wanted};
+    const char *preset = find_preset(wanted, &suggester, load->arena);
+    Finder beside = load->finder;
+    beside.folder = folder ? folder : beside.folder;
+    if (!preset && !strpbrk(wanted, "./\\") && !finder_look_beside(&beside, wanted).path) {
+        return suggest_error(&suggester, load->diag, name.place, "style");
+    }
+    const char *path = preset ? finder_find_input(&beside, preset) : finder_find(&beside, wanted, name.place);
+    const SourceFile *file = path ? file_read_text(path, load->arena, load->diag, name.place) : NULL;
+    return file && style_parse(style, file, path_folder(path, load->arena), load);
+}
+
 bool style_parse(Style *style, const SourceFile *file, const char *folder, Load *load) {
     Tokens tokens = tokens_open(file, load->diag);
     for (Token word = tokens_next(&tokens); word.kind != TOKEN_END; word = tokens_next(&tokens)) {
-        if (word.kind != TOKEN_WORD || strcasecmp(token_text(word, load->arena), "Stylize") != 0) {
-            return refuse_token(word, "Stylize: a style file holds nothing else", load->diag);
+        const char *directive = word.kind == TOKEN_WORD ? token_text(word, load->arena) : "";
+        bool is_include = strcasecmp(directive, "Include") == 0;
+        if (!is_include && strcasecmp(directive, "Stylize") != 0) {
+            return refuse_token(word, "Stylize or Include: a style file holds nothing else", load->diag);
         }
         Token name = tokens_next(&tokens);
         if (name.kind != TOKEN_STRING) {
-            return refuse_token(name, "a stage's name in quotes, such as \"lines\"", load->diag);
+            return refuse_token(name,
+                                is_include ? "a preset's or a file's name in quotes"
+                                           : "a stage's name in quotes, such as \"lines\"",
+                                load->diag);
         }
         Params params = {.place = name.place};
-        if (!params_parse(&tokens, load->arena, &params) ||
-            !style_add(style, token_text(name, load->arena), &params, folder, load)) {
+        bool is_read = is_include ? include(style, name, folder, load)
+                                  : params_parse(&tokens, load->arena, &params) &&
+                                        style_add(style, token_text(name, load->arena), &params, folder, load);
+        if (!is_read) {
             return false;
         }
     }
@@ -69,12 +106,9 @@ const char *const *style_presets(Arena *arena) {
 
 static const char *find_style(const char *name, Load *load) {
     Suggester suggester = {.wrong = name};
-    for (const char *const *preset = style_presets(load->arena); *preset; preset++) {
-        if (strcasecmp(*preset, name) == 0) {
-            return arena_format(load->arena, "%s/%s" PRESET_EXTENSION, file_find_bundled("styles", load->arena),
-                                *preset);
-        }
-        suggest_offer(&suggester, *preset);
+    const char *preset = find_preset(name, &suggester, load->arena);
+    if (preset) {
+        return preset;
     }
     struct stat status;
     if (strpbrk(name, "./") || stat(name, &status) == 0) {
@@ -128,59 +162,16 @@ GuideParts style_guides_read(const Style *style) {
     GuideParts parts = 0;
     for (size_t i = 0; i < style->stages.count; i++) {
         const Stage *stage = &style->stages.items[i];
-        parts |= stage->needs_guides ? GUIDES_SURFACES | stage->type->also_reads : 0;
+        parts |= stage->needs_guides ? GUIDES_SURFACES | stage->type->also_reads | stage->also_reads : 0;
     }
     return parts;
 }
 
-bool style_has_stage(const Style *style, const char *name) {
-    for (size_t i = 0; i < style->stages.count; i++) {
-        if (strcmp(style->stages.items[i].type->info.name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const Stage *stage_lacking_guides(const Style *style, const GuidedPicture *guided) {
-    for (size_t i = 0; i < style->stages.count && !has_guides(guided); i++) {
-        const Stage *stage = &style->stages.items[i];
-        if (stage->needs_guides && !params_bool(&stage->params, "optional")) {
-            return stage;
+const Stage *style_find(const Style *style, const char *name) {
+    for (size_t i = style->stages.count; i > 0; i--) {
+        if (strcmp(style->stages.items[i - 1].type->info.name, name) == 0) {
+            return &style->stages.items[i - 1];
         }
     }
     return NULL;
-}
-
-bool style_suits(const Style *style, const GuidedPicture *guided) {
-    return !stage_lacking_guides(style, guided);
-}
-
-bool style_apply(const Style *style, const GuidedPicture *guided, const char *name, Arena *arena, Diag *diag,
-                 Image *result, Strokes *strokes) {
-    const Stage *lacking = stage_lacking_guides(style, guided);
-    if (lacking) {
-        return diag_error(diag, lacking->params.place,
-                          "this '%s' stage needs to know the surfaces behind the picture, and '%s' has no guides; "
-                          "save them with `shoal render SCENE --guides -o FILE.exr`",
-                          lacking->type->info.name, name);
-    }
-    Arena *scratch = arena_create(arena);
-    Canvas canvas = canvas_create(guided, scratch);
-    canvas.collected = strokes;
-    for (size_t i = 0; i < style->stages.count; i++) {
-        if (canvas.guides || !style->stages.items[i].needs_guides) {
-            stage_run(&style->stages.items[i], &canvas, scratch);
-        }
-    }
-    *result = image_create(arena, canvas.raster.width, canvas.raster.height, canvas.alpha ? 4 : 3);
-#pragma omp parallel for
-    for (size_t i = 0; i < image_area(result); i++) {
-        vec3_store(result->pixels + result->channels * i, canvas.raster.pixels[i]);
-        if (canvas.alpha) {
-            result->pixels[4 * i + 3] = canvas.alpha[i];
-        }
-    }
-    arena_destroy(scratch);
-    return true;
 }

@@ -10,6 +10,7 @@
 // Empty, and so photoreal, when zeroed.
 typedef struct Style {
     ARRAY(Stage) stages;
+    int include_count;
 } Style;
 
 // Adds one `Stylize` line. `folder` is as in Stage.
@@ -19,9 +20,12 @@ MUST_USE bool style_add(Style *style, const char *stage, const Params *params, c
 MUST_USE bool style_read(Style *style, const char *name_or_path, Load *load);
 MUST_USE bool style_parse(Style *style, const SourceFile *file, const char *folder, Load *load);
 
-// Takes STAGE.PARAMETER=VALUE, where STAGE is a type, a label or a number from 1; or one of TechnicalQuake's
-// NAME=VALUE.
+// Takes STAGE.PARAMETER=VALUE, where STAGE is a type, a label or a number from 1; or one of the games'
+// NAME=VALUE. A `shot` stage is added if it is named.
 MUST_USE bool style_set(Style *style, const char *setting, Load *load);
+
+// Limits the whole style to some names, or keeps it off them, as `parameter` is "materials" or "except".
+MUST_USE bool style_limit(Style *style, const char *parameter, const char *names, Load *load);
 
 // Whether the style has a line that a setting is meant for.
 bool style_has_target(const Style *style, const char *setting, Arena *arena);
@@ -29,8 +33,14 @@ bool style_has_target(const Style *style, const char *setting, Arena *arena);
 // Checks the parameters, reads the files that they name, and drops the stages that are not enabled.
 MUST_USE bool style_bind(Style *style, Load *load);
 
-GuideParts style_guides_read(const Style *style); // of a bound style
-bool style_has_stage(const Style *style, const char *name);
+GuideParts style_guides_read(const Style *style);              // of a bound style
+const Stage *style_find(const Style *style, const char *name); // the last of that type, or NULL
+
+// Warns of the names in its limits that match nothing, or fails if they come from the command line.
+MUST_USE bool style_check_names(const Style *style, const Guides *guides, Arena *arena, Diag *diag);
+
+// What its lengths in pixels are multiplied by, in a whole picture of this height.
+float style_scale(const Style *style, int height);
 
 // Whether `style_apply` can run it on this picture.
 bool style_suits(const Style *style, const GuidedPicture *guided);

@@ -96,18 +96,53 @@ static NoisyLayer prepare(Raster *raster, Grain grain, Arena *arena) {
     return (NoisyLayer){image_of(raster), is_known ? (const float *)raster->pixels + 3 : NULL, 4, grain};
 }
 
+// The sea's caustics are a pattern on the sunlight, whose mean changes only slowly. So that mean, where the sun
+// reaches, tells the pattern from the shadows.
+static float *mean_sunlight(const GuidedPicture *guided, const Picture *picture, Arena *arena) {
+    const GuidePoint *points = guided->guides.points;
+    size_t area = image_area(&guided->color);
+    bool has_sun = false;
+    for (size_t i = 0; i < area && !has_sun; i++) {
+        has_sun = points[i].sunlit > 0;
+    }
+    if (!has_sun) {
+        return NULL;
+    }
+    Arena *scratch = arena_create(arena);
+    Raster sums = gather_layers(guided, picture, 1U << LAYER_CAUSTIC, scratch);
+    for (size_t i = 0; i < area; i++) {
+        float clear = color_luminance(points[i].throughput) * minf(color_luminance(points[i].albedo), 0.2f);
+        sums.pixels[i] =
+            points[i].sunlit > 0 ? vec3(color_luminance(sums.pixels[i]), points[i].sunlit, 0) * clear : vec3_splat(0);
+    }
+    raster_blur(&sums, 0.06f * (float)MAX(guided->window.full_height, guided->color.height), scratch);
+    float *means = ARENA_ARRAY(arena, float, area);
+    for (size_t i = 0; i < area; i++) {
+        means[i] = points[i].sunlit * sums.pixels[i][0] / maxf(sums.pixels[i][1], 1e-12f);
+    }
+    arena_destroy(scratch);
+    return means;
+}
+
 void guided_develop(GuidedPicture *guided, const Picture *picture, Halt halt, Arena *arena) {
     Guides *guides = &guided->guides;
     Arena *scratch = arena_create(arena);
     Raster sharp = gather_layers(guided, picture, 1U << LAYER_DIRECT | 1U << LAYER_CAUSTIC, arena);
     Raster soft = gather_layers(guided, picture, 1U << LAYER_INDIRECT, scratch);
     Raster haze = gather_layers(guided, picture, 1U << LAYER_INSCATTER, arena);
+    const float *sunlight = mean_sunlight(guided, picture, scratch);
+    Raster other = sunlight ? gather_layers(guided, picture, 1U << LAYER_DIRECT, scratch) : (Raster){0};
     const NoisyLayer layers[] = {prepare(&sharp, GRAIN_TONE, scratch), prepare(&soft, GRAIN_SOFT_TONE, scratch),
-                                 prepare(&haze, GRAIN_TONE_HAZE, scratch)};
-    denoise_layers(&(DenoiseGuide){guides->width, guides->height, features_at, guides, halt}, layers, COUNT_OF(layers),
+                                 prepare(&haze, GRAIN_TONE_HAZE, scratch),
+                                 sunlight ? prepare(&other, GRAIN_TONE, scratch) : (NoisyLayer){.grain = GRAIN_TONE}};
+    denoise_layers(&(DenoiseGuide){guides->width, guides->height, features_at, guides, halt}, layers, sunlight ? 4 : 3,
                    scratch);
     for (size_t i = 0; i < raster_area(&haze); i++) {
         sharp.pixels[i] += soft.pixels[i];
+        float calm = sunlight && guides->points[i].sunlit > 0
+                         ? sunlight[i] + color_luminance(soft.pixels[i] + other.pixels[i])
+                         : 0;
+        sharp.pixels[i][3] = calm > 0 ? clampf(color_luminance(sharp.pixels[i]) / calm, 0.05f, 20) : 1;
         haze.pixels[i] /= guided->matte.alpha.pixels ? maxf(guided->matte.alpha.pixels[i], 0.01f) : 1;
     }
     guided->light = sharp.pixels;
@@ -136,4 +171,19 @@ void guided_drop_background(GuidedPicture *guided) {
         }
     }
     guided_round(guided);
+}
+
+GuidedPicture guided_copy_meter(const GuidedPicture *meter, Arena *arena) {
+    GuidedPicture copy = *meter;
+    Guides *guides = &copy.guides;
+    copy.color = image_copy(&meter->color, arena);
+    copy.light = arena_copy(arena, meter->light, image_area(&copy.color) * sizeof(Vec4));
+    copy.haze = arena_copy(arena, meter->haze, image_area(&copy.color) * sizeof(Vec3));
+    guides->points = arena_copy(arena, guides->points, guides->point_count * sizeof(GuidePoint));
+    guides->materials = arena_copy(arena, guides->materials, guides->material_count * sizeof(GuideMaterial));
+    for (GuideMaterial *m = guides->materials; m < guides->materials + guides->material_count; m++) {
+        *m = (GuideMaterial){arena_format(arena, "%s", m->name), arena_format(arena, "%s", m->group),
+                             arena_format(arena, "%s", m->shape), arena_format(arena, "%s", m->instance)};
+    }
+    return copy;
 }

@@ -20,8 +20,16 @@ typedef struct GuidedPicture {
     // The rest is absent from a plain picture, whose guides have no points.
     Guides guides;
     // For each pixel, without noise, and with the look's gain but not its curve:
-    Vec3 *light; // what reaches the camera from the surface, over `guided_reflectance`
-    Vec3 *haze;  // what media add in front of it
+    // What reaches the camera from the surface, over `guided_reflectance`. The fourth lane is the factor that the sea's
+    // caustics put on it, which has a mean of 1.
+    Vec4 *light;
+    Vec3 *haze; // what media add in front of it
+
+    // A small picture of the whole shot at its start. Styles measure this, so that crops and frames agree. If it is
+    // NULL, they measure the picture itself.
+    struct GuidedPicture *meter;
+    bool is_meter;
+    float draft; // for a preview, its size over that of the picture; else 0
 } GuidedPicture;
 
 static inline bool has_guides(const GuidedPicture *guided) {
@@ -39,12 +47,20 @@ void guided_settle(GuidedPicture *guided, bool is_estimated, Arena *arena);
 // Sets the light and haze of a picture that has its colour, look and guides, from the film's layers.
 void guided_develop(GuidedPicture *guided, const Picture *picture, Halt halt, Arena *arena);
 
+// Finds the lines within the surfaces. The second makes do for a trace of version 1, which has no meshes to smooth
+// over.
+void guided_find_inner_lines(Guides *guides, Arena *arena);
+void guided_guess_relief(Guides *guides, Arena *arena);
+
 // Rounds to what the file holds, so that a style gives the same picture from either. Both of the above end with it.
 void guided_round(GuidedPicture *guided);
 
 // In a transparent picture, gives each pixel that a surface shares with the background to the surface. Call it before
 // storing.
 void guided_drop_background(GuidedPicture *guided);
+
+// A copy that owns all that it points to.
+GuidedPicture guided_copy_meter(const GuidedPicture *meter, Arena *arena);
 
 // Gives it the look that a grade makes of its own.
 void guided_set_look(GuidedPicture *guided, Look look);
@@ -59,9 +75,6 @@ MUST_USE bool guided_relight(GuidedPicture *guided, const ExrFile *file, const c
 
 // Adds the guides as further parts of a file whose first part is the picture.
 void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena);
-
-// The others come only with the first, which includes light and haze.
-typedef enum GuideParts { GUIDES_SURFACES = 1, GUIDES_EDGES = 2, GUIDES_SHADOWS = 4, GUIDES_WHOLE = 7 } GuideParts;
 
 // Takes the style, the time and the `wanted` parts from an opened file, if it has guides. False, after reporting, if
 // they are damaged or of a later version.

@@ -67,6 +67,7 @@ static void follow_change(GuidedPicture *guided, const Image *before, Arena *scr
     for (size_t i = 0; i < image_area(before); i++) {
         Vec3 ratio =
             vec3_select(old.pixels[i] > 1e-20f, vec3_clamp(new.pixels[i] / old.pixels[i], 0, 1e9f), vec3_splat(1));
+        ratio[3] = 1;
         guided->light[i] *= ratio;
         guided->haze[i] *= ratio;
     }
@@ -90,6 +91,7 @@ bool guided_relight(GuidedPicture *guided, const ExrFile *file, const char *cons
         }
         ok = is_repeated || add_change(file, settings[i], &guided->color, scratch, diag);
     }
+    guided->meter = NULL; // its light is the old one
     if (ok && has_guides(guided)) {
         follow_change(guided, &before, scratch);
     }
@@ -99,6 +101,10 @@ bool guided_relight(GuidedPicture *guided, const ExrFile *file, const char *cons
 
 void guided_set_look(GuidedPicture *guided, Look look) {
     Vec3 gain = look_gain(&look) / look_gain(&guided->look);
+    gain[3] = 1;
+    if (guided->meter) {
+        guided_set_look(guided->meter, look);
+    }
     for (size_t i = 0; has_guides(guided) && !mask_all(gain == 1) && i < image_area(&guided->color); i++) {
         guided->light[i] *= gain;
         guided->haze[i] *= gain;

@@ -1,7 +1,7 @@
 // Reads saved traces.
 #include "npr/trace/tables.h"
 
-enum { MOST_PIXEL_POINTS = 8, MOST_COLUMNS = 32 };
+enum { MOST_PIXEL_POINTS = 8, MOST_COLUMNS = 40 };
 
 static Vec3 vector_from_numbers(const double *numbers) {
     return vec3_clamp(vec3(numbers[0], numbers[1], numbers[2]), -LARGEST_FLOAT, LARGEST_FLOAT);
@@ -11,13 +11,23 @@ static Frame frame_from_numbers(const double *numbers) {
     return (Frame){vector_from_numbers(numbers), vector_from_numbers(numbers + 3), vector_from_numbers(numbers + 6)};
 }
 
-static void materials_from_text(Guides *guides, const char *text, const char *shapes, Arena *arena) {
+static const char *next_name(char **rest) {
+    return *rest ? strsep(rest, "\n") : "";
+}
+
+static char *copy_of(const char *text, Arena *arena) {
+    return text ? arena_format(arena, "%s", text) : NULL;
+}
+
+static void restore_materials(Guides *guides, const ExrPart *part, Arena *arena) {
     ARRAY(GuideMaterial) materials = {0};
-    char *later_shapes = shapes ? arena_format(arena, "%s", shapes) : NULL;
-    char *rest = arena_format(arena, "%s", text);
+    char *rest = copy_of(exr_text(part, "shoal:materials"), arena),
+         *shapes = copy_of(exr_text(part, "shoal:shapes"), arena);
+    char *instances = copy_of(exr_text(part, "shoal:instances"), arena);
     for (char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n")) {
         const char *group = strsep(&line, " ");
-        ARRAY_PUSH(arena, &materials, (GuideMaterial){line ? line : "", group, strsep(&later_shapes, "\n")});
+        ARRAY_PUSH(arena, &materials,
+                   (GuideMaterial){line ? line : "", group, next_name(&shapes), next_name(&instances)});
     }
     guides->materials = materials.items;
     guides->material_count = materials.count;
@@ -41,14 +51,14 @@ typedef struct Columns {
     Column items[MOST_COLUMNS];
 } Columns;
 
-static bool find_columns(const Table *table, const ExrFile *file, Arena *arena, Columns *columns) {
+static bool find_columns(const Table *table, const ExrFile *file, int version, Arena *arena, Columns *columns) {
     if (stored_count(file, table->name) != table->count) {
         return false;
     }
     const ExrPart *part = exr_find_part(file, table->name);
     *columns = (Columns){table, part ? part->width : 0};
     for (const Field *field = table->fields; field->name && table->count > 0; field++) {
-        for (int k = 0; k < component_count(field); k++) {
+        for (int k = 0; k < component_count(field) && field->since <= version; k++) {
             const ExrChannel *channel = exr_find_channel(part, channel_name(field, k, arena), field->type == EXR_UINT);
             if (!channel) {
                 return false;
@@ -107,6 +117,11 @@ static bool numbers_are_in_range(const Guides *guides) {
     for (const GuideEdge *edge = guides->edges; edge < guides->edges + guides->edge_count; edge++) {
         ok &= edge->link < guides_link_count(guides) && edge->material < guides->material_count && edge->owner <= 1;
     }
+    for (size_t i = 0; i < guides->inner_count; i++) {
+        const GuideLinePoint *point = &guides->inner_lines[i];
+        ok &= point->pixel < (size_t)guides->width * guides->height &&
+              fabsf(point->offset.x) + fabsf(point->offset.y) <= 2;
+    }
     return ok;
 }
 
@@ -137,7 +152,10 @@ static bool restore_header(GuidedPicture *guided, const ExrFile *file, const Exr
     guides->points = ARENA_ARRAY(arena, GuidePoint, guides->point_count);
     guides->edge_count = wanted & GUIDES_EDGES ? stored_count(file, "guides.edges") : 0;
     guides->edges = ARENA_ARRAY(arena, GuideEdge, guides->edge_count);
-    materials_from_text(guides, materials, exr_text(part, "shoal:shapes"), arena);
+    guides->relief = wanted & GUIDES_RELIEF ? ARENA_ARRAY(arena, Relief, area) : NULL;
+    guides->inner_count = wanted & GUIDES_INNER_LINES ? stored_count(file, "guides.lines") : 0;
+    guides->inner_lines = ARENA_ARRAY(arena, GuideLinePoint, guides->inner_count);
+    restore_materials(guides, part, arena);
 
     size_t texels = wanted & GUIDES_SHADOWS ? stored_count(file, "guides.models") : 0;
     guides->shadow_map = (ShadowMap){
@@ -147,9 +165,44 @@ static bool restore_header(GuidedPicture *guided, const ExrFile *file, const Exr
         .texel = clampf(shadow[12], 1 / LARGEST_FLOAT, LARGEST_FLOAT),
         .radius = clampf(shadow[13], 0, LARGEST_FLOAT),
         .model = ARENA_ARRAY(arena, float, texels),
+        .under = ARENA_ARRAY(arena, float, texels),
         .stopper = ARENA_ARRAY(arena, float, texels),
     };
     return true;
+}
+
+static void upgrade_version_1(GuidedPicture *guided, GuideParts wanted, Arena *arena) {
+    Guides *guides = &guided->guides;
+    for (size_t i = 0; i < image_area(&guided->color); i++) {
+        guided->light[i][3] = 1;
+    }
+    guides->shadow_map.under = guides->shadow_map.model;
+    if (wanted & GUIDES_RELIEF) {
+        guided_guess_relief(guides, arena);
+    }
+    if (wanted & GUIDES_INNER_LINES) {
+        guided_find_inner_lines(guides, arena);
+    }
+}
+
+// Its parts are read as if they were a file of their own.
+static bool restore_meter(GuidedPicture *guided, const ExrFile *file, const char *path, Arena *arena, Diag *diag) {
+    ExrFile own = {0};
+    for (size_t i = 0; i < file->parts.count; i++) {
+        const ExrPart *part = file->parts.items[i];
+        if (part->name && strncmp(part->name, METER_PREFIX, strlen(METER_PREFIX)) == 0) {
+            ARRAY_PUSH(arena, &own.parts, arena_copy(arena, part, sizeof *part));
+            own.parts.items[own.parts.count - 1]->name += strlen(METER_PREFIX);
+        }
+    }
+    const ExrPart *first = exr_find_part(&own, "guides");
+    if (!first || guided->is_meter) {
+        return true;
+    }
+    GuidedPicture meter = {image_create(arena, first->width, first->height, 3), .look = guided->look, .is_meter = true};
+    bool ok = guided_restore(&meter, &own, GUIDES_SURFACES, path, arena, diag);
+    guided->meter = ok && has_guides(&meter) ? arena_copy(arena, &meter, sizeof meter) : NULL;
+    return ok;
 }
 
 bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wanted, const char *path, Arena *arena,
@@ -160,8 +213,8 @@ bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wante
     if (!version) {
         return true;
     }
-    if (*version != TRACE_VERSION) {
-        return diag_error(diag, PLACE_FILE(path), "the guides are of version %g, but this Shoal reads version %d",
+    if (*version != 1 && *version != TRACE_VERSION) {
+        return diag_error(diag, PLACE_FILE(path), "the guides are of version %g, but this Shoal reads up to version %d",
                           *version, TRACE_VERSION);
     }
     if (part->width != guided->color.width || part->height != guided->color.height) {
@@ -178,15 +231,22 @@ bool guided_restore(GuidedPicture *guided, const ExrFile *file, GuideParts wante
     guided_list_tables(guided, tables);
     for (const Table *table = tables; table < tables + TABLES; table++) {
         Columns columns = {0};
-        if ((table->part & wanted) && !find_columns(table, file, arena, &columns)) {
+        if ((table->part & wanted) && table->since <= *version &&
+            !find_columns(table, file, (int)*version, arena, &columns)) {
             return diag_error(diag, PLACE_FILE(path), "the part '%s' is missing or incomplete", table->name);
         }
         if (columns.count > 0 && !exr_scan(exr_find_part(file, table->name), take_records, &columns)) {
             return false;
         }
     }
-    return numbers_are_in_range(&guided->guides) ||
-           diag_error(diag, PLACE_FILE(path), "the guides are damaged: a point or edge names one that is not there");
+    if (!numbers_are_in_range(&guided->guides)) {
+        return diag_error(diag, PLACE_FILE(path),
+                          "the guides are damaged: a point or edge names one that is not there");
+    }
+    if (*version == 1) {
+        upgrade_version_1(guided, wanted, arena);
+    }
+    return restore_meter(guided, file, path, arena, diag);
 }
 
 static bool open_plain(const char *path, Arena *arena, Diag *diag, GuidedPicture *guided) {

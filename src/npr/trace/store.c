@@ -3,9 +3,9 @@
 
 #include "base/text.h"
 
-static void store_table(const Table *table, ExrFile *file, Arena *arena) {
+static void store_table(const Table *table, const char *prefix, ExrFile *file, Arena *arena) {
     int height = (table->count + table->width - 1) / table->width;
-    ExrPart *part = exr_new_part(file, arena, table->name, table->width, height);
+    ExrPart *part = exr_new_part(file, arena, arena_format(arena, "%s%s", prefix, table->name), table->width, height);
     exr_set_numbers(part, arena, "shoal:count", (double[]){table->count}, 1);
     exr_set_text(part, arena, "compression", "pxr24"); // loses nothing, since no field keeps over 15 bits
     Table padded = *table;
@@ -39,24 +39,25 @@ static const char *materials_to_text(const Guides *guides, Arena *arena) {
     return text.chars;
 }
 
-static const char *shapes_to_text(const Guides *guides, Arena *arena) {
+static const char *names_to_text(const Guides *guides, bool of_instances, Arena *arena) {
     Text text = text_start(arena);
     for (size_t i = 0; i < guides->material_count; i++) {
-        const char *shape = guides->materials[i].shape ? guides->materials[i].shape : "";
+        const char *shape = of_instances ? guides->materials[i].instance : guides->materials[i].shape;
         text_format(&text, "%.*s\n", (int)strcspn(shape, "\n"), shape);
     }
     return text.chars;
 }
 
 void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena) {
+    const char *prefix = guided->is_meter ? METER_PREFIX : "";
     Table tables[TABLES];
     guided_list_tables(guided, tables);
     for (int i = 0; i < TABLES; i++) {
         if (tables[i].count > 0) {
-            store_table(&tables[i], file, arena);
+            store_table(&tables[i], prefix, file, arena);
         }
     }
-    ExrPart *part = exr_find_part(file, "guides");
+    ExrPart *part = exr_find_part(file, arena_format(arena, "%sguides", prefix));
     const ShadowMap *map = &guided->guides.shadow_map;
     Vec3 origin = guided->guides.origin;
     double camera[CAMERA_NUMBERS] = {[9] = origin[0], origin[1], origin[2]};
@@ -71,5 +72,9 @@ void guided_store(const GuidedPicture *guided, ExrFile *file, Arena *arena) {
         exr_set_text(part, arena, "shoal:style", guided->style);
     }
     exr_set_text(part, arena, "shoal:materials", materials_to_text(&guided->guides, arena));
-    exr_set_text(part, arena, "shoal:shapes", shapes_to_text(&guided->guides, arena));
+    exr_set_text(part, arena, "shoal:shapes", names_to_text(&guided->guides, false, arena));
+    exr_set_text(part, arena, "shoal:instances", names_to_text(&guided->guides, true, arena));
+    if (guided->meter) {
+        guided_store(guided->meter, file, arena);
+    }
 }

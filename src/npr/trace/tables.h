@@ -5,7 +5,7 @@
 #include "math/lanes.h"
 #include "npr/trace/guided.h"
 
-enum { TRACE_VERSION = 1, CAMERA_NUMBERS = 12, SHADOW_NUMBERS = 14, TABLES = 7 };
+enum { TRACE_VERSION = 2, CAMERA_NUMBERS = 12, SHADOW_NUMBERS = 14, TABLES = 11 };
 
 static const float LARGEST_HALF = 65504, LARGEST_FLOAT = 1e18f;
 
@@ -14,7 +14,8 @@ typedef struct Field {
     const char *letters; // one for each component of a vector, or NULL
     size_t offset;
     ExrType type;
-    int bits; // of the mantissa that are kept; those that are dropped compress to nothing
+    int bits;  // of the mantissa that are kept; those that are dropped compress to nothing
+    int since; // the version that brought it, if that is not the first
 } Field;
 
 // An array of records, which is one part of the file.
@@ -25,7 +26,11 @@ typedef struct Table {
     void *records;
     size_t size, count;
     int width;
+    int since; // as in Field
 } Table;
+
+// A meter's parts have this before their names.
+#define METER_PREFIX "meter."
 
 void guided_list_tables(const GuidedPicture *guided, Table tables[TABLES]);
 

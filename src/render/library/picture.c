@@ -94,6 +94,8 @@ static bool stylize(Call *call) {
     Styling styling;
     Image styled;
     if (!styling_prepare_saved(&styling, &request, &source->guided, load) ||
+        (has_guides(&source->guided) &&
+         !style_check_names(&styling.style, &source->guided.guides, scratch, &call->diag)) ||
         !style_apply(&styling.style, &source->guided, "the picture", scratch, &call->diag, &styled, NULL)) {
         return false;
     }

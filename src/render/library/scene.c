@@ -118,7 +118,8 @@ static bool pass_progress(void *data, const Progress *progress) {
 static bool keep_guides(const ShoalScene *scene, const Trace *trace, Diag *diag, ShoalPicture *picture) {
     Arena *arena = picture->arena;
     GuidedPicture traced;
-    if (!styling_trace_guides(trace, scene->job.options.is_animation, arena, diag, &traced)) {
+    if (!guiding_trace(trace, (Guiding){GUIDES_WHOLE, scene->job.options.is_animation, scene->styling.meter}, arena,
+                       diag, &traced)) {
         return false;
     }
     traced.style = picture->guided.style;
@@ -161,8 +162,7 @@ static bool trace_frozen(Call *call, const Scene *frozen, ShoalPicture *picture)
     picture->inputs = inputs_copy_files(scene->job.load->finder.inputs, picture->arena);
     picture->layers = trace.picture;
     picture->output = output_create(&trace, options->layers, picture->arena);
-    picture->guided = (GuidedPicture){
-        .color = trace.picture.color, .matte = trace.picture.matte, .look = trace.look, .time = frozen->time};
+    picture->guided = guiding_plain(&trace);
     if (scene->styling.style.stages.count > 0) {
         picture->guided.style = style_to_text(&scene->styling.style, picture->arena);
     }
@@ -181,7 +181,10 @@ static bool render(Call *call) {
     scene->job.settings->seed = options->seed ? options->seed : scene->own_seed;
     scene->job.options.is_animation = options->is_frame;
     Arena *scratch = arena_create(picture->arena);
-    const Scene *frozen = job_freeze(&scene->job, (float)options->time, scratch);
+    bool is_metered = options->is_frame && (options->guides || scene->styling.needs_guides);
+    scene->styling.meter = is_metered ? guiding_meter_shot(&scene->job, scratch) : NULL;
+    const Scene *frozen =
+        scene->styling.meter || !is_metered ? job_freeze(&scene->job, (float)options->time, scratch) : NULL;
     bool traced = frozen && trace_frozen(call, frozen, picture);
     arena_destroy(scratch);
     return traced;
