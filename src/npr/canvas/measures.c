@@ -35,7 +35,7 @@ float quantile(float *values, size_t count, float fraction) {
 // is still a class of its own.
 float tones_split(float *tones, size_t count) {
     enum { BINS = 48 };
-    const float stops = 6, lowest = -4.5f, most_in_shade = 0.4f, palest_shade = 0.75f;
+    const float stops = 6, lowest = -4.5f, most_in_shade = 0.4f, darkest_shade = 0.66f, palest_shade = 0.78f;
     float bins[BINS] = {0}, total = 0, moment = 0;
     for (size_t i = 0; i < count; i++) {
         bins[(int)clampf((log2f(tones[i] + 1e-6f) - lowest) * (BINS / stops), 0, BINS - 1)]++;
@@ -55,7 +55,9 @@ float tones_split(float *tones, size_t count) {
         best = maxf(best, spread);
     }
     float split = exp2f(lowest + (0.5f * (first + last) + 1) * (stops / BINS));
-    return minf(minf(split, palest_shade), maxf(quantile(tones, count, most_in_shade), 1e-3f));
+    bool has_light = quantile(tones, count, 0.9f) > palest_shade;
+    return minf(clampf(split, darkest_shade, palest_shade),
+                has_light ? maxf(quantile(tones, count, most_in_shade), 1e-3f) : 1);
 }
 
 bool measures_count(const GuidePoint *point) {
@@ -98,12 +100,14 @@ Measures measures_take(const GuidedPicture *guided, Measures given, Arena *arena
     for (int i = 0; i < TALLIES; i++) {
         tallies[i] = (Tally){ARENA_ARRAY(scratch, float, area / stride + 1)};
     }
+    size_t hazy = 0;
     float votes = 1 - LEAST_VOTE;
     for (size_t i = 0; i < area; i += stride) {
         const GuidePoint *point = &guides->points[i];
         Vec4 air = air_at(meter, i);
         if (air[3] > 0.5f) {
             note(&tallies[AIRS], color_luminance(air));
+            hazy += color_luminance(meter->haze[i]) > 0;
         }
         if (!measures_count(point)) {
             continue;
@@ -120,11 +124,16 @@ Measures measures_take(const GuidedPicture *guided, Measures given, Arena *arena
     }
     // A few far models say nothing of the one that may walk in.
     bool has_models = tallies[MODEL_DEPTHS].count * 100 > tallies[WALL_DEPTHS].count;
+    bool is_backlit = given.light == 0 &&
+                      tallies[AIRS].count > 8 * (tallies[WALL_DEPTHS].count + tallies[MODEL_DEPTHS].count) &&
+                      hazy > tallies[AIRS].count / 2;
     settle(&given.light, tallies[LIGHTS], KEY_FRACTION, 1e-18f, 1);
     settle(&given.depth, tallies[WALL_DEPTHS + has_models], has_models ? 0.5f : 0.3f, 0, 0);
     settle(&given.albedo[1], tallies[WALL_ALBEDOS + has_models], PALE_FRACTION, 0.02f, 0.5f);
     settle(&given.albedo[0], tallies[WALL_ALBEDOS], PALE_FRACTION, 0.02f, given.albedo[1]);
     settle(&given.air, tallies[AIRS], BRIGHT_AIR_FRACTION, 1e-4f, 1);
+    // With nothing but a few things against bright haze, those are in shade.
+    given.light = is_backlit ? maxf(given.light, 2 * given.air) : given.light;
     arena_destroy(scratch);
     return given;
 }

@@ -2,13 +2,16 @@
 #include "npr/canvas/shading.h"
 #include "npr/stages/cel_bands.h"
 
+enum { FEWEST_MODEL_PIXELS = 100 };
+
 typedef struct Cel {
     const Canvas *canvas;
     Bands bands;
     const float *inputs, *glints, *caustics; // by pixel; the last two may be NULL
     Vec3 light, shade, rim_color;
-    Vec3 hues[2];   // of the shade and the light
-    float gains[2]; // for walls and models
+    Vec3 hues[2];      // of the shade and the light
+    float model_light; // raises the models' tones, so that no more of them than of the walls is in shade
+    float gains[2];    // for walls and models
     float form, rim, caustic;
     bool has_light, adapts;
     float softness, bump, lift, highlight, lowest, highest;
@@ -65,6 +68,11 @@ static float level_at(const Cel *cel, size_t pixel, float input, float *lit) {
     return level;
 }
 
+// Waves break what they reflect into flecks, too small for dots.
+static bool is_in_waves(const Canvas *canvas, const GuidePoint *point) {
+    return point->via != GUIDE_BACKGROUND && strcmp(canvas->guides->materials[point->via].group, "water") == 0;
+}
+
 static Vec3 paint(const void *data, const Spot *spot) {
     const Cel *cel = data;
     const Canvas *canvas = cel->canvas;
@@ -73,11 +81,13 @@ static Vec3 paint(const void *data, const Spot *spot) {
     float input = cel->has_light ? vec3_dot(shading_normal(point, cel->bump), cel->light) : cel->inputs[spot->home];
     float lit, level = level_at(cel, spot->home, input, &lit);
     if (point == &canvas->guides->points[spot->pixel]) {
-        canvas->shade[spot->pixel] = (1 - lit) * smoothstep(0.05f, 0.3f, color_luminance(point->throughput));
+        canvas->shade[spot->pixel] =
+            (1 - lit) * smoothstep(0.1f, 0.3f, color_luminance(point->throughput)) * !is_in_waves(canvas, point);
     }
     float rise = cel->adapts ? lit : saturate((level - cel->lowest) / (cel->highest - cel->lowest));
     float luminance = maxf(color_luminance(spot->albedo) * cel->gains[is_model], 1e-3f);
     Vec3 albedo = spot->albedo * cel->gains[is_model] * (cel->lift > 0 ? powf(luminance, -cel->lift) : 1);
+
     Vec3 color = albedo * level * vec3_lerp(cel->shade * cel->hues[0], cel->hues[1], rise);
     if (cel->caustics) {
         float slope = canvas_slope(canvas, cel->caustics, spot->home);
@@ -110,12 +120,13 @@ static float tone_at(const Cel *cel, const GuidedPicture *guided, size_t pixel) 
 static void read_tones(const Stage *stage, const Cel *cel, float *tones) {
     const Canvas *canvas = cel->canvas;
     const Bands *bands = &cel->bands;
-    float range = cel->adapts ? 0.7f : 0.45f;
+    float range = cel->adapts ? 0.3f : 0.45f;
     float highest = 2 * (bands->count > 1 ? maxf(bands->thresholds[bands->count - 2], 0) : 0) + cel->softness + 0.1f;
     Raster roots = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&roots); i++) {
-        roots.pixels[i] = vec3(sqrtf(minf(tone_at(cel, canvas->guided, i), highest)), 0, 0);
+        float gain = canvas->is_model[canvas->guides->points[i].material] ? cel->model_light : 1;
+        roots.pixels[i] = vec3(sqrtf(minf(gain * tone_at(cel, canvas->guided, i), highest)), 0, 0);
     }
     canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range);
 #pragma omp parallel for
@@ -148,7 +159,7 @@ static const float *read_caustics(const Canvas *canvas) {
 
 // Fits the bands, their hues and the paint's strength to the shot.
 static void adapt(const Stage *stage, Cel *cel) {
-    const float pale_paint = 0.42f, dimmest_highlight = 1.3f, highlight_fraction = 0.88f, hue_kept = 0.8f;
+    const float pale_paint = 0.5f, dimmest_highlight = 1.3f, highlight_fraction = 0.88f, hue_kept = 0.9f;
     const Canvas *canvas = cel->canvas;
     const GuidedPicture *meter = meter_of(canvas->guided);
     size_t area = image_area(&meter->color), stride = sparse_stride(area), count = 0;
@@ -163,6 +174,14 @@ static void adapt(const Stage *stage, Cel *cel) {
     for (int i = 0; i < bands->count - 1 && !params_given(&stage->params, "thresholds"); i++) {
         bands->thresholds[i] = i == 0 ? shade : shade * powf(top / shade, (float)i / (float)(bands->count - 2));
     }
+    count = 0;
+    for (size_t i = 0; i < area; i += stride) {
+        const GuidePoint *point = &meter->guides.points[i];
+        tones[count] = tone_at(cel, meter, i);
+        count += measures_count(point) && strcmp(meter->guides.materials[point->material].group, "model") == 0;
+    }
+    cel->model_light =
+        count > FEWEST_MODEL_PIXELS ? clampf(shade / maxf(quantile(tones, count, 0.35f), 1e-6f), 1, 2.2f) : 1;
     Vec3 sums[2] = {vec3_splat(1e-3f), vec3_splat(1e-3f)};
     for (size_t i = 0; i < area; i += stride) {
         const GuidePoint *point = &meter->guides.points[i];
@@ -174,7 +193,7 @@ static void adapt(const Stage *stage, Cel *cel) {
     }
     for (int i = 0; i < 2; i++) {
         cel->hues[i] = vec3_lerp(vec3_splat(1), sums[i] / color_luminance(sums[i]), hue_kept);
-        cel->gains[i] = clampf(pale_paint / canvas->measures.albedo[i], 1, 12);
+        cel->gains[i] = clampf(pale_paint / canvas->measures.albedo[i], 1, 8);
     }
 }
 
@@ -195,6 +214,7 @@ static void run(const Stage *stage, Canvas *canvas) {
         .rim_color = params_vec3(params, "rim_color"),
         .hues = {vec3_splat(1), vec3_splat(1)},
         .gains = {1, 1},
+        .model_light = 1,
         .form = params_float(params, "form"),
         .rim = params_float(params, "rim"),
         .caustic = params_float(params, "caustics"),

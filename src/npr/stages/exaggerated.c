@@ -41,7 +41,7 @@ static Vec3 skin_tilt(const Shades *shades, size_t pixel) {
     }
     Vec3 tilt = (slopes[1] * canvas->guides->camera.y - slopes[0] * canvas->guides->camera.x) * shades->skin_depth *
                 canvas->scale;
-    return (tilt - point->normal * vec3_dot(tilt, point->normal)) * (canvas->is_model[point->material] ? 0.25f : 0.08f);
+    return (tilt - point->normal * vec3_dot(tilt, point->normal)) * (canvas->is_model[point->material] ? 0.25f : 0.03f);
 }
 
 // How many of the finest levels are left out.
@@ -99,7 +99,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
     const Window window = canvas->window;
     const Param *focus = params_find(params, "attention");
-    Vec3 overhead = vec3_normalize(frame_to_world(&canvas->guides->camera, vec3(-0.25f, 0.8f, -0.55f)));
+    Vec3 overhead = vec3_normalize(frame_to_world(&canvas->guides->camera, vec3(-0.3f, 0.72f, -0.62f)));
     float *values = ARENA_ARRAY(canvas->scratch, float, raster_area(&canvas->raster));
     Shades shades = {
         .canvas = canvas,

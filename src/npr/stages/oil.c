@@ -75,7 +75,7 @@ static float need_at(const Easel *easel, Vec2 at) {
     }
     float fineness = (float)easel->layer / (float)(easel->layers - 1);
     float allowed =
-        easel->tolerance * (0.35f + 1.3f * square(fineness)) * (1 - 0.75f * easel->detail * subject_at(easel, at));
+        easel->tolerance * (0.35f + 2.4f * square(fineness)) * (1 - 0.95f * easel->detail * subject_at(easel, at));
     return smoothstep(0.75f * allowed, allowed + 1e-6f, miss);
 }
 
@@ -86,7 +86,7 @@ static Dab plan_dab(const Easel *easel, Seed seed) {
     Vec4 mixing = unit_from_bits4(hash_bits4(seed.hash + (Bits4){21, 22, 23, 24})) - 0.5f;
     Dab dab = {color_at(&easel->model, seed.at), .radius = easel->radius * (1 + 0.6f * luck[0]), .hash = seed.hash,
                .opacity = seed.presence * need_at(easel, seed.at),
-               .subject = easel->layer + 1 < easel->layers ? subject_at(easel, seed.at) : -1};
+               .subject = easel->layer + 2 < easel->layers ? subject_at(easel, seed.at) : -1};
     if (dab.opacity == 0) {
         return dab;
     }
@@ -108,7 +108,7 @@ static Dab plan_dab(const Easel *easel, Seed seed) {
     }
     dab.count = reached[0] + reached[1] + 1;
     memcpy(dab.points, path + SIDE - reached[0], dab.count * sizeof(Vec2));
-    Vec3 stray = 0.12f * mixing[3] + 0.1f * mixing[0] * vec3(1, 0.1f, -1) + 0.04f * mixing[1] * vec3(-1, 1, -1);
+    Vec3 stray = 0.17f * mixing[3] + 0.1f * mixing[0] * vec3(1, 0.2f, -1) + 0.015f * mixing[1] * vec3(-1, 1, -1);
     dab.color = vec3_max(dab.color + easel->variation * stray * (0.15f + 0.6f * dab.color), vec3_splat(0));
     return dab;
 }
@@ -147,7 +147,7 @@ static void paint_layer(Easel *easel) {
 // Lit from the upper left. The weave shows where the paint is thin.
 static void light_paint(const Easel *easel, float relief, Canvas *canvas) {
     const Raster *paint = &easel->paint;
-    const float weave = easel->wholeness.pixels ? 0 : 0.1f, pitch = 1.9f / maxf(canvas->scale, 1);
+    const float weave = easel->wholeness.pixels ? 0 : 0.05f, pitch = 1.9f / maxf(canvas->scale, 1);
     float *threads = ARENA_ARRAY(canvas->scratch, float, paint->width);
     for (int x = 0; x < paint->width; x++) {
         threads[x] = sinf(pitch * (float)(x + canvas->window.x0) + wander(3, 0.2f * (float)(x + canvas->window.x0)));
@@ -159,7 +159,7 @@ static void light_paint(const Easel *easel, float relief, Canvas *canvas) {
         for (int x = 0; x < paint->width; x++) {
             Vec4 own = raster_row(paint, y)[x];
             float slope = 2 * own[3] - raster_at(paint, x - 1, y)[3] - raster_at(paint, x, y - 1)[3];
-            float light = relief * (0.075f * slope + weave * saturate(0.85f - own[3]) * (threads[x] + thread));
+            float light = relief * (0.1f * slope + weave * saturate(0.6f - own[3]) * (threads[x] + thread));
             raster_row(&canvas->raster, y)[x] =
                 from_display(vec3_max(own * (1 + light) + 0.3f * maxf(light - 0.015f, 0), vec3_splat(0)));
         }
@@ -191,7 +191,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     for (; easel.layer < easel.layers; easel.layer++) {
         easel.radius = maxf(ldexpf(0.5f * params_float(params, "size"), -easel.layer), 0.7f);
         memcpy(easel.model.pixels, picture.pixels, raster_area(&picture) * sizeof(Vec4));
-        raster_blur(&easel.model, 0.4f * easel.radius, canvas->scratch);
+        raster_blur(&easel.model, 0.3f * easel.radius, canvas->scratch);
         if (easel.layer == 0) {
             easel.paint = raster_copy(&easel.model, canvas->scratch);
             for (size_t i = 0; i < raster_area(&picture); i++) {
@@ -206,10 +206,10 @@ static void run(const Stage *stage, Canvas *canvas) {
 const StageType stage_oil = {
     .info = {"oil", "Paints the picture in curved strokes of a bristle brush, from coarse to fine.",
              (const ParamSpec[]){
-                 {"size", PARAM_FLOAT, "22", "The width of the largest brush, in pixels.", .min = 2, .max = 512,
+                 {"size", PARAM_FLOAT, "34", "The width of the largest brush, in pixels.", .min = 2, .max = 512,
                   .in_pixels = true},
-                 {"layers", PARAM_INT, "4", "How many brushes, each half as wide as the last.", .min = 1, .max = 6},
-                 {"tolerance", PARAM_FLOAT, "0.06",
+                 {"layers", PARAM_INT, "5", "How many brushes, each half as wide as the last.", .min = 1, .max = 6},
+                 {"tolerance", PARAM_FLOAT, "0.09",
                   "How far the canvas may be from the picture before a finer brush mends it.", .max = 1},
                  {"detail", PARAM_FLOAT, "0.8",
                   "How much more closely the near models are painted, if there are guides.", .max = 1},

@@ -72,18 +72,62 @@ static bool is_blank(const GuidedPicture *meter) {
     return sum[2] > 1.5f * sum[0] && roughness < 0.01f * color_luminance(sum);
 }
 
+enum { MOST_BANDS = 128 };
+
+static float level_of(Vec3 air, float key, float step) {
+    return clampf(log2f(color_luminance(air) / key + 0.01f) / step + MOST_BANDS / 2.0f, 0.5f, MOST_BANDS - 1.5f);
+}
+
+// Each band's mean colour in the shot; the fourth lane is 0 if it has none.
+static void mix_palette(const GuidedPicture *meter, float key, float step, Vec4 palette[MOST_BANDS]) {
+    for (size_t i = 0; i < image_area(&meter->color); i += sparse_stride(image_area(&meter->color))) {
+        Vec4 air = air_at(meter, i);
+        if (air[3] > 0.8f) {
+            air[3] = 1;
+            palette[(int)(level_of(air, key, step) + 0.5f)] += vec3_clamp(air, 0, 2);
+        }
+    }
+    for (int i = 0; i < MOST_BANDS; i++) {
+        palette[i] /= maxf(palette[i][3], 1);
+    }
+}
+
+static Vec3 band_color(const Vec4 *palette, int band, Vec3 air, float level, float step) {
+    return palette[band][3] > 0 ? palette[band] : air * exp2f(((float)band - level) * step);
+}
+
+// A busy sky takes larger steps, or its bands would be too thin to see.
+static float widen_step(const Canvas *canvas, float step) {
+    const float thinnest_band = 20; // pixels
+    const GuidedPicture *meter = meter_of(canvas->guided);
+    float change = 0, count = 1;
+    for (size_t i = 1; i < image_area(&meter->color); i += sparse_stride(image_area(&meter->color))) {
+        const GuidePoint *points = meter->guides.points + i - 1;
+        if (!(points[0].material | points[1].material | points[0].next | points[1].next)) {
+            change += fabsf(level_of(air_at(meter, i), canvas->measures.air, 1) -
+                            level_of(air_at(meter, i - 1), canvas->measures.air, 1));
+            count++;
+        }
+    }
+    float pixels =
+        (canvas->guided->meter ? (float)canvas->window.full_height / (float)meter->color.height : 1) / canvas->scale;
+    return clampf(thinnest_band * change / (count * pixels), step, 3 * step);
+}
+
 static void run(const Stage *stage, Canvas *canvas) {
     const Params *params = &stage->params;
     const GuidedPicture *meter = meter_of(canvas->guided);
     Raster air = canvas_air(canvas, params_float(params, "smoothing"), canvas->scratch);
     Sky sky = {raster_create(canvas->arena, air.width, air.height), find_ground(&meter->guides),
                is_blank(meter) ? params_float(params, "clouds") : 0};
-    const float key = canvas->measures.air, steps = 1 / params_float(params, "step");
+    const float key = canvas->measures.air, step = widen_step(canvas, params_float(params, "step"));
     const float gain = maxf(sqrtf(params_float(params, "brightness") / key), 1);
+    Vec4 palette[MOST_BANDS] = {0};
+    mix_palette(meter, key, step, palette);
     float *levels = ARENA_ARRAY(canvas->scratch, float, raster_area(&air));
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&air); i++) {
-        levels[i] = steps * log2f(color_luminance(air.pixels[i]) / key + 0.01f);
+        levels[i] = level_of(air.pixels[i], key, step);
     }
 #pragma omp parallel for
     for (int y = 0; y < air.height; y++) {
@@ -91,11 +135,14 @@ static void run(const Stage *stage, Canvas *canvas) {
             size_t i = (size_t)y * air.width + x;
             float across = levels[i + (x + 1 < air.width)] - levels[i - (x > 0)];
             float down = levels[y + 1 < air.height ? i + air.width : i] - levels[y > 0 ? i - air.width : i];
-            float slope = minf(0.5f * sqrtf(square(across) + square(down)), 1), border = floorf(levels[i]) + 0.5f;
-            float stepped = border - 0.5f + step_coverage(levels[i] - border, slope, 0);
+            float slope = minf(0.5f * sqrtf(square(across) + square(down)), 1);
+            int below = (int)levels[i];
+            Vec3 flat = vec3_lerp(band_color(palette, below, air.pixels[i], levels[i], step),
+                                  band_color(palette, below + 1, air.pixels[i], levels[i], step),
+                                  step_coverage(levels[i] - (float)below - 0.5f, slope, 0));
             // The bands lie behind things, so they fade from the haze in front of the nearer ones.
-            float change = (stepped - levels[i]) * smoothstep(0.8f, 0.98f, air.pixels[i][3]);
-            sky.flat.pixels[i] = air.pixels[i] * gain * exp2f(change / steps);
+            flat = vec3_lerp(air.pixels[i], flat, smoothstep(0.7f, 0.95f, air.pixels[i][3]));
+            sky.flat.pixels[i] = flat * minf(gain, maxf(0.95f / vec3_largest(flat), 1));
         }
     }
     shading_repaint(stage, canvas,
@@ -107,7 +154,7 @@ const StageType stage_sky = {
     .info = {"sky",
              "Draws the sky, or open water, in flat colours. The shading stages after it fade far things into those.",
              (const ParamSpec[]){
-                 {"step", PARAM_FLOAT, "0.5", "From one colour to the next, in stops.", .min = 0.01f, .max = 8},
+                 {"step", PARAM_FLOAT, "0.5", "From one colour to the next, in stops.", .min = 0.1f, .max = 8},
                  {"smoothing", PARAM_FLOAT, "2", "Rounds their outlines by this many pixels.", .min = 0.3f, .max = 256,
                   .in_pixels = true},
                  {"brightness", PARAM_FLOAT, "0", "A darker sky is raised halfway to this luminance.", .max = 1},

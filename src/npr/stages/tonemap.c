@@ -46,7 +46,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     Raster *raster = &canvas->raster;
     float gain = exp2f(params_float(params, "exposure"));
     if (params_given(params, "median")) {
-        gain *= gain_for_median(canvas, params_float(params, "median"));
+        gain *= maxf(gain_for_median(canvas, params_float(params, "median")), params_bool(params, "only_raise"));
     }
     float bloom = params_float(params, "bloom");
     float vignette = params_float(params, "vignette");
@@ -79,6 +79,7 @@ const StageType stage_tonemap = {
                  {"median", PARAM_FLOAT, NULL,
                   "First scales the picture so that this is its median luminance, unless that would burn it out.",
                   .max = 100},
+                 {"only_raise", PARAM_BOOL, "false", "Keeps `median` from darkening the picture."},
                  {"curve", PARAM_STRING, "none", "A tone curve.", .choices = TONE_CURVE_NAMES},
                  {"gamma", PARAM_FLOAT, "1", "Above 1, lifts the dark tones.", .min = 0.1f, .max = 10},
                  {"saturation", PARAM_FLOAT, "1", "0 is grey.", .max = 10},

@@ -46,7 +46,7 @@ static StrokePoint ink_point(const Canvas *canvas, const InnerPen *pen, const In
                                 (float)row + 0.5f + found->offset.y},
                          .depth = surface->depth,
                          .kind = is_form ? LINE_FORM : LINE_TEXTURE};
-    float least = is_form ? 0.03f : pen->least_contrast * (is_model ? 1 : 0.5f);
+    float least = is_form ? 0.03f : pen->least_contrast * (is_model ? 1.3f : 0.85f);
     point.width = (is_form ? pen->form_width * is_model : pen->texture_width) *
                   smoothstep(0.5f * least, least + 1e-6f, found->strength) *
                   (0.7f + 0.5f * saturate(found->strength / (3 * least + 1e-6f)));
@@ -59,21 +59,37 @@ static StrokePoint ink_point(const Canvas *canvas, const InnerPen *pen, const In
     return point;
 }
 
+static void straighten(Stroke *stroke, int passes) {
+    for (int pass = 0; pass < passes; pass++) {
+        Vec2 before = stroke->points->at;
+        for (StrokePoint *point = stroke->points + 1; point + 1 < stroke->points + stroke->count; point++) {
+            Vec2 own = point->at;
+            point->at =
+                (Vec2){0.25f * (before.x + 2 * own.x + point[1].at.x), 0.25f * (before.y + 2 * own.y + point[1].at.y)};
+            before = own;
+        }
+    }
+}
+
 // A scrap of a line reads as dirt, unless it is bold.
-static void taper(Stroke *stroke, float scale) {
+static void taper(Stroke *stroke, float scale, bool is_on_model) {
     float inked = 0, length = stroke_length(stroke), travelled = 0, widest = 1e-6f;
     for (size_t i = 1; i < stroke->count; i++) {
         inked += distance_between(stroke->points[i - 1].at, stroke->points[i].at) * stroke->points[i].width;
         widest = maxf(widest, stroke->points[i].width);
     }
-    float before = stroke->points->width;
+    float before = stroke->points->width, least = (is_on_model ? 2.5f : 5) * scale;
+    // What is built is straight, so a wall's winding streaks are only stains.
+    float straightness =
+        distance_between(stroke->points->at, stroke->points[stroke->count - 1].at) / maxf(length, 1e-6f);
+    float presence =
+        smoothstep(least, 1.7f * least, inked / widest) * (is_on_model ? 1 : smoothstep(0.85f, 0.95f, straightness));
     for (size_t i = 0; i < stroke->count; i++) {
         StrokePoint *point = &stroke->points[i];
         float even = 0.25f * (before + 2 * point->width + stroke->points[MIN(i + 1, stroke->count - 1)].width);
         before = point->width;
         travelled += i > 0 ? distance_between(point[-1].at, point->at) : 0;
-        point->width = even * smoothstep(4 * scale, 7 * scale, inked / widest) *
-                       lerp(0.35f, 1, saturate(minf(travelled, length - travelled) / (4 * scale)));
+        point->width = even * presence * lerp(0.45f, 1, saturate(minf(travelled, length - travelled) / (4 * scale)));
     }
 }
 
@@ -93,7 +109,9 @@ Strokes strokes_within(const Canvas *canvas, const InnerPen *pen, const Strokes 
         }
         Stroke stroke = {points + first, end - first};
         if (stroke.count > 1) {
-            taper(&stroke, canvas->scale);
+            bool is_on_model = canvas->is_model[guides->points[guides->inner_lines[first].pixel].material];
+            straighten(&stroke, is_on_model ? 1 : 6);
+            taper(&stroke, canvas->scale, is_on_model);
             ARRAY_PUSH(canvas->scratch, &strokes.list, stroke);
         }
     }

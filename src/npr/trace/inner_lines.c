@@ -14,6 +14,10 @@ static const float WEAKEST = 0.025f, STARTS_OVER_WEAKEST = 1.6f, DARKEST_ALBEDO 
 
 typedef ARRAY(GuideLinePoint) LinePoints;
 
+static bool is_creased(const GuidePoint *a, const GuidePoint *b) {
+    return vec3_dot(a->normal, b->normal) < 0.99f;
+}
+
 // The second lane marks where one surface ends, which has its own line.
 static Raster picture_of(const Guides *guides, bool is_form, Arena *arena) {
     Raster raster = raster_create(arena, guides->width, guides->height);
@@ -23,9 +27,10 @@ static Raster picture_of(const Guides *guides, bool is_form, Arena *arena) {
         const GuidePoint *above = &guides->points[i >= (size_t)guides->width ? i - guides->width : i];
         bool is_border = point->material == GUIDE_BACKGROUND || point->object != above->object ||
                          (point->object != before->object && i % guides->width);
-        raster.pixels[i] = vec3(is_form ? 2 * sqrtf(fabsf(vec3_dot(point->normal, point->view)))
-                                        : logf(maxf(color_luminance(point->albedo), 0) + DARKEST_ALBEDO),
-                                is_border || (is_form && point->next), 0);
+        raster.pixels[i] =
+            vec3(is_form ? 2 * sqrtf(fabsf(vec3_dot(point->normal, point->view)))
+                         : logf(maxf(color_luminance(point->albedo), 0) + DARKEST_ALBEDO),
+                 is_border || (is_form && (point->next || is_creased(point, before) || is_creased(point, above))), 0);
     }
     return raster;
 }
