@@ -1,8 +1,6 @@
 #include "base/text.h"
 #include "fixture.h"
 
-#include <stdlib.h>
-
 TestSuite(lines, .init = workspace_open, .fini = workspace_close);
 
 #define BALL "Shape 'sphere' 'float radius' 0.75\n"
@@ -152,16 +150,41 @@ Test(lines, an_outline_is_unbroken_in_front_of_a_thicket) {
     }
 }
 
-Test(lines, a_circle_is_one_closed_path_in_an_svg) {
-    workspace_write("ball.pbrt", with_double_quotes(FLAT_VIEW "Translate 0 0 3 " BALL));
-    expect_done(run_shoal("render ball.pbrt --spp 1 --set lines.width=2 -o ball.svg"));
-    const char *path = strstr((const char *)workspace_read("ball.svg").data, "<path");
-    cr_assert(path && !strstr(path + 1, "<path") && strstr(path, "Z\"") && strstr(path, "stroke-width=\"2.00\""));
-    int count = 0;
-    for (char *rest = strchr(path, 'M'); *rest != 'Z'; count++) {
-        float x = strtof(rest + 1, &rest);
-        float y = strtof(rest, &rest);
-        cr_assert_float_eq(hypotf(x - 32, y - 32), RADIUS, 0.05f);
+#define SQUARE "Shape 'trianglemesh' 'integer indices' [0 1 2 0 2 3] 'point3 P' [-1 -2 3  1 -2 3  1 2 3  -1 2 3] "
+
+Test(lines, flush_parts_have_a_line_only_if_their_names_differ) {
+    const char *names[] = {"left", "right"};
+    for (int i = 0; i < 2; i++) {
+        GuidedPicture parts = traced(FLAT_VIEW "Translate -1 0 0 " SQUARE "'string name' 'left' Translate 2 0 0 " SQUARE
+                                               "'string name' '%s'",
+                                     names[i]);
+        cr_expect_float_eq(ink(&parts, "'float width' 2"), i * SIDE, 1);
     }
-    cr_expect(count > 20 && count < 100, "%d points", count);
+}
+
+Test(lines, a_half_clear_sheet_has_no_speckle_and_keeps_the_outline_behind_it) {
+    GuidedPicture scene = traced(FLAT_VIEW "Translate 0 0 6 " BALL "Translate 0 0 -7 " WALL "'float alpha' 0.45");
+    cr_expect_float_eq(ink(&scene, "'float width' 1 'float haze' 0"), 2 * PI * RADIUS, 0.05f * 2 * PI * RADIUS);
+}
+
+Test(lines, mortar_gets_a_line_and_indication_leaves_it_out) {
+    GuidedPicture wall =
+        traced(FLAT_VIEW "Material 'shader' 'string Kd' 'position y abs 0.03 0.05 smoothstep 0.4 * 0.1 +' " WALL);
+    Image image = styled(&wall, INK "'float texture_width' 1");
+    float middle = picture_mean_in(&image, 0, 30.0f / SIDE, 1, 34.0f / SIDE)[0] * 4 * SIDE;
+    cr_expect(middle > 0.8f * SIDE && middle < 1.3f * SIDE, "%g", middle);
+    cr_expect_float_eq(picture_sum(&image), middle, 1);
+    cr_expect_eq(ink(&wall, "'float texture_width' 1 'float indication' 1"), 0);
+}
+
+// A step across a ball is steep enough to turn away from the eye, but hides nothing.
+Test(lines, a_valley_has_a_suggestive_contour_and_a_ball_has_none) {
+    for (int is_grooved = 0; is_grooved < 2; is_grooved++) {
+        GuidedPicture ball = traced(
+            FLAT_VIEW "Translate 0 0 3 Shape 'sphere' 'float radius' 0.9 'float edgelength' 0.02 'string deform' "
+                      "'0 0 object_position x -0.2 0.2 smoothstep %g * vec'",
+            0.3 * is_grooved);
+        float inner = ink(&ball, "'float form_width' 1 'bool silhouettes' false 'bool creases' false");
+        cr_expect(is_grooved ? inner > 15 : inner < 1, "%g", inner);
+    }
 }

@@ -57,6 +57,25 @@ Test(saved, version_1_still_opens) {
     expect_near(color_at(&relit, 16, 16), vec3_splat(0.5f), 0.03f, "the light");
 }
 
+// The same ball. This version has the meter, the relief and the inner lines too.
+Test(saved, version_2_still_opens) {
+    GuidedPicture kept = read_trace(SHOAL_SOURCE_DIR "/tests/npr/version-2.exr");
+    Image lines = styled(&kept, INK "'float width' 1");
+    cr_expect_float_eq(picture_sum(&lines), 2 * PI * 12, 1);
+    Image flat = styled(&kept, "Stylize 'flat' 'string materials' 'ball'");
+    expect_near(color_at(&flat, 16, 16), vec3(0.5f, 0.25f, 0.125f), 1e-6f, "the albedo");
+    cr_assert(kept.meter && kept.guides.relief);
+    cr_expect_float_eq(measures_take(&kept, (Measures){0}, workspace.arena).light, 0.5f, 0.03f);
+}
+
+Test(saved, every_preset_restyles_version_1) {
+    GuidedPicture kept = read_trace(KEPT);
+    for (const char *const *preset = style_presets(workspace.arena); *preset; preset++) {
+        Image image = styled_as(&kept, *preset, NULL);
+        cr_expect_gt(largest_difference(&image, &kept.color), 0.05f, "%s", *preset);
+    }
+}
+
 static ExrFile kept_file(void) {
     ExrFile file = read_whole_exr(KEPT);
     // The writer sets the standard attributes itself.
@@ -81,8 +100,8 @@ static void expect_refused(const ExrFile *file, const char *words) {
 
 Test(saved, a_later_version_or_a_damaged_trace_is_refused) {
     ExrFile later = kept_file();
-    exr_set_numbers(exr_find_part(&later, "guides"), workspace.arena, "shoal:guidesVersion", (double[]){2}, 1);
-    expect_refused(&later, "version 2");
+    exr_set_numbers(exr_find_part(&later, "guides"), workspace.arena, "shoal:guidesVersion", (double[]){3}, 1);
+    expect_refused(&later, "version 3");
 
     ExrFile cut = kept_file();
     cut.parts.count = 2;

@@ -146,6 +146,15 @@ Test(shading, a_drop_shadow_has_its_models_area_and_a_penumbra_round_it) {
     cr_expect_eq(shadow_area("", "'string mode' 'off'"), 0);
 }
 
+// The lights lean so far that the two shadows part.
+Test(shading, an_offset_gives_two_shadows_and_the_scale_scales_one) {
+    float bare = shadow_area("", "'string mode' 'plain'");
+    cr_expect_float_eq(shadow_area("", "'string mode' 'hard' 'float scale' 0.5"), bare / 4, 0.06f * bare);
+    float slanted = shadow_area("", "'string mode' 'hard' 'float scale' 1 'float offset' 0.4");
+    cr_expect_float_eq(slanted, bare, 0.25f * bare, "%g against %g", slanted, bare);
+    cr_expect_float_eq(shadow_area("", "'float scale' 1 'float offset' 0.4"), slanted, 0.2f * bare);
+}
+
 Test(shading, a_speck_gets_no_penumbra_the_size_of_a_models) {
     const char *parameters = "'string mode' 'hard' 'float scale' 1.2";
     float alone = shadow_area("", parameters);

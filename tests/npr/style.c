@@ -12,10 +12,17 @@ static const char *stage_line(const TypeInfo *type) {
 Test(style, every_stage_can_be_limited_to_a_material) {
     GuidedPicture scene = traced(BALL_ON_FLOOR);
     for (const TypeInfo *const *type = stage_registry.types; *type; type++) {
+        if (!((const StageType *)*type)->run) {
+            continue;
+        }
         const char *more = strcmp((*type)->name, "tonemap") == 0 ? "'float exposure' 1" : "";
         bool is_on_floor = strcmp((*type)->name, "shadows") == 0;
+        bool is_sky = strcmp((*type)->name, "sky") == 0;
         Image image =
-            styled(&scene, "%s %s 'string materials' '%s'", stage_line(*type), more, is_on_floor ? "Floor" : "red*");
+            styled(&scene, "%s %s 'string materials' '%s'", stage_line(*type), is_sky ? "'float brightness' 1" : more,
+                   is_on_floor ? "Floor"
+                   : is_sky    ? "background"
+                               : "red*");
         cr_expect_gt(largest_difference(&image, &scene.color), 0.005f, "%s changes nothing", (*type)->name);
         int y = is_on_floor ? 28 : 62;
         expect_near(color_at(&image, 32, y), color_at(&scene.color, 32, y), 0, (*type)->name);
@@ -38,8 +45,8 @@ Test(style, any_stage_can_follow_any_other) {
 }
 
 Test(style, presets_differ_from_each_other_and_not_with_the_threads) {
-    const char *names[] = {"gooch", "splashback", "technical",  "cel",         "comic", "kuwahara",
-                           "q3cel", "white",      "watercolor", "exaggerated", "ink"};
+    const char *names[] = {"gooch", "splashback", "technical",   "cel", "comic", "kuwahara", "q3cel",
+                           "white", "watercolor", "exaggerated", "ink", "oil",   "pencil"};
     omp_set_num_threads(1);
     GuidedPicture scene = traced(BALL_ON_FLOOR);
     omp_set_num_threads(3);

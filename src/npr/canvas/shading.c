@@ -47,14 +47,15 @@ static const Vec4 *mean_albedos(const Canvas *canvas) {
 
 // Evens out what differs little from its surroundings. What differs much is a feature, such as an eye, and stays.
 static Raster smooth_albedos(const Canvas *canvas) {
-    const float radius = 16 * canvas->scale, range = 0.4f;
-    const float least_feature[2] = {0.8f, 0.1f}; // on walls, and on models
+    const float radius = 16 * canvas->scale, range = 0.6f;
+    const float least_feature[2] = {0.8f, 0.14f}; // on walls, and on models
     Raster albedos = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&albedos); i++) {
         const GuidePoint *point = &canvas->guides->points[i];
         albedos.pixels[i] = to_display(point->filtered / canvas->measures.albedo[canvas->is_model[point->material]]);
     }
+    canvas_smooth(canvas, &albedos, 2 * canvas->scale, 10 * range); // or specks would hold out
     canvas_smooth(canvas, &albedos, radius, range);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&albedos); i++) {

@@ -19,6 +19,9 @@ static void smooth_along(SmoothStep *step, int dx, int dy) {
 }
 
 void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range) {
+    if (radius < 1) {
+        return;
+    }
     const size_t area = raster_area(raster), stride = area + 2 * (size_t)SMOOTH_SLACK;
     Arena *scratch = arena_create(canvas->scratch);
     float *planes = ARENA_ARRAY(scratch, float, 13 * stride) + SMOOTH_SLACK;

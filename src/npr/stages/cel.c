@@ -120,7 +120,7 @@ static float tone_at(const Cel *cel, const GuidedPicture *guided, size_t pixel) 
 static void read_tones(const Stage *stage, const Cel *cel, float *tones) {
     const Canvas *canvas = cel->canvas;
     const Bands *bands = &cel->bands;
-    float range = cel->adapts ? 0.3f : 0.45f;
+    float range = cel->adapts ? 0.36f : 0.45f;
     float highest = 2 * (bands->count > 1 ? maxf(bands->thresholds[bands->count - 2], 0) : 0) + cel->softness + 0.1f;
     Raster roots = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
 #pragma omp parallel for
@@ -129,6 +129,7 @@ static void read_tones(const Stage *stage, const Cel *cel, float *tones) {
         roots.pixels[i] = vec3(sqrtf(minf(gain * tone_at(cel, canvas->guided, i), highest)), 0, 0);
     }
     canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range);
+    canvas_smooth(canvas, &roots, cel->adapts ? 2 * canvas->scale : 0, 10); // the wide steps leave a dither
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&roots); i++) {
         tones[i] = square(roots.pixels[i][0]);

@@ -20,7 +20,7 @@ typedef struct Lines {
     Pen pens[LINE_KINDS];
     Vec3 light;
     float angle, facet_angle, gap, haze, swell, perspective, crease_tint, tint, waves;
-    bool tints_creases;
+    bool tints_creases, is_opaque;
 } Lines;
 
 // A kind's own parameter, else the silhouettes'.
@@ -100,6 +100,10 @@ static void finish_point(const Lines *lines, size_t index, uint32_t material, fl
     if (lines->perspective > 0 && canvas->measures.depth > 0) {
         point->width *= clampf(powf(canvas->measures.depth / point->depth, lines->perspective), 0.25f, 1.25f);
     }
+    if (lines->is_opaque) {
+        point->width *= presence;
+        point->opacity = presence > 0.1f;
+    }
     color_point(lines, canvas->raster.pixels[canvas->homes[index]], point);
     point->width = canvas_chooses_material(canvas, material, owner->via) && point->opacity > 0.01f ? point->width : 0;
 }
@@ -111,6 +115,17 @@ static void finish_inner(const void *data, size_t pixel, StrokePoint *point) {
     finish_point(lines, pixel, surface->material, color_luminance(surface->throughput), point);
     point->width *= smoothstep(0.15f, 0.4f, color_luminance(surface->throughput));
     point->width *= strcmp(guides->materials[surface->via].group, "water") == 0 ? lines->waves : 1;
+}
+
+// Each ripple of rolling ground hides a little of the next, and its outline would be a scratch. Steps are level.
+static bool is_ripple(const Canvas *canvas, Vec2 at) {
+    const GuidePoint *points[3];
+    for (int i = 0; i < 3; i++) {
+        points[i] =
+            &canvas->guides->points[canvas_pixel_at(canvas, (Vec2){at.x, at.y + (i == 0 ? -1.5f : 0.5f + (float)i)})];
+    }
+    return points[0]->object == points[1]->object && vec3_dot(points[0]->normal, points[1]->normal) > 0.7f &&
+           vec3_dot(points[1]->normal, points[2]->normal) < 0.99999f;
 }
 
 // The width is 0 if the edge gets no line.
@@ -128,7 +143,12 @@ static StrokePoint ink_edge(const Lines *lines, const GuideEdge *edge) {
         return point;
     }
     point.at = edge_position(edge, lines->canvas->raster.width);
-    finish_point(lines, owning_point(lines->canvas->guides, edge), edge->material, edge->weight, &point);
+    size_t index = owning_point(lines->canvas->guides, edge);
+    if (edge->flags & EDGE_SILHOUETTE && !lines->canvas->is_model[edge->material] &&
+        is_ripple(lines->canvas, point.at)) {
+        point.width *= smoothstep(2 * lines->gap, 5 * lines->gap + 1e-3f, edge->gap);
+    }
+    finish_point(lines, index, edge->material, edge->weight, &point);
     return point;
 }
 
@@ -145,6 +165,7 @@ static Lines read_lines(const Stage *stage, const Canvas *canvas) {
         .perspective = params_float(params, "perspective"),
         .waves = params_float(params, "waves"),
         .tint = params_float(params, "tint"),
+        .is_opaque = params_bool(params, "opaque"),
         .tints_creases = params_given(params, "crease_tint") && !params_given(params, "crease_color"),
     };
     lines.crease_tint = lines.tints_creases ? params_float(params, "crease_tint") : 0;
@@ -257,6 +278,7 @@ const StageType stage_lines = {
                   "Scales the lines of what the ocean reflects, which its waves break into scribbles.", .max = 1},
                  {"tint", PARAM_FLOAT, "0", "How much of the surface's colour every line takes on.", .max = 1},
                  {"haze", PARAM_FLOAT, "1", "How quickly lines fade into water and fog; 0 is not at all.", .max = 4},
+                 {"opaque", PARAM_BOOL, "false", "Lines then fade by growing thinner, as ink must."},
                  {"swell", PARAM_FLOAT, "0", "Widens lines on the side away from the light, and narrows the rest.",
                   .max = 1},
                  LIGHT_PARAM("Toward that light; by default up and to the right of the camera."),

@@ -75,7 +75,7 @@ static float need_at(const Easel *easel, Vec2 at) {
     }
     float fineness = (float)easel->layer / (float)(easel->layers - 1);
     float allowed =
-        easel->tolerance * (0.35f + 2.4f * square(fineness)) * (1 - 0.95f * easel->detail * subject_at(easel, at));
+        easel->tolerance * (0.35f + 2.4f * square(fineness)) * (1 - 0.85f * easel->detail * subject_at(easel, at));
     return smoothstep(0.75f * allowed, allowed + 1e-6f, miss);
 }
 

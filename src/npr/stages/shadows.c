@@ -8,7 +8,8 @@ typedef enum Mode { MODE_OFF, MODE_PLAIN, MODE_HARD, MODE_PENUMBRA, MODE_SOFT } 
 
 typedef struct Lamp {
     Raster projection;
-    Vec2 lean; // in texels, for each unit of height
+    Vec2 lean;    // in texels, for each unit of height
+    float growth; // how far scaling may have moved a texel
 } Lamp;
 
 typedef struct Shadows {
@@ -29,22 +30,25 @@ static float outside_at(const Raster *projection, float x, float y) {
 
 // How far the way to the lamp passes from the models, in texels. `place` is in texels, and its depth in world units.
 static float clearance(const Shadows *shadows, const Lamp *lamp, Vec3 place, float facing, float enough) {
-    enum { MOST_STEPS = 48 };
+    enum { MOST_STEPS = 256 };
     const float texel = shadows->map->texel, lean = hypotf(lamp->lean.x, lamp->lean.y);
     float least = INFINITY, height = 0;
     for (int i = 0; i < MOST_STEPS && height < place[2] && least > -enough; i++) {
         float x = place[0] - height * lamp->lean.x, y = place[1] - height * lamp->lean.y;
-        if (!(x > 0 && y > 0 && x < lamp->projection.width - 1 && y < lamp->projection.height - 1)) {
-            break;
+        float off_map = 2 + maxf(maxf(-x, -y), maxf(x, y) - (float)(lamp->projection.width - 1));
+        if (!(off_map < 0)) {
+            height += (off_map + 1) / lean;
+            continue;
         }
         Vec4 found = raster_at(&lamp->projection, (int)(x + 0.5f), (int)(y + 0.5f));
         float outside = found[OUTSIDE] < enough + 2 ? outside_at(&lamp->projection, x, y) : found[OUTSIDE];
-        float slack = texel * (4 + maxf(outside, 0) + height * lean) / maxf(facing, 0.2f), depth = place[2] - height;
+        float slack = texel * (4 + maxf(outside, 0) + height * lean + lamp->growth) / maxf(facing, 0.2f),
+              depth = place[2] - height;
         float beyond = lean * maxf(found[MODEL_DEPTH] - depth, depth - found[UNDER_DEPTH]) - 1;
         if (place[2] > found[MODEL_DEPTH] - slack && place[2] < found[STOPPER_DEPTH] + slack) {
             least = minf(least, lean > 0 && beyond > 0 ? maxf(outside, 0) + beyond : outside);
         }
-        height += maxf(maxf(outside - enough, minf(beyond, 4)), 0.7f) / lean;
+        height += maxf(maxf(outside - enough, minf(beyond, 1.5f)), 0.5f) / lean;
     }
     return least;
 }
@@ -69,8 +73,11 @@ static Shadows set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
     float lean = mode == MODE_PLAIN ? 0
                                     : params_float(&stage->params, "offset") /
                                           (sqrtf(2) * map->texel * maxf(2 * map->radius, map->texel));
-    Shadows shadows = {
-        map, {{projection_create(map, mode == MODE_SOFT ? 1 : scale, canvas->scratch), {-lean, -lean}}}, 1};
+    Shadows shadows = {map,
+                       {{projection_create(map, mode == MODE_SOFT ? 1 : scale, canvas->scratch),
+                         {-lean, -lean},
+                         fabsf(scale - 1) * 2 * map->radius / map->texel}},
+                       1};
     if (mode == MODE_PENUMBRA) {
         shadows.lamps[shadows.lamp_count++] =
             (Lamp){scale == 1 ? shadows.lamps->projection : projection_create(map, 1, canvas->scratch), {lean, lean}};

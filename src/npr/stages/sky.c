@@ -96,22 +96,16 @@ static Vec3 band_color(const Vec4 *palette, int band, Vec3 air, float level, flo
     return palette[band][3] > 0 ? palette[band] : air * exp2f(((float)band - level) * step);
 }
 
-// A busy sky takes larger steps, or its bands would be too thin to see.
-static float widen_step(const Canvas *canvas, float step) {
-    const float thinnest_band = 20; // pixels
-    const GuidedPicture *meter = meter_of(canvas->guided);
-    float change = 0, count = 1;
-    for (size_t i = 1; i < image_area(&meter->color); i += sparse_stride(image_area(&meter->color))) {
-        const GuidePoint *points = meter->guides.points + i - 1;
-        if (!(points[0].material | points[1].material | points[0].next | points[1].next)) {
-            change += fabsf(level_of(air_at(meter, i), canvas->measures.air, 1) -
-                            level_of(air_at(meter, i - 1), canvas->measures.air, 1));
-            count++;
+// Clouds have far more contrast than haze, and at the same step their bands would be too thin to see.
+static float step_for(const GuidedPicture *meter, float step) {
+    float haze = 0, all = 0;
+    for (size_t i = 0; i < image_area(&meter->color); i += sparse_stride(image_area(&meter->color))) {
+        if (meter->guides.points[i].material == GUIDE_BACKGROUND) {
+            haze += color_luminance(look_tone(&meter->look, meter->haze[i]));
+            all += color_luminance(air_at(meter, i));
         }
     }
-    float pixels =
-        (canvas->guided->meter ? (float)canvas->window.full_height / (float)meter->color.height : 1) / canvas->scale;
-    return clampf(thinnest_band * change / (count * pixels), step, 3 * step);
+    return haze < 0.25f * all ? 2.4f * step : step;
 }
 
 static void run(const Stage *stage, Canvas *canvas) {
@@ -120,7 +114,7 @@ static void run(const Stage *stage, Canvas *canvas) {
     Raster air = canvas_air(canvas, params_float(params, "smoothing"), canvas->scratch);
     Sky sky = {raster_create(canvas->arena, air.width, air.height), find_ground(&meter->guides),
                is_blank(meter) ? params_float(params, "clouds") : 0};
-    const float key = canvas->measures.air, step = widen_step(canvas, params_float(params, "step"));
+    const float key = canvas->measures.air, step = step_for(meter, params_float(params, "step"));
     const float gain = maxf(sqrtf(params_float(params, "brightness") / key), 1);
     Vec4 palette[MOST_BANDS] = {0};
     mix_palette(meter, key, step, palette);
@@ -154,7 +148,9 @@ const StageType stage_sky = {
     .info = {"sky",
              "Draws the sky, or open water, in flat colours. The shading stages after it fade far things into those.",
              (const ParamSpec[]){
-                 {"step", PARAM_FLOAT, "0.5", "From one colour to the next, in stops.", .min = 0.1f, .max = 8},
+                 {"step", PARAM_FLOAT, "0.5",
+                  "From one colour to the next, in stops; in a sky without haze, 2.4 times as many.", .min = 0.1f,
+                  .max = 8},
                  {"smoothing", PARAM_FLOAT, "2", "Rounds their outlines by this many pixels.", .min = 0.3f, .max = 256,
                   .in_pixels = true},
                  {"brightness", PARAM_FLOAT, "0", "A darker sky is raised halfway to this luminance.", .max = 1},

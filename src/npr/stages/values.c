@@ -3,7 +3,7 @@
 #include "npr/canvas/shading.h"
 
 // The lanes of the air.
-enum { ALL, HAZE, WEIGHT };
+enum { ALL, HAZE, WEIGHT, MODEL };
 
 typedef struct Values {
     const Canvas *canvas;
@@ -30,13 +30,17 @@ static void measure_air(Values *values) {
         float haze = color_luminance(look_tone(&canvas->guided->look, canvas->guided->haze[i] / maxf(air[3], 0.02f)));
         values->air.pixels[i] =
             vec3(minf(color_luminance(air), 2), minf(haze, 2), 1) * (square(square(air[3])) + 1e-9f);
+        values->air.pixels[i][MODEL] =
+            canvas->is_model[canvas->guides->points[i].material] ? smoothstep(1, 0.8f, air[3]) : 0;
     }
     values->around = raster_copy(&values->air, canvas->scratch);
-    raster_blur(&values->air, 1.5f * canvas->scale, canvas->scratch);
+    raster_blur(&values->air, 2.2f * canvas->scale, canvas->scratch);
     raster_blur(&values->around, 14 * canvas->scale, canvas->scratch);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&values->air); i++) {
+        float model = values->air.pixels[i][MODEL];
         values->air.pixels[i] /= maxf(values->air.pixels[i][WEIGHT], 1e-9f);
+        values->air.pixels[i][MODEL] = model;
         values->around.pixels[i] /= maxf(values->around.pixels[i][WEIGHT], 1e-9f);
     }
 }
@@ -49,14 +53,18 @@ static Vec3 paint(const void *data, const Spot *spot) {
     float value = 0;
     if (clear > 0) {
         float local = color_luminance(spot->albedo) / canvas->measures.albedo[canvas->is_model[point->material]];
-        value = powf(clampf(local, 0, 2), 0.5f * values->local) *
+        value = powf(clampf(local, 0, 2), values->local * (canvas->is_model[point->material] ? 0.42f : 0.5f)) *
                 powf(values->tones.pixels[spot->home][0],
                      values->contrast * (canvas->is_model[point->material] ? 0.75f : 1));
         float feature = values->features * values->tones.pixels[spot->home][1];
-        value = feature > 0 ? lerp(value, 1.1f, saturate(feature)) : value * saturate(1 + 0.7f * feature);
+        value = feature > 0 ? lerp(value, 1.1f, saturate(feature)) : value * saturate(1 + 0.5f * feature);
         clear = smoothstep(0, 1, powf(clear, values->haze));
     }
-    return from_display(vec3_splat(clear < 1 ? lerp(air_value(values, spot->home), minf(value, 1.1f), clear) : value));
+    value = clear < 1 ? lerp(air_value(values, spot->home), minf(value, 1.1f), clear) : value;
+    // The pen stops short of a model, which then stands out from the water behind it.
+    float halo =
+        canvas->is_model[point->material] ? 0 : smoothstep(0.01f, 0.12f, values->air.pixels[spot->home][MODEL]);
+    return from_display(vec3_splat(lerp(value, maxf(value, 0.9f), halo * smoothstep(0.5f, 0.1f, clear))));
 }
 
 // On a model, a spot that is paler or more colourful than the skin round it is left white, and a darker one is inked.

@@ -51,7 +51,8 @@ static StrokePoint ink_point(const Canvas *canvas, const InnerPen *pen, const In
                   smoothstep(0.5f * least, least + 1e-6f, found->strength) *
                   (0.7f + 0.5f * saturate(found->strength / (3 * least + 1e-6f)));
     if (point.width > 0 && !is_model && indication->islands) {
-        point.width *= smoothstep(-0.08f, 0.08f, interest_at(canvas, indication, surface, point.at) - pen->indication);
+        point.width *= (pen->indication < 1) *
+                       smoothstep(-0.08f, 0.08f, interest_at(canvas, indication, surface, point.at) - pen->indication);
     }
     if (point.width > 0) {
         pen->finish(pen->data, found->pixel, &point);

@@ -14,8 +14,11 @@ static const float WEAKEST = 0.025f, STARTS_OVER_WEAKEST = 1.6f, DARKEST_ALBEDO 
 
 typedef ARRAY(GuideLinePoint) LinePoints;
 
-static bool is_creased(const GuidePoint *a, const GuidePoint *b) {
-    return vec3_dot(a->normal, b->normal) < 0.99f;
+// Whether the normal turns all at once, on the way from `back` points earlier.
+static bool is_creased(const Guides *guides, size_t pixel, size_t back) {
+    const GuidePoint *point = &guides->points[pixel];
+    float turn = pixel >= 2 * back ? vec3_length(point->normal - (point - back)->normal) : 0;
+    return turn > 0.05f && vec3_length((point - back)->normal - (point - 2 * back)->normal) < 0.25f * turn;
 }
 
 // The second lane marks where one surface ends, which has its own line.
@@ -27,10 +30,11 @@ static Raster picture_of(const Guides *guides, bool is_form, Arena *arena) {
         const GuidePoint *above = &guides->points[i >= (size_t)guides->width ? i - guides->width : i];
         bool is_border = point->material == GUIDE_BACKGROUND || point->object != above->object ||
                          (point->object != before->object && i % guides->width);
-        raster.pixels[i] =
-            vec3(is_form ? 2 * sqrtf(fabsf(vec3_dot(point->normal, point->view)))
-                         : logf(maxf(color_luminance(point->albedo), 0) + DARKEST_ALBEDO),
-                 is_border || (is_form && (point->next || is_creased(point, before) || is_creased(point, above))), 0);
+        raster.pixels[i] = vec3(
+            is_form ? 2 * sqrtf(fabsf(vec3_dot(point->normal, point->view)))
+                    : logf(maxf(color_luminance(point->albedo), 0) + DARKEST_ALBEDO),
+            is_border || (is_form && (point->next || is_creased(guides, i, 1) || is_creased(guides, i, guides->width))),
+            0);
     }
     return raster;
 }
@@ -54,11 +58,12 @@ static void add_scale(const Raster *picture, float sigma, Raster *best, Arena *a
     for (int y = 0; y < flow.height; y++) {
         for (int x = 0; x < flow.width; x++) {
             Vec3 step = raster_row(&flow, y)[x] * across, own = raster_row(&smooth, y)[x];
-            float left = raster_sample(&smooth, (float)x - step[1], (float)y + step[0])[0] - own[0];
-            float right = raster_sample(&smooth, (float)x + step[1], (float)y - step[0])[0] - own[0];
+            Vec3 left = raster_sample(&smooth, (float)x - step[1], (float)y + step[0]) - own;
+            Vec3 right = raster_sample(&smooth, (float)x + step[1], (float)y - step[0]) - own;
+            float border = own[1] + maxf(maxf(left[1], right[1]), 0);
             // A step answers too, on its dark side, but less than a streak.
-            raster_row(&plain, y)[x][0] =
-                (0.35f * (left + right) + 0.3f * minf(left, right)) * saturate(1 - own[1] / border_nearness);
+            raster_row(&plain, y)[x][0] = (0.35f * (left[0] + right[0]) + 0.3f * minf(left[0], right[0])) *
+                                          saturate(1 - border / border_nearness);
         }
     }
 #pragma omp parallel for
@@ -154,7 +159,7 @@ static void trace_lines(const Raster *field, uint32_t kind, LinePoints *points, 
                 Vec4 found = raster_row(field, y)[x];
                 Vec3 at = vec3((float)x, (float)y, 0), across = vec3(-found[ALONG_Y], found[ALONG_X], 0);
                 if (found[RESPONSE] > least && !is_taken[(size_t)y * field->width + x] &&
-                    fabsf(ridge_offset(field, at, across)) < 0.45f) {
+                    fabsf(ridge_offset(field, at, across)) < 0.55f) {
                     trace_line(field, is_taken, at + ridge_offset(field, at, across) * across, kind, points, arena);
                 }
             }
