@@ -27,7 +27,7 @@ static bool time_guides(Bench *bench) {
         return false;
     }
     double start = clock_seconds();
-    if (!styling_trace_guides(&trace, false, bench->arena, &bench->diag, &bench->guided)) {
+    if (!guiding_trace(&trace, (Guiding){GUIDES_WHOLE}, bench->arena, &bench->diag, &bench->guided)) {
         return false;
     }
     double seconds = clock_seconds() - start;

@@ -260,3 +260,8 @@ void *array_grow(Arena *arena, void *items, size_t *capacity, size_t item_size) 
 void arena_trim(void) {
     malloc_trim(0);
 }
+
+void arena_hoard(void) {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+}

@@ -16,6 +16,10 @@ void arena_destroy(Arena *arena);
 // Gives the system back what destroyed arenas had, between large steps of work.
 void arena_trim(void);
 
+// Keeps it for later arenas, until a trim: for a process that makes and drops many pictures, since the system is slow
+// to clear new pages.
+void arena_hoard(void);
+
 // Zeroed, aligned to 32 bytes, and followed by at least 16 readable bytes, for vector loads.
 MUST_USE void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

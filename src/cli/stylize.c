@@ -16,6 +16,7 @@ static ExitStatus run(const Arguments *arguments, Arena *arena, Diag *diag) {
     if (path_count == 0) {
         return usage_error(diag, "say where the picture goes, with -o FILE");
     }
+    arena_hoard();
     Load *load = style_load_from(arguments, arena, diag);
     const char *input = finder_find_input(&load->finder, arguments->operands.items[0]);
     Destinations destinations = {arena, diag, load->finder.inputs};

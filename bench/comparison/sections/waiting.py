@@ -8,6 +8,7 @@ from ..settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 TRIALS = 3
+NEWER_PRESETS = {"oil", "pencil"}  # than Shoal 0.1
 
 
 def seconds(shoal: Shoal, arguments: list[str], settings: Settings) -> float:
@@ -17,19 +18,23 @@ def seconds(shoal: Shoal, arguments: list[str], settings: Settings) -> float:
 
 def run(settings: Settings) -> None:
     scene = str(settings.scenes[0] if settings.scenes else CHECKOUT / "scenes/underwater/shark.pbrt")
-    trace, picture = str(settings.work / "waiting.exr"), str(settings.work / "waiting.png")
-    progress("tracing a picture to restyle")
-    tracing = ["render", scene, "--resolution", "1280x720", "--spp", "4", "--guides", "-o", trace]
-    seconds(settings.shoal, tracing, settings)
-    jobs = {"Draft, 320 x 180 at 1 sample": ["render", scene, "--resolution", "320x180", "--spp", "1"]}
-    for style in sorted((CHECKOUT / "styles").glob("*.style")):
-        jobs[f"stylize, {style.stem}"] = ["stylize", trace, "--style", style.stem]
+    picture = str(settings.work / "waiting.png")
     programs = [settings.shoal, settings.earlier] if settings.earlier else [settings.shoal]
+    traces = [str(settings.work / f"waiting-{i}.exr") for i in range(len(programs))]
+    progress("tracing a picture to restyle")
+    for shoal, trace in zip(programs, traces, strict=True):
+        seconds(shoal, ["render", scene, "--resolution", "1280x720", "--spp", "4", "--guides", "-o", trace], settings)
+    jobs = {"Draft, 320 x 180 at 1 sample": [["render", scene, "--resolution", "320x180", "--spp", "1"]] * len(traces)}
+    for style in sorted((CHECKOUT / "styles").glob("*.style")):
+        owners = traces[:1] if style.stem in NEWER_PRESETS else traces
+        jobs[f"stylize, {style.stem}"] = [["stylize", trace, "--style", style.stem] for trace in owners]
     rows = []
-    for name, job in jobs.items():
+    for name, commands in jobs.items():
         progress(name)
-        trials = [[seconds(shoal, [*job, "-o", picture], settings) for shoal in programs] for _ in range(TRIALS)]
+        runs = list(zip(programs, commands, strict=False))
+        trials = [[seconds(shoal, [*job, "-o", picture], settings) for shoal, job in runs] for _ in range(TRIALS)]
         best = [min(times) for times in zip(*trials, strict=True)]
-        rows.append([name, *(f"{time:.2f}" for time in best), *(f"{best[0] / time:.2f}" for time in best[1:])])
+        row = [name, *(f"{time:.2f}" for time in best), *(f"{best[0] / time:.2f}" for time in best[1:])]
+        rows.append(row + [""] * (2 * len(programs) - len(row)))
     headings = ["Job", *(shoal.name for shoal in programs), *(["Ratio"] if settings.earlier else [])]
     print_table(f"Seconds from the command to its picture, the best of {TRIALS}", headings, rows)

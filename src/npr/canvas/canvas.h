@@ -81,7 +81,21 @@ size_t canvas_neighbour(const Canvas *canvas, size_t pixel, int axis, int sign);
 float canvas_slope(const Canvas *canvas, const float *values, size_t pixel);
 
 // Blurs a raster by about `radius` pixels within each material, and not between colours that are over `range` apart.
-void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range);
+// A step that ignores the range may come first, so that no speck holds out, or last, to hide the wide steps' dither.
+typedef enum LooseStep { LOOSE_NEVER, LOOSE_FIRST, LOOSE_LAST } LooseStep;
+void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range, LooseStep loose);
+
+// The same, or something larger if that is below `distance`, the way to a threshold. That is much quicker.
+static inline float canvas_slope_near(const Canvas *canvas, const float *values, size_t pixel, float distance) {
+    size_t width = canvas->raster.width;
+    if (pixel < width || pixel + width >= raster_area(&canvas->raster)) {
+        return canvas_slope(canvas, values, pixel);
+    }
+    float most =
+        vec3_largest(vec3_abs(vec3(values[pixel - 1], values[pixel + 1], values[pixel - width]) - values[pixel]));
+    most = 2 * maxf(most, fabsf(values[pixel + width] - values[pixel]));
+    return distance > most ? most : canvas_slope(canvas, values, pixel);
+}
 
 // The fraction of a pixel in which a value that changes by `slope` a pixel is above 0, with `softness` as further blur.
 static inline float step_coverage(float value, float slope, float softness) {

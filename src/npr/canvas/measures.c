@@ -68,6 +68,9 @@ Vec4 air_at(const GuidedPicture *guided, size_t pixel) {
     const GuidePoint *point = &guided->guides.points[pixel];
     bool is_open = point->material == GUIDE_BACKGROUND;
     float thickness = is_open ? 1 : 1 - saturate(color_luminance(point->throughput));
+    if (thickness < 1e-3f) {
+        return (Vec4){0};
+    }
     Vec3 beyond = is_open ? guided->light[pixel] * guided_reflectance(point->albedo, point->throughput) : vec3_splat(0);
     Vec4 air = look_tone(&guided->look, beyond + guided->haze[pixel] / maxf(thickness, 0.02f));
     air[3] = thickness;

@@ -55,8 +55,7 @@ static Raster smooth_albedos(const Canvas *canvas) {
         const GuidePoint *point = &canvas->guides->points[i];
         albedos.pixels[i] = to_display(point->filtered / canvas->measures.albedo[canvas->is_model[point->material]]);
     }
-    canvas_smooth(canvas, &albedos, 2 * canvas->scale, 10 * range); // or specks would hold out
-    canvas_smooth(canvas, &albedos, radius, range);
+    canvas_smooth(canvas, &albedos, radius, range, LOOSE_FIRST);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&albedos); i++) {
         const GuidePoint *point = &canvas->guides->points[i];

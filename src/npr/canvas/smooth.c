@@ -18,7 +18,7 @@ static void smooth_along(SmoothStep *step, int dx, int dy) {
     }
 }
 
-void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range) {
+void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float range, LooseStep loose) {
     if (radius < 1) {
         return;
     }
@@ -27,7 +27,7 @@ void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float ran
     float *planes = ARENA_ARRAY(scratch, float, 13 * stride) + SMOOTH_SLACK;
     Patches patches = {
         {planes, planes + stride, planes + 2 * stride}, planes + 3 * stride, (int32_t *)planes + 4 * stride};
-    SmoothStep step = {patches, .width = raster->width, .height = raster->height, .sharpness = 1 / square(range)};
+    SmoothStep step = {patches, .width = raster->width, .height = raster->height};
     for (int i = 0; i < 4; i++) {
         step.from[i] = planes + (5 + i) * stride;
         step.to[i] = planes + (9 + i) * stride;
@@ -45,6 +45,12 @@ void canvas_smooth(const Canvas *canvas, Raster *raster, float radius, float ran
         }
     }
     for (int reach = 1; reach <= (int)radius; reach *= 2) {
+        step.sharpness = loose == LOOSE_FIRST && reach <= 2 ? 0 : 1 / square(range);
+        smooth_along(&step, reach, 0);
+        smooth_along(&step, 0, reach);
+    }
+    for (int reach = MIN((int)radius / 4, 2); loose == LOOSE_LAST && reach > 0; reach--) {
+        step.sharpness = 0;
         smooth_along(&step, reach, 0);
         smooth_along(&step, 0, reach);
     }

@@ -37,14 +37,14 @@ static float rim_fraction(const Cel *cel, const Spot *spot) {
     size_t row = spot->home / canvas->raster.width;
     Vec2 at = {(float)(spot->home % canvas->raster.width), (float)row};
     Vec2 corner = {floorf(at.x + toward.x), floorf(at.y + toward.y)};
+    size_t inward = canvas_pixel_at(canvas, (Vec2){at.x - 2 * toward.x, at.y - 2 * toward.y});
     float fraction = 0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 4 && canvas->guides->points[inward].object == point->object; i++) {
         int x = (int)corner.x + i % 2, y = (int)corner.y + i / 2;
         fraction += (1 - fabsf(at.x + toward.x - (float)x)) * (1 - fabsf(at.y + toward.y - (float)y)) *
                     fraction_behind(canvas, point, x, y, 12 * cel->rim * point->footprint);
     }
-    size_t inward = canvas_pixel_at(canvas, (Vec2){at.x - 2 * toward.x, at.y - 2 * toward.y});
-    return canvas->guides->points[inward].object == point->object ? fraction : 0;
+    return fraction;
 }
 
 // Keeps the hue of what would be brighter than white.
@@ -59,7 +59,11 @@ static Vec3 within_white(Vec3 color) {
 // How much of a pixel is above each threshold, times the step there.
 static float level_at(const Cel *cel, size_t pixel, float input, float *lit) {
     const Bands *bands = &cel->bands;
-    float slope = canvas_slope(cel->canvas, cel->inputs, pixel), level = bands->levels[0];
+    float distance = INFINITY, level = bands->levels[0];
+    for (int i = 1; i < bands->count; i++) {
+        distance = minf(distance, fabsf(input - bands->thresholds[i - 1]) - cel->softness);
+    }
+    float slope = canvas_slope_near(cel->canvas, cel->inputs, pixel, distance);
     *lit = 1;
     for (int i = bands->count - 1; i > 0; i--) {
         *lit = step_coverage(input - bands->thresholds[i - 1], slope, cel->softness);
@@ -90,7 +94,7 @@ static Vec3 paint(const void *data, const Spot *spot) {
 
     Vec3 color = albedo * level * vec3_lerp(cel->shade * cel->hues[0], cel->hues[1], rise);
     if (cel->caustics) {
-        float slope = canvas_slope(canvas, cel->caustics, spot->home);
+        float slope = canvas_slope_near(canvas, cel->caustics, spot->home, fabsf(cel->caustics[spot->home]));
         color = vec3_lerp(color, 1.5f * color + 0.25f * cel->hues[1],
                           lit * cel->caustic * step_coverage(cel->caustics[spot->home], slope, 0));
     }
@@ -128,8 +132,8 @@ static void read_tones(const Stage *stage, const Cel *cel, float *tones) {
         float gain = canvas->is_model[canvas->guides->points[i].material] ? cel->model_light : 1;
         roots.pixels[i] = vec3(sqrtf(minf(gain * tone_at(cel, canvas->guided, i), highest)), 0, 0);
     }
-    canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range);
-    canvas_smooth(canvas, &roots, cel->adapts ? 2 * canvas->scale : 0, 10); // the wide steps leave a dither
+    canvas_smooth(canvas, &roots, params_float(&stage->params, "smoothing"), range,
+                  cel->adapts ? LOOSE_LAST : LOOSE_NEVER);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&roots); i++) {
         tones[i] = square(roots.pixels[i][0]);

@@ -27,7 +27,7 @@ static Raster skin_heights(const Canvas *canvas) {
                                canvas->measures.albedo[canvas->is_model[point->material]]);
         fine.pixels[i] = vec3(roots[0] + roots[1], 0, 0);
     }
-    canvas_smooth(canvas, &fine, 1.5f * canvas->scale, 4);
+    canvas_smooth(canvas, &fine, 1.5f * canvas->scale, 4, LOOSE_NEVER);
     return fine;
 }
 

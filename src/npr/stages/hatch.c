@@ -42,14 +42,17 @@ static void print_dots(const Hatching *hatching, float *inked) {
     }
 }
 
-static void draw_strokes(const Hatching *hatching, float *inked) {
+static void draw_strokes(const Hatching *hatching, const Patches *patches, float *inked) {
     const Canvas *canvas = hatching->canvas;
     Raster ink = raster_create(canvas->scratch, canvas->raster.width, canvas->raster.height);
     for (int layer = 0; layer < hatching->layers; layer++) {
-        Strokes strokes = hatching_make(hatching, layer);
+        Strokes strokes = hatching_make(hatching, patches, layer);
         strokes_cover(&strokes, ink, canvas->scratch);
         if (canvas->collected) {
             strokes_append(canvas->collected, &strokes);
+        }
+        if (hatching->opacity == 1 && layer + 1 < hatching->layers) {
+            continue; // opaque strokes do not build up
         }
 #pragma omp parallel for
         for (size_t i = 0; i < raster_area(&ink); i++) {
@@ -83,8 +86,9 @@ static void run(const Stage *stage, Canvas *canvas) {
     Raster *raster = &canvas->raster;
     float *inked = ARENA_ARRAY(canvas->scratch, float, raster_area(raster));
     if (stage_choice(stage, "mode") == MODE_PEN) {
-        hatching.wholeness = paper_wholeness(stage, canvas);
-        draw_strokes(&hatching, inked);
+        Raster wholeness = paper_wholeness(stage, canvas);
+        Patches patches = patches_find(canvas, &wholeness, maxf(hatching.length, hatching.spacing));
+        draw_strokes(&hatching, &patches, inked);
     } else {
         print_dots(&hatching, inked);
     }

@@ -66,6 +66,19 @@ static float shadow_at(const Shadows *shadows, const GuidePoint *point) {
     return shadow / (float)shadows->lamp_count;
 }
 
+typedef struct Projecting {
+    const Canvas *canvas;
+    float scale;
+    Raster *projection;
+} Projecting;
+
+static bool project(void *data) {
+    Projecting *projecting = data;
+    *projecting->projection =
+        projection_create(&projecting->canvas->guides->shadow_map, projecting->scale, projecting->canvas->scratch);
+    return true;
+}
+
 // The top of a typical model is moved by the offset.
 static Shadows set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
     const ShadowMap *map = &canvas->guides->shadow_map;
@@ -73,14 +86,20 @@ static Shadows set_up(const Stage *stage, const Canvas *canvas, Mode mode) {
     float lean = mode == MODE_PLAIN ? 0
                                     : params_float(&stage->params, "offset") /
                                           (sqrtf(2) * map->texel * maxf(2 * map->radius, map->texel));
-    Shadows shadows = {map,
-                       {{projection_create(map, mode == MODE_SOFT ? 1 : scale, canvas->scratch),
-                         {-lean, -lean},
-                         fabsf(scale - 1) * 2 * map->radius / map->texel}},
-                       1};
-    if (mode == MODE_PENUMBRA) {
-        shadows.lamps[shadows.lamp_count++] =
-            (Lamp){scale == 1 ? shadows.lamps->projection : projection_create(map, 1, canvas->scratch), {lean, lean}};
+    Shadows shadows = {
+        map,
+        {{.lean = {-lean, -lean}, fabsf(scale - 1) * 2 * map->radius / map->texel}, {.lean = {lean, lean}}},
+        mode == MODE_PENUMBRA ? 2 : 1};
+    bool ok = true;
+#pragma omp parallel for reduction(&& : ok) if (shadows.lamp_count > 1)
+    for (int i = 0; i < shadows.lamp_count; i++) {
+        Diag silent = diag_silent();
+        ok = ok &&
+             memory_guard(&silent, "", project,
+                          &(Projecting){canvas, i > 0 || mode == MODE_SOFT ? 1 : scale, &shadows.lamps[i].projection});
+    }
+    if (!ok) {
+        memory_exhausted();
     }
     shadows.softness = mode == MODE_SOFT ? fabsf(scale - 1) * map->radius / map->texel : 0;
     return shadows;

@@ -27,7 +27,10 @@ static void measure_air(Values *values) {
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&values->air); i++) {
         Vec4 air = air_at(canvas->guided, i);
-        float haze = color_luminance(look_tone(&canvas->guided->look, canvas->guided->haze[i] / maxf(air[3], 0.02f)));
+        float haze =
+            air[3] == 0
+                ? 0
+                : color_luminance(look_tone(&canvas->guided->look, canvas->guided->haze[i] / maxf(air[3], 0.02f)));
         values->air.pixels[i] =
             vec3(minf(color_luminance(air), 2), minf(haze, 2), 1) * (square(square(air[3])) + 1e-9f);
         values->air.pixels[i][MODEL] =

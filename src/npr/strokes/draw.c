@@ -2,6 +2,8 @@
 // joins and crossings are no darker than the rest of a line.
 #include "npr/strokes/strokes.h"
 
+#include <omp.h>
+
 enum { BAND = 48 }; // rows that one thread draws at a time
 
 // The fraction of a pixel on the near side of a straight line `distance` beyond its centre. `wide` and `narrow` are the
@@ -14,7 +16,7 @@ static float area_within(float distance, float wide, float narrow) {
 
 typedef struct Band {
     const Vec2 *spans; // for each stroke, the least and greatest y that its ink reaches
-    Raster ink;        // colour, with its opacity in the fourth lane
+    Raster ink;        // colour, with its opacity in the fourth lane; its first row is `y0`
     int y0, y1;
     bool antialias;
 } Band;
@@ -32,7 +34,7 @@ static void draw_segment(const Band *band, const StrokePoint *a, const StrokePoi
     float wide = maxf(fabsf(b->at.x - a->at.x), fabsf(b->at.y - a->at.y)) / length;
     float narrow = minf(fabsf(b->at.x - a->at.x), fabsf(b->at.y - a->at.y)) / length;
     for (int y = y0; y < y1; y++) {
-        Vec4 *row = raster_row(&band->ink, y);
+        Vec4 *row = raster_row(&band->ink, y - band->y0);
         for (int x = x0; x < x1; x++) {
             float along;
             float distance = distance_to_segment((Vec2){x + 0.5f, y + 0.5f}, a->at, b->at, &along);
@@ -71,7 +73,7 @@ static void draw_band(const Strokes *strokes, const Band *band, bool is_outline,
     Raster *raster = &canvas->raster;
     cover_band(strokes, band, is_outline);
     for (size_t i = (size_t)band->y0 * raster->width; i < (size_t)band->y1 * raster->width; i++) {
-        Vec4 *ink = &band->ink.pixels[i];
+        Vec4 *ink = &band->ink.pixels[i - (size_t)band->y0 * raster->width];
         if ((*ink)[3] > 0) {
             float fraction = (*ink)[3];
             if (canvas->alpha) {
@@ -105,11 +107,15 @@ static const Vec2 *measure_spans(const Strokes *strokes, Arena *arena) {
 void strokes_draw(const Strokes *strokes, Canvas *canvas, bool antialias) {
     const Raster *raster = &canvas->raster;
     Arena *scratch = canvas->scratch;
-    Raster ink = raster_create(scratch, raster->width, raster->height);
+    Raster inks = raster_create(scratch, raster->width, BAND * omp_get_max_threads());
     const Vec2 *spans = measure_spans(strokes, scratch);
 #pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < raster->height; y += BAND) {
-        Band band = {spans, ink, y, MIN(y + BAND, raster->height), antialias};
+        Band band = {spans,
+                     {raster->width, BAND, raster_row(&inks, BAND * omp_get_thread_num())},
+                     y,
+                     MIN(y + BAND, raster->height),
+                     antialias};
         draw_band(strokes, &band, false, canvas);
         draw_band(strokes, &band, true, canvas);
     }
@@ -119,6 +125,7 @@ void strokes_cover(const Strokes *strokes, Raster ink, Arena *scratch) {
     const Vec2 *spans = measure_spans(strokes, scratch);
 #pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < ink.height; y += BAND) {
-        cover_band(strokes, &(Band){spans, ink, y, MIN(y + BAND, ink.height), true}, false);
+        cover_band(strokes, &(Band){spans, {ink.width, BAND, raster_row(&ink, y)}, y, MIN(y + BAND, ink.height), true},
+                   false);
     }
 }

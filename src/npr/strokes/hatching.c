@@ -1,149 +1,9 @@
-// A patch is hatched with parallel strokes. On a form, they are where parallel planes cut it, across the axis that it
-// bends about (after Hertzmann and Zorin 2000). Each stroke has a tone at which it appears, and stays in all darker
-// ones (Praun et al. 2001).
-#include "npr/strokes/hatching.h"
-
-#include "npr/canvas/form.h"
+// A patch is hatched with parallel strokes. Each has a tone at which it appears, and stays in all darker ones (Praun et
+// al. 2001).
 #include "npr/canvas/paper.h"
-#include "npr/strokes/patches.h"
+#include "npr/strokes/aim.h"
 
 enum { MOST_STEPS = 160 }; // to each side
-
-static const float LAYER_TURNS[] = {0, 1, -0.8f, 1.9f}; // times the crossing
-
-typedef struct Hand {
-    const Hatching *hatching;
-    Patches patches;
-    Strokes strokes;
-    int layer;
-    float step;
-
-    // Of the patch.
-    const Patch *patch;
-    Vec3 across; // the normal of the planes
-    Vec2 heading;
-    // In an animation the planes are fixed in the object, a power of two apart. Else `period` is 0.
-    Vec3 rest_across;
-    float base, period; // the seed's height among them, and their distance
-    float slope;        // of that height, a pixel
-} Hand;
-
-typedef struct Line {
-    uint32_t hash;
-    float rank;   // every second line is 1 higher, every fourth 2, and so on; below 0 they crowd, and thin away
-    float offset; // from the seed, in pixels
-} Line;
-
-static Vec2 moved(Vec2 at, Vec2 heading, float distance) {
-    return (Vec2){at.x + distance * heading.x, at.y + distance * heading.y};
-}
-
-static Vec2 heading_at(const Hand *hand, Vec2 at, Vec2 before) {
-    const Canvas *canvas = hand->hatching->canvas;
-    if (hand->patch->kind != PATCH_FORM || patch_at(&hand->patches, at) != hand->patch) {
-        return before;
-    }
-    const GuidePoint *point = &canvas->guides->points[canvas_pixel_at(canvas, at)];
-    Vec2 heading = form_project(canvas->guides, point, vec3_cross(point->normal, hand->across), before);
-    float agreement = heading.x * before.x + heading.y * before.y;
-    return fabsf(agreement) < 0.8f ? before : agreement < 0 ? (Vec2){-heading.x, -heading.y} : heading;
-}
-
-// A pixel's surface as it is now, and as it lies at rest, with x along the picture's rows.
-static void find_frames(const Canvas *canvas, size_t pixel, Frame *now, Frame *rest) {
-    const Guides *guides = canvas->guides;
-    const GuidePoint *point = &guides->points[pixel];
-    *now = *rest = frame_about(point->normal);
-    if (!canvas->guided->is_animated) {
-        return;
-    }
-    Vec3 steps[2], rest_steps[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const GuidePoint *before =
-            &guides->points[canvas_neighbour(canvas, canvas_neighbour(canvas, pixel, axis, -1), axis, -1)];
-        const GuidePoint *after =
-            &guides->points[canvas_neighbour(canvas, canvas_neighbour(canvas, pixel, axis, 1), axis, 1)];
-        steps[axis] = (after->position - before->position) / point->footprint;
-        rest_steps[axis] = steps[axis] + (after->carry - before->carry) / point->footprint;
-    }
-    Vec3 normal = vec3_cross(steps[0], steps[1]);
-    float side = copysignf(1, vec3_dot(normal, point->normal));
-    *now = frame_along(vec3_normalize_or(side * normal, point->normal), steps[0]);
-    *rest =
-        frame_along(vec3_normalize_or(side * vec3_cross(rest_steps[0], rest_steps[1]), point->normal), rest_steps[0]);
-}
-
-// Among the planes at rest, and its change toward the side of the strokes.
-static float rest_height(const Hand *hand, Vec2 at, float *slope) {
-    const Canvas *canvas = hand->hatching->canvas;
-    size_t pixel = canvas_pixel_at(canvas, at), row = pixel / canvas->raster.width;
-    Vec2 slopes = {vec3_dot(paper_rest_slope(canvas, pixel, 0), hand->rest_across),
-                   vec3_dot(paper_rest_slope(canvas, pixel, 1), hand->rest_across)};
-    *slope = slopes.y * hand->heading.x - slopes.x * hand->heading.y;
-    return vec3_dot(guides_rest_position(canvas->guides, &canvas->guides->points[pixel]), hand->rest_across) +
-           slopes.x * (at.x - (float)(pixel % canvas->raster.width) - 0.5f) + slopes.y * (at.y - (float)row - 0.5f);
-}
-
-// They are fixed for the shot, and lean away so that each face of a box gets its own slant.
-static Vec3 usual_planes(const Hatching *hatching, float turn) {
-    float angle = hatching->angle + turn;
-    return vec3_normalize(
-        frame_to_world(&meter_of(hatching->canvas->guided)->guides.camera, vec3(-sinf(angle), cosf(angle), 0.6f)));
-}
-
-// In an animation, patches come and go. So they choose among a few sets of planes, and share the strokes of those.
-static void aim_at_form(Hand *hand, float turn, float slip) {
-    const Hatching *hatching = hand->hatching;
-    const Canvas *canvas = hatching->canvas;
-    size_t pixel = canvas_pixel_at(canvas, hand->patch->seed.at);
-    const GuidePoint *point = &canvas->guides->points[pixel];
-    Frame now, rest;
-    find_frames(canvas, pixel, &now, &rest);
-    Frame usual = frame_along(
-        point->normal, frame_to_world(&now, frame_to_local(&rest, vec3_cross(rest.z, usual_planes(hatching, 0)))));
-    Frame bent = canvas->is_model[point->material]
-                     ? frame_along(usual.z, form_bend(canvas, pixel, 0.5f * hatching->length, usual.x))
-                     : usual;
-    float angle = turn + (canvas->guided->is_animated ? 0 : slip);
-    hand->across = cosf(angle) * bent.y - sinf(angle) * bent.x;
-    if (canvas->guided->is_animated) {
-        Vec3 own = frame_to_world(&rest, frame_to_local(&now, hand->across)), planes = usual_planes(hatching, turn);
-        own = vec3_facing(vec3_floor(1.49f * own / vec3_largest(vec3_abs(own)) + 0.5f), vec3(0.1f, 1, 0.31f));
-        bool is_usual = vec3_dot(bent.x, usual.x) > 0.85f && fabsf(vec3_dot(planes, rest.z)) < 0.95f;
-        hand->rest_across = is_usual ? planes : vec3_normalize_or(own, planes);
-        hand->across = frame_to_world(&now, frame_to_local(&rest, hand->rest_across));
-    }
-    hand->heading = form_project(canvas->guides, point,
-                                 vec3_normalize_or(vec3_cross(hand->across, point->normal), usual.x), hand->heading);
-    if (canvas->guided->is_animated) {
-        hand->base = rest_height(hand, hand->patch->seed.at, &hand->slope);
-        hand->period = fabsf(hand->slope) > 1e-18f ? exp2f(floorf(log2f(fabsf(hand->slope) * hatching->spacing))) : 0;
-        hand->period *= fabsf(hand->base) < 1e6f * hand->period;
-    }
-}
-
-static void aim(Hand *hand) {
-    const Hatching *hatching = hand->hatching;
-    const Patch *patch = hand->patch;
-    float slip = 0.25f * hatching->roughness * (unit_from_bits(patch->seed.hash) - 0.5f);
-    float turn = LAYER_TURNS[hand->layer] * hatching->crossing;
-    float angle = patch->kind == PATCH_LEVEL ? 0.12f * (turn + slip) : hatching->angle + turn + slip;
-    hand->heading = (Vec2){cosf(angle), -sinf(angle)};
-    hand->period = 0;
-    if (patch->kind == PATCH_FORM) {
-        aim_at_form(hand, turn, slip);
-    }
-}
-
-// Moves a point sideways onto its line's plane.
-static Vec2 hold(const Hand *hand, const Line *line, Vec2 at) {
-    if (hand->period == 0 || patch_at(&hand->patches, at) != hand->patch) {
-        return at;
-    }
-    float slope, height = rest_height(hand, at, &slope) - hand->base;
-    float shift = (line->offset * hand->slope - height) / slope;
-    return fabsf(shift) < hand->hatching->spacing ? moved(at, (Vec2){-hand->heading.y, hand->heading.x}, shift) : at;
-}
 
 // From -1 to 1. On an object it varies over a power of two, which gives way to the next as the object recedes.
 static float pressure_at(const Hand *hand, const Line *line, Vec2 at, float along) {
@@ -198,12 +58,12 @@ static void hatch_line(Hand *hand, Line line, int behind, int ahead) {
     float freedom = hand->period > 0 ? 0 : hatching->roughness;
     Vec2 path[2 * MOST_STEPS + 1], side = {-hand->heading.y, hand->heading.x};
     line.offset += 0.3f * freedom * hatching->spacing * (luck[2] - 0.5f);
-    path[MOST_STEPS] = hold(hand, &line, moved(hand->patch->seed.at, side, line.offset));
+    path[MOST_STEPS] = hand_hold(hand, &line, moved(hand->patch->seed.at, side, line.offset));
     for (int sign = -1; sign <= 1; sign += 2) {
         Vec2 heading = hand->heading;
         for (int i = MOST_STEPS; i != MOST_STEPS + (sign < 0 ? -behind : ahead); i += sign) {
-            heading = heading_at(hand, path[i], heading);
-            path[i + sign] = hold(hand, &line, moved(path[i], heading, (float)sign * hand->step));
+            heading = hand_heading(hand, path[i], heading);
+            path[i + sign] = hand_hold(hand, &line, moved(path[i], heading, (float)sign * hand->step));
         }
     }
     StrokePoint run[2 * MOST_STEPS + 1];
@@ -260,9 +120,10 @@ static void hatch_patch(Hand *hand) {
     float spacing = hand->period > 0 ? hand->period / fabsf(hand->slope) : hatching->spacing;
     for (int i = (int)ceilf((height + least.y) / spacing); (float)i * spacing <= height + most.y; i++) {
         float place = hand->period > 0 ? (float)i * copysignf(hand->period, hand->slope) : (float)i;
-        Line line = {
-            hash_pair(hand->period > 0 ? (uint32_t)hand->layer : patch->seed.hash, hash_vec3(vec3(place + 0.0f, 0, 0))),
-            (float)__builtin_ctz((unsigned)i | 16) + log2f(spacing / hatching->spacing), (float)i * spacing - height};
+        Line line = {hash_pair((uint32_t)hand->layer + (hand->period > 0 ? 0 : patch->seed.hash),
+                               hash_vec3(vec3(place + 0.0f, 0, 0))),
+                     (float)__builtin_ctz((unsigned)i | 16) + log2f(spacing / hatching->spacing),
+                     (float)i * spacing - height};
         hatch_line(hand, line, behind, ahead);
     }
 }
@@ -280,21 +141,46 @@ static bool is_dark_enough(const Hand *hand) {
     return false;
 }
 
-Strokes hatching_make(const Hatching *hatching, int layer) {
-    const Canvas *canvas = hatching->canvas;
-    float size =
-        clampf(hatching->length, hatching->spacing, (float)(canvas->window.full_width + canvas->window.full_height));
-    Hand hand = {hatching,
-                 patches_find(canvas, &hatching->wholeness, size, 16 * (uint32_t)layer),
-                 {canvas->scratch},
-                 layer,
-                 maxf(minf(0.6f * hatching->spacing, size / 4), 5 * size / MOST_STEPS)};
-    for (size_t i = 0; i < hand.patches.list.count; i++) {
-        hand.patch = &hand.patches.list.items[i];
-        if (hand.patch->low.x < hand.patch->high.x && is_dark_enough(&hand)) {
-            aim(&hand);
-            hatch_patch(&hand);
+static bool hatch_some(void *data) {
+    Hand *hand = data;
+    for (const Patch *end = hand->end; hand->patch < end; hand->patch++) {
+        if (hand->patch->low.x < hand->patch->high.x && is_dark_enough(hand)) {
+            hand_aim(hand);
+            hatch_patch(hand);
         }
     }
-    return hand.strokes;
+    return true;
+}
+
+Strokes hatching_make(const Hatching *hatching, const Patches *patches, int layer) {
+    enum { HANDS = 32 };
+    Arena *scratch = hatching->canvas->scratch;
+    Hand hands[HANDS];
+    const Patch *first = patches->list.items;
+    float step = maxf(minf(0.75f * hatching->spacing, patches->size / 4), 5 * patches->size / MOST_STEPS);
+    for (size_t i = 0; i < HANDS; i++) {
+        hands[i] = (Hand){hatching,
+                          *patches,
+                          {arena_create(scratch)},
+                          layer,
+                          step,
+                          first + i * patches->list.count / HANDS,
+                          first + (i + 1) * patches->list.count / HANDS};
+    }
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
+    for (int i = 0; i < HANDS; i++) {
+        Diag silent = diag_silent();
+        ok = ok && memory_guard(&silent, "", hatch_some, &hands[i]);
+    }
+    if (!ok) {
+        memory_exhausted();
+    }
+    Strokes strokes = {scratch};
+    for (int i = 0; i < HANDS; i++) {
+        for (size_t k = 0; k < hands[i].strokes.list.count; k++) {
+            ARRAY_PUSH(scratch, &strokes.list, hands[i].strokes.list.items[k]);
+        }
+    }
+    return strokes;
 }

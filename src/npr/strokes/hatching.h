@@ -1,12 +1,13 @@
 // npr/strokes/hatching.h: pen strokes that add up to a tone.
 #pragma once
 
+#include "npr/strokes/patches.h"
 #include "npr/strokes/strokes.h"
 
 typedef struct Hatching {
     const Canvas *canvas;
-    Raster darkness;  // in the first lane: from 0 to 1, and beyond that toward solid ink
-    Raster wholeness; // as from `paper_wholeness`; if it is empty, strokes lie flat on the screen
+    Raster darkness; // in the first lane: from 0 to 1, and beyond that toward solid ink
+
     Vec3 color;
     int layers;
     float spacing, width, length; // in pixels
@@ -16,4 +17,4 @@ typedef struct Hatching {
 } Hatching;
 
 // The strokes of one of the directions that cross, in the canvas's scratch.
-Strokes hatching_make(const Hatching *hatching, int layer);
+Strokes hatching_make(const Hatching *hatching, const Patches *patches, int layer);

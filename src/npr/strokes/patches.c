@@ -16,7 +16,6 @@ typedef struct Parting {
     const Canvas *canvas;
     Patches *patches;
     Cell *cells;
-    float size;
 } Parting;
 
 static Vec2 centre_of(const Patches *patches, int column, int row) {
@@ -49,7 +48,7 @@ static bool may_take(const Patch *patch, const GuidePoint *point, const Cell *ce
 static void claim(const Parting *parting, size_t index, int first_row, int end_row) {
     Patches *patches = parting->patches;
     const Patch *patch = &patches->list.items[index];
-    float reach = REACH * parting->size, stretch = patch->kind == PATCH_LEVEL ? LEVEL_STRETCH : 1;
+    float reach = REACH * patches->size, stretch = patch->kind == PATCH_LEVEL ? LEVEL_STRETCH : 1;
     Vec2 at = {patch->seed.at.x - patches->corner.x, patch->seed.at.y - patches->corner.y};
     int top = MAX((int)(0.5f * (at.y - reach)), first_row), bottom = MIN((int)(0.5f * (at.y + reach)) + 1, end_row);
     int left = MAX((int)(0.5f * (at.x - stretch * reach)), 0),
@@ -86,14 +85,16 @@ static void add_patches(const Parting *parting, Seeds seeds, PatchKind kind) {
     }
 }
 
-Patches patches_find(const Canvas *canvas, const Raster *wholeness, float size, uint32_t salt) {
-    Patches patches = {.columns = canvas->raster.width / 2 + 1,
+Patches patches_find(const Canvas *canvas, const Raster *wholeness, float size) {
+    size = minf(size, (float)(canvas->window.full_width + canvas->window.full_height));
+    Patches patches = {.size = size,
+                       .columns = canvas->raster.width / 2 + 1,
                        .rows = canvas->raster.height / 2 + 1,
                        .corner = {-(float)(canvas->window.x0 & 1), -(float)(canvas->window.y0 & 1)}};
     size_t count = (size_t)patches.columns * patches.rows;
     patches.owners = ARENA_ARRAY(canvas->scratch, uint32_t, count);
     Arena *scratch = arena_create(canvas->scratch);
-    Parting parting = {canvas, &patches, ARENA_ARRAY(scratch, Cell, count), size};
+    Parting parting = {canvas, &patches, ARENA_ARRAY(scratch, Cell, count)};
 #pragma omp parallel for
     for (int row = 0; row < patches.rows; row++) {
         for (int column = 0; column < patches.columns; column++) {
@@ -102,13 +103,13 @@ Patches patches_find(const Canvas *canvas, const Raster *wholeness, float size, 
         }
     }
     if (wholeness->pixels) {
-        add_patches(&parting, seeds_on_surfaces(canvas, wholeness, 0.8f * size, salt), PATCH_FORM);
-        add_patches(&parting, seeds_on_screen(canvas, (Vec2){LEVEL_STRETCH * size, size}, salt + 1), PATCH_LEVEL);
+        add_patches(&parting, seeds_on_surfaces(canvas, wholeness, 0.8f * size, 0), PATCH_FORM);
+        add_patches(&parting, seeds_on_screen(canvas, (Vec2){LEVEL_STRETCH * size, size}, 1), PATCH_LEVEL);
         for (size_t i = 0; i < count; i++) {
             parting.cells[i].kind = patches.owners[i] ? PATCH_FORM : PATCH_LOOSE;
         }
     }
-    add_patches(&parting, seeds_on_screen(canvas, (Vec2){size, size}, salt + 2), PATCH_LOOSE);
+    add_patches(&parting, seeds_on_screen(canvas, (Vec2){size, size}, 2), PATCH_LOOSE);
     arena_destroy(scratch);
     for (int row = 0; row < patches.rows; row++) {
         for (int column = 0; column < patches.columns; column++) {

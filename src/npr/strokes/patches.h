@@ -18,13 +18,15 @@ typedef struct Patch {
 // The picture is cut into cells of two pixels each way.
 typedef struct Patches {
     ARRAY(Patch) list;
+    float size;
     int columns, rows;
     Vec2 corner;      // of the first cell
     uint32_t *owners; // 1 more than the number of each cell's patch
 } Patches;
 
-// `wholeness` is as from `paper_wholeness`, and `size` is about a patch's width in pixels.
-Patches patches_find(const Canvas *canvas, const Raster *wholeness, float size, uint32_t salt);
+// `wholeness` is as from `paper_wholeness`: if it is empty, all patches are loose. `size` is about a patch's width in
+// pixels.
+Patches patches_find(const Canvas *canvas, const Raster *wholeness, float size);
 
 // Beyond the border, the nearest cell's.
 static inline const Patch *patch_at(const Patches *patches, Vec2 at) {

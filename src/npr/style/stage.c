@@ -63,6 +63,14 @@ static Stage scaled(const Stage *stage, float scale, Arena *arena) {
     return copy;
 }
 
+static bool chooses_any(const Canvas *canvas) {
+    bool any = false;
+    for (size_t i = 0; i < canvas->guides->material_count; i++) {
+        any |= canvas->chosen[i] & (CHOSEN_SEEN | CHOSEN_VIA);
+    }
+    return any;
+}
+
 void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
     if (!stage->type->run) {
         return;
@@ -71,6 +79,10 @@ void stage_run(const Stage *stage, Canvas *canvas, Arena *arena) {
     bool is_masked = stage_is_limited(stage) && !stage->type->limits_itself;
     canvas->scratch = arena_create(arena);
     canvas->chosen = canvas->guides ? stage_choose(stage, canvas->guides, canvas->scratch) : NULL;
+    if (is_masked && !chooses_any(canvas)) {
+        arena_destroy(canvas->scratch);
+        return;
+    }
     float *alpha_before = canvas->alpha && amount < 1
                               ? arena_copy(canvas->scratch, canvas->alpha, raster_area(&canvas->raster) * sizeof(float))
                               : NULL;

@@ -9,7 +9,7 @@ void guided_guess_relief(Guides *guides, Arena *arena) {
         normals.pixels[i] = guides->points[i].normal;
     }
     for (int scale = 0; scale < RELIEF_SCALES; scale++) {
-        canvas_smooth(&canvas, &normals, (float)(1 << scale), any_turn);
+        canvas_smooth(&canvas, &normals, (float)(1 << scale), any_turn, LOOSE_NEVER);
 #pragma omp parallel for
         for (size_t i = 0; i < raster_area(&normals); i++) {
             Frame frame = relief_frame(guides->points[i].normal);
