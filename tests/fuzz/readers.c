@@ -1,6 +1,6 @@
 #include "fuzz/readers.h"
 
-#include "formats/quake/archive.h"
+#include "formats/quake/vfs/archive.h"
 #include "render/identity.h"
 #include "render/styling.h"
 #include "render/sums.h"

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/trial.h"
-#include "formats/quake/archive.h"
+#include "formats/quake/vfs/archive.h"
 #include "math/color.h"
 #include "shapes/corners.h"
 #include "shapes/sticks.h"

@@ -1,7 +1,7 @@
 // formats/quake/assets.h: a game's files, and what has been made from them so far. Use from one thread.
 #pragma once
 
-#include "formats/quake/game.h"
+#include "formats/quake/vfs/game.h"
 #include "math/transform.h"
 
 // All of it lives in the load's arena.

@@ -1,7 +1,7 @@
 // Cut and corrupt files are refused with the part at fault, or load; they never crash.
-#include "formats/quake/alias.h"
+#include "formats/quake/bsp/level.h"
 #include "formats/quake/files.h"
-#include "formats/quake/level.h"
+#include "formats/quake/models/alias.h"
 #include "math/random.h"
 
 #include <stdio.h>

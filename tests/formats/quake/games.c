@@ -1,5 +1,5 @@
 #include "formats/quake/files.h"
-#include "formats/quake/game.h"
+#include "formats/quake/vfs/game.h"
 
 #include <stdlib.h>
 #include <unistd.h>

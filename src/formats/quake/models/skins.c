@@ -1,0 +1,141 @@
+#include "formats/quake/models/skins.h"
+
+#include "base/suggest.h"
+#include "formats/quake/vfs/words.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+// Skins of "lower.md3" are "lower_NAME.skin", or as later Quake engines have it, "lower.md3_NAME.skin".
+static const char *skin_prefix(const Assets *assets, const AliasModel *model, bool keeps_extension) {
+    Arena *arena = assets->load->arena;
+    return arena_format(arena, "%s_",
+                        keeps_extension ? model->file.name : words_without_extension(model->file.name, arena));
+}
+
+Names skins_names(Assets *assets, const AliasModel *model) {
+    Arena *arena = assets->load->arena;
+    Names names = {0};
+    Names files =
+        model->is_md3 ? game_list(&assets->game, game_beside(&assets->game, model->file.name, ""), ".skin") : names;
+    for (size_t i = 0; i < 2 * files.count; i++) {
+        const char *prefix = skin_prefix(assets, model, i % 2);
+        if (!words_start_with(files.items[i / 2], prefix)) {
+            continue;
+        }
+        const char *name = words_without_extension(files.items[i / 2] + strlen(prefix), arena);
+        ARRAY_PUSH(arena, &names, name);
+        if (strcmp(name, "default") == 0) {
+            memmove((void *)(names.items + 1), (void *)names.items, (names.count - 1) * sizeof name);
+            names.items[0] = name;
+        }
+    }
+    return names;
+}
+
+// In lower case, and without a suffix such as "_1", which marks a level of detail.
+static const char *surface_key(const char *name, Arena *arena) {
+    char *key = words_plain_name(name, arena);
+    size_t length = strlen(key);
+    if (length > 2 && key[length - 2] == '_') {
+        key[length - 2] = '\0';
+    }
+    return key;
+}
+
+static const char *trimmed(const char *start, const char *end, Arena *arena) {
+    while (start < end && (isspace((unsigned char)*start) || *start == '"')) {
+        start++;
+    }
+    while (end > start && (isspace((unsigned char)end[-1]) || end[-1] == '"')) {
+        end--;
+    }
+    return arena_string(arena, start, (size_t)(end - start));
+}
+
+// Lines are "surface,shader".
+static Map parse_skin(Bytes bytes, Arena *arena) {
+    Map shaders = {0};
+    Words text = words_open(bytes);
+    for (const char *line = text.at; line < text.end;) {
+        const char *end = line + strcspn(line, "\r\n");
+        const char *comma = memchr(line, ',', (size_t)(end - line));
+        const char *shader = comma ? trimmed(comma + 1, end, arena) : "";
+        if (*shader) {
+            const char *surface = trimmed(line, comma, arena);
+            map_put(&shaders, arena, words_plain_name(surface, arena), (void *)shader);
+            if (!map_get(&shaders, surface_key(surface, arena))) {
+                map_put(&shaders, arena, surface_key(surface, arena), (void *)shader);
+            }
+        }
+        line = end < text.end ? end + 1 : end;
+    }
+    return shaders;
+}
+
+static bool check_number(const Assets *assets, const AliasModel *model, const FigureChoice *choice, int count) {
+    return (choice->skin >= 0 && choice->skin < MAX(count, 1)) ||
+           diag_error(assets->load->diag, choice->place, "there is no skin %d: '%s' has skins 0 to %d", choice->skin,
+                      model->file.name, MAX(count, 1) - 1);
+}
+
+// Leaves `shaders` empty if the model has no .skin file.
+static bool read_skin_file(Assets *assets, const AliasModel *model, const FigureChoice *choice, Map *shaders) {
+    Load *load = assets->load;
+    Names names = skins_names(assets, model);
+    if (!choice->skin_name && !check_number(assets, model, choice, (int)names.count)) {
+        return false;
+    }
+    const char *name = choice->skin_name || names.count == 0 ? choice->skin_name : names.items[choice->skin];
+    if (!name) {
+        return true;
+    }
+    for (int keeps_extension = 0; keeps_extension < 2; keeps_extension++) {
+        const char *path = arena_format(load->arena, "%s%s.skin", skin_prefix(assets, model, keeps_extension), name);
+        GameFile file;
+        if (game_has(&assets->game, path) && game_read(&assets->game, path, choice->place, &file)) {
+            *shaders = parse_skin(file.bytes, load->arena);
+            return true;
+        }
+    }
+    Suggester suggester = {.wrong = name};
+    for (size_t i = 0; i < names.count; i++) {
+        suggest_offer(&suggester, names.items[i]);
+    }
+    return suggest_error(&suggester, load->diag, choice->place, "skin");
+}
+
+static const Finish **dress_md3(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
+    Arena *arena = assets->load->arena;
+    Map shaders = {0};
+    if (!read_skin_file(assets, model, choice, &shaders)) {
+        return NULL;
+    }
+    const Finish **finishes = ARENA_ARRAY(arena, const Finish *, model->surface_count);
+    for (int i = 0; i < model->surface_count; i++) {
+        const AliasSurface *surface = &model->surfaces[i];
+        const char *shader = map_get(&shaders, words_plain_name(surface->name, arena));
+        shader = shader ? shader : map_get(&shaders, surface_key(surface->name, arena));
+        shader = shader ? shader : surface->shader;
+        finishes[i] = finish_named(assets, *shader ? shader : model->file.name, model->file.name);
+    }
+    return finishes;
+}
+
+const Finish **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
+    if (model->is_md3) {
+        return dress_md3(assets, model, choice);
+    }
+    if (!check_number(assets, model, choice, model->skin_count) || !bitmap_need_palette(assets, &model->file)) {
+        return NULL;
+    }
+    Arena *arena = assets->load->arena;
+    const char *name = words_without_extension(words_last_name(model->file.name), arena);
+    const AliasSkin *skin = &model->skins[choice->skin];
+    Finish finish = model->skin_count > 0
+                        ? finish_from_texels(assets, name, skin->frames, skin->ends, skin->frame_count)
+                        : finish_from_bitmap(assets, name, bitmap_placeholder(assets, name));
+    const Finish **finishes = ARENA_NEW(arena, const Finish *);
+    *finishes = arena_copy(arena, &finish, sizeof finish);
+    return finishes;
+}
