@@ -27,6 +27,7 @@ static const ParamSpec film_params[] = {
     {"exposure", PARAM_FLOAT, "0", "The look: stops by which to brighten the picture.", .min = -64, .max = 64},
     {"white", PARAM_COLOR, "1", "The look: the colour that becomes neutral.", .min = 1e-4f, .max = 1e4f},
     {"curve", PARAM_STRING, "none", "The look: the tone curve.", .choices = TONE_CURVE_NAMES},
+    {"bloom", PARAM_FLOAT, "0", "The look: the fraction of the light that the lens spreads into a glow.", .max = 1},
     {"transparent", PARAM_BOOL, "false", "Whether the background is left clear, as with `--transparent`."},
     {"denoise", PARAM_BOOL, "false", "Whether to denoise the picture, as `--denoise` does."},
     {0},
@@ -82,7 +83,9 @@ Look view_look(const View *view) {
     const Params *params = &view->film_params;
     return (Look){.exposure = params_float(params, "exposure"),
                   .white = params_vec3(params, "white"),
-                  .curve = (ToneCurve)params_choice(params, film_params, "curve")};
+                  .curve = (ToneCurve)params_choice(params, film_params, "curve"),
+                  .bloom = params_float(params, "bloom"),
+                  .bloom_pixels = look_bloom_reach(view->height)};
 }
 
 // pbrt fits a named sensor's response to true colour, so what remains of it is its white balance.

@@ -20,7 +20,8 @@ const Option input_options[] = {
     {"--game", OPTION_TEXT, "FOLDER_OR_ARCHIVE", "Where Quake files are; repeatable, and later ones win.",
      .is_local = true},
     {"--camera", OPTION_TEXT, "CAMERA",
-     "A camera's number or name; in a Quake map also \"X Y Z PITCH YAW [ROLL]\", and in a model \"studio\"."},
+     "A camera's number or name; in a Quake map also \"X Y Z PITCH YAW [ROLL]\", and in a model \"studio\". Several, "
+     "with --frames, make a flight through a map."},
     {"--look-at", OPTION_NUMBER, "X,Y,Z,X,Y,Z", "Put the camera at the first point, looking at the second.",
      .min = -1e15, .max = 1e15},
     {"--fov", OPTION_NUMBER, "DEGREES", "The camera's angle across the image's shorter side.", .min = 1e-6,
@@ -31,7 +32,12 @@ const Option input_options[] = {
      "An animation's name. In Quake also a frame, or frames A:B; in glTF, NAME@SECONDS or \"rest\"."},
     {"--skin", OPTION_INTEGER, "N", "A Quake model's skin, or a variant of a glTF model's materials.",
      .max = INT32_MAX},
-    {"--nearest", OPTION_FLAG, NULL, "Keep the pixels of Quake textures square."},
+    {"--nearest", OPTION_FLAG, NULL, "Keep Quake's plain look: square texels, matte walls, no haze and no bloom."},
+    {"--haze", OPTION_NUMBER, "AMOUNT", "How hazy a Quake map's air is; by default 1, or 0 with --nearest.",
+     .max = 100},
+    {"--materials", OPTION_TEXT, "FILE|guessed|relief",
+     "Rules for a Quake map's materials, over those that are guessed; or one relief for all."},
+    {"--bloom", OPTION_NUMBER, "FRACTION", "How much of the light the lens spreads into a glow.", .max = 1},
     {"--transparent", OPTION_FLAG, NULL, "Leave the background clear. A lone model then stands on a shadow catcher."},
     {"--turntable", OPTION_NUMBER, "SECONDS", "Turn a lone model once in this time; see --frames.", .min = 1e-3,
      .max = 1e6},
@@ -77,6 +83,15 @@ static InputOptions input_options_from(const Arguments *arguments, Arena *arena)
                           .nearest = arguments_has(arguments, "--nearest"),
                           .turntable_period = (float)arguments_number(arguments, "--turntable", 0)};
     input.games = arguments_all(arguments, "--game", arena, &input.game_count);
+    input.materials = arguments_text(arguments, "--materials");
+    input.has_haze = arguments_has(arguments, "--haze");
+    input.haze = (float)arguments_number(arguments, "--haze", 0);
+    const Argument *frames = arguments_find(arguments, "--frames");
+    input.flight = arguments_all(arguments, "--camera", arena, &input.flight_count);
+    input.flight_count = frames && input.flight_count > 1 ? input.flight_count : 0;
+    for (int i = 0; i < 2 && input.flight_count > 0; i++) {
+        input.flight_times[i] = (float)(frames->numbers[i] / arguments_number(arguments, "--fps", FRAMES_A_SECOND));
+    }
     const char *dialect = arguments_text(arguments, "--dialect");
     if (dialect) {
         input.dialect = strcmp(dialect, "v3") == 0 ? DIALECT_V3 : DIALECT_V4;
@@ -122,6 +137,8 @@ JobOptions job_options_from(const Arguments *arguments, Arena *arena) {
                           .has_seed = arguments_has(arguments, "--seed"),
                           .seed = (uint32_t)arguments_number(arguments, "--seed", 0)};
     options.aim = aim_from(arguments);
+    options.has_bloom = arguments_has(arguments, "--bloom");
+    options.bloom = (float)arguments_number(arguments, "--bloom", 0);
     options.defines = arguments_all(arguments, "--define", arena, &options.define_count);
     options.plugin_folders = arguments_all(arguments, "--plugins", arena, &options.plugin_folder_count);
     options.allowed = arguments_all(arguments, "--allow", arena, &options.allowed_count);

@@ -5,6 +5,8 @@
 #include "render/job.h"
 #include "render/trace.h"
 
+#define FRAMES_A_SECOND 24
+
 extern const Option input_options[];   // how to read the input
 extern const Option trace_options[];   // how long and how to trace it
 extern const Option general_options[]; // --allow, --threads and --quiet

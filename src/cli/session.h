@@ -4,14 +4,13 @@
 // reports its failure.
 #pragma once
 
+#include "cli/job_options.h"
 #include "cli/video.h"
 #include "render/deliver.h"
 #include "render/display.h"
 #include "render/styling.h"
 
 enum { TOTAL_SAMPLES, TOTAL_RAYS, TOTAL_PHOTONS, TOTAL_DROPPED, TOTALS };
-
-#define FRAMES_A_SECOND 24
 
 // From `first` to `last`, both included.
 typedef struct Frames {

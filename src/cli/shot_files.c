@@ -45,6 +45,9 @@ uint32_t shot_digest(const Session *session, float time, const char *path) {
         scratch, "%sgrade=%s %s %s %d %.9g\nmattes=%d %d %d\n", finishing, grade->view ? grade->view : "",
         grade->config ? grade->config : "", grade->space ? grade->space : "", grade->bits, grade->exposure,
         session->job.options.input.is_transparent, is_exr && options->wants_groups, is_exr && session->cryptomatte);
+    if (session->job.options.has_bloom) {
+        finishing = arena_format(scratch, "%sbloom=%.9g\n", finishing, session->job.options.bloom);
+    }
     const char *identity = job_identity(&session->job, time, options->noise > 0, scratch);
     uint32_t digest = identity_digest(arena_format(scratch, "%s%s", finishing, identity));
     arena_destroy(scratch);

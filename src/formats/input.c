@@ -56,6 +56,12 @@ const char *input_idle_option(const InputOptions *options, const InputInfo *info
     if (options->camera && !(info->takes & TAKES_CAMERA)) {
         return "--camera needs a Quake map, or a model that has cameras";
     }
+    if (options->flight_count > 0 && !(info->takes & TAKES_FLIGHT)) {
+        return "a flight through several cameras needs a Quake map";
+    }
+    if ((options->materials || options->has_haze) && !(info->takes & TAKES_MOOD)) {
+        return "--haze and --materials need a Quake map or demo; in a scene, give them to the \"quakemap\" shape";
+    }
     if (options->pose && !(info->takes & TAKES_POSE)) {
         return "--pose needs a Quake model, or a glTF model that has animations; in a scene, give the shape a \"pose\"";
     }

@@ -12,6 +12,12 @@ typedef struct InputOptions {
     const char *camera; // the number or name of one of its cameras, or in a Quake map "X Y Z PITCH YAW [ROLL]"; or NULL
     const char *pose;   // of a model: a frame's number or name, or an animation's; or NULL
     int skin;
+    const char *const *flight; // two or more cameras that a map's animation passes, from one of its times to the other
+    size_t flight_count;
+    float flight_times[2];
+    const char *materials; // of a Quake map: "guessed", "relief" or a file of rules; or NULL
+    float haze;            // of a Quake map, if it `has_haze`
+    bool has_haze;
     bool has_skin, is_animation;
     bool may_be_part;       // of a scene, with no WorldBegin
     bool nearest;           // Quake textures are not smoothed
@@ -30,7 +36,14 @@ typedef struct InputList {
 } InputList;
 
 // Which of the options have an effect on an input.
-typedef enum Takes { TAKES_CAMERA = 1, TAKES_POSE = 2, TAKES_SKIN = 4, TAKES_TURNTABLE = 8 } Takes;
+typedef enum Takes {
+    TAKES_CAMERA = 1,
+    TAKES_POSE = 2,
+    TAKES_SKIN = 4,
+    TAKES_TURNTABLE = 8,
+    TAKES_FLIGHT = 16,
+    TAKES_MOOD = 32
+} Takes;
 
 // What `shoal info` tells beyond the scene itself.
 typedef struct InputInfo {

@@ -75,11 +75,14 @@ Vec3 look_tone(const Look *look, Vec3 color) {
 Image look_apply(const Look *look, const Image *image, Arena *arena) {
     Image shown = image_create(arena, image->width, image->height, 3);
     Vec3 gain = look_gain(look);
+    Arena *scratch = arena_create(arena);
+    Image light = look_bloom(look, image, scratch);
 #pragma omp parallel for
     for (size_t i = 0; i < image_area(image); i++) {
-        Vec3 color = gain * vec3_load(image->pixels + i * image->channels);
+        Vec3 color = gain * vec3_load(light.pixels + i * light.channels);
         vec3_store(shown.pixels + i * 3, look_tone(look, color));
     }
+    arena_destroy(scratch);
     return shown;
 }
 
@@ -134,6 +137,9 @@ void look_store(const Look *look, ExrPart *part, Arena *arena) {
     exr_set_numbers(part, arena, "shoal:exposure", (double[]){look->exposure}, 1);
     exr_set_numbers(part, arena, "shoal:white", (double[]){look->white[0], look->white[1], look->white[2]}, 3);
     exr_set_text(part, arena, "shoal:curve", curve_names[look->curve]);
+    if (look->bloom > 0 || exr_numbers(part, "shoal:bloom", 2)) {
+        exr_set_numbers(part, arena, "shoal:bloom", (double[]){look->bloom, look->bloom_pixels}, 2);
+    }
 }
 
 Look look_restore(const ExrPart *part) {
@@ -141,6 +147,11 @@ Look look_restore(const ExrPart *part) {
     const double *exposure = exr_numbers(part, "shoal:exposure", 1);
     const double *white = exr_numbers(part, "shoal:white", 3);
     const char *curve = exr_text(part, "shoal:curve");
+    const double *bloom = exr_numbers(part, "shoal:bloom", 2);
+    if (bloom) {
+        look.bloom = saturate((float)bloom[0]);
+        look.bloom_pixels = clampf((float)bloom[1], 0, 1e6f);
+    }
     if (exposure) {
         look.exposure = (float)exposure[0];
     }

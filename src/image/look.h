@@ -16,6 +16,7 @@ typedef struct Look {
     float exposure; // in stops
     Vec3 white;     // the colour that becomes neutral; its brightness does not matter
     ToneCurve curve;
+    float bloom, bloom_pixels;  // the fraction of the light that the lens spreads, and how far at most
     const ColorTransform *view; // to a display, in place of the curve; or NULL. No file keeps it
 } Look;
 
@@ -33,7 +34,15 @@ Vec3 tone_curve_apply(ToneCurve curve, Vec3 color);
 // The view, or else the curve.
 Vec3 look_tone(const Look *look, Vec3 color);
 
-// A new RGB picture, still linear, with the gain and the curve applied.
+// A film's `bloom_pixels`.
+static inline float look_bloom_reach(int full_height) {
+    return (float)full_height / 10;
+}
+
+// The picture with its bloom; or, without any, itself.
+Image look_bloom(const Look *look, const Image *image, Arena *arena);
+
+// A new RGB picture, still linear, with the bloom, the gain and the curve applied.
 Image look_apply(const Look *look, const Image *image, Arena *arena);
 
 // The stops that bring an RGB picture to a pleasing brightness. Black, as of an empty background, is ignored.

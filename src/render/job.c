@@ -1,6 +1,7 @@
 #include "render/job.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "materials/plugin.h"
 #include "render/identity.h"
 #include "scene/scene.h"
@@ -42,6 +43,9 @@ static bool override_settings(const JobOptions *options, Job *job) {
     }
     if (options->input.is_transparent) {
         params_set_int(&settings->view.film_params, job->load->arena, "transparent", TYPE_BOOL, true);
+    }
+    if (options->has_bloom) {
+        params_set_float(&settings->view.film_params, job->load->arena, "bloom", options->bloom);
     }
     if (options->has_seed) {
         settings->seed = options->seed;
@@ -139,12 +143,24 @@ const Scene *job_freeze(Job *job, float time, Arena *arena) {
     return frozen && diag->errors == earlier_errors ? freezing.scene : NULL;
 }
 
+// Only what was given.
+static const char *describe_map_options(const InputOptions *input, Arena *arena) {
+    Text text = text_start(arena);
+    for (size_t i = 0; i < input->flight_count; i++) {
+        text_format(&text, "--camera %zu=%s, from %.9g s to %.9g s\n", i + 1, input->flight[i], input->flight_times[0],
+                    input->flight_times[1]);
+    }
+    text_add(&text, input->has_haze ? arena_format(arena, "--haze=%.9g\n", input->haze) : "");
+    text_add(&text, input->materials ? arena_format(arena, "--materials=%s\n", path_last_name(input->materials)) : "");
+    return text.chars;
+}
+
 static const char *describe_input_options(const InputOptions *input, Arena *arena) {
     static const char *const dialects[] = {[DIALECT_DETECT] = "unset", [DIALECT_V3] = "v3", [DIALECT_V4] = "v4"};
-    return arena_format(arena, "--dialect=%s\n--camera=%s\n--pose=%s\n--skin=%d\n--nearest=%s\n--turntable=%.9g\n",
+    return arena_format(arena, "--dialect=%s\n--camera=%s\n--pose=%s\n--skin=%d\n--nearest=%s\n--turntable=%.9g\n%s",
                         dialects[input->dialect], input->camera ? input->camera : "unset",
                         input->pose ? input->pose : "unset", input->skin, input->nearest ? "on" : "off",
-                        input->turntable_period);
+                        input->turntable_period, describe_map_options(input, arena));
 }
 
 const char *job_identity(const Job *job, float time, bool is_adaptive, Arena *arena) {

@@ -24,7 +24,8 @@ typedef struct JobOptions {
     int width, height;
     const char *integrator;
     Params transport; // overrides the integrator's parameters
-    bool has_crop, has_seed;
+    bool has_crop, has_seed, has_bloom;
+    float bloom;
     float crop[4]; // x0, y0, x1, y1: fractions of the picture, or pixels if any is over 1
 
     uint32_t seed;

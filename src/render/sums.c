@@ -66,7 +66,8 @@ static void put_header(uint8_t **cursor, const Trace *trace) {
     put_vec3(cursor, film->sensor.z);
     put(cursor, &trace->film_look.exposure, sizeof(float));
     put_vec3(cursor, trace->film_look.white);
-    put_u32(cursor, trace->film_look.curve);
+    put_u32(cursor, trace->film_look.curve | (uint32_t)lroundf(trace->film_look.bloom * UINT16_MAX)
+                                                 << 16); // two halves
 }
 
 static uLong checksum_in_parallel(uLong checksum, Bytes bytes) {
@@ -146,8 +147,10 @@ static bool take_header(Reader *reader, uint32_t flags, Trace *trace) {
     trace->film_look.exposure = reader_f32(reader);
     trace->film_look.white = take_vec3(reader);
     uint32_t curve = reader_u32(reader);
-    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_AGX);
-    return curve <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
+    trace->film_look.curve = (ToneCurve)MIN(curve & UINT16_MAX, CURVE_AGX);
+    trace->film_look.bloom = (float)(curve >> 16) / UINT16_MAX;
+    trace->film_look.bloom_pixels = look_bloom_reach(trace->film.full_height);
+    return (curve & UINT16_MAX) <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
            span_fits(film->y0, film->height, film->full_height) &&
            vec3_is_finite(film->sensor.x + film->sensor.y + film->sensor.z);
 }

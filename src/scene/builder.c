@@ -121,9 +121,31 @@ bool builder_is_in_object(const Builder *builder) {
 }
 
 void builder_add_instance(Builder *builder, uint32_t object, const ShapeSetup *setup) {
+    builder_add_moving_instance(builder, object, NULL, setup);
+}
+
+void builder_add_moving_instance(Builder *builder, uint32_t object, const Mover *place, const ShapeSetup *setup) {
     assert(object > 0 && object < builder->object_count);
-    ARRAY_PUSH(builder->load->arena, &builder->instances,
-               (InstanceRecord){object, 0, setup->to_world, NULL, setup->values, setup->name, setup->place});
+    ARRAY_PUSH(
+        builder->load->arena, &builder->instances,
+        (InstanceRecord){object, 0, setup->to_world, place, setup->values, setup->name, setup->place, setup->facing});
+}
+
+void builder_add_light_show(Builder *builder, LightShow show) {
+    ARRAY_PUSH(builder->load->arena, &builder->shows, show);
+}
+
+void builder_put_off(Builder *builder, LateWork work) {
+    ARRAY_PUSH(builder->load->arena, &builder->late_work, work);
+}
+
+bool builder_catch_up(Builder *builder) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < builder->late_work.count; i++) {
+        ok = builder->late_work.items[i].run(builder->late_work.items[i].data);
+    }
+    builder->late_work.count = 0;
+    return ok;
 }
 
 void builder_need_right_handed_camera(Builder *builder) {

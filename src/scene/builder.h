@@ -8,6 +8,9 @@
 #include "scene/settings.h"
 #include "shapes/ocean.h"
 
+// How an instance turns its x axis to the camera: about its own z alone, or wholly, with z to the top of the picture.
+typedef enum Facing { FACING_FIXED, FACING_UPRIGHT, FACING_CAMERA } Facing;
+
 typedef struct Builder Builder;
 typedef struct Scene Scene;
 
@@ -25,6 +28,7 @@ typedef struct ShapeSetup {
     const UserValue *values; // or NULL
     const char *name;        // or NULL
     unsigned hidden;         // HiddenFrom flags
+    Facing facing;           // of an instance
     bool reversed;           // pbrt's ReverseOrientation
     bool is_import;          // from a right-handed format; see `builder_settle_handedness`
     Vec3 anchor; // has been taken from the mesh's positions, to keep them precise, and is part of `to_world`
@@ -75,6 +79,22 @@ void builder_add_light(Builder *builder, Light *light);
 // A light at a place within an import, which is made for each picture. It takes the setup's transform and outer medium.
 void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place, const ShapeSetup *import);
 
+// Lights that are made anew for each picture. `add` makes them with a load that lasts as long as that does.
+typedef ARRAY(Light *) Lights;
+typedef struct LightShow {
+    bool (*add)(const void *data, Moment moment, Load *load, Lights *lights); // reports its own failure
+    const void *data;
+} LightShow;
+void builder_add_light_show(Builder *builder, LightShow show);
+
+// Work that must know the camera and the film. A scene's reader runs it once it has set those.
+typedef struct LateWork {
+    bool (*run)(void *data); // reports its own failure
+    void *data;
+} LateWork;
+void builder_put_off(Builder *builder, LateWork work);
+MUST_USE bool builder_catch_up(Builder *builder);
+
 // Where the scene gives the shape whose geometry has this `id`.
 Place builder_shape_place(const Builder *builder, uint32_t id);
 
@@ -85,8 +105,10 @@ void builder_move_camera(Builder *builder, Mover to_world);
 uint32_t builder_begin_object(Builder *builder);
 void builder_end_object(Builder *builder);
 bool builder_is_in_object(const Builder *builder);
-// Of the setup, only the transform, the values, the name and the place count.
+// Of the setup, only the transform, the facing, the values, the name and the place count.
 void builder_add_instance(Builder *builder, uint32_t object, const ShapeSetup *setup);
+// The same at a place within the setup's space, which must last. A transform of zeros hides it.
+void builder_add_moving_instance(Builder *builder, uint32_t object, const Mover *place, const ShapeSetup *setup);
 
 // For an import whose coordinates people type, and which therefore must stay as it is.
 void builder_need_right_handed_camera(Builder *builder);

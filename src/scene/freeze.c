@@ -55,8 +55,6 @@ static int32_t region_at_lamp(const void *scene, const Medium *stated, Vec3 posi
     return scene_lamp_region(scene, stated, position, on);
 }
 
-typedef ARRAY(Light *) Lights;
-
 static bool gather_lights(const Builder *builder, Moment moment, Arena *arena, Lights *lights) {
     for (size_t i = 0; i < builder->lights.count; i++) {
         ARRAY_PUSH(arena, lights, builder->lights.items[i]);
@@ -71,6 +69,13 @@ static bool gather_lights(const Builder *builder, Moment moment, Arena *arena, L
             return false;
         }
         ARRAY_PUSH(arena, lights, light);
+    }
+    Load passing = *builder->load;
+    passing.arena = arena;
+    for (size_t i = 0; i < builder->shows.count; i++) {
+        if (!builder->shows.items[i].add(builder->shows.items[i].data, moment, &passing, lights)) {
+            return false;
+        }
     }
     return true;
 }
@@ -155,7 +160,7 @@ const Scene *builder_freeze(Builder *builder, float time, bool is_animation, Are
         .is_solid = is_solid,
         .cache = builder->load->cache,
     };
-    instances_place(builder, moment, &scene->aggregate, arena);
+    instances_place(builder, moment, view, &scene->aggregate, arena);
     if (!aggregate_build(&scene->aggregate, arena, builder->load->diag) ||
         !find_regions(scene, builder, &lights, arena)) {
         return NULL;

@@ -1,6 +1,8 @@
 // Turns a builder's instances into those of one picture.
 #include "scene/records.h"
 
+#include "math/frame.h"
+
 // An instance, and the one of its parent that carries it, or NULL.
 typedef struct Nest {
     const InstanceRecord *own, *outer;
@@ -13,7 +15,16 @@ typedef struct Placer {
     bool any_moves;
     Arena *arena;
     Diag *diag;
+    const View *view;
 } Placer;
+
+static Transform facing_camera(Transform own, Facing facing, Transform camera) {
+    Vec3 up = vec3_normalize_or(facing == FACING_UPRIGHT ? own.z : camera.y, vec3(0, 0, 1));
+    Frame frame = frame_along(up, facing == FACING_UPRIGHT ? camera.origin - own.origin : -camera.z);
+    return (Transform){frame.x * vec3_length(own.x),
+                       frame.y * copysignf(vec3_length(own.y), transform_determinant(&own)),
+                       frame.z * vec3_length(own.z), own.origin};
+}
 
 // A model's own animation stands still in a still, however long the shutter is open.
 static Transform nest_at(const Placer *placer, Nest nest, float time) {
@@ -26,7 +37,9 @@ static Transform nest_at(const Placer *placer, Nest nest, float time) {
         Transform outer = motion_at(&nest.outer->to_world, time);
         transform = transform_compose(&outer, &transform);
     }
-    return transform;
+    return nest.own->facing
+               ? facing_camera(transform, nest.own->facing, motion_at(&placer->view->camera_to_world, time))
+               : transform;
 }
 
 // NULL if it stands still while the shutter is open.
@@ -79,8 +92,8 @@ static void place(Placer *placer, Nest nest) {
     }
 }
 
-void instances_place(const Builder *builder, Moment moment, Aggregate *aggregate, Arena *arena) {
-    Placer placer = {moment, aggregate, .arena = arena, .diag = builder->load->diag};
+void instances_place(const Builder *builder, Moment moment, const View *view, Aggregate *aggregate, Arena *arena) {
+    Placer placer = {moment, aggregate, .arena = arena, .diag = builder->load->diag, .view = view};
     ARRAY_PUSH(arena, &placer.instances,
                (Instance){.to_world = transform_identity(), .to_object = transform_identity()});
     const InstanceRecord *records = builder->instances.items;

@@ -94,6 +94,11 @@ static const Medium *medium_about(const Scene *scene, Vec3 position) {
     if (is_in_ocean(scene, position)) {
         return medium_under_ocean(scene, position);
     }
+    const MediumMap *map = &scene->settings.medium_map;
+    const Medium *mapped = map->at ? map->at(map->data, position) : NULL;
+    if (mapped && scene->media[mapped->id]) {
+        return mapped;
+    }
     return scene->has_media ? medium_by_votes(scene, position) : NULL;
 }
 
@@ -125,7 +130,7 @@ CameraMedia scene_camera_media(const Scene *scene) {
         return (CameraMedia){center, region_in(scene, view->medium, center, NULL),
                              .minds_solids = scene->regions != NULL};
     }
-    bool finds_medium = scene->settings.finds_media || is_in_ocean(scene, center);
+    bool finds_medium = scene->settings.finds_media || scene->settings.medium_map.at || is_in_ocean(scene, center);
     const Geometry *ocean = scene->aggregate.field_geometry;
     return (CameraMedia){.center = center,
                          .at_center = region_in(scene, finds_medium ? medium_about(scene, center) : NULL, center, NULL),

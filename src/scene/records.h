@@ -28,6 +28,7 @@ typedef struct InstanceRecord {
     const UserValue *values;
     const char *name;
     Place place;
+    Facing facing;
 } InstanceRecord;
 
 typedef struct LightRecord {
@@ -44,6 +45,8 @@ struct Builder {
     ARRAY(InstanceRecord) instances; // without the world itself
     ARRAY(Light *) lights;
     ARRAY(LightRecord) import_lights;
+    ARRAY(LightShow) shows;
+    ARRAY(LateWork) late_work;
     Mover camera; // if it has a function
     uint32_t object_count, open_object;
     bool is_settled, has_ocean, needs_right_handed_camera;
@@ -59,7 +62,7 @@ void builder_add_record(Builder *builder, ShapeRecord shape);
 MUST_USE bool builder_settle(Builder *builder);
 
 // instances.c: lists those of one picture. The aggregate has its objects and its shutter.
-void instances_place(const Builder *builder, Moment moment, Aggregate *aggregate, Arena *arena);
+void instances_place(const Builder *builder, Moment moment, const View *view, Aggregate *aggregate, Arena *arena);
 
 // The node's shader, which is compiled once. On failure, reports and returns NULL.
 const Shader *builder_shader(Builder *builder, Node node, Place place);

@@ -28,6 +28,12 @@ typedef struct Simplified {
 
 enum { UNLIMITED_DEPTH = 1 << 30 };
 
+// Tells the medium at any point, for an input that knows better than its surfaces do. Safe from any thread.
+typedef struct MediumMap {
+    const Medium *(*at)(const void *data, Vec3 position); // or NULL
+    const void *data;
+} MediumMap;
+
 typedef struct Settings {
     View view;
     Vec3 origin; // where that of the space that is rendered lies in the scene's world
@@ -41,6 +47,7 @@ typedef struct Settings {
     const char *simplified_by; // the name of such an integrator, if it overrides the scene's
     PixelRect sampled;         // the pixels outside it stay black; all are sampled if it is empty
     bool finds_media;          // see scene/media.h
+    MediumMap medium_map;
 
     Params transport;    // bound to `transport_params`. The rest is read from it
     int max_depth;       // scattering events along a whole path, or UNLIMITED_DEPTH

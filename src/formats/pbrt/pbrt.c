@@ -25,7 +25,8 @@ static bool finish(Parser *parser, const char *name, InputInfo *info) {
         return make_early_media(parser) &&
                diag_error(parser->diag, PLACE_FILE(name), "this is not a whole scene: it has no WorldBegin");
     }
-    if (!finish_blocks(parser) || !finish_materials(parser) || !finish_settings(parser)) {
+    if (!finish_blocks(parser) || !finish_materials(parser) || !finish_settings(parser) ||
+        !builder_catch_up(parser->builder)) {
         return false;
     }
     for (size_t i = 0; i < parser->materials.entries.count; i++) {

@@ -83,6 +83,7 @@ Canvas canvas_create(const GuidedPicture *guided, Measures given, Arena *arena) 
                      .arena = arena};
     Vec3 gain = look_gain(&guided->look);
     Image straight = matte_straighten(&guided->matte, &guided->color, arena);
+    straight = guided->is_meter ? straight : look_bloom(&guided->look, &straight, arena);
 #pragma omp parallel for
     for (size_t i = 0; i < raster_area(&canvas.raster); i++) {
         Vec3 color = look_tone(&guided->look, gain * vec3_load(straight.pixels + 3 * i));

@@ -127,11 +127,15 @@ Measures measures_take(const GuidedPicture *guided, Measures given, Arena *arena
     }
     // A few far models say nothing of the one that may walk in.
     bool has_models = tallies[MODEL_DEPTHS].count * 100 > tallies[WALL_DEPTHS].count;
+    bool has_depth = given.depth > 0;
     bool is_backlit = given.light == 0 &&
                       tallies[AIRS].count > 8 * (tallies[WALL_DEPTHS].count + tallies[MODEL_DEPTHS].count) &&
                       hazy > tallies[AIRS].count / 2;
     settle(&given.light, tallies[LIGHTS], KEY_FRACTION, 1e-18f, 1);
     settle(&given.depth, tallies[WALL_DEPTHS + has_models], has_models ? 0.5f : 0.3f, 0, 0);
+    // A weapon in the hand is no measure of the room.
+    float walls = 0.5f * quantile(tallies[WALL_DEPTHS].values, tallies[WALL_DEPTHS].count, 0.3f);
+    given.depth = has_depth ? given.depth : maxf(given.depth, walls);
     settle(&given.albedo[1], tallies[WALL_ALBEDOS + has_models], PALE_FRACTION, 0.02f, 0.5f);
     settle(&given.albedo[0], tallies[WALL_ALBEDOS], PALE_FRACTION, 0.02f, given.albedo[1]);
     settle(&given.air, tallies[AIRS], BRIGHT_AIR_FRACTION, 1e-4f, 1);

@@ -49,10 +49,29 @@ static Vec3 offset_of(const Level *level, const Entity *entity, Bounds bounds) {
     return entity->origin;
 }
 
-void level_arrange(Level *level, Arena *arena) {
-    Arena *scratch = arena_create(arena);
+// A brush entity's `alpha` gives its faces finishes of their own. At 0 it is not set.
+static void fade_faces(Level *level, const float *alphas, Graph *graph, Arena *arena) {
+    Map faded = {0};
+    for (LevelFace *face = level->faces.items; face < level->faces.items + level->faces.count; face++) {
+        float alpha = alphas[face->submodel];
+        Finish finish = *level->finishes.items[face->finish];
+        if (!(alpha > 0 && alpha < 1) || finish.kind != FINISH_SOLID) {
+            continue;
+        }
+        const char *key = arena_format(arena, "%u %.3g", face->finish, alpha);
+        if (!map_get(&faded, key)) {
+            finish = finish_faded(finish, alpha, graph);
+            map_put(&faded, arena, key, arena_copy(arena, &level->finishes.count, sizeof(size_t)));
+            ARRAY_PUSH(arena, &level->finishes, arena_copy(arena, &finish, sizeof finish));
+        }
+        face->finish = (uint32_t) * (const size_t *)map_get(&faded, key);
+    }
+}
+
+void level_arrange(Level *level, Load *load) {
+    Arena *scratch = arena_create(load->arena);
     bool *shown = ARENA_ARRAY(scratch, bool, level->submodel_count + 1);
-    Vec3 *offsets = ARENA_ARRAY(scratch, Vec3, level->submodel_count + 1);
+    float *alphas = ARENA_ARRAY(scratch, float, level->submodel_count + 1);
     shown[0] = true;
     for (size_t i = 1; i < level->entities.list.count; i++) {
         const Entity *entity = &level->entities.list.items[i];
@@ -60,24 +79,30 @@ void level_arrange(Level *level, Arena *arena) {
         float number = 0;
         if (model && *model == '*' && words_numbers(model + 1, &number, 1) && number >= 1 &&
             number < (float)level->submodel_count && is_shown(level, entity)) {
+            Submodel *submodel = &level->submodels[(size_t)number];
             shown[(size_t)number] = true;
-            offsets[(size_t)number] = offset_of(level, entity, level->submodels[(size_t)number]);
+            alphas[(size_t)number] = level->is_quake3 ? 0 : entity_number(entity, "alpha", 0);
+            submodel->offset = offset_of(level, entity, submodel->bounds);
         }
     }
+    fade_faces(level, alphas, load->graph, load->arena);
     bool *is_moved = ARENA_ARRAY(scratch, bool, level->vertices.count);
-    size_t kept = 0;
-    for (size_t i = 0; i < level->triangles.count; i++) {
-        LevelTriangle triangle = level->triangles.items[i];
-        uint32_t submodel = level->faces.items[triangle.face].submodel;
+    level->every_triangle = level->triangles;
+    level->triangles = (LevelTriangles){0};
+    for (size_t i = 0; i < level->every_triangle.count; i++) {
+        LevelTriangle triangle = level->every_triangle.items[i];
+        uint32_t number = level->faces.items[triangle.face].submodel;
+        Submodel *submodel = &level->submodels[number];
+        submodel->first = submodel->end > 0 ? submodel->first : i;
+        submodel->end = i + 1;
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = triangle.corners[corner];
-            level->vertices.items[vertex].position += is_moved[vertex] ? vec3_splat(0) : offsets[submodel];
+            level->vertices.items[vertex].position += is_moved[vertex] ? vec3_splat(0) : submodel->offset;
             is_moved[vertex] = true;
         }
-        if (shown[submodel]) {
-            level->triangles.items[kept++] = triangle;
+        if (shown[number]) {
+            ARRAY_PUSH(load->arena, &level->triangles, triangle);
         }
     }
-    level->triangles.count = kept;
     arena_destroy(scratch);
 }

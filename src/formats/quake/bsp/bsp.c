@@ -1,7 +1,6 @@
 // formats/quake/bsp/bsp.c: reads Quake's maps: BSP29, and BSP2 and 2PSB, which have wider numbers.
+#include "formats/quake/bsp/bsp_light.h"
 #include "formats/quake/bsp/bsp_textures.h"
-#include "formats/quake/bsp/level.h"
-#include "formats/quake/vfs/words.h"
 
 enum {
     ENTITIES,
@@ -23,16 +22,7 @@ enum {
 };
 enum { BSP29, BSP2, BSP2_SHORT_BOUNDS, VARIANT_COUNT };
 enum { CONTENTS_EMPTY = -1, CONTENTS_SOLID = -2, CONTENTS_WATER = -3, CONTENTS_SKY = -6 };
-enum {
-    VERSION = 29,
-    LUXEL = 16,
-    STYLES = 4,
-    NO_STYLE = 255,
-    FIRST_SWITCHED_STYLE = 32,
-    LIT_HEADER_SIZE = 8,
-    STARTS_OFF = 1
-};
-enum { DEEPEST_NODE = 4096, LARGEST_LIGHTMAP = 4096 };
+enum { VERSION = 29, DEEPEST_NODE = 4096 };
 
 static const struct {
     const char *name;
@@ -55,19 +45,8 @@ typedef struct BspReader {
     int variant;
     Lump lumps[LUMP_COUNT];
     BspTextures textures;
-    Reader light; // the lighting lump, or its colours from a .lit file
-    int light_channels;
-    bool is_off[NO_STYLE + 1]; // for each style of light
+    BspLight light;
 } BspReader;
-
-typedef struct BspFace {
-    Vec3 normal;
-    int64_t first_edge, edge_count;
-    Vec3 axes[2]; // of the texture, with the offset in the fourth lane
-    int texture;
-    uint8_t styles[STYLES];
-    int32_t light_offset;
-} BspFace;
 
 static bool check_read(const BspReader *bsp, const Reader *reader, int lump) {
     return field_check_read(&bsp->level->file, bsp->load->diag, reader, LUMPS[lump].name);
@@ -104,25 +83,22 @@ static bool read_header(BspReader *bsp) {
     return field_check(file, bsp->load->diag, "the count of the models lump", bsp->lumps[MODELS].count, 1, INT32_MAX);
 }
 
-static void find_light(BspReader *bsp) {
-    Arena *arena = bsp->load->arena;
-    const Game *game = &bsp->assets->game;
-    bsp->light = bsp->lumps[LIGHTING].reader;
-    bsp->light_channels = 1;
-    bsp->level->has_light = bsp->light.bytes.size > 0;
-    const char *name = arena_format(arena, "%s.lit", words_without_extension(bsp->level->file.name, arena));
-    GameFile colors;
-    if (game_has(game, name) && game_read(game, name, NO_PLACE, &colors) &&
-        colors.bytes.size == LIT_HEADER_SIZE + 3 * bsp->light.bytes.size && memcmp(colors.bytes.data, "QLIT", 4) == 0) {
-        bsp->light = (Reader){.bytes = {colors.bytes.data + LIT_HEADER_SIZE, colors.bytes.size - LIT_HEADER_SIZE}};
-        bsp->light_channels = 3;
+static size_t end_of_lumps(const BspReader *bsp) {
+    size_t end = 0;
+    for (const Lump *lump = bsp->lumps; lump < bsp->lumps + LUMP_COUNT; lump++) {
+        Bytes bytes = lump->reader.bytes;
+        end = bytes.size > 0 ? MAX(end, (size_t)(bytes.data - bsp->level->file.bytes.data) + bytes.size) : end;
     }
-    for (size_t i = 0; i < bsp->level->entities.list.count; i++) {
-        const Entity *entity = &bsp->level->entities.list.items[i];
-        int style = (int)clampf(entity_number(entity, "style", 0), 0, NO_STYLE);
-        bsp->is_off[style] |=
-            style >= FIRST_SWITCHED_STYLE && words_start_with(entity->kind, "light") && (entity->flags & STARTS_OFF);
+    return end;
+}
+
+static const char *sky_box_of(const Entity *world) {
+    static const char *const keys[] = {"sky", "_sky", "skyname", "_skyname", "qlsky", "_qlsky"};
+    const char *name = NULL;
+    for (size_t i = 0; i < COUNT_OF(keys) && !(name && *name); i++) {
+        name = entity_text(world, keys[i]);
     }
+    return name;
 }
 
 static int contents_at(const BspReader *bsp, int64_t node, Vec3 point) {
@@ -170,7 +146,7 @@ static bool read_face(const BspReader *bsp, Reader record, BspFace *face) {
         !follow(bsp, FACES, TEXINFO, read_index(bsp, &record), &texinfo)) {
         return false;
     }
-    for (int i = 0; i < STYLES; i++) {
+    for (int i = 0; i < FACE_STYLES; i++) {
         face->styles[i] = reader_u8(&record);
     }
     face->light_offset = reader_i32(&record);
@@ -204,37 +180,14 @@ static bool read_corner(const BspReader *bsp, int64_t surfedge_index, Vec3 *posi
     return check_read(bsp, &vertex, VERTICES);
 }
 
-// In texels. The light's layout follows from rounding these, so they are worked out as exactly as its compiler did.
-static float texture_coordinate(Vec3 axis, Vec3 position) {
-    return (float)((double)axis[0] * position[0] + (double)axis[1] * position[1] + (double)axis[2] * position[2] +
-                   axis[3]);
-}
-
 // Sets the texture coordinates of the face's vertices, and returns its lightmap.
 static Lightmap lay_out(const BspReader *bsp, const BspFace *face, LevelVertex *vertices) {
     const Texels *texels = &bsp->textures.list[face->texture].texels;
-    Bounds extent = bounds_empty();
     for (LevelVertex *vertex = vertices; vertex < vertices + face->edge_count; vertex++) {
-        Vec3 st = vec3(texture_coordinate(face->axes[0], vertex->position),
-                       texture_coordinate(face->axes[1], vertex->position), 0);
-        vertex->uv = (Vec2){st[0] / (float)texels->width, 1 - st[1] / (float)texels->height};
-        vertex->light_uv = (Vec2){st[0] / LUXEL, st[1] / LUXEL};
-        extent = bounds_with(extent, st / LUXEL);
+        vertex->uv = (Vec2){texture_coordinate(face->axes[0], vertex->position) / (float)texels->width,
+                            1 - texture_coordinate(face->axes[1], vertex->position) / (float)texels->height};
     }
-    Vec3 first = vec3_floor(extent.low);
-    for (LevelVertex *vertex = vertices; vertex < vertices + face->edge_count; vertex++) {
-        vertex->light_uv = (Vec2){vertex->light_uv.x - first[0] + 0.5f, vertex->light_uv.y - first[1] + 0.5f};
-    }
-    Vec3 size = vec3_clamp(1 - vec3_floor(-extent.high) - first, 1, LARGEST_LIGHTMAP);
-    Lightmap map = {.width = (int)size[0], .height = (int)size[1], .channels = bsp->light_channels, .unit = 128};
-    int64_t layer_count = 0;
-    for (; layer_count < STYLES && face->styles[layer_count] != NO_STYLE; layer_count++) {
-        map.layers |= (unsigned)!bsp->is_off[face->styles[layer_count]] << layer_count;
-    }
-    Reader light = reader_slice(&bsp->light, (int64_t)face->light_offset * map.channels,
-                                layer_count * map.width * map.height, (size_t)map.channels);
-    map.texels = light.overrun ? NULL : light.bytes.data;
-    return map;
+    return bsp_light_lay_out(&bsp->light, face, vertices);
 }
 
 static bool add_face(BspReader *bsp, const BspFace *face, uint32_t submodel, int64_t root) {
@@ -257,8 +210,8 @@ static bool add_face(BspReader *bsp, const BspFace *face, uint32_t submodel, int
     level->triangle_count += (uint64_t)face->edge_count - 2;
     const Finish **finish = &level->finishes.items[face->texture];
     if (!*finish) {
-        *finish = bsp_textures_finish(&bsp->textures, face->texture, bsp->assets,
-                                      entity_text(level->entities.list.items, "sky"));
+        *finish =
+            bsp_textures_finish(&bsp->textures, face->texture, bsp->assets, sky_box_of(level->entities.list.items));
     }
     if ((*finish)->kind == FINISH_HIDDEN ||
         ((*finish)->is_twin && !is_outer_twin(bsp, root, middle, face->normal, (*finish)->kind))) {
@@ -275,7 +228,7 @@ static bool add_face(BspReader *bsp, const BspFace *face, uint32_t submodel, int
 
 static bool read_submodel(BspReader *bsp, uint32_t submodel) {
     Reader record = lump_record(&bsp->lumps[MODELS], submodel);
-    Bounds *bounds = &bsp->level->submodels[submodel];
+    Bounds *bounds = &bsp->level->submodels[submodel].bounds;
     bounds->low = field_vector(&record) - 1; // the game widens it so
     bounds->high = field_vector(&record) + 1;
     field_skip(&record, 12); // origin
@@ -286,7 +239,7 @@ static bool read_submodel(BspReader *bsp, uint32_t submodel) {
     bool is_read = check_read(bsp, &record, MODELS);
     for (int64_t i = first; is_read && i < first + count; i++) {
         Reader face_record;
-        BspFace face;
+        BspFace face = {i};
         is_read = follow(bsp, MODELS, FACES, i, &face_record) && read_face(bsp, face_record, &face) &&
                   add_face(bsp, &face, submodel, root);
     }
@@ -298,17 +251,19 @@ Level *bsp_read(Assets *assets, const GameFile *file) {
     Level *level = ARENA_NEW(load->arena, Level);
     *level = (Level){.file = *file, .bounds = bounds_empty()};
     BspReader bsp = {.assets = assets, .load = load, .level = level};
-    if (!read_header(&bsp) || !entities_parse(bsp.lumps[ENTITIES].reader.bytes, file, load, &level->entities) ||
+    if (!read_header(&bsp) || !entities_read(assets, bsp.lumps[ENTITIES].reader.bytes, file, &level->entities) ||
         !bsp_textures_read(file, &bsp.lumps[TEXTURES], load, &bsp.textures) || !bitmap_need_palette(assets, file)) {
         return NULL;
     }
-    find_light(&bsp);
+
     for (int i = 0; i <= bsp.textures.count; i++) {
         ARRAY_PUSH(load->arena, &level->finishes, NULL);
     }
     level->face_count = (uint64_t)bsp.lumps[FACES].count;
+    bsp.light = bsp_light_find(assets, level, bsp.lumps[LIGHTING].reader, end_of_lumps(&bsp));
+    level->has_light = bsp.light.samples.bytes.size > 0;
     level->submodel_count = (uint32_t)bsp.lumps[MODELS].count;
-    level->submodels = ARENA_ARRAY(load->arena, Bounds, level->submodel_count);
+    level->submodels = ARENA_ARRAY(load->arena, Submodel, level->submodel_count);
     for (uint32_t i = 0; i < level->submodel_count; i++) {
         if (!read_submodel(&bsp, i)) {
             return NULL;

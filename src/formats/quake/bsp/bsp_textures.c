@@ -33,6 +33,7 @@ static bool read_texture(const GameFile *file, const Lump *lump, int64_t offset,
 
 bool bsp_textures_read(const GameFile *file, const Lump *lump, Load *load, BspTextures *textures) {
     Reader reader = lump->reader;
+    textures->map_name = words_without_extension(words_last_name(file->name), load->arena);
     textures->count = reader_i32(&reader);
     if (!field_check(file, load->diag, "the count in the textures lump", textures->count, 0,
                      (int64_t)reader_left(&reader) / 4)) {
@@ -65,9 +66,18 @@ static bool is_hidden(const char *name) {
     return false;
 }
 
+// A replacement lies in textures/MAP/ or in textures/, with '#' for '*'.
+static FinishFrame frame_of(const BspTextures *textures, const BspTexture *texture, Assets *assets) {
+    Arena *arena = assets->load->arena;
+    const char *name = arena_format(arena, "%c%s", *texture->name == '*' ? '#' : *texture->name, texture->name + 1);
+    const char *own = arena_format(arena, "textures/%s/%s", textures->map_name, name);
+    return (FinishFrame){texture->texels,
+                         bitmap_find_exactly(assets, own) ? own : arena_format(arena, "textures/%s", name)};
+}
+
 // "+0name", "+1name" and so on are the frames of one texture, and "+aname" onward those of another.
 static Finish animated_finish(const BspTextures *textures, const BspTexture *own, Assets *assets) {
-    Texels frames[MOST_FRAMES] = {own->texels};
+    FinishFrame frames[MOST_FRAMES] = {frame_of(textures, own, assets)};
     float ends[MOST_FRAMES] = {0};
     int count = 0;
     bool is_frame = own->name[0] == '+' && own->name[1];
@@ -77,13 +87,13 @@ static Finish animated_finish(const BspTextures *textures, const BspTexture *own
         for (const BspTexture *other = textures->list; other < textures->list + textures->count; other++) {
             if (other->texels.indices && other->name[0] == '+' && other->name[1] == letter &&
                 strcmp(other->name + 2, own->name + 2) == 0) {
-                frames[count] = other->texels;
+                frames[count] = frame_of(textures, other, assets);
                 ends[count] = FRAME_SECONDS * (float)(count + 1);
                 found = true;
             }
         }
     }
-    return finish_from_texels(assets, own->name, frames, ends, MAX(count, 1));
+    return finish_from_frames(assets, own->name, frames, ends, MAX(count, 1));
 }
 
 static Finish sky_finish(const BspTexture *texture, Assets *assets, const char *sky_box) {
@@ -124,10 +134,8 @@ const Finish *bsp_textures_finish(const BspTextures *textures, int index, Assets
     } else if (words_start_with(texture->name, "sky")) {
         *finish = sky_finish(texture, assets, sky_box);
     } else {
-        *finish = texture->texels.indices
-                      ? animated_finish(textures, texture, assets)
-                      : finish_from_bitmap(assets, texture->name, bitmap_placeholder(assets, texture->name));
-        finish->relief = texture->texels.indices ? RELIEF : 0;
+        *finish = animated_finish(textures, texture, assets);
+        finish->relief = texture->texels.indices ? RELIEF * (finish->is_replaced ? 0.4f : 1) : 0;
         if (*texture->name == '*') {
             make_liquid(finish);
         }

@@ -12,6 +12,7 @@ typedef struct BspTexture {
 typedef struct BspTextures {
     BspTexture *list;
     int count;
+    const char *map_name;
 } BspTextures;
 
 MUST_USE bool bsp_textures_read(const GameFile *file, const Lump *lump, Load *load, BspTextures *textures);

@@ -22,14 +22,14 @@ static bool parse_fields(Words *words, Arena *arena, Entity *entity) {
     return true;
 }
 
-bool entities_parse(Bytes text, const GameFile *file, Load *load, Entities *entities) {
+static bool parse(Bytes text, const GameFile *file, const char *what, Load *load, Entities *entities) {
     *entities = (Entities){0};
     Words words = words_open(text);
     for (Word word = words_next(&words); word.text; word = words_next(&words)) {
         Entity entity = {0};
         if (!word_is(word, "{") || !parse_fields(&words, load->arena, &entity)) {
             return diag_error(load->diag, PLACE_FILE(file->shown),
-                              "the entities lump is damaged: entity %zu is not keys and values between braces",
+                              "%s is damaged: entity %zu is not keys and values between braces", what,
                               entities->list.count);
         }
         entities->has_monsters |= words_start_with(entity.kind, "monster_");
@@ -45,6 +45,38 @@ bool entities_parse(Bytes text, const GameFile *file, Load *load, Entities *enti
         }
     }
     return true;
+}
+
+// CCITT's, of all but the closing NUL.
+static unsigned checksum(Bytes lump) {
+    unsigned crc = 0xffff;
+    for (size_t i = 0; i + 1 < lump.size; i++) {
+        crc ^= (unsigned)lump.data[i] << 8;
+        for (int bit = 0; bit < 8; bit++) {
+            crc = (crc << 1 ^ (crc & 0x8000 ? 0x1021 : 0)) & 0xffff;
+        }
+    }
+    return crc;
+}
+
+// QuakeSpasm first tries a file for this version of the map alone.
+bool entities_read(Assets *assets, Bytes lump, const GameFile *map, Entities *entities) {
+    Load *load = assets->load;
+    const char *stem = words_without_extension(map->name, load->arena);
+    const char *const names[] = {arena_format(load->arena, "%s@%04x.ent", stem, checksum(lump)),
+                                 arena_format(load->arena, "%s.ent", stem)};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        GameFile file;
+        if (game_has(&assets->game, names[i])) {
+            return game_read_text(&assets->game, names[i], &file) &&
+                   parse(file.bytes, &file, "the list of entities", load, entities);
+        }
+    }
+    return parse(lump, map, "the entities lump", load, entities);
+}
+
+const char *entity_key(const Entity *entity, const char *key, const char *other) {
+    return entity_text(entity, key) ? key : other;
 }
 
 const Entity *entities_target(const Entities *entities, const Entity *entity) {
@@ -102,4 +134,8 @@ Transform angles_to_transform(Vec3 angles, Vec3 origin) {
 Vec3 angles_toward(Vec3 direction) {
     float pitch = -atan2f(direction[2], hypotf(direction[0], direction[1]));
     return vec3(degrees(pitch), degrees(atan2f(direction[1], direction[0])), 0);
+}
+
+Vec3 angles_turn(Vec3 from, Vec3 to) {
+    return to - from - 360 * vec3_floor((to - from) / 360 + 0.5f);
 }

@@ -1,19 +1,25 @@
 // formats/quake/bsp/ibsp.c: reads Quake III's maps.
 #include "formats/quake/bsp/patch.h"
 #include "formats/quake/vfs/fields.h"
+#include "formats/quake/vfs/words.h"
 
 enum {
     ENTITIES = 0,
     SHADERS = 1,
+    PLANES = 2,
     MODELS = 7,
+    BRUSHES = 8,
+    SIDES = 9,
     VERTICES = 10,
     INDICES = 11,
+    FOGS = 12,
     FACES = 13,
     LIGHTMAPS = 14,
     LUMP_COUNT = 17
 };
 enum { FACE_PLANAR = 1, FACE_PATCH, FACE_SOUP };
 enum { VERSION = 46, LIVE_VERSION = 47, PATH_SIZE = 64, LIGHTMAP_SIDE = 128, NODRAW_FLAG = 0x80, LARGEST_PATCH = 255 };
+enum { MOST_FOGS = 256 };           // as in the game
 static const float LIGHT_UNIT = 64; // the game brightens its baked light fourfold
 
 static const struct {
@@ -22,17 +28,17 @@ static const struct {
 } LUMPS[LUMP_COUNT] = {
     {"the entities lump", 1},
     {"the shaders lump", 72},
-    {"the planes lump", 1},
+    {"the planes lump", 16},
     {"the nodes lump", 1},
     {"the leaves lump", 1},
     {"the leaf faces lump", 1},
     {"the leaf brushes lump", 1},
     {"the models lump", 40},
-    {"the brushes lump", 1},
-    {"the brush sides lump", 1},
+    {"the brushes lump", 12},
+    {"the brush sides lump", 8},
     {"the vertices lump", 44},
     {"the indices lump", 4},
-    {"the fogs lump", 1},
+    {"the fogs lump", 72},
     {"the faces lump", 104},
     {"the lightmaps lump", (size_t)3 * LIGHTMAP_SIDE *LIGHTMAP_SIDE},
     {"the light grid lump", 1},
@@ -162,6 +168,26 @@ static bool add_patch(const IbspReader *bsp, const IbspFace *face, uint32_t firs
     return added;
 }
 
+// q3map2 may keep lightmaps in files, which the face numbers or its shader names. The face's vertices are the last.
+static Lightmap outer_lightmap(const IbspReader *bsp, const IbspFace *face, const Finish *finish, uint32_t first) {
+    Arena *arena = bsp->load->arena;
+    const Bitmap *picture = finish->lightmap;
+    if (!picture && face->lightmap >= 0) {
+        picture = bitmap_find(bsp->assets,
+                              arena_format(arena, "%s/lm_%04d.tga",
+                                           words_without_extension(bsp->level->file.name, arena), face->lightmap));
+    }
+    if (!picture || !picture->image.bytes) {
+        return (Lightmap){0};
+    }
+    const RawImage *image = &picture->image;
+    for (size_t i = first; i < bsp->level->vertices.count; i++) {
+        Vec2 *uv = &bsp->level->vertices.items[i].light_uv;
+        *uv = (Vec2){uv->x * (float)image->width / LIGHTMAP_SIDE, uv->y * (float)image->height / LIGHTMAP_SIDE};
+    }
+    return (Lightmap){image->bytes, image->width, image->height, image->channels, 1, LIGHT_UNIT};
+}
+
 static bool add_face(const IbspReader *bsp, const IbspFace *face, uint32_t submodel) {
     Level *level = bsp->level;
     if (face->type < FACE_PLANAR || face->type > FACE_SOUP) {
@@ -183,19 +209,18 @@ static bool add_face(const IbspReader *bsp, const IbspFace *face, uint32_t submo
     }
     Reader lightmap = lump_record(&bsp->lumps[LIGHTMAPS], face->lightmap);
     LevelFace added = {.finish = (uint32_t)face->shader, .submodel = submodel};
-    if (!lightmap.overrun) {
-        added.lightmap = (Lightmap){lightmap.bytes.data, LIGHTMAP_SIDE, LIGHTMAP_SIDE, 3, 1, LIGHT_UNIT};
-    }
+    added.lightmap = lightmap.overrun ? outer_lightmap(bsp, face, finish, first)
+                                      : (Lightmap){lightmap.bytes.data, LIGHTMAP_SIDE, LIGHTMAP_SIDE, 3, 1, LIGHT_UNIT};
     bool has_vertex_light = face->type == FACE_SOUP || bsp->lumps[LIGHTMAPS].count == 0;
-    added.has_light = finish->kind == FINISH_SOLID && finish->color && (!lightmap.overrun || has_vertex_light);
+    added.has_light = finish->kind == FINISH_SOLID && finish->color && (added.lightmap.texels || has_vertex_light);
     ARRAY_PUSH(bsp->load->arena, &level->faces, added);
     return face->type == FACE_PATCH ? add_patch(bsp, face, first) : add_triangles(bsp, face, first);
 }
 
 static bool read_submodel(const IbspReader *bsp, uint32_t submodel) {
     Reader record = lump_record(&bsp->lumps[MODELS], submodel);
-    bsp->level->submodels[submodel].low = field_vector(&record);
-    bsp->level->submodels[submodel].high = field_vector(&record);
+    bsp->level->submodels[submodel].bounds.low = field_vector(&record);
+    bsp->level->submodels[submodel].bounds.high = field_vector(&record);
     int64_t first = reader_i32(&record);
     int64_t count = reader_i32(&record);
     int64_t faces = bsp->lumps[FACES].count;
@@ -208,12 +233,34 @@ static bool read_submodel(const IbspReader *bsp, uint32_t submodel) {
     return is_read;
 }
 
+// A brush's first six sides are its box. As in the game, that is all of a fog's shape.
+static void read_fog(const IbspReader *bsp, Reader record) {
+    const Finish *finish = finish_named(bsp->assets, field_name(&record, PATH_SIZE, bsp->load->arena), NULL);
+    Reader brush = lump_record(&bsp->lumps[BRUSHES], reader_i32(&record));
+    int64_t first_side = reader_i32(&brush);
+    LevelFog fog = {.color = finish->fog, .depth = finish->fog[3]};
+    bool is_sound = !brush.overrun && fog.depth > 0;
+    for (int i = 0; i < 6; i++) {
+        Reader side = lump_record(&bsp->lumps[SIDES], first_side + i);
+        Reader plane = lump_record(&bsp->lumps[PLANES], reader_i32(&side));
+        field_skip(&plane, 12);
+        float distance = field_number(&plane);
+        fog.bounds.low[i / 2] = i % 2 ? fog.bounds.low[i / 2] : -distance;
+        fog.bounds.high[i / 2] = distance;
+        is_sound &= !side.overrun && !plane.overrun;
+    }
+    if (is_sound && mask_all(fog.bounds.high > fog.bounds.low)) {
+        ARRAY_PUSH(bsp->load->arena, &bsp->level->fogs, fog);
+    }
+}
+
 Level *ibsp_read(Assets *assets, const GameFile *file) {
     Load *load = assets->load;
     Level *level = ARENA_NEW(load->arena, Level);
     *level = (Level){.file = *file, .is_quake3 = true, .has_light = true, .bounds = bounds_empty()};
+    assets->is_quake3 = true;
     IbspReader bsp = {.assets = assets, .load = load, .level = level};
-    if (!read_header(&bsp) || !entities_parse(bsp.lumps[ENTITIES].reader.bytes, file, load, &level->entities)) {
+    if (!read_header(&bsp) || !entities_read(assets, bsp.lumps[ENTITIES].reader.bytes, file, &level->entities)) {
         return NULL;
     }
     for (int64_t i = 0; i < bsp.lumps[SHADERS].count; i++) {
@@ -221,11 +268,14 @@ Level *ibsp_read(Assets *assets, const GameFile *file) {
     }
     level->face_count = (uint64_t)bsp.lumps[FACES].count;
     level->submodel_count = (uint32_t)bsp.lumps[MODELS].count;
-    level->submodels = ARENA_ARRAY(load->arena, Bounds, level->submodel_count);
+    level->submodels = ARENA_ARRAY(load->arena, Submodel, level->submodel_count);
     for (uint32_t i = 0; i < level->submodel_count; i++) {
         if (!read_submodel(&bsp, i)) {
             return NULL;
         }
+    }
+    for (int64_t i = 0; i < MIN(bsp.lumps[FOGS].count, MOST_FOGS); i++) {
+        read_fog(&bsp, lump_record(&bsp.lumps[FOGS], i));
     }
     return level;
 }

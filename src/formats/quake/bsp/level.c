@@ -1,5 +1,7 @@
 #include "formats/quake/bsp/level.h"
 
+#include "base/reader.h"
+
 enum { MOST_ELEMENTS = 1 << 23 }; // vertices or triangles; the largest maps ever made have about two million
 static const float DECAL_LIFT = 0.25f;
 static const float BRIGHTEST_BAKED = 2.5f;
@@ -22,7 +24,7 @@ Level *level_read(Assets *assets, const GameFile *file) {
     }
     Level *level = memcmp(file->bytes.data + 1, "BSP", 3) == 0 ? ibsp_read(assets, file) : bsp_read(assets, file);
     if (level) {
-        level_arrange(level, assets->load->arena);
+        level_arrange(level, assets->load);
     }
     return level;
 }
@@ -51,6 +53,11 @@ const Finish *level_finish(const Level *level, uint32_t triangle) {
     return level->finishes.items[level->faces.items[level->triangles.items[triangle].face].finish];
 }
 
+static Vec3 unpack(const uint8_t *texel) {
+    uint32_t bits = reader_u32(&(Reader){{texel, 4}});
+    return vec3(bits & 511, bits >> 9 & 511, bits >> 18 & 511) * ldexpf(1, (int)(bits >> 27) - 24);
+}
+
 static Vec3 lightmap_at(const Lightmap *map, Vec3 uv) {
     size_t x = (size_t)clampf(uv[0], 0, (float)map->width - 1);
     size_t y = (size_t)clampf(uv[1], 0, (float)map->height - 1);
@@ -58,7 +65,9 @@ static Vec3 lightmap_at(const Lightmap *map, Vec3 uv) {
     for (size_t layer = 0; map->layers >> layer; layer++) {
         const uint8_t *texel = map->texels + ((layer * map->height + y) * map->width + x) * map->channels;
         if (map->layers >> layer & 1) {
-            sum += map->channels == 1 ? vec3_splat(texel[0]) : vec3(texel[0], texel[1], texel[2]);
+            sum += map->is_e5bgr9      ? map->unit * unpack(texel)
+                   : map->channels < 3 ? vec3_splat(texel[0])
+                                       : vec3(texel[0], texel[1], texel[2]);
         }
     }
     return sum / map->unit;
@@ -90,38 +99,45 @@ static void copy_vertex(Mesh *mesh, const LevelVertex *vertex, Vec3 face_normal,
     }
 }
 
-static void copy_triangle(const Level *level, uint32_t triangle, uint32_t *numbers, Mesh *mesh) {
-    Vec3 corners[3];
-    level_corners(level, triangle, corners);
-    Vec3 normal = vec3_normalize_or(vec3_cross(corners[1] - corners[0], corners[2] - corners[0]), vec3(0, 0, 1));
-    const Finish *finish = level_finish(level, triangle);
+static void copy_triangle(const Level *level, LevelTriangle triangle, uint32_t *numbers, Mesh *mesh) {
+    const LevelVertex *vertices = level->vertices.items;
+    const uint32_t *corners = triangle.corners;
+    Vec3 across = vec3_cross(vertices[corners[1]].position - vertices[corners[0]].position,
+                             vertices[corners[2]].position - vertices[corners[0]].position);
+    const Finish *finish = level->finishes.items[level->faces.items[triangle.face].finish];
     for (size_t i = 0; i < 3; i++) {
-        uint32_t vertex = level->triangles.items[triangle].corners[i];
-        if (numbers[vertex] == 0) {
-            copy_vertex(mesh, &level->vertices.items[vertex], normal, finish->is_decal ? DECAL_LIFT : 0);
-            numbers[vertex] = mesh->vertex_count;
+        if (numbers[corners[i]] == 0) {
+            copy_vertex(mesh, &vertices[corners[i]], vec3_normalize_or(across, vec3(0, 0, 1)),
+                        finish->is_decal ? DECAL_LIFT : 0);
+            numbers[corners[i]] = mesh->vertex_count;
         }
-        mesh->indices[(size_t)3 * mesh->triangle_count + i] = numbers[vertex] - 1;
+        mesh->indices[(size_t)3 * mesh->triangle_count + i] = numbers[corners[i]] - 1;
     }
     mesh->triangle_count++;
 }
 
-Mesh **level_meshes(const Level *level, Arena *arena) {
+LevelTriangles level_submodel(const Level *level, uint32_t submodel) {
+    const Submodel *own = &level->submodels[submodel];
+    return own->end > own->first ? (LevelTriangles){level->every_triangle.items + own->first, own->end - own->first}
+                                 : (LevelTriangles){0};
+}
+
+Mesh **level_meshes(const Level *level, LevelTriangles triangles, Arena *arena) {
     Arena *scratch = arena_create(arena);
     uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, level->finishes.count);
     uint32_t *numbers = ARENA_ARRAY(scratch, uint32_t, level->vertices.count); // within its mesh, from 1
-    for (size_t i = 0; i < level->triangles.count; i++) {
-        counts[level->faces.items[level->triangles.items[i].face].finish]++;
+    for (size_t i = 0; i < triangles.count; i++) {
+        counts[level->faces.items[triangles.items[i].face].finish]++;
     }
     Mesh **meshes = ARENA_ARRAY(arena, Mesh *, level->finishes.count);
-    for (uint32_t i = 0; i < level->triangles.count; i++) {
-        uint32_t finish = level->faces.items[level->triangles.items[i].face].finish;
+    for (uint32_t i = 0; i < triangles.count; i++) {
+        uint32_t finish = level->faces.items[triangles.items[i].face].finish;
         if (!meshes[finish]) {
             meshes[finish] = mesh_create(arena, 3 * counts[finish], counts[finish],
                                          MESH_UVS | (level->is_quake3 ? MESH_NORMALS : 0));
             meshes[finish]->vertex_count = meshes[finish]->triangle_count = 0;
         }
-        copy_triangle(level, i, numbers, meshes[finish]);
+        copy_triangle(level, triangles.items[i], numbers, meshes[finish]);
     }
     arena_destroy(scratch);
     return meshes;

@@ -19,6 +19,7 @@ typedef struct Lightmap {
     int width, height, channels;
     unsigned layers; // a bit for each of the pictures that follow each other and is to be added
     float unit;      // the value that shows a texture as it is
+    bool is_e5bgr9;  // its four bytes are then three mantissas and an exponent, and 1 is the unit
 } Lightmap;
 
 typedef struct LevelFace {
@@ -33,6 +34,22 @@ typedef struct LevelTriangle {
     uint32_t face;
 } LevelTriangle;
 
+// The world, or the brushes of one entity.
+typedef struct Submodel {
+    Bounds bounds;
+    Vec3 offset;       // by which it has been moved
+    size_t first, end; // among `every_triangle`
+} Submodel;
+
+// One of Quake III's boxes of fog.
+typedef struct LevelFog {
+    Bounds bounds;
+    Vec3 color;  // as displayed
+    float depth; // at which it hides all
+} LevelFog;
+
+typedef ARRAY(LevelTriangle) LevelTriangles;
+
 typedef struct Level {
     GameFile file;
     const char *format;
@@ -42,8 +59,10 @@ typedef struct Level {
     ARRAY(const Finish *) finishes;
     ARRAY(LevelVertex) vertices;
     ARRAY(LevelFace) faces;
-    ARRAY(LevelTriangle) triangles;
-    Bounds *submodels;
+    LevelTriangles triangles;      // that show when the game starts
+    LevelTriangles every_triangle; // by submodel
+    ARRAY(LevelFog) fogs;
+    Submodel *submodels;
     uint32_t submodel_count;
 
     // The file's own figures.
@@ -59,7 +78,7 @@ MUST_USE Level *bsp_read(Assets *assets, const GameFile *file);
 MUST_USE Level *ibsp_read(Assets *assets, const GameFile *file);
 
 // Leaves out triggers, and puts doors, platforms and trains where they are when the game starts.
-void level_arrange(Level *level, Arena *arena);
+void level_arrange(Level *level, Load *load);
 
 // Whether the entity is there in a game of normal skill, or in a deathmatch if the map has no monsters.
 bool level_spawns(const Level *level, const Entity *entity);
@@ -76,5 +95,8 @@ const Finish *level_finish(const Level *level, uint32_t triangle);
 // Linear, and 1 where the game shows a texture as it is. `weights` are those of corners 1 and 2.
 Vec3 level_baked_light(const Level *level, uint32_t triangle, Vec2 weights);
 
+// Those of a submodel, whether it shows or not.
+LevelTriangles level_submodel(const Level *level, uint32_t submodel);
+
 // Of the triangles with each finish, in the order of the finishes; NULL where there are none.
-MUST_USE Mesh **level_meshes(const Level *level, Arena *arena);
+MUST_USE Mesh **level_meshes(const Level *level, LevelTriangles triangles, Arena *arena);

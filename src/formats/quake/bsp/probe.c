@@ -51,15 +51,30 @@ bool probe_sees(const Probe *probe, Vec3 from, Vec3 to) {
 }
 
 const Finish *probe_liquid_at(const Probe *probe, Vec3 point) {
-    enum { LOOKS = 32 };
+    enum { LOOKS = 96 };
     for (int i = 0; i < LOOKS; i++) {
         Vec2 u = lattice_point(i, LOOKS, 0);
         ProbeHit hit;
-        if (probe_cast(probe, point, warp_sphere(u.x, u.y), INFINITY, &hit) && finish_is_liquid(hit.finish)) {
+        if (probe_cast(probe, point, i == 0 ? vec3(0, 0, 1) : warp_sphere(u.x, u.y), INFINITY, &hit) &&
+            finish_is_liquid(hit.finish)) {
             return hit.is_back ? hit.finish : NULL;
         }
     }
     return NULL;
+}
+
+// A map has no faces on its outside, so from there, or from within a wall, one sees backs or nothing.
+bool probe_is_inside(const Probe *probe, Vec3 point) {
+    enum { LOOKS = 64 };
+    int fronts = 0, backs = 0;
+    for (int i = 0; i < LOOKS; i++) {
+        Vec2 u = lattice_point(i, LOOKS, 0);
+        ProbeHit hit;
+        if (probe_cast(probe, point, warp_sphere(u.x, u.y), INFINITY, &hit)) {
+            *(hit.is_back && !finish_is_liquid(hit.finish) ? &backs : &fronts) += 1;
+        }
+    }
+    return fronts > backs && fronts > LOOKS / 4;
 }
 
 float probe_clearance(const Probe *probe, Vec3 point, float most) {

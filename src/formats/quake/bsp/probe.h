@@ -26,6 +26,8 @@ bool probe_sees(const Probe *probe, Vec3 from, Vec3 to);
 // About the distance to the nearest surface, up to `most`.
 float probe_clearance(const Probe *probe, Vec3 point, float most);
 
+bool probe_is_inside(const Probe *probe, Vec3 point);
+
 // The liquid that a point lies in, or NULL.
 const Finish *probe_liquid_at(const Probe *probe, Vec3 point);
 

@@ -120,7 +120,7 @@ static int compare_floats(const void *a, const void *b) {
 static float ambient_of(const Survey *survey, const Sources *sources) {
     const float usual_shown = 0.075f;
     const float highlight_fraction = 0.9f;
-    const float highlight_shown = 0.36f;
+    const float highlight_shown = 0.55f;
     size_t count = survey->spots.count;
     float *radiance = predict(survey, sources, ARENA_ARRAY(survey->arena, float, count));
     float sum = 0;
@@ -136,11 +136,19 @@ static float ambient_of(const Survey *survey, const Sources *sources) {
     return clampf(maxf(square(sum / (float)count) / usual_shown, highlight / highlight_shown), 0.04f, 8);
 }
 
-float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena) {
+static bool states_light(const Sources *sources) {
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->items[i].kind != SOURCE_SURFACE || sources->items[i].is_dome) {
+            return true;
+        }
+    }
+    return false;
+}
+
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, Arena *arena) {
     Arena *scratch = arena_create(arena);
     float ambient = 1;
-    bool has_lamps = sources->count > 0 && sources->items[sources->count - 1].kind == SOURCE_LAMP;
-    if (probe->level->has_light || !has_lamps) {
+    if (probe->level->has_light || !states_light(sources)) {
         Survey survey = survey_of_level(probe, scratch);
         float *light = ARENA_ARRAY(scratch, float, survey.spots.count);
         survey_measure(&survey, sources, 0);
@@ -152,12 +160,12 @@ float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpo
         finish_fills(&survey, sources, light);
         ambient = ambient_of(&survey, sources);
     }
-    if (viewpoint) {
-        Survey survey = survey_of_view(probe, viewpoint, scratch);
+    float stops = 0;
+    for (size_t i = 0; i < views->count; i++) {
+        Survey survey = survey_of_view(probe, &views->items[i], scratch);
         survey_measure(&survey, sources, 0);
-
-        ambient = ambient_of(&survey, sources);
+        stops += log2f(ambient_of(&survey, sources)) / (float)views->count;
     }
     arena_destroy(scratch);
-    return ambient;
+    return views->count > 0 ? exp2f(stops) : ambient;
 }

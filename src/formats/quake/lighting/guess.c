@@ -14,8 +14,8 @@ static const float FARTHEST = 4096;
 static const float LARGEST_BULB = 6;
 static const Vec3 FIRELIGHT = {1.42f, 0.93f, 0.46f};
 
-static float irradiance_of(float value) {
-    return PI * light_from_display(vec3_splat(minf(value / QUAKE_UNIT, 4)))[0];
+float light_irradiance(float value) {
+    return PI * light_from_display(vec3_splat(clampf(value / QUAKE_UNIT, 0, 4)))[0];
 }
 
 // For a light that shows a texture as it is at `distance`. `fade` is how many times farther it still matters.
@@ -29,11 +29,16 @@ static void set_reach(Source *lamp, float distance, float core_fraction, float f
 static void set_linear(Source *lamp, float value, float range) {
     lamp->range = minf(range, FARTHEST);
     lamp->core = 0.3f * lamp->range;
-    lamp->guess = irradiance_of(value) * square(lamp->core);
+    lamp->guess = light_irradiance(value) * square(lamp->core);
 }
 
-static void set_falloff(Source *lamp, const Entity *entity, float value, bool is_quake3) {
-    float wait = entity_number(entity, is_quake3 ? "fade" : "wait", 1);
+static void set_falloff(Source *lamp, const Level *level, const Entity *entity) {
+    const Entity *world = level->entities.list.items;
+    bool is_quake3 = level->is_quake3;
+    float gain = is_quake3 ? entity_number(entity, "scale", 1) : 2 * entity_number(world, "_range", 0.5f);
+    float value = light_entity_value(entity) * (gain > 0 ? gain : 1), end = entity_number(entity, "_falloff", 0);
+    float wait = is_quake3 ? entity_number(entity, "fade", 1)
+                           : entity_number(entity, "wait", 1) * entity_number(world, "_dist", 1);
     wait = wait > 1e-3f ? wait : 1;
     int falloff = (int)entity_number(entity, "delay", FALLOFF_LINEAR);
     if (is_quake3 && !(entity->flags & QUAKE3_LINEAR)) {
@@ -47,70 +52,88 @@ static void set_falloff(Source *lamp, const Entity *entity, float value, bool is
     } else if (falloff == FALLOFF_NONE || falloff == FALLOFF_MINIMUM) {
         set_linear(lamp, value, FARTHEST);
     } else {
-        set_linear(lamp, value, value / wait);
+        set_linear(lamp, value, end > 0 ? end : light_entity_value(entity) / wait);
     }
 }
 
-// `mangle` is yaw, pitch and roll here, with positive pitch upward.
-static Vec3 mangle_direction(Vec3 mangle) {
+Vec3 light_mangle_direction(Vec3 mangle) {
     return angles_to_transform(vec3(-mangle[1], mangle[0], 0), vec3_splat(0)).x;
 }
 
-static void aim(Source *lamp, const Level *level, const Entity *entity) {
-    const float default_cone = 40;
-    const float default_radius = 64;
+bool light_entity_aim(const Level *level, const Entity *entity, Vec3 *direction) {
     const Entity *target = entities_target(&level->entities, entity);
     Vec3 mangle;
-    float cone = entity_number(entity, "angle", 0);
     if (target && !vec3_is_zero(target->origin - entity->origin)) {
-        Vec3 offset = target->origin - entity->origin;
-        lamp->direction = vec3_normalize_or(offset, vec3(0, 0, -1));
-        cone = level->is_quake3
-                   ? 2 * degrees(atan2f(entity_number(entity, "radius", default_radius) + 16, vec3_length(offset)))
-                   : cone;
-    } else if (!level->is_quake3 && entity_vector(entity, "mangle", &mangle)) {
-        lamp->direction = mangle_direction(mangle);
-    } else {
-        return;
+        *direction = vec3_normalize_or(target->origin - entity->origin, vec3(0, 0, -1));
+        return true;
     }
-    lamp->angle = cone > 0 ? minf(cone, 359) : default_cone;
+    if (!level->is_quake3 && entity_vector(entity, "mangle", &mangle)) {
+        *direction = light_mangle_direction(mangle);
+        return true;
+    }
+    return false;
 }
 
-static float light_value(const Entity *entity) {
-    float value = entity_number(entity, "light", entity_number(entity, "_light", 0));
+static void aim(Source *lamp, const Level *level, const Entity *entity) {
+    const float default_cone = 40, default_radius = 64, soft_edge = 0.3f;
+    if (!light_entity_aim(level, entity, &lamp->direction)) {
+        return;
+    }
+    float cone = entity_number(entity, "angle", 0), inner = entity_number(entity, "_softangle", 0);
+    if (level->is_quake3) {
+        float distance = vec3_length(entities_target(&level->entities, entity)->origin - entity->origin);
+        cone = 2 * degrees(atan2f(entity_number(entity, "radius", default_radius) + 16, distance));
+    }
+    lamp->angle = cone > 0 ? minf(cone, 359) : default_cone;
+    lamp->soft_edge = inner > 0 && inner < lamp->angle ? 1 - inner / lamp->angle : soft_edge;
+}
+
+// The value may follow a colour, as in "255 128 0 300".
+static int read_light(const Entity *entity, float numbers[4]) {
+    const char *text = entity_text(entity, entity_key(entity, "light", "_light"));
+    return text ? words_numbers(text, numbers, 4) : 0;
+}
+
+float light_entity_value(const Entity *entity) {
+    float numbers[4] = {0};
+    float value = numbers[read_light(entity, numbers) == 4 ? 3 : 0];
     return value == 0 ? DEFAULT_LIGHT : value;
 }
 
-static Vec3 light_hue(const Entity *entity) {
-    bool burns = strstr(entity->kind, "torch") || (strstr(entity->kind, "flame") && !strstr(entity->kind, "white"));
-    Vec3 hue = entity_color(entity, "_color", entity_color(entity, "color", vec3_splat(1)));
-    bool is_pale = vec3_smallest(hue) > 0.5f * vec3_largest(hue);
-    return burns && is_pale ? FIRELIGHT : hue;
+static bool burns(const char *name) {
+    return strstr(name, "torch") || strstr(name, "fire") || (strstr(name, "flame") && !strstr(name, "white"));
 }
 
+Vec3 light_entity_hue(const Entity *entity) {
+    float numbers[4] = {0};
+    Vec3 hue = vec3_splat(1);
+    if (read_light(entity, numbers) == 4) {
+        hue = color_hue(light_from_display(vec3_max(vec3_load(numbers), vec3_splat(0))), hue);
+    }
+    hue = entity_color(entity, entity_key(entity, "_color", "color"), hue);
+    bool is_pale = vec3_smallest(hue) > 0.5f * vec3_largest(hue);
+    return burns(entity->kind) && is_pale ? FIRELIGHT : hue;
+}
+
+// A flame is a real, small source. It is much brighter close by than the compilers' lights, which gives it a halo.
 static Source lamp_of(const Probe *probe, const Entity *entity, float top) {
-    Source lamp = {.kind = SOURCE_LAMP, .hue = light_hue(entity), .position = entity->origin};
-    set_falloff(&lamp, entity, light_value(entity), probe->level->is_quake3);
+    const float flame_core = 0.4f;
+    bool is_quake3 = probe->level->is_quake3;
+    Source lamp = {.kind = SOURCE_LAMP,
+                   .hue = light_entity_hue(entity),
+                   .position = entity->origin,
+                   .style = is_quake3 ? 0 : (int)clampf(entity_number(entity, "style", 0), 0, UINT8_MAX),
+                   .is_off = !is_quake3 && (entity->flags & STARTS_OFF) && entity_text(entity, "targetname")};
+    set_falloff(&lamp, probe->level, entity);
     aim(&lamp, probe->level, entity);
     Vec3 above = entity->origin + vec3(0, 0, top + LARGEST_BULB);
     if (top > 0 && probe_sees(probe, entity->origin, above + vec3(0, 0, 1))) {
         lamp.position = above;
     }
-    lamp.radius = 0.7f * probe_clearance(probe, lamp.position, LARGEST_BULB);
+    lamp.core *= burns(entity->kind) ? flame_core : 1;
+    lamp.radius =
+        0.7f * probe_clearance(probe, lamp.position, maxf(LARGEST_BULB, entity_number(entity, "_deviance", 0)));
     return lamp;
-}
-
-static MapSun sun_of_quake(const Level *level) {
-    const Entity *world = level->entities.list.items;
-    Vec3 mangle = vec3(0, -90, 0);
-    if (!entity_vector(world, "_sun_mangle", &mangle)) {
-        entity_vector(world, "_sunlight_mangle", &mangle);
-    }
-    float value = entity_number(world, "_sunlight", entity_number(world, "_sun_light", 0));
-    return (MapSun){.direction = -mangle_direction(mangle),
-                    .hue = entity_color(world, "_sunlight_color", entity_color(world, "_sun_color", vec3_splat(1))),
-                    .brightness = irradiance_of(maxf(value, 0)) / PI,
-                    .angle = 2 * entity_number(world, "_sunlight_penumbra", 0)};
 }
 
 // A light with `_surface` is a pattern for the faces with that texture.
@@ -119,20 +142,10 @@ static Vec3 surface_light(const Level *level, const Finish *finish) {
         const Entity *entity = &level->entities.list.items[i];
         const char *texture = entity_text(entity, "_surface");
         if (texture && strcasecmp(texture, finish->name) == 0) {
-            return light_hue(entity) * irradiance_of(maxf(light_value(entity), 0)) / PI;
+            return light_entity_hue(entity) * light_irradiance(light_entity_value(entity)) / PI;
         }
     }
     return finish_shed(finish);
-}
-
-// The sky's light takes half its hue from what the sky looks like, and half from what the map asks for.
-static Vec3 sky_light(const Level *level, const Finish *finish) {
-    const Entity *world = level->entities.list.items;
-    Vec3 shed = finish_shed(finish);
-    Vec3 asked =
-        level->is_quake3 ? color_hue(shed, vec3_splat(1)) : entity_color(world, "_sunlight2_color", vec3_splat(1));
-    Vec3 hue = vec3_lerp(asked, level->is_quake3 ? vec3_splat(1) : color_hue(shed, vec3_splat(1)), 0.3f);
-    return hue * maxf(color_luminance(shed), irradiance_of(maxf(entity_number(world, "_sunlight2", 0), 0)) / PI);
 }
 
 static void add(Sources *sources, Source source, Arena *arena) {
@@ -142,31 +155,66 @@ static void add(Sources *sources, Source source, Arena *arena) {
     }
 }
 
+// Quake III's flames are a few crossed sheets, which get one lamp between them.
+static void add_flames(const Probe *probe, Sources *sources, Arena *arena) {
+    enum { MOST_FLAMES = 512 };
+    const float apart = 56, reach = 45;
+    const Level *level = probe->level;
+    size_t first = sources->count;
+    for (uint32_t i = 0; i < level->triangles.count && sources->count < first + MOST_FLAMES; i++) {
+        const Finish *finish = level_finish(level, i);
+        Vec3 corners[3];
+        level_corners(level, i, corners);
+        Source lamp = {SOURCE_LAMP, color_hue(finish->mean_glow, FIRELIGHT),
+                       .position = (vec3_min(corners[0], vec3_min(corners[1], corners[2])) +
+                                    vec3_max(corners[0], vec3_max(corners[1], corners[2]))) /
+                                   2};
+        bool is_new = finish->kind == FINISH_GLOW && burns(finish->name);
+        for (size_t other = first; is_new && other < sources->count; other++) {
+            is_new = vec3_length(sources->items[other].position - lamp.position) > apart;
+        }
+        if (is_new) {
+            set_reach(&lamp, reach, 0.4f, 12);
+            lamp.hue = vec3_lerp(lamp.hue, vec3_splat(1), 0.25f);
+            lamp.radius = 0.7f * probe_clearance(probe, lamp.position, LARGEST_BULB);
+            add(sources, lamp, arena);
+        }
+    }
+}
+
+static bool is_lamp(const Entity *entity) {
+    static const char *const other_kinds[] = {"_sun", "_sunlight2", "_sunlight3", "_nostaticlight"};
+    for (size_t i = 0; i < COUNT_OF(other_kinds); i++) {
+        if (entity_number(entity, other_kinds[i], 0) != 0) {
+            return false;
+        }
+    }
+    return words_start_with(entity->kind, "light") && strcmp(entity->kind, "lightjunior") != 0 &&
+           light_entity_value(entity) > 0 && !entity_text(entity, "_surface");
+}
+
 Sources lighting_guess(const Probe *probe, const float *tops, Arena *arena) {
-    const float least_sun_angle = 1;
     const Level *level = probe->level;
     Sources sources = {0};
-    MapSun sun = level->is_quake3 ? (MapSun){0} : sun_of_quake(level);
     for (uint32_t i = 0; i < level->finishes.count; i++) {
         const Finish *finish = level->finishes.items[i];
         if (finish && finish->kind != FINISH_HIDDEN) {
-            Vec3 shed = finish->kind == FINISH_SKY ? sky_light(level, finish) : surface_light(level, finish);
+            bool is_dome = false;
+            Vec3 shed =
+                finish->kind == FINISH_SKY ? lighting_guess_sky(level, finish, &is_dome) : surface_light(level, finish);
             add(&sources,
-                (Source){SOURCE_SURFACE, color_hue(shed, vec3_splat(1)), .guess = color_luminance(shed), .finish = i},
+                (Source){SOURCE_SURFACE, color_hue(shed, vec3_splat(1)), .guess = color_luminance(shed), .finish = i,
+                         .is_dome = is_dome},
                 arena);
-            sun = finish->sun.brightness > sun.brightness ? finish->sun : sun;
         }
     }
-    add(&sources,
-        (Source){SOURCE_SUN, sun.hue, .guess = PI * sun.brightness, .direction = sun.direction,
-                 .angle = clampf(sun.angle, least_sun_angle, 90)},
-        arena);
+    lighting_guess_suns(level, &sources, arena);
+    if (level->has_light) {
+        add_flames(probe, &sources, arena);
+    }
     for (size_t i = 0; i < level->entities.list.count; i++) {
-        const Entity *entity = &level->entities.list.items[i];
-        bool is_off = !level->is_quake3 && (entity->flags & STARTS_OFF) && entity_text(entity, "targetname");
-        if (words_start_with(entity->kind, "light") && strcmp(entity->kind, "lightjunior") != 0 && !is_off &&
-            light_value(entity) > 0 && !entity_text(entity, "_surface") && entity_number(entity, "_sun", 0) == 0) {
-            add(&sources, lamp_of(probe, entity, tops[i]), arena);
+        if (is_lamp(&level->entities.list.items[i])) {
+            add(&sources, lamp_of(probe, &level->entities.list.items[i], tops[i]), arena);
         }
     }
     return sources;

@@ -5,6 +5,7 @@
 // to the light that the compiler baked. Where they cannot account for it, soft lamps are added that do.
 #pragma once
 
+#include "formats/quake/materials/dress.h"
 #include "formats/quake/scene/viewpoint.h"
 
 typedef enum SourceKind { SOURCE_LAMP, SOURCE_FILL, SOURCE_SURFACE, SOURCE_SUN } SourceKind;
@@ -18,9 +19,13 @@ typedef struct Source {
     Vec3 position;     // of a lamp
     Vec3 direction;    // unit: a spot's aim, or toward the sun
     float angle;       // degrees across a spot's cone or the sun's disc; 0 for a plain lamp
+    float soft_edge;   // the fraction of a cone in which it fades
     float core, range; // of a lamp
     float radius;
     uint32_t finish; // of a surface
+    bool is_dome;    // a sky whose light the map states
+    int style;       // of a lamp that flickers or is switched; else 0
+    bool is_off;     // when the game starts
 } Source;
 
 typedef ARRAY(Source) Sources;
@@ -28,12 +33,35 @@ typedef ARRAY(Source) Sources;
 // What the entities and finishes say. `tops` is as from `items_stage`: a torch shines from above its flame.
 Sources lighting_guess(const Probe *probe, const float *tops, Arena *arena);
 
-// Sets the strengths, adds fills and, if there is a viewpoint, favours the sources that light what it sees.
-// Returns the ambient light, as in FinishUse: that of the view, or else of the whole map.
-float lighting_fit(Sources *sources, const Probe *probe, const Viewpoint *viewpoint, Arena *arena);
+// suns.c: adds the suns of the world, of its light entities and of its skies.
+void lighting_guess_suns(const Level *level, Sources *sources, Arena *arena);
 
-// Adds the lamps and the sun, which shines in through `sky`, a mesh in the map's space, or not at all if that is NULL.
-MUST_USE bool lighting_stage(const Sources *sources, const Staging *staging, Mesh *sky, float gain);
+// The radiance with which a sky lights the map, and whether the map says so.
+Vec3 lighting_guess_sky(const Level *level, const Finish *sky, bool *is_stated);
+
+// What a light entity says: its strength in the compilers' units, and its hue.
+float light_entity_value(const Entity *entity);
+Vec3 light_entity_hue(const Entity *entity);
+
+// Where it points, if it does.
+bool light_entity_aim(const Level *level, const Entity *entity, Vec3 *direction);
+
+// Of a yaw, pitch and roll with positive pitch upward, as a light's `mangle` is.
+Vec3 light_mangle_direction(Vec3 mangle);
+
+// The irradiance that a compiler's value stands for.
+float light_irradiance(float value);
+
+// Sets the strengths and adds fills. Returns the ambient light, as in FinishUse: that of the views, or if there are
+// none, of the whole map.
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, Arena *arena);
+
+// Adds the suns, which shine in through `sky`, a mesh in the map's space, or not at all if that is NULL; and the lamps,
+// of those with a style only if `has_styled`.
+MUST_USE bool lighting_stage(const Sources *sources, const Staging *staging, Mesh *sky, float gain, bool has_styled);
+
+// On failure, reports and returns NULL.
+MUST_USE Light *lighting_create_lamp(const Source *lamp, const Staging *staging, Load *load, float gain);
 
 // A lamp's irradiance at a strength of 1 on a surface that faces it from `offset` away, if nothing is between.
 float lighting_falloff(const Source *lamp, Vec3 offset);

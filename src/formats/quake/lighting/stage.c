@@ -1,8 +1,6 @@
 // formats/quake/lighting/stage.c: hands a map's lamps and sun to the scene builder.
 #include "formats/quake/lighting/lighting.h"
 
-static const float SOFT_EDGE = 0.3f; // of a spot's cone
-
 float lighting_falloff(const Source *lamp, Vec3 offset) {
     float distance2 = vec3_dot(offset, offset);
     float fade = 1 - square(distance2 / square(lamp->range));
@@ -11,14 +9,13 @@ float lighting_falloff(const Source *lamp, Vec3 offset) {
     }
     if (lamp->angle > 0) {
         float half = radians(lamp->angle / 2);
-        fade *=
-            smoothstep(cosf(half), cosf(half * (1 - SOFT_EDGE)), vec3_dot(offset, lamp->direction) / sqrtf(distance2));
+        fade *= smoothstep(cosf(half), cosf(half * (1 - lamp->soft_edge)),
+                           vec3_dot(offset, lamp->direction) / sqrtf(distance2));
     }
     return fade / (distance2 + square(lamp->core) + square(lamp->radius));
 }
 
-static Light *create_lamp(const Source *lamp, const Staging *staging, const Transform *to_world, float gain) {
-    Load *load = builder_load(staging->builder);
+Light *lighting_create_lamp(const Source *lamp, const Staging *staging, Load *load, float gain) {
     Arena *arena = load->arena;
     float scale = staging_scale(staging);
     Params params = {0};
@@ -29,37 +26,45 @@ static Light *create_lamp(const Source *lamp, const Staging *staging, const Tran
     if (lamp->angle > 0) {
         params_set_vec3(&params, arena, "to", TYPE_VECTOR3, lamp->direction);
         params_set_float(&params, arena, "coneangle", lamp->angle / 2);
-        params_set_float(&params, arena, "conedeltaangle", SOFT_EDGE * lamp->angle / 2);
+        params_set_float(&params, arena, "conedeltaangle", lamp->soft_edge * lamp->angle / 2);
     }
-    Transform moved = *to_world;
-    moved.origin = transform_point(to_world, lamp->position);
+    Transform moved = motion_at(&staging->setup.to_world, 0);
+    moved.origin = transform_point(&moved, lamp->position);
     return light_create(load, lamp->angle > 0 ? "spot" : "point", &params, &moved, NULL);
 }
 
-static Light *create_sun(const Source *sun, Load *load, const Transform *to_world, Mesh *sky, float gain) {
+static Light *create_sun(const Source *sun, Load *load, const Transform *to_world, const Aggregate *openings,
+                         float gain) {
     Params params = {0};
     params_set_vec3(&params, load->arena, "L", TYPE_RGB, sun->hue * (sun->strength * gain));
     params_set_vec3(&params, load->arena, "to", TYPE_VECTOR3, -sun->direction);
     params_set_float(&params, load->arena, "angle", sun->angle);
-    mesh_transform(sky, to_world);
-    const Aggregate *openings = aggregate_of_mesh(sky, load->arena, load->diag);
-    Light *light = openings ? light_create(load, "distant", &params, to_world, NULL) : NULL;
+    Light *light = light_create(load, "distant", &params, to_world, NULL);
     if (light) {
         light_confine_sun(light, openings);
     }
     return light;
 }
 
-bool lighting_stage(const Sources *sources, const Staging *staging, Mesh *sky, float gain) {
+bool lighting_stage(const Sources *sources, const Staging *staging, Mesh *sky, float gain, bool has_styled) {
+    Load *load = builder_load(staging->builder);
     Transform to_world = motion_at(&staging->setup.to_world, 0);
+    const Aggregate *openings = NULL;
+    if (sky) {
+        mesh_transform(sky, &to_world);
+        openings = aggregate_of_mesh(sky, load->arena, load->diag);
+        if (!openings) {
+            return false;
+        }
+    }
     for (size_t i = 0; i < sources->count; i++) {
         const Source *source = &sources->items[i];
-        if (source->kind == SOURCE_SURFACE || !(source->strength > 0) || (source->kind == SOURCE_SUN && !sky)) {
+        if (source->kind == SOURCE_SURFACE || !(source->strength > 0) || (source->kind == SOURCE_SUN && !sky) ||
+            source->is_off || (source->style && !has_styled)) {
             continue;
         }
-        Light *light = source->kind == SOURCE_SUN
-                           ? create_sun(source, builder_load(staging->builder), &to_world, sky, gain)
-                           : create_lamp(source, staging, &to_world, gain);
+        Light *light = source->kind == SOURCE_SUN ? create_sun(source, load, &to_world, openings, gain)
+                                                  : lighting_create_lamp(source, staging, load, gain);
         if (!light) {
             return false;
         }

@@ -219,6 +219,9 @@ void survey_measure(Survey *survey, const Sources *sources, size_t first) {
     bool has_sky = false;
     for (uint32_t i = (uint32_t)first; i < sources->count; i++) {
         const Source *source = &sources->items[i];
+        if (source->is_off) {
+            continue;
+        }
         if (source->kind == SOURCE_SUN) {
             measure_sun(survey, source, i);
         } else if (source->kind != SOURCE_SURFACE) {

@@ -2,11 +2,7 @@
 
 #include "formats/quake/vfs/words.h"
 
-enum { PALETTE_SIZE = 256, FIRST_GLOWING = 224, MEAN_LOOKS = 4096 };
-
-// Quake's textures have shade painted in and reflect about a twentieth of the light. Real stone and wood reflect more,
-// and without that no light would bounce.
-static const float PALETTE_GAIN = 2.2f;
+enum { PALETTE_SIZE = 256, FIRST_GLOWING = 224, MEAN_LOOKS = 4096, TGA_DESCRIPTOR = 17, TGA_TOP_DOWN = 0x20 };
 
 bool bitmap_need_palette(Assets *assets, const GameFile *user) {
     const char *name = game_has(&assets->game, "gfx/palette.lmp") ? "gfx/palette.lmp" : "palette.lmp";
@@ -50,14 +46,18 @@ static const Bitmap *measure(RawImage image, Arena *arena) {
     Bitmap *picture = ARENA_NEW(arena, Bitmap);
     size_t count = (size_t)image.width * image.height;
     size_t step = count / MEAN_LOOKS | 1; // odd, so that it visits all columns
-    float looks = 0;
+    float looks = 0, changes[2] = {0};
     for (size_t i = 0; i < count; i += step) {
         for (int c = 0; c < 3; c++) {
             float value = channel_value(&image, i, image.channels < 3 ? 0 : c);
             picture->mean[c] += image.is_srgb ? srgb_to_linear(value) : value;
         }
         looks++;
+        int green = image.channels < 3 ? 0 : 1;
+        changes[0] += fabsf(channel_value(&image, (i + 1) % count, green) - channel_value(&image, i, green));
+        changes[1] += fabsf(channel_value(&image, (i + image.width) % count, green) - channel_value(&image, i, green));
     }
+    picture->grain = fabsf(changes[0] - changes[1]) / (changes[0] + changes[1] + 1e-6f);
     picture->mean /= looks;
     double alpha = 0;
     bool has_alpha = image.channels % 2 == 0;
@@ -146,11 +146,13 @@ static const Bitmap *decode(Assets *assets, const char *name) {
     Diag lenient = {.sink = keep_message, .user = load};
     GameFile file;
     RawImage image;
-    if (!game_read(&assets->game, name, NO_PLACE, &file) ||
-        !image_decode_raw(file.shown, file.bytes, load->arena, &lenient, &image)) {
+    if (!game_read(&assets->game, name, NO_PLACE, &file)) {
         return NULL;
     }
-    return measure(image, load->arena);
+    if (assets->is_quake3 && path_has_extension(name, ".tga") && file.bytes.size > TGA_DESCRIPTOR) {
+        ((uint8_t *)file.bytes.data)[TGA_DESCRIPTOR] &= ~TGA_TOP_DOWN; // Quake III pays it no heed
+    }
+    return image_decode_raw(file.shown, file.bytes, load->arena, &lenient, &image) ? measure(image, load->arena) : NULL;
 }
 
 const Bitmap *bitmap_find(Assets *assets, const char *name) {
@@ -158,6 +160,9 @@ const Bitmap *bitmap_find(Assets *assets, const char *name) {
     const char *plain = words_plain_name(name, arena);
     const char *stem = words_without_extension(plain, arena);
     const Bitmap *picture = map_get(&assets->pictures, stem);
+    if (map_get(&assets->absent, stem)) {
+        return NULL;
+    }
     const char *const extensions[] = {".tga", ".jpg", ".png", ".jpeg"};
     for (size_t i = 0; i < COUNT_OF(extensions) && !picture; i++) {
         if (path_has_extension(plain, extensions[i]) && game_has(&assets->game, plain)) {
@@ -168,10 +173,12 @@ const Bitmap *bitmap_find(Assets *assets, const char *name) {
         const char *other = arena_format(arena, "%s%s", stem, extensions[i]);
         picture = strcmp(other, plain) != 0 && game_has(&assets->game, other) ? decode(assets, other) : NULL;
     }
-    if (picture) {
-        map_put(&assets->pictures, arena, stem, (void *)picture);
-    }
+    map_put(picture ? &assets->pictures : &assets->absent, arena, stem, picture ? (void *)picture : assets);
     return picture;
+}
+
+const Bitmap *bitmap_find_exactly(Assets *assets, const char *stem) {
+    return bitmap_find(assets, arena_format(assets->load->arena, "%s.tga", stem));
 }
 
 const Bitmap *bitmap_placeholder(Assets *assets, const char *name) {

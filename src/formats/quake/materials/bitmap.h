@@ -9,6 +9,7 @@ typedef struct Bitmap {
     RawImage image;
     Vec3 mean;        // linear
     float mean_alpha; // exactly 1 if it is opaque
+    float grain;      // from 0 to 1: how much more it changes along one axis than along the other
 } Bitmap;
 
 // Palette indices, row by row from the top.
@@ -28,6 +29,13 @@ const Bitmap *bitmap_from_texels(Assets *assets, Texels texels, TexelChoice choi
 
 // The image of that name with any extension; NULL, without a word, if there is none.
 const Bitmap *bitmap_find(Assets *assets, const char *name);
+
+// The same for a name that has no extension, though it may have a dot.
+const Bitmap *bitmap_find_exactly(Assets *assets, const char *stem);
+
+// Quake's textures have shade painted in and reflect about a twentieth of the light. Real stone and wood reflect more,
+// and without that no light would bounce.
+#define PALETTE_GAIN 2.2f
 
 // Warns that the texture is missing, and gives a grey check.
 const Bitmap *bitmap_placeholder(Assets *assets, const char *name);

@@ -25,14 +25,21 @@ typedef struct MapSun {
 typedef struct Finish {
     const char *name;
     FinishKind kind;
-    Node color, alpha, glow; // each may be NO_NODE
+    Node color, alpha, glow;      // each may be NO_NODE, as may these:
+    Node normals, gloss, heights; // from the pictures that come with a texture
+    Node deform;
     Vec3 mean_color, mean_glow;
-    Vec3 light;     // the radiance with which the map says that it lights the room; else zero
-    float relief;   // the height, in game units, of the bumps that its picture suggests
-    bool is_mirror; // its colour is a film on the glass
-    bool is_decal;  // lies on another surface
-    bool is_twin;   // may be stored once for each side, as Quake's liquids and skies are
-    MapSun sun;     // of a sky
+    Vec3 light;             // the radiance with which the map says that it lights the room; else zero
+    float relief;           // the height, in game units, of the bumps that its picture suggests
+    bool is_mirror;         // its colour is a film on the glass
+    bool is_decal;          // lies on another surface
+    bool is_twin;           // may be stored once for each side, as Quake's liquids and skies are
+    MapSun sun;             // of a sky
+    float grain;            // as in Bitmap
+    bool is_replaced;       // by a picture from a texture pack
+    Facing facing;          // of each of its quads
+    Vec4 fog;               // its colour as displayed, then its depth
+    const Bitmap *lightmap; // that its shader names, or NULL
 } Finish;
 
 static inline bool finish_is_liquid(const Finish *finish) {
@@ -42,8 +49,22 @@ static inline bool finish_is_liquid(const Finish *finish) {
 // A surface that shows a picture as it is.
 Finish finish_from_bitmap(const Assets *assets, const char *name, const Bitmap *picture);
 
-// From a Quake texture or skin of `count` frames. Frame i shows until `ends[i]` seconds, and then they start again.
-Finish finish_from_texels(Assets *assets, const char *name, const Texels *frames, const float *ends, int count);
+// One picture of a Quake texture or skin. A texture pack's file of the name `replacement` takes its place.
+typedef struct FinishFrame {
+    Texels texels;           // may lack its indices
+    const char *replacement; // without an extension
+} FinishFrame;
+
+// Frame i shows until `ends[i]` seconds, and then they start again.
+Finish finish_from_frames(Assets *assets, const char *name, const FinishFrame *frames, const float *ends, int count);
+
+// `during` until `end` seconds into each period, and `after` from then on. NO_NODE stands for `absent`.
+Node switch_at(Graph *graph, Node during, Node after, float end, float period, float absent);
+
+// Adds the pictures NAME_norm, _bump, _gloss, and _glow or _luma, as DarkPlaces and QuakeSpasm look for them.
+void finish_add_companions(Finish *finish, Assets *assets, const char *stem);
+
+Finish finish_faded(Finish finish, float alpha, Graph *graph);
 
 // The shader script of that name, else the image, else a placeholder. If the name leads nowhere, an image with its last
 // part is looked for beside the file `user`, unless that is NULL.
@@ -52,30 +73,5 @@ const Finish *finish_named(Assets *assets, const char *name, const char *user);
 // The radiance with which a finish lights its surroundings, unless the map's baked light shows otherwise.
 Vec3 finish_shed(const Finish *finish);
 
-// What a scene file or the command line chose for a whole model or map.
-typedef struct Staging {
-    Builder *builder;
-    ShapeSetup setup; // its material is NULL unless all is to wear it
-    bool is_plain;    // walls are matte and flat
-    struct Replacement {
-        const char *pattern; // of texture names, as for fnmatch
-        const Material *material;
-    } * replacements;
-    size_t replacement_count;
-} Staging;
-
-typedef struct FinishUse {
-    const char *group; // for styles: "model" or "wall"
-    Vec3 shed;         // the radiance with which it lights its surroundings
-    float ambient;     // the radiance that shows as white in these surroundings; a glow is seen in proportion
-} FinishUse;
-
-// Fills `setup` from the staging's, with the finish's material, cut-outs, light and medium.
-MUST_USE bool finish_dress(const Finish *finish, const Staging *staging, FinishUse use, ShapeSetup *setup);
-
-// What fills the space behind a liquid's surface. `scale` is the size of one game unit in the world, and
-// `ambient` as in FinishUse.
-MUST_USE const Medium *finish_medium(const Finish *finish, Load *load, float scale, float ambient);
-
-// The size of one game unit in the world.
-float staging_scale(const Staging *staging);
+// The games show a glowing pixel as it is, which is no brighter than a well lit wall. A real one is.
+#define GLOW_GAIN 2.0f

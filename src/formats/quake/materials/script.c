@@ -3,40 +3,50 @@
 #include "formats/quake/bsp/entities.h"
 #include "formats/quake/vfs/words.h"
 
-// Skips to the end of the block that has just been opened.
-static void skip_block(Words *words) {
+// Skips to the end of the block that has just been opened. False if it has none.
+static bool skip_block(Words *words) {
     for (int depth = 1; depth > 0;) {
         Word word = words_next(words);
-        depth = word.text ? depth + word_is(word, "{") - word_is(word, "}") : 0;
+        if (!word.text) {
+            return false;
+        }
+        depth += word_is(word, "{") - word_is(word, "}");
     }
+    return true;
 }
 
-// Notes where each shader's text starts. The first of a name in a file wins, and the last file.
+// Notes where each shader's text starts. The first of a name in a file wins, and the last file. Like ioquake3, this
+// leaves out a whole file if a brace is missing.
 static void index_file(Assets *assets, const GameFile *file) {
     Arena *arena = assets->load->arena;
-    Map in_this_file = {0};
+    Map bodies = {0};
     Words words = words_open(file->bytes);
-    Word name = {0};
+    Word name = {""};
     for (Word word = words_next(&words); word.text; word = words_next(&words)) {
         if (!word_is(word, "{")) {
             name = word;
             continue;
         }
-        const char *text = name.text ? arena_string(arena, name.text, name.length) : "";
-        const char *key = words_without_extension(words_plain_name(text, arena), arena);
-        if (!map_get(&in_this_file, key)) {
-            Words *body = arena_copy(arena, &words, sizeof words);
-            map_put(&in_this_file, arena, key, body);
-            map_put(&assets->scripts, arena, key, body);
+        const char *key =
+            words_without_extension(words_plain_name(arena_string(arena, name.text, name.length), arena), arena);
+        if (!map_get(&bodies, key)) {
+            map_put(&bodies, arena, key, arena_copy(arena, &words, sizeof words));
         }
-        skip_block(&words);
-        name = (Word){0};
+        if (!skip_block(&words)) {
+            diag_warning(assets->load->diag, PLACE_FILE(file->shown),
+                         "the shader '%.80s' has no closing brace, so this file is left out, as in the game", key);
+            return;
+        }
+        name = (Word){""};
+    }
+    for (size_t i = 0; i < bodies.entries.count; i++) {
+        map_put(&assets->scripts, arena, bodies.entries.items[i].name, bodies.entries.items[i].value);
     }
 }
 
 static void index_scripts(Assets *assets) {
     assets->has_read_scripts = true;
-    Names names = game_list(&assets->game, "scripts", ".shader");
+    Names names = game_list_shallow(&assets->game, "scripts", ".shader");
     for (size_t i = 0; i < names.count; i++) {
         GameFile file;
         if (game_read(&assets->game, names.items[i], NO_PLACE, &file)) {
@@ -46,9 +56,7 @@ static void index_scripts(Assets *assets) {
 }
 
 // A keyword's arguments: the rest of its line, up to any brace, without parentheses.
-typedef struct Arguments {
-    Word words[10];
-} Arguments;
+typedef ScriptMove Arguments;
 
 static Arguments read_arguments(Words *words) {
     Arguments arguments = {0};
@@ -65,6 +73,12 @@ static Arguments read_arguments(Words *words) {
     }
 }
 
+static void add_move(ScriptMove *moves, int *count, const Word *arguments) {
+    if (*count < MOST_MOVES) {
+        memcpy(moves[(*count)++].words, arguments, sizeof moves->words);
+    }
+}
+
 static Vec3 three_numbers(const Word *words) {
     return vec3(word_number(words[0]), word_number(words[1]), word_number(words[2]));
 }
@@ -73,21 +87,45 @@ static const char *file_name(Word word, Arena *arena) {
     return word.text && !word_is(word, "-") ? arena_string(arena, word.text, word.length) : NULL;
 }
 
-static Blend blend_of(Word source, Word target) {
-    if (word_is(source, "add") || word_is(source, "gl_add") ||
-        (word_is(target, "gl_one") && !word_is(source, "gl_dst_color"))) {
-        return BLEND_ADD;
+// As in the game, a word that it does not know is GL_ONE.
+static Factor factor_of(Word word, bool is_own) {
+    static const struct {
+        const char *word;
+        Factor own, under;
+    } factors[] = {{"gl_zero", BY_ZERO, BY_ZERO},
+                   {"gl_src_color", BY_ONE, BY_COLOR},
+                   {"gl_one_minus_src_color", BY_ONE, BY_INVERSE_COLOR},
+                   {"gl_dst_color", BY_UNDER, BY_ONE},
+                   {"gl_one_minus_dst_color", BY_INVERSE_UNDER, BY_ONE},
+                   {"gl_src_alpha", BY_ALPHA, BY_ALPHA},
+                   {"gl_one_minus_src_alpha", BY_INVERSE_ALPHA, BY_INVERSE_ALPHA},
+                   {"gl_one_minus_dst_alpha", BY_ZERO, BY_ZERO},
+                   {"gl_src_alpha_saturate", BY_ZERO, BY_ONE}};
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        if (word_is(word, factors[i].word)) {
+            return is_own ? factors[i].own : factors[i].under;
+        }
     }
-    if (word_is(source, "filter") || word_is(source, "gl_dst_color") || word_is(source, "gl_zero")) {
-        return BLEND_MULTIPLY;
+    return BY_ONE;
+}
+
+static void read_blend(const Word *arguments, ScriptStage *stage) {
+    bool is_filter = word_is(arguments[0], "filter"), is_blend = word_is(arguments[0], "blend");
+    Factor own = is_filter ? BY_UNDER : is_blend ? BY_ALPHA : factor_of(arguments[0], true);
+    Factor under = is_filter ? BY_ZERO : is_blend ? BY_INVERSE_ALPHA : factor_of(arguments[1], false);
+    stage->own_factor = own;
+    stage->under_factor = under;
+    stage->adds_by_alpha = own == BY_ALPHA;
+    stage->blend = BLEND_OTHER;
+    if (own == BY_ONE && under == BY_ZERO) {
+        stage->blend = BLEND_REPLACE;
+    } else if ((own == BY_ONE || own == BY_ALPHA) && (under == BY_ONE || under == BY_INVERSE_ALPHA)) {
+        stage->blend = under == BY_ONE ? BLEND_ADD : BLEND_ALPHA;
+    } else if ((own == BY_UNDER && under == BY_ZERO) || (own == BY_ZERO && under == BY_COLOR)) {
+        stage->blend = BLEND_MULTIPLY;
+    } else if (own == BY_INVERSE_ALPHA && under == BY_ALPHA) {
+        stage->blend = BLEND_UNDER;
     }
-    if (word_is(source, "blend") || word_is(target, "gl_one_minus_src_alpha")) {
-        return BLEND_ALPHA;
-    }
-    if (word_is(target, "gl_src_alpha")) {
-        return BLEND_UNDER;
-    }
-    return word_is(target, "gl_zero") ? BLEND_REPLACE : BLEND_ADD;
 }
 
 // The mean of `wave FUNCTION BASE AMPLITUDE ...`, given from the function on.
@@ -121,10 +159,13 @@ static void read_stage_line(Word key, const Word *arguments, ScriptStage *stage,
         Word name = arguments[word_is(key, "animmap")];
         stage->is_lightmap = word_is(name, "$lightmap");
         stage->is_clamped = word_is(key, "clampmap");
-        stage->image = name.text && (*name.text == '$' || *name.text == '*') ? NULL : file_name(name, arena);
+        stage->images[0] = name.text && (*name.text == '$' || *name.text == '*') ? NULL : file_name(name, arena);
+        stage->images_a_second = word_is(key, "animmap") ? word_number(arguments[0]) : 0;
+        for (int i = 1; i < MOST_STAGE_IMAGES; i++) {
+            stage->images[i] = stage->images_a_second > 1e-6f ? file_name(arguments[i + 1], arena) : NULL;
+        }
     } else if (word_is(key, "blendfunc")) {
-        stage->blend = blend_of(arguments[0], arguments[1]);
-        stage->adds_by_alpha = word_is(arguments[0], "gl_src_alpha");
+        read_blend(arguments, stage);
     } else if (word_is(key, "alphafunc")) {
         stage->alpha_test = word_is(arguments[0], "lt128") ? -0.5f : 0.5f;
         stage->alpha_test = word_is(arguments[0], "gt0") ? 0.1f : stage->alpha_test;
@@ -133,18 +174,18 @@ static void read_stage_line(Word key, const Word *arguments, ScriptStage *stage,
     } else if (word_is(key, "tcgen")) {
         stage->is_reflection = word_is(arguments[0], "environment");
         stage->is_lightmap |= word_is(arguments[0], "lightmap");
-    } else if (word_is(key, "tcmod") && word_is(arguments[0], "scale")) {
-        stage->scale *= three_numbers(arguments + 1);
-        stage->scroll *= three_numbers(arguments + 1);
-    } else if (word_is(key, "tcmod") && word_is(arguments[0], "scroll")) {
-        stage->scroll += three_numbers(arguments + 1);
+        if (word_is(arguments[0], "vector")) {
+            add_move(stage->moves, &stage->move_count, arguments);
+        }
+    } else if (word_is(key, "tcmod")) {
+        add_move(stage->moves, &stage->move_count, arguments);
     } else if (word_is(key, "detail")) {
         stage->is_detail = true;
     }
 }
 
 static void read_stage(Words *words, Script *script, Arena *arena) {
-    ScriptStage stage = {.alpha = 1, .tint = vec3_splat(1), .scale = vec3_splat(1)};
+    ScriptStage stage = {.alpha = 1, .tint = vec3_splat(1)};
     for (Word key = words_next(words); key.text && !word_is(key, "}"); key = words_next(words)) {
         Arguments arguments = read_arguments(words);
         read_stage_line(key, arguments.words, &stage, arena);
@@ -198,6 +239,11 @@ static void read_line(Word key, const Word *arguments, Script *script, Arena *ar
     } else if (word_is(key, "q3map_sun") || word_is(key, "q3map_sunext")) {
         MapSun sun = sun_of(arguments);
         script->sun = sun.brightness > script->sun.brightness ? sun : script->sun;
+    } else if (word_is(key, "fogparms")) {
+        script->fog = vec3_clamp(three_numbers(arguments), 0, 1);
+        script->fog[3] = maxf(word_number(arguments[3]), 1);
+    } else if (word_is(key, "deformvertexes")) {
+        add_move(script->deforms, &script->deform_count, arguments);
     } else if (word_is(key, "polygonoffset")) {
         script->is_decal = true;
     } else if (word_is(key, "portal") || (word_is(key, "sort") && word_is(arguments[0], "portal"))) {

@@ -17,6 +17,9 @@ typedef struct Canvas {
     bool is_lit;
     Paint color, glow;
     Node alpha;
+    const Bitmap *lightmap;
+    const char *stem; // of the first picture that covers
+    float grain;
     const char *missing; // a picture that was not found
 } Canvas;
 
@@ -37,20 +40,20 @@ static Paint mixed(Graph *graph, Paint under, Paint fraction, Paint over) {
                    vec3_lerp(under.mean, over.mean, fraction.mean[0])};
 }
 
-// NO_NODE for the surface's own. Our v runs upward from the bottom of a picture, the game's t down from the top.
-static Node stage_uv(const Canvas *canvas, const ScriptStage *stage) {
-    Graph *graph = canvas->graph;
-    Node uv = canvas->is_sky ? sky_cloud_uv(canvas->assets) : NO_NODE;
-    if (stage->scale[0] != 1 || stage->scale[1] != 1) {
-        uv = GRAPH_APPLY(graph, "*", uv ? uv : graph_apply(graph, "uv", NULL, 0), graph_vector(graph, stage->scale));
-        uv = GRAPH_APPLY(graph, "+", uv, graph_vector(graph, vec3(0, 1 - stage->scale[1], 0)));
+// An `animMap` shows each of its pictures in turn. One that is missing gives way to the first.
+static Node stage_node(const Canvas *canvas, const ScriptStage *stage, const Bitmap *first, TextureOptions options) {
+    int count = 1;
+    for (; count < MOST_STAGE_IMAGES && stage->images[count]; count++) {
     }
-    if (!vec3_is_zero(stage->scroll)) {
-        Node speed = graph_vector(graph, stage->scroll * vec3(1, -1, 0));
-        uv = GRAPH_APPLY(graph, "+", uv ? uv : graph_apply(graph, "uv", NULL, 0),
-                         GRAPH_APPLY(graph, "*", graph_apply(graph, "time", NULL, 0), speed));
+    Node node = NO_NODE;
+    for (int i = count - 1; i >= 0; i--) {
+        const Bitmap *picture = i > 0 ? bitmap_find(canvas->assets, stage->images[i]) : first;
+        Node own = bitmap_node(canvas->assets, picture ? picture : first, options);
+        node = node ? switch_at(canvas->graph, own, node, (float)(i + 1) / stage->images_a_second,
+                                (float)count / stage->images_a_second, 0)
+                    : own;
     }
-    return uv;
+    return node;
 }
 
 // The fraction of the stage that shows, as a scalar; NO_NODE where all of it does.
@@ -60,7 +63,7 @@ static Paint stage_alpha(const Canvas *canvas, const ScriptStage *stage, const B
     Paint alpha = {stage->alpha < 1 ? graph_scalar(graph, stage->alpha) : NO_NODE, vec3_splat(stage->alpha)};
     if (picture && picture->mean_alpha < 1 && !stage->is_reflection) {
         options.channel = TEXTURE_ALPHA;
-        Paint own = {bitmap_node(canvas->assets, picture, options), vec3_splat(picture->mean_alpha)};
+        Paint own = {stage_node(canvas, stage, picture, options), vec3_splat(picture->mean_alpha)};
         alpha = alpha.node ? times(graph, alpha, own) : own;
     } else if (stage->is_reflection || stage->alpha_by_vertex) {
         alpha.mean *= picture && stage->is_reflection ? picture->mean_alpha : 0.5f;
@@ -103,30 +106,94 @@ static void multiply(Canvas *canvas, Paint color, bool is_reflection) {
 
 static void paint_lightmap(Canvas *canvas, const ScriptStage *stage, bool is_first) {
     canvas->is_covered |= stage->blend == BLEND_REPLACE && is_first;
-    if (stage->blend == BLEND_MULTIPLY && canvas->is_covered) { // what was added so far needs light to be seen
+    canvas->lightmap = stage->images[0] ? bitmap_find(canvas->assets, stage->images[0]) : canvas->lightmap;
+    if ((stage->blend == BLEND_MULTIPLY || stage->own_factor == BY_UNDER) &&
+        canvas->is_covered) { // what was added so far needs light to be seen
         canvas->color = plus(canvas->graph, canvas->color, canvas->glow);
         canvas->glow = (Paint){0};
     }
 }
 
+static Paint plain_scalar(Graph *graph, float value) {
+    return (Paint){graph_scalar(graph, value), vec3_splat(value)};
+}
+
+static Paint inverse(Graph *graph, Paint paint) {
+    return (Paint){GRAPH_APPLY(graph, "sub", graph_scalar(graph, 1), paint.node), 1 - paint.mean};
+}
+
+// Of what does not depend on what lies under. NO_NODE for zero.
+static Paint factor_paint(Graph *graph, Factor factor, Paint color, Paint alpha) {
+    switch (factor) {
+    case BY_ZERO:
+    case BY_UNDER:
+        return (Paint){0};
+    case BY_COLOR:
+    case BY_INVERSE_COLOR:
+        return factor == BY_COLOR ? color : inverse(graph, color);
+    case BY_ALPHA:
+    case BY_INVERSE_ALPHA:
+        return factor == BY_ALPHA ? alpha : inverse(graph, alpha);
+    default:
+        return plain_scalar(graph, 1);
+    }
+}
+
+// Any blend is what lies under, times something, plus something. What is added glows, unless it hides the rest.
+static void blend_by_factors(Canvas *canvas, const ScriptStage *stage, Paint color, Paint alpha) {
+    const float doubled = 4.6f; // twice as bright on a display, which makes a mid grey do nothing
+    Graph *graph = canvas->graph;
+    Paint kept = factor_paint(graph, stage->under_factor, color, alpha),
+          added = factor_paint(graph, stage->own_factor, color, alpha);
+    if (stage->own_factor == BY_UNDER) {
+        kept = stage->under_factor == BY_COLOR ? times(graph, color, plain_scalar(graph, doubled))
+                                               : plus(graph, kept, color);
+    } else if (stage->own_factor == BY_INVERSE_UNDER && kept.node) {
+        kept = times(graph, kept, inverse(graph, color));
+    }
+    added = added.node ? times(graph, color, added) : added;
+    if (!kept.node) {
+        paint_over(canvas, added.node ? added : plain(graph, vec3_splat(0)), (Paint){0});
+        return;
+    }
+    if (canvas->color.node || canvas->glow.node || (canvas->is_covered && stage->own_factor == BY_UNDER)) {
+        multiply(canvas, kept, stage->is_reflection);
+    }
+    bool is_paint = canvas->is_covered && (stage->is_reflection || stage->under_factor == BY_ALPHA ||
+                                           stage->under_factor == BY_INVERSE_ALPHA);
+    Paint *sum = is_paint ? &canvas->color : &canvas->glow;
+    *sum = plus(graph, *sum, added);
+}
+
 static void paint_stage(Canvas *canvas, const ScriptStage *stage) {
     Graph *graph = canvas->graph;
-    const Bitmap *picture = stage->image ? bitmap_find(canvas->assets, stage->image) : NULL;
-    if (stage->image && !picture) {
-        canvas->missing = canvas->missing ? canvas->missing : stage->image;
+    const Bitmap *picture = stage->images[0] ? bitmap_find(canvas->assets, stage->images[0]) : NULL;
+    if (stage->images[0] && !picture) {
+        canvas->missing = canvas->missing ? canvas->missing : stage->images[0];
         canvas->is_covered |= stage->blend == BLEND_REPLACE && stage->alpha_test == 0;
         return;
     }
-    TextureOptions options = {.uv = stage_uv(canvas, stage), .wrap = stage->is_clamped ? MIP_CLAMP : MIP_REPEAT};
+    TextureOptions options = {.uv =
+                                  script_move_uv(graph, stage, canvas->is_sky ? sky_cloud_uv(canvas->assets) : NO_NODE),
+                              .wrap = stage->is_clamped ? MIP_CLAMP : MIP_REPEAT};
     Paint color = plain(graph, light_from_display(stage->tint) *
                                    (picture && stage->is_reflection ? picture->mean : vec3_splat(1)));
     if (picture && !stage->is_reflection) {
-        color = times(graph, (Paint){bitmap_node(canvas->assets, picture, options), picture->mean}, color);
+        color = times(graph, (Paint){stage_node(canvas, stage, picture, options), picture->mean}, color);
     }
-    bool uses_alpha =
-        stage->alpha_test != 0 || stage->blend == BLEND_ALPHA || stage->blend == BLEND_UNDER || stage->adds_by_alpha;
+    bool uses_alpha = stage->alpha_test != 0 || stage->blend == BLEND_ALPHA || stage->blend == BLEND_UNDER ||
+                      stage->adds_by_alpha || stage->blend == BLEND_OTHER;
     Paint alpha = uses_alpha ? stage_alpha(canvas, stage, picture, options) : (Paint){0};
-    if (stage->blend == BLEND_ADD && !(stage->is_lit && canvas->is_covered)) {
+    if (picture && !canvas->stem && !stage->is_reflection && stage->blend != BLEND_ADD && stage->move_count == 0) {
+        canvas->stem = words_without_extension(stage->images[0], canvas->assets->load->arena);
+        canvas->grain = picture->grain;
+    }
+    if (stage->blend == BLEND_OTHER) {
+        blend_by_factors(canvas, stage, color,
+                         stage->alpha_by_highlight ? plain_scalar(graph, 0)
+                         : alpha.node              ? alpha
+                                                   : plain_scalar(graph, 1));
+    } else if (stage->blend == BLEND_ADD && !(stage->is_lit && canvas->is_covered)) {
         bool is_sheen = stage->is_reflection && canvas->is_covered; // a painted reflection gives no light
         Paint *sum = is_sheen ? &canvas->color : &canvas->glow;
         *sum = plus(graph, *sum, alpha.node ? times(graph, color, alpha) : color);
@@ -186,7 +253,7 @@ static FinishKind kind_of(const Script *script, const Canvas *canvas) {
     if (script->kind != FINISH_SOLID) {
         return script->kind;
     }
-    if (script->is_fog) {
+    if (script->is_fog || script->fog[3] > 0) {
         return FINISH_HIDDEN;
     }
     if (canvas->is_covered) {
@@ -210,6 +277,14 @@ static Finish finish_from_script(Assets *assets, const char *name, const Script 
         color = is_lamp ? (Paint){0} : color;
         glow = is_lamp || !all.node ? all : times(canvas.graph, all, plain(canvas.graph, vec3_splat(0.3f)));
     }
+    if (canvas.stem && finish.kind == FINISH_SOLID) {
+        finish_add_companions(&finish, assets, canvas.stem);
+        glow = glow.node ? glow : (Paint){finish.glow, finish.mean_glow};
+    }
+    script_deform(canvas.graph, script, &finish);
+    finish.fog = script->fog;
+    finish.lightmap = canvas.lightmap;
+    finish.grain = canvas.grain;
     finish.color = color.node;
     finish.mean_color = color.node ? color.mean : vec3_splat(0.1f);
     finish.glow = glow.node;
@@ -235,7 +310,8 @@ const Finish *finish_named(Assets *assets, const char *name, const char *user) {
     finish = ARENA_NEW(arena, Finish);
     Script script;
     bool has_script = script_find(assets, key, &script);
-    if (has_script && (script.stage_count > 0 || script.kind != FINISH_SOLID || script.is_fog || script.is_portal)) {
+    if (has_script && (script.stage_count > 0 || script.kind != FINISH_SOLID || script.is_fog || script.fog[3] > 0 ||
+                       script.is_portal)) {
         *finish = finish_from_script(assets, key, &script);
     } else {
         const Bitmap *picture = bitmap_find(assets, plain_name);
@@ -245,6 +321,7 @@ const Finish *finish_named(Assets *assets, const char *name, const char *user) {
         *finish = !picture && has_script
                       ? (Finish){.name = key, .kind = FINISH_HIDDEN}
                       : finish_from_bitmap(assets, key, picture ? picture : bitmap_placeholder(assets, key));
+        finish_add_companions(finish, assets, key);
     }
     finish->relief = user ? 0 : RELIEF;
     map_put(&assets->finishes, arena, key, finish);

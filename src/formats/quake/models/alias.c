@@ -10,15 +10,18 @@ static const float FRAMES_A_SECOND = 10; // as Quake plays its monsters
 static const float MD3_UNIT = 1.0f / 64;
 
 bool alias_recognise(Bytes start) {
-    return start.size >= 4 && (memcmp(start.data, "IDPO", 4) == 0 || memcmp(start.data, "IDP3", 4) == 0);
+    return start.size >= 4 && (memcmp(start.data, "IDPO", 4) == 0 || memcmp(start.data, "IDP3", 4) == 0 ||
+                               memcmp(start.data, "IDSP", 4) == 0);
 }
 
 const AliasModel *alias_read(const GameFile *file, Load *load) {
     if (!alias_recognise(file->bytes)) {
-        diag_error(load->diag, PLACE_FILE(file->shown), "not an MDL or MD3 model: it does not start with IDPO or IDP3");
+        diag_error(load->diag, PLACE_FILE(file->shown),
+                   "not an MDL or MD3 model or a sprite: it does not start with IDPO, IDP3 or IDSP");
         return NULL;
     }
-    return file->bytes.data[3] == '3' ? md3_read(file, load) : mdl_read(file, load);
+    uint8_t last = file->bytes.data[3];
+    return (last == '3' ? md3_read : last == 'O' ? mdl_read : sprite_read)(file, load);
 }
 
 // The length of a frame's name without its number.
@@ -147,6 +150,12 @@ PoseBlend alias_blend_at(const AliasModel *model, const Animation *animation, fl
         blend.fraction = (float)(position - step);
     }
     return blend;
+}
+
+PoseBlend alias_blend_between(const AliasModel *model, int from, int to, float fraction, float time) {
+    PoseBlend later = group_blend(&model->frames[to < model->frame_count ? to : 0], time);
+    PoseBlend earlier = group_blend(&model->frames[from < model->frame_count ? from : 0], time);
+    return fraction < 1 && from != to ? (PoseBlend){earlier.from, later.from, fraction} : later;
 }
 
 bool alias_moves(const AliasModel *model, const Animation *animation) {

@@ -1,4 +1,5 @@
-// formats/quake/models/alias.h: an MDL or MD3 model, which the games call an alias model, and its shape at any moment.
+// formats/quake/models/alias.h: an MDL or MD3 model, which the games call an alias model, or a sprite; and its shape at
+// any moment.
 //
 // A pose is one set of vertices. A frame is one pose, or in an MDL a group of poses that plays by itself.
 // A model points into its file's bytes, and all of it lives in the load's arena. Posing is safe from any thread.
@@ -17,7 +18,7 @@ typedef struct AliasSurface {
     Mesh *mesh;              // its positions and normals are not set
     const uint32_t *sources; // for an MDL: the file's vertex behind each of the mesh's
     const uint8_t **poses;   // the packed vertices of each pose
-    const char *shader;      // for an MD3: what it wears if no .skin file says otherwise
+    Names shaders;           // for an MD3: what it wears in each skin, if there is no .skin file
 } AliasSurface;
 
 typedef struct AliasSkin {
@@ -26,9 +27,14 @@ typedef struct AliasSkin {
     int frame_count;
 } AliasSkin;
 
+enum { ALIAS_ROCKET = 1, ALIAS_SPINS = 8 };
+
 typedef struct AliasModel {
     GameFile file;
     bool is_md3;
+    bool is_sprite; // one square, whose frames are its skins
+    Facing facing;
+    uint32_t flags; // an MDL's, of which two are above
     AliasFrame *frames;
     int frame_count;
     AliasSurface *surfaces;
@@ -49,6 +55,7 @@ bool alias_recognise(Bytes start);
 MUST_USE const AliasModel *alias_read(const GameFile *file, Load *load);
 MUST_USE const AliasModel *mdl_read(const GameFile *file, Load *load);
 MUST_USE const AliasModel *md3_read(const GameFile *file, Load *load);
+MUST_USE const AliasModel *sprite_read(const GameFile *file, Load *load);
 
 // A run of frames. Zeroed, it is the first frame, standing still.
 typedef struct Animation {
@@ -76,6 +83,9 @@ typedef struct PoseBlend {
 } PoseBlend;
 
 PoseBlend alias_blend_at(const AliasModel *model, const Animation *animation, float time);
+
+// Between two frames, either of which may be a group. One that the model lacks is the first, as in the game.
+PoseBlend alias_blend_between(const AliasModel *model, int from, int to, float fraction, float time);
 
 // Whether `alias_blend_at` depends on time.
 bool alias_moves(const AliasModel *model, const Animation *animation);

@@ -44,7 +44,7 @@ static Transform piece_transform(const FigurePiece *piece, float time) {
 }
 
 static bool piece_moves(const FigurePiece *piece) {
-    return piece && (alias_moves(piece->model, &piece->animation) || piece_moves(piece->parent));
+    return piece && (piece->blend_at || alias_moves(piece->model, &piece->animation) || piece_moves(piece->parent));
 }
 
 // One surface of a piece.
@@ -57,7 +57,10 @@ static void pose_limb(const void *data, Moment moment, Mesh *mesh) {
     const Limb *limb = data;
     float time = moment.time;
     const FigurePiece *piece = limb->piece;
-    alias_pose(piece->model, limb->surface, alias_blend_at(piece->model, &piece->animation, time), mesh);
+    alias_pose(piece->model, limb->surface,
+               piece->blend_at ? piece->blend_at(piece->data, time)
+                               : alias_blend_at(piece->model, &piece->animation, time),
+               mesh);
     if (piece->parent) {
         Transform to_figure = piece_transform(piece, time);
         mesh_transform(mesh, &to_figure);
@@ -98,7 +101,9 @@ static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, 
     if (finish->kind == FINISH_HIDDEN || limb.surface->mesh->triangle_count == 0) {
         return true;
     }
-    FinishUse use = {.group = "model", .shed = sheds ? finish_shed(finish) : vec3_splat(0), .ambient = 1};
+    FinishUse use = {.group = "model",
+                     .shed = sheds ? finish_shed(finish) : vec3_splat(0),
+                     .ambient = staging->ambient > 0 ? staging->ambient : 1};
     ShapeSetup setup;
     if (!finish_dress(finish, staging, use, &setup)) {
         return false;

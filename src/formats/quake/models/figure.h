@@ -1,6 +1,7 @@
 // formats/quake/models/figure.h: a dressed, animated model, or several joined by their tags as a Quake III player is.
 #pragma once
 
+#include "formats/quake/materials/dress.h"
 #include "formats/quake/models/alias.h"
 
 enum { MOST_PIECES = 4 };
@@ -8,9 +9,11 @@ enum { MOST_PIECES = 4 };
 typedef struct FigurePiece {
     const AliasModel *model;
     Animation animation;
-    const Finish **finishes;          // for each surface
-    const struct FigurePiece *parent; // or NULL
-    const char *tag;                  // of the parent
+    const Finish **finishes;                             // for each surface
+    const struct FigurePiece *parent;                    // or NULL
+    const char *tag;                                     // of the parent
+    PoseBlend (*blend_at)(const void *data, float time); // in place of the animation; or NULL
+    const void *data;
 } FigurePiece;
 
 typedef struct Figure {
@@ -23,6 +26,7 @@ typedef struct FigureChoice {
     const char *pose; // see `alias_animation`, or for a player one or two names from animation.cfg; may be NULL
     float frame;      // added to the pose's
     int skin;
+    int colors;            // of a player: 1 more than the game's number, or 0
     const char *skin_name; // of a .skin file, such as "red", instead of `skin`; or NULL
     const char *weapon;    // a player's: a model's file, or "none"; NULL for any that the game has
     Place place;

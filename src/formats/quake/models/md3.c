@@ -2,7 +2,7 @@
 #include "formats/quake/models/alias.h"
 #include "formats/quake/vfs/fields.h"
 
-enum { VERSION = 15, PATH_SIZE = 64, FRAME_NAME_SIZE = 16, MOST_SURFACES = 256, MOST_TAGS = 256 };
+enum { VERSION = 15, PATH_SIZE = 64, FRAME_NAME_SIZE = 16, MOST_SURFACES = 256, MOST_TAGS = 256, MOST_SHADERS = 256 };
 enum { FRAME_SIZE = 56, TAG_SIZE = 112, SURFACE_HEADER_SIZE = 108, SHADER_SIZE = 68 };
 enum { TRIANGLE_SIZE = 12, UV_SIZE = 8, VERTEX_SIZE = 8 };
 
@@ -86,7 +86,10 @@ static bool read_surface(const Reader *whole, int64_t *start, const AliasModel *
         return false;
     }
     *start += size;
-    surface->shader = shader_count > 0 ? field_name(&shaders, PATH_SIZE, load->arena) : "";
+    for (int64_t i = 0; i < MIN(shader_count, MOST_SHADERS); i++) {
+        ARRAY_PUSH(load->arena, &surface->shaders, field_name(&shaders, PATH_SIZE, load->arena));
+        field_skip(&shaders, SHADER_SIZE - PATH_SIZE);
+    }
     surface->poses = ARENA_ARRAY(load->arena, const uint8_t *, frame_count);
     for (int64_t i = 0; i < frame_count; i++) {
         surface->poses[i] = reader_take(&vertices, (size_t)vertex_count, VERTEX_SIZE);

@@ -38,7 +38,8 @@ static bool read_header(MdlReader *mdl) {
     mdl->triangle_count = reader_i32(reader);
     model->frame_count = reader_i32(reader);
     field_skip(reader, 4); // how groups are synchronised
-    mdl->skin.clear_index = reader_u32(reader) & HOLEY_FLAG ? CLEAR_INDEX : -1;
+    model->flags = reader_u32(reader);
+    mdl->skin.clear_index = model->flags & HOLEY_FLAG ? CLEAR_INDEX : -1;
     field_skip(reader, 4); // mean size of a triangle
     int64_t left = (int64_t)reader_left(reader);
     return check_read(mdl, "the header") && check(mdl, "the version", version, VERSION, VERSION) &&

@@ -4,6 +4,7 @@
 #include "formats/quake/vfs/words.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
 
 // Skins of "lower.md3" are "lower_NAME.skin", or as later Quake engines have it, "lower.md3_NAME.skin".
@@ -11,6 +12,41 @@ static const char *skin_prefix(const Assets *assets, const AliasModel *model, bo
     Arena *arena = assets->load->arena;
     return arena_format(arena, "%s_",
                         keeps_extension ? model->file.name : words_without_extension(model->file.name, arena));
+}
+
+// -1 if it is not a number.
+static long number_of(const char *name) {
+    return *name && !name[strspn(name, "0123456789")] && strlen(name) < 7 ? strtol(name, NULL, 10) : -1;
+}
+
+static int compare_skins(const void *a, const void *b) {
+    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+    int order = (strcmp(second, "default") == 0) - (strcmp(first, "default") == 0);
+    order =
+        order || number_of(first) < 0 || number_of(second) < 0 ? order : (int)(number_of(first) - number_of(second));
+    order = order ? order : (number_of(second) >= 0) - (number_of(first) >= 0);
+    return order ? order : strcmp(first, second);
+}
+
+int skins_count(const AliasModel *model, Names files) {
+    size_t count = model->is_md3 ? files.count : (size_t)model->skin_count;
+    for (int i = 0; files.count == 0 && i < model->surface_count; i++) {
+        count = MAX(count, model->surfaces[i].shaders.count);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        count = MAX(count, (size_t)(number_of(files.items[i]) + 1));
+    }
+    return (int)count;
+}
+
+// Numbered files go by their numbers, which may have gaps. NULL in one of those.
+static const char *file_of_skin(Names files, int skin) {
+    for (size_t i = 0; i < files.count; i++) {
+        if (number_of(files.items[i]) == skin) {
+            return files.items[i];
+        }
+    }
+    return (size_t)skin < files.count && number_of(files.items[skin]) < 0 ? files.items[skin] : NULL;
 }
 
 Names skins_names(Assets *assets, const AliasModel *model) {
@@ -25,10 +61,9 @@ Names skins_names(Assets *assets, const AliasModel *model) {
         }
         const char *name = words_without_extension(files.items[i / 2] + strlen(prefix), arena);
         ARRAY_PUSH(arena, &names, name);
-        if (strcmp(name, "default") == 0) {
-            memmove((void *)(names.items + 1), (void *)names.items, (names.count - 1) * sizeof name);
-            names.items[0] = name;
-        }
+    }
+    if (names.count > 0) {
+        qsort((void *)names.items, names.count, sizeof(const char *), compare_skins);
     }
     return names;
 }
@@ -83,10 +118,10 @@ static bool check_number(const Assets *assets, const AliasModel *model, const Fi
 static bool read_skin_file(Assets *assets, const AliasModel *model, const FigureChoice *choice, Map *shaders) {
     Load *load = assets->load;
     Names names = skins_names(assets, model);
-    if (!choice->skin_name && !check_number(assets, model, choice, (int)names.count)) {
+    if (!choice->skin_name && !check_number(assets, model, choice, skins_count(model, names))) {
         return false;
     }
-    const char *name = choice->skin_name || names.count == 0 ? choice->skin_name : names.items[choice->skin];
+    const char *name = choice->skin_name ? choice->skin_name : file_of_skin(names, choice->skin);
     if (!name) {
         return true;
     }
@@ -108,6 +143,7 @@ static bool read_skin_file(Assets *assets, const AliasModel *model, const Figure
 static const Finish **dress_md3(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
     Arena *arena = assets->load->arena;
     Map shaders = {0};
+    assets->is_quake3 |= !game_has(&assets->game, "gfx/palette.lmp") && !words_start_with(model->file.name, "progs/");
     if (!read_skin_file(assets, model, choice, &shaders)) {
         return NULL;
     }
@@ -116,10 +152,27 @@ static const Finish **dress_md3(Assets *assets, const AliasModel *model, const F
         const AliasSurface *surface = &model->surfaces[i];
         const char *shader = map_get(&shaders, words_plain_name(surface->name, arena));
         shader = shader ? shader : map_get(&shaders, surface_key(surface->name, arena));
-        shader = shader ? shader : surface->shader;
+        shader = shader                       ? shader
+                 : surface->shaders.count > 0 ? surface->shaders.items[(size_t)choice->skin % surface->shaders.count]
+                                              : "";
         finishes[i] = finish_named(assets, *shader ? shader : model->file.name, model->file.name);
     }
     return finishes;
+}
+
+// A shirt and trousers each take one of the palette's rows. The later rows run from light to dark.
+static Texels in_team_colors(Texels texels, int colors, Arena *arena) {
+    enum { SHIRT_ROW = 1, TROUSERS_ROW = 6, FIRST_BACKWARD_ROW = 8 };
+    size_t count = texels.indices ? (size_t)texels.stride * texels.height : 0;
+    uint8_t *indices = count ? arena_copy(arena, texels.indices, count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        int row = indices[i] / 16 == SHIRT_ROW ? colors / 16 : colors % 16, shade = indices[i] % 16;
+        if (indices[i] / 16 == SHIRT_ROW || indices[i] / 16 == TROUSERS_ROW) {
+            indices[i] = (uint8_t)(16 * row + (row < FIRST_BACKWARD_ROW ? shade : 15 - shade));
+        }
+    }
+    texels.indices = indices;
+    return texels;
 }
 
 const Finish **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
@@ -131,10 +184,18 @@ const Finish **skins_dress(Assets *assets, const AliasModel *model, const Figure
     }
     Arena *arena = assets->load->arena;
     const char *name = words_without_extension(words_last_name(model->file.name), arena);
-    const AliasSkin *skin = &model->skins[choice->skin];
-    Finish finish = model->skin_count > 0
-                        ? finish_from_texels(assets, name, skin->frames, skin->ends, skin->frame_count)
-                        : finish_from_bitmap(assets, name, bitmap_placeholder(assets, name));
+    const AliasSkin *skin = model->skin_count > 0 ? &model->skins[choice->skin] : &(AliasSkin){&(Texels){0}, NULL, 1};
+    FinishFrame *frames = ARENA_ARRAY(arena, FinishFrame, skin->frame_count);
+    for (int i = 0; i < skin->frame_count; i++) {
+        const char *within = skin->frame_count > 1 ? arena_format(arena, "_%d", i) : "";
+        frames[i] =
+            (FinishFrame){choice->colors ? in_team_colors(skin->frames[i], choice->colors - 1, arena) : skin->frames[i],
+                          arena_format(arena, "%s_%d%s", model->file.name, choice->skin, within)};
+    }
+    Finish finish = finish_from_frames(assets, name, frames, skin->ends, skin->frame_count);
+    if (model->is_sprite) { // the game does not light it
+        finish = (Finish){name, .alpha = finish.alpha, .glow = finish.color, .mean_glow = finish.mean_color};
+    }
     const Finish **finishes = ARENA_NEW(arena, const Finish *);
     *finishes = arena_copy(arena, &finish, sizeof finish);
     return finishes;

@@ -6,5 +6,8 @@
 // Of an MD3, the names of its .skin files in the order of their numbers, "default" first. Of an MDL, none.
 Names skins_names(Assets *assets, const AliasModel *model);
 
+// With those names.
+int skins_count(const AliasModel *model, Names files);
+
 // A finish for each surface. On failure, reports and returns NULL.
 MUST_USE const Finish **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice);

@@ -1,17 +1,14 @@
 // formats/quake/scene/alone.c: a map, model or game that is the whole input.
 #include "formats/mesh/studio.h"
-#include "formats/quake/models/figure.h"
+#include "formats/quake/demo/demo.h"
+#include "formats/quake/models/skins.h"
 #include "formats/quake/quake.h"
 #include "formats/quake/scene/items.h"
-#include "formats/quake/scene/map.h"
+#include "formats/quake/scene/shot.h"
 #include "formats/quake/vfs/locate.h"
 #include "formats/quake/vfs/words.h"
 
-enum { MAP_SAMPLES = 128, MAP_LIGHT_SAMPLES = 2 };
-static const char MAP_FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
-static const char MAP_FILTER[] = "\"bool splat\" true";
-static const float BRIGHTEST_SAMPLE = 5; // times the ambient light; the tone curve shows it as white
-static const float STUDIO_SIZE = 256;    // a map no larger that has no viewpoint is an item
+static const float STUDIO_SIZE = 256; // a map no larger that has no viewpoint is an item
 
 bool quake_recognise(const char *path, const InputOptions *options, Arena *arena) {
     const char *found = file_find(NULL, path, arena);
@@ -23,7 +20,8 @@ bool quake_recognise(const char *path, const InputOptions *options, Arena *arena
     }
     Bytes start = file_read_start(found, arena);
     bool is_pak = archive_recognise(start) && (start.data[1] == 'A' || !path_has_extension(found, ".3mf"));
-    return is_pak || level_recognise(start) || alias_recognise(start) || path_has_extension(found, ".bsp");
+    return is_pak || level_recognise(start) || alias_recognise(start) || path_has_extension(found, ".bsp") ||
+           path_has_extension(found, ".dem");
 }
 
 static void add_list(InputInfo *info, const char *name, Names names, Arena *arena) {
@@ -54,6 +52,7 @@ static bool list_game(const char *path, const InputOptions *options, Load *load,
     add_list(info, "maps", game_list(&game, "", ".bsp"), load->arena);
     add_list(info, "models", models, load->arena);
     add_list(info, "players", players, load->arena);
+    add_list(info, "demos", game_list(&game, "", ".dem"), load->arena);
     return info->lists.count > 0 || diag_error(load->diag, PLACE_FILE(path), "it holds no Quake map or model");
 }
 
@@ -66,7 +65,7 @@ static bool enter_studio(Bounds bounds, const InputOptions *options, Staging *st
 
 static void describe_figure(const Figure *figure, Arena *arena, InputInfo *info) {
     const AliasModel *first = figure->pieces[0].model;
-    info->format = first->is_md3 ? "MD3" : "MDL6";
+    info->format = first->is_md3 ? "MD3" : first->is_sprite ? "SPR1" : "MDL6";
     info->format = figure->piece_count > 1 ? "MD3 player" : info->format;
     info->bounds = figure_bounds(figure, 0, arena);
     for (const FigurePiece *piece = figure->pieces; piece < figure->pieces + figure->piece_count; piece++) {
@@ -75,8 +74,7 @@ static void describe_figure(const Figure *figure, Arena *arena, InputInfo *info)
         }
     }
     ARRAY_PUSH(arena, &info->facts, (InputFact){"frames", first->frame_count});
-    ARRAY_PUSH(arena, &info->facts,
-               (InputFact){"skins", first->is_md3 ? (double)figure->skins.count : first->skin_count});
+    ARRAY_PUSH(arena, &info->facts, (InputFact){"skins", skins_count(first, figure->skins)});
     add_list(info, "poses", figure->animations, arena);
     add_list(info, "skin_files", figure->skins, arena);
 }
@@ -119,49 +117,50 @@ static void describe_level(const Level *level, const Viewpoints *viewpoints, Are
     add_list(info, "textures", textures, arena);
 }
 
-// The exposure comes from the surfaces in view, not from the picture, where a black sky would mislead it; so it also
-// holds for a crop and through an animation. Pools get their light from lamps within them, so photons would cost time
-// and add nothing.
-static bool set_up_picture(const Viewpoint *viewpoint, float ambient, Builder *builder) {
-    Load *load = builder_load(builder);
-    Settings *settings = builder_settings(builder);
-    settings->samples = MAP_SAMPLES;
-    Params transport = {0};
-    params_set_int(&transport, load->arena, "lightsamples", TYPE_INTEGER, MAP_LIGHT_SAMPLES);
-    Params *film = ARENA_NEW(load->arena, Params), *filter = ARENA_NEW(load->arena, Params);
-    params_set_float(film, load->arena, "exposure", -log2f(ambient));
-    params_set_float(film, load->arena, "maxcomponentvalue", BRIGHTEST_SAMPLE * ambient);
-    return settings_override(settings, load, "path", &transport) &&
-           params_from_text(MAP_FILM, load->arena, load->diag, film) &&
-           view_set_film(&settings->view, load, "rgb", film) &&
-           params_from_text(MAP_FILTER, load->arena, load->diag, filter) &&
-           view_set_filter(&settings->view, load, "gaussian", filter) &&
-           viewpoint_set_camera(viewpoint, &settings->view, load);
-}
-
 static bool load_level(Assets *assets, const GameFile *file, const InputOptions *options, Staging *staging,
                        InputInfo *info) {
     Load *load = assets->load;
     const Level *level = level_read(assets, file);
-    Probe probe;
-    if (!level || !probe_create(level, load->arena, load->diag, &probe)) {
+    Probe *probe = ARENA_NEW(load->arena, Probe);
+    if (!level || !probe_create(level, load->arena, load->diag, probe)) {
         return false;
     }
-    Viewpoints viewpoints = viewpoints_find(&probe, load->arena);
+    Viewpoints viewpoints = viewpoints_find(probe, load->arena);
     if (viewpoints.count == 0 && bounds_radius(level->bounds) > STUDIO_SIZE) {
-        ARRAY_PUSH(load->arena, &viewpoints, viewpoint_invent(&probe));
+        ARRAY_PUSH(load->arena, &viewpoints, viewpoint_invent(probe));
     }
     describe_level(level, &viewpoints, load->arena, info);
-    info->takes = viewpoints.count == 0 && !options->camera ? TAKES_TURNTABLE : TAKES_CAMERA;
+    info->takes =
+        viewpoints.count == 0 && !options->camera ? TAKES_TURNTABLE : TAKES_CAMERA | TAKES_FLIGHT | TAKES_MOOD;
     if (viewpoints.count == 0 && !options->camera) {
         return enter_studio(level->bounds, options, staging) && items_stage_box(level, staging);
     }
-    Viewpoint viewpoint;
-    float ambient;
-    MapChoice choice = {.has_items = true, .has_sky = true, .light_gain = 1, .viewpoint = &viewpoint};
-    return viewpoint_choose(&viewpoints, options->camera, load->diag, &viewpoint) &&
-           map_stage(assets, &probe, staging, choice, &ambient) &&
-           set_up_picture(&viewpoint, ambient, staging->builder);
+    return shot_of_map(assets, probe, &viewpoints, options, staging);
+}
+
+static bool load_demo(Assets *assets, const GameFile *file, const InputOptions *options, Staging *staging,
+                      InputInfo *info) {
+    Load *load = assets->load;
+    const Demo *demo = demo_read(file, load->arena, load->diag);
+    if (!demo) {
+        return false;
+    }
+    const char *name = demo->models.items[DEMO_WORLD];
+    if (!game_has(&assets->game, name)) {
+        return diag_error(load->diag, PLACE_FILE(file->shown),
+                          "it plays on %s, which is not in the game's files; name its game with --game", name);
+    }
+    GameFile map;
+    const Level *level = game_read(&assets->game, name, NO_PLACE, &map) ? level_read(assets, &map) : NULL;
+    Probe *probe = ARENA_NEW(load->arena, Probe);
+    if (!level || !probe_create(level, load->arena, load->diag, probe)) {
+        return false;
+    }
+    describe_level(level, &(Viewpoints){0}, load->arena, info);
+    info->format = arena_format(load->arena, "demo of protocol %d, on %s", demo->protocol, name);
+    info->takes = TAKES_MOOD;
+    ARRAY_PUSH(load->arena, &info->facts, (InputFact){"seconds", roundf(100 * demo_duration(demo)) / 100.0});
+    return shot_of_demo(assets, probe, demo, options, staging);
 }
 
 static bool is_whole_game(const char *path, Arena *arena) {
@@ -203,6 +202,9 @@ bool quake_load_alone(const char *path, const InputOptions *options, Builder *bu
         return false;
     }
     info->has_own_figures = true;
+    if (path_has_extension(file.name, ".dem")) {
+        return load_demo(&assets, &file, options, &staging, info);
+    }
     bool is_level =
         level_recognise(file.bytes) || (!alias_recognise(file.bytes) && path_has_extension(file.name, ".bsp"));
     return (is_level ? load_level : load_figure)(&assets, &file, options, &staging, info);

@@ -28,6 +28,7 @@ static const ItemKind QUAKE_ITEMS[] = {
     {"light_flame_large_yellow", 0, "progs/flame2.mdl", FOOTING_FIXED, 0, "1"},
     {"light_flame_small_yellow", 0, "progs/flame2.mdl"},
     {"light_flame_small_white", 0, "progs/flame2.mdl"},
+    {"light_globe", 0, "progs/s_light.spr"},
     PICKUP("item_armor1", "armor", 0),
     PICKUP("item_armor2", "armor", 1),
     PICKUP("item_armorinv", "armor", 2),

@@ -12,6 +12,7 @@ typedef struct Prop {
     bool is_missing;
     uint32_t object;
     Bounds bounds;
+    Facing facing;
 } Prop;
 
 typedef struct Stager {
@@ -23,7 +24,7 @@ typedef struct Stager {
 } Stager;
 
 bool items_stage_box(const Level *box, const Staging *staging) {
-    Mesh **meshes = level_meshes(box, builder_load(staging->builder)->arena);
+    Mesh **meshes = level_meshes(box, box->triangles, builder_load(staging->builder)->arena);
     for (size_t i = 0; i < box->finishes.count; i++) {
         ShapeSetup setup;
         if (!meshes[i]) {
@@ -64,6 +65,7 @@ static bool read_prop(Stager *stager, const char *name, const ItemKind *kind, Pr
     Staging staging = *stager->staging;
     staging.setup.to_world = motion_still(transform_identity());
     prop->bounds = box ? box->bounds : figure_sweep(figure, assets->load->arena);
+    prop->facing = box ? FACING_FIXED : figure->pieces[0].model->facing;
     prop->object = builder_begin_object(staging.builder);
     bool staged = box ? items_stage_box(box, &staging) : figure_stage(figure, &staging, false);
     builder_end_object(staging.builder);
@@ -132,22 +134,37 @@ static bool stage_one(Stager *stager, const Entity *entity, const ItemKind *kind
     Transform in_map = angles_to_transform(is_box ? vec3_splat(0) : angles, origin);
     Transform map_to_world = motion_at(&stager->staging->setup.to_world, 0);
     Motion to_world = motion_still(transform_compose(&map_to_world, &in_map));
-    builder_add_instance(
-        stager->staging->builder, prop->object,
-        &(ShapeSetup){to_world, .name = entity_text(entity, "classname"), .place = stager->staging->setup.place});
+    builder_add_instance(stager->staging->builder, prop->object,
+                         &(ShapeSetup){to_world, .name = entity_text(entity, "classname"), .facing = prop->facing,
+                                       .place = stager->staging->setup.place});
     *top = prop->bounds.high[2];
     return true;
 }
 
-static void report_missing(const Stager *stager) {
-    Load *load = stager->assets->load;
+void items_report_missing(Names missing, const GameFile *user, Load *load) {
     const char *names = "";
-    for (size_t i = 0; i < MIN(stager->missing.count, (size_t)MOST_NAMED_MISSING); i++) {
-        names = arena_format(load->arena, "%s%s%s", names, i ? ", " : "", stager->missing.items[i]);
+    for (size_t i = 0; i < MIN(missing.count, (size_t)MOST_NAMED_MISSING); i++) {
+        names = arena_format(load->arena, "%s%s%s", names, i ? ", " : "", missing.items[i]);
     }
-    diag_warning(load->diag, PLACE_FILE(stager->probe->level->file.shown),
-                 "%zu of the models that stand in this map are not in the game's files, and are left out: %s%s",
-                 stager->missing.count, names, stager->missing.count > MOST_NAMED_MISSING ? " and more" : "");
+    if (missing.count > 0) {
+        diag_warning(load->diag, PLACE_FILE(user->shown),
+                     "%zu of the models that stand in this map are not in the game's files, and are left out: %s%s",
+                     missing.count, names, missing.count > MOST_NAMED_MISSING ? " and more" : "");
+    }
+}
+
+// Mods let a map place any model or sprite by its name.
+static const ItemKind *named_kind(const Entity *entity, ItemKind *kind, Arena *arena) {
+    const char *name = entity_text(entity, entity_key(entity, "mdl", "model"));
+    if (!name || !words_start_with(entity->kind, "misc_") ||
+        !(path_has_extension(name, ".mdl") || path_has_extension(name, ".spr"))) {
+        return NULL;
+    }
+    int frame = (int)clampf(entity_number(entity, "frame", 0), 0, UINT16_MAX);
+    bool is_sprite = path_has_extension(name, ".spr");
+    *kind = (ItemKind){entity->kind, .model = name, .pose = is_sprite ? NULL : arena_format(arena, "%d", frame),
+                       .skin = is_sprite ? frame : (int)clampf(entity_number(entity, "skin", 0), 0, UINT16_MAX)};
+    return kind;
 }
 
 bool items_stage(Assets *assets, const Probe *probe, const Staging *staging, float *tops) {
@@ -155,7 +172,9 @@ bool items_stage(Assets *assets, const Probe *probe, const Staging *staging, flo
     Stager stager = {.assets = assets, .probe = probe, .staging = staging};
     for (size_t i = 1; i < level->entities.list.count; i++) {
         const Entity *entity = &level->entities.list.items[i];
+        ItemKind named;
         const ItemKind *kind = item_kind_of(entity, level->entities.list.items, level->is_quake3);
+        kind = kind || level->is_quake3 ? kind : named_kind(entity, &named, assets->load->arena);
         if (!kind || !level_spawns(level, entity)) {
             continue;
         }
@@ -164,8 +183,6 @@ bool items_stage(Assets *assets, const Probe *probe, const Staging *staging, flo
             return false;
         }
     }
-    if (stager.missing.count > 0) {
-        report_missing(&stager);
-    }
+    items_report_missing(stager.missing, &level->file, assets->load);
     return true;
 }

@@ -82,6 +82,46 @@ static bool add_model(ShapeRequest *request) {
     return figure && figure_stage(figure, &opened.staging, true);
 }
 
+typedef struct LateMap {
+    Opened opened;
+    Probe probe;
+    MapChoice choice;
+} LateMap;
+
+// Where the scene's camera stands, or at each of some of its keys.
+static Viewpoints camera_views(const View *view, const Transform *to_world, Arena *arena) {
+    enum { MOST = 8 };
+    const Motion *motion = &view->camera_to_world;
+    size_t keys = (size_t)motion->key_count, count = MAX(MIN(keys, (size_t)MOST), (size_t)1);
+    Viewpoints views = {0};
+    Transform to_map;
+    for (size_t i = 0; i < count && transform_invert(to_world, &to_map); i++) {
+        Transform camera = motion_at(motion, count > 1 ? motion->keys[i * (keys - 1) / (count - 1)].time : 0);
+        camera = transform_compose(&to_map, &camera);
+        ARRAY_PUSH(arena, &views, (Viewpoint){.eye = camera.origin, .angles = angles_toward(camera.z)});
+    }
+    return views;
+}
+
+// The film is exposed for the map's light, unless it says how it is to be or the scene brings the light.
+static bool stage_late(void *data) {
+    LateMap *late = data;
+    const Staging *staging = &late->opened.staging;
+    Load *load = builder_load(staging->builder);
+    View *view = &builder_settings(staging->builder)->view;
+    late->choice.views = camera_views(view, &late->opened.assets.to_world, load->arena);
+    StagedMap map;
+    if (!map_stage(&late->opened.assets, &late->probe, staging, late->choice, &map)) {
+        return false;
+    }
+    Params *film = &view->film_params;
+    if (late->choice.light_gain > 0 && !params_given(film, "exposure") && !params_given(film, "iso") &&
+        !params_given(film, "scale")) {
+        params_set_float(film, load->arena, "exposure", -log2f(map.ambient / late->choice.light_gain));
+    }
+    return true;
+}
+
 static bool add_map(ShapeRequest *request) {
     const Params *params = request->params;
     Load *load = builder_load(request->builder);
@@ -90,15 +130,19 @@ static bool add_map(ShapeRequest *request) {
                           "a map has lights and instances, so it cannot be inside an object");
     }
     builder_need_right_handed_camera(request->builder);
-    Opened opened;
-    const Level *level = open_shape(request, &opened) ? level_read(&opened.assets, &opened.file) : NULL;
-    Probe probe;
-    float ambient;
-    MapChoice choice = {.has_items = params_bool(params, "items"),
-                        .has_sky = params_bool(params, "sky"),
-                        .light_gain = params_float(params, "light")};
-    return level && probe_create(level, load->arena, load->diag, &probe) &&
-           map_stage(&opened.assets, &probe, &opened.staging, choice, &ambient);
+    LateMap *late = ARENA_NEW(load->arena, LateMap);
+    Opened *opened = &late->opened;
+    const Level *level = open_shape(request, opened) ? level_read(&opened->assets, &opened->file) : NULL;
+    late->choice = (MapChoice){.has_items = params_bool(params, "items"),
+                               .has_sky = params_bool(params, "sky"),
+                               .light_gain = params_float(params, "light"),
+                               .air = {params_float(params, "haze"), params_bool(params, "fog")}};
+    request->keeps_scratch = true;
+    builder_put_off(request->builder, (LateWork){stage_late, late});
+    return level && probe_create(level, load->arena, load->diag, &late->probe) &&
+           map_choose_materials(&opened->assets, level, params_string(params, "materials"),
+                                params_given(params, "materials") ? params_place(params, "materials") : params->place,
+                                &opened->staging);
 }
 
 // clang-format off
@@ -138,6 +182,11 @@ const FileShapeType shape_quakemap = {
             {"items", PARAM_BOOL, "true", "Whether monsters, items and torches are there."},
             {"sky", PARAM_BOOL, "true", "Whether it has its own sky and sun. If not, the scene's shine in."},
             {"light", PARAM_FLOAT, "1", "Multiplies the map's own light; 0 leaves it to the scene.", .max = 1e6f},
+            {"fog", PARAM_BOOL, "true", "Whether it has the fog that it asks for."},
+            {"haze", PARAM_FLOAT, "0", "How hazy its air is; 1 shows shafts and halos.", .max = 100},
+            {"materials", PARAM_STRING, "relief",
+             "`guessed` tells metal from stone and wood, as does the name of a file of rules; with `relief` all are "
+             "alike."},
             {0},
         },
     .add = add_map,

@@ -6,8 +6,8 @@
 
 static const float FOV_DEGREES = 70; // from top to bottom; the games' own 90 across a 4:3 screen is 74
 static const float ASPECT = 16.0f / 9;
-static const float QUAKE_EYE = 22, QUAKE3_EYE = 35; // above a spawn point
-static const float INTERMISSION_MERIT = 1000;       // more than any spawn point's
+enum { QUAKE_EYE = 22, QUAKE3_EYE = 35 };     // above a spawn point
+static const float INTERMISSION_MERIT = 1000; // more than any spawn point's
 
 Vec3 viewpoint_direction(const Viewpoint *viewpoint, Vec2 point) {
     Transform axes = angles_to_transform(viewpoint->angles, viewpoint->eye);
@@ -130,13 +130,35 @@ const char *viewpoint_describe(const Viewpoint *viewpoint, size_t index, Arena *
                         angles[0], angles[1], angles[2]);
 }
 
-bool viewpoint_choose(const Viewpoints *viewpoints, const char *wish, Diag *diag, Viewpoint *chosen) {
-    float numbers[7] = {1};
-    int count = wish ? words_numbers(wish, numbers, COUNT_OF(numbers)) : 1;
-    bool is_plain = !wish || wish[strspn(wish, "0123456789+-.eE \t,():")] == '\0';
-    if (is_plain && count >= 4 && count <= 6) {
+// Blanks the words that the games print or take with a position. Returns how far the eye is above that.
+static float take_labels(char *text) {
+    static const struct {
+        const char *text;
+        float lift;
+    } labels[] = {{"setviewpos", 26},
+                  {"viewpos", QUAKE_EYE},
+                  {"player pos", QUAKE_EYE},
+                  {"setpos", QUAKE_EYE},
+                  {"camera pos", 0}};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        char *found = strcasestr(text, labels[i].text);
+        if (found) {
+            memset(found, ' ', strlen(labels[i].text));
+            return labels[i].lift;
+        }
+    }
+    return 0;
+}
+
+bool viewpoint_choose(const Viewpoints *viewpoints, const char *wish, Load *load, Viewpoint *chosen) {
+    Diag *diag = load->diag;
+    char *text = arena_format(load->arena, "%s", wish ? wish : "1");
+    float lift = take_labels(text), numbers[7] = {0};
+    int count = words_numbers(text, numbers, COUNT_OF(numbers));
+    bool is_plain = text[strspn(text, "0123456789+-.eE \t\r\n,():]")] == '\0';
+    if (is_plain && count >= (lift > 0 ? 3 : 4) && count <= 6) {
         Vec3 angles = count == 4 ? vec3(0, numbers[3], 0) : vec3_load(numbers + 3);
-        *chosen = (Viewpoint){.eye = vec3_load(numbers), .angles = angles};
+        *chosen = (Viewpoint){.eye = vec3_load(numbers) + vec3(0, 0, lift), .angles = angles};
         return true;
     }
     if (!is_plain || count != 1) {
@@ -151,13 +173,24 @@ bool viewpoint_choose(const Viewpoints *viewpoints, const char *wish, Diag *diag
     return true;
 }
 
-bool viewpoint_set_camera(const Viewpoint *viewpoint, View *view, Load *load) {
+void viewpoint_check(const Viewpoint *viewpoint, const Probe *probe, Diag *diag, Place place) {
+    if (!probe_is_inside(probe, viewpoint->eye)) {
+        diag_warning(diag, place,
+                     "the camera at %g %g %g is outside the map or within a wall; `shoal info` lists the map's own",
+                     viewpoint->eye[0], viewpoint->eye[1], viewpoint->eye[2]);
+    }
+}
+
+Transform viewpoint_camera(const Viewpoint *viewpoint) {
     Transform axes = angles_to_transform(viewpoint->angles, viewpoint->eye);
-    Transform to_world = {.x = -axes.y, .y = axes.z, .z = axes.x, .origin = viewpoint->eye};
+    return (Transform){.x = -axes.y, .y = axes.z, .z = axes.x, .origin = viewpoint->eye};
+}
+
+bool viewpoint_set_camera(const Viewpoint *viewpoint, View *view, Load *load) {
     Params *params = ARENA_NEW(load->arena, Params);
     params_set_float(params, load->arena, "fov", FOV_DEGREES);
     view->up = vec3(0, 0, 1);
-    return view_set_camera(view, load, "perspective", params, motion_still(to_world));
+    return view_set_camera(view, load, "perspective", params, motion_still(viewpoint_camera(viewpoint)));
 }
 
 Viewpoint viewpoint_invent(const Probe *probe) {

@@ -26,8 +26,8 @@ typedef struct Entry {
     unz64_file_pos position; // in a ZIP
 } Entry;
 
+// It is open only while it is read, since a game may have more archives than a process has descriptors.
 typedef struct OpenArchive {
-    Archive archive;
     int descriptor;
     unzFile zip; // NULL for a PAK
     uint64_t size;
@@ -46,9 +46,10 @@ static void close_archive(void *resource) {
     close(opened->descriptor);
 }
 
+// Of two alike, Quake takes the first and Quake III the last.
 static void add_entry(Archive *archive, const char *name, Entry entry, Arena *arena) {
     const char *plain = words_plain_name(name, arena);
-    if (words_last_name(plain)[0] && !map_get(&archive->entries, plain)) {
+    if (words_last_name(plain)[0] && (archive->is_zip || !map_get(&archive->entries, plain))) {
         map_put(&archive->entries, arena, plain, arena_copy(arena, &entry, sizeof entry));
     }
 }
@@ -63,7 +64,7 @@ static uint8_t *read_span(const OpenArchive *opened, uint64_t offset, uint64_t s
 }
 
 // After the magic, the header has the directory's offset and size. Each entry has a name, an offset and a size.
-static bool index_pak(OpenArchive *opened, Reader header, Arena *arena) {
+static bool index_pak(const OpenArchive *opened, Archive *archive, Reader header, Arena *arena) {
     reader_take(&header, strlen("PACK"), 1);
     uint32_t offset = reader_u32(&header);
     uint32_t size = reader_u32(&header);
@@ -76,13 +77,13 @@ static bool index_pak(OpenArchive *opened, Reader header, Arena *arena) {
         reader_name(&directory, PAK_NAME_BYTES, name);
         Entry entry = {.offset = reader_u32(&directory)};
         entry.size = reader_u32(&directory);
-        add_entry(&opened->archive, name, entry, arena);
+        add_entry(archive, name, entry, arena);
     }
     return true;
 }
 
-static bool index_zip(OpenArchive *opened, Arena *arena) {
-    opened->zip = unzOpen64(opened->archive.path);
+static bool index_zip(OpenArchive *opened, Archive *archive, Arena *arena) {
+    opened->zip = unzOpen64(archive->path);
     unz_global_info64 whole;
     if (!opened->zip || unzGetGlobalInfo64(opened->zip, &whole) != UNZ_OK) {
         return false;
@@ -98,32 +99,43 @@ static bool index_zip(OpenArchive *opened, Arena *arena) {
         }
         entry.size = info.uncompressed_size;
         if (info.version >> 8 != ZIP_MADE_ON_UNIX || !S_ISLNK(info.external_fa >> 16)) {
-            add_entry(&opened->archive, name, entry, arena);
+            add_entry(archive, name, entry, arena);
         }
     }
     return true;
 }
 
-const Archive *archive_open(const char *path, Arena *arena, Diag *diag) {
-    OpenArchive *opened = ARENA_NEW(arena, OpenArchive);
-    *opened = (OpenArchive){{path}, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+// Until `during` is destroyed.
+static OpenArchive *open_file(const char *path, Arena *during, Diag *diag) {
+    OpenArchive *opened = ARENA_NEW(during, OpenArchive);
+    opened->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (opened->descriptor < 0) {
         diag_error(diag, PLACE_FILE(path), "cannot open the archive: %s", strerror(errno));
         return NULL;
     }
-    arena_defer(arena, close_archive, opened);
+    arena_defer(during, close_archive, opened);
     struct stat status;
     opened->size = fstat(opened->descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+    return opened;
+}
+
+static bool index_archive(OpenArchive *opened, Archive *archive, Arena *arena, Diag *diag) {
     Reader header = {{read_span(opened, 0, PAK_HEADER_BYTES, arena), PAK_HEADER_BYTES}};
     if (!header.bytes.data) {
-        diag_error(diag, PLACE_FILE(path), "the archive is empty or unreadable");
-        return NULL;
+        return diag_error(diag, PLACE_FILE(archive->path), "the archive is empty or unreadable");
     }
-    if (!(memcmp(header.bytes.data, "PACK", 4) == 0 ? index_pak(opened, header, arena) : index_zip(opened, arena))) {
-        diag_error(diag, PLACE_FILE(path), "the archive's directory is cut short or damaged");
-        return NULL;
-    }
-    return &opened->archive;
+    archive->is_zip = memcmp(header.bytes.data, "PACK", 4) != 0;
+    return (archive->is_zip ? index_zip(opened, archive, arena) : index_pak(opened, archive, header, arena)) ||
+           diag_error(diag, PLACE_FILE(archive->path), "the archive's directory is cut short or damaged");
+}
+
+const Archive *archive_open(const char *path, Arena *arena, Diag *diag) {
+    Archive *archive = arena_copy(arena, &(Archive){path}, sizeof *archive);
+    Arena *during = arena_create(arena);
+    OpenArchive *opened = open_file(path, during, diag);
+    bool is_read = opened && index_archive(opened, archive, arena, diag);
+    arena_destroy(during);
+    return is_read ? archive : NULL;
 }
 
 static uint8_t *unpack(const OpenArchive *opened, const Entry *entry, Arena *arena) {
@@ -139,10 +151,17 @@ static uint8_t *unpack(const OpenArchive *opened, const Entry *entry, Arena *are
 }
 
 bool archive_read(const Archive *archive, const char *name, Arena *arena, Diag *diag, Bytes *bytes) {
-    const OpenArchive *opened = (const OpenArchive *)archive;
+    Arena *during = arena_create(arena);
+    OpenArchive *opened = open_file(archive->path, during, diag);
+    if (!opened) {
+        return false;
+    }
     const Entry *entry = map_get(&archive->entries, name);
-    const uint8_t *data =
-        opened->zip ? unpack(opened, entry, arena) : read_span(opened, entry->offset, entry->size, arena);
+    opened->zip = archive->is_zip ? unzOpen64(archive->path) : NULL;
+    const uint8_t *data = !archive->is_zip ? read_span(opened, entry->offset, entry->size, arena)
+                          : opened->zip    ? unpack(opened, entry, arena)
+                                           : NULL;
+    arena_destroy(during);
     *bytes = (Bytes){data, data ? entry->size : 0};
     return data ||
            diag_error(diag, PLACE_FILE(archive->path), "'%s' is cut short or damaged: its size is given as %llu bytes",

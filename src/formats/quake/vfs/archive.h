@@ -6,12 +6,13 @@
 
 typedef struct Archive {
     const char *path;
-    Map entries; // by each file's plain name; of two alike, the first
+    Map entries; // by each file's plain name
+    bool is_zip;
 } Archive;
 
 bool archive_recognise(Bytes start);
 
-// Stays open as long as `arena`. On failure, reports and returns NULL.
+// Reads its directory. On failure, reports and returns NULL.
 MUST_USE const Archive *archive_open(const char *path, Arena *arena, Diag *diag);
 
 // `name` is one of the entries. The bytes are followed by a NUL.

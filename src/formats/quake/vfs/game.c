@@ -66,6 +66,12 @@ bool game_read(const Game *game, const char *name, Place place, GameFile *file) 
     return true;
 }
 
+bool game_read_text(const Game *game, const char *name, GameFile *file) {
+    return game_read(game, name, NO_PLACE, file) &&
+           (text_decode(file->bytes, game->load->arena, &file->bytes) ||
+            diag_error(game->load->diag, PLACE_FILE(file->shown), "this is not text"));
+}
+
 typedef struct Listing {
     Arena *arena;
     const char *extension;
@@ -111,18 +117,19 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-Names game_list(const Game *game, const char *folder, const char *extension) {
+static Names list(const Game *game, const char *folder, const char *extension, bool is_shallow) {
     Listing listing = {.arena = game->load->arena, .extension = extension};
     const char *prefix = words_plain_name(arena_format(listing.arena, "%s/", folder), listing.arena);
     for (size_t i = 0; i < game->layers.count; i++) {
         const GameLayer *layer = &game->layers.items[i];
         const char *path = layer->folder ? find_loose(layer->folder, prefix, listing.arena) : NULL;
         if (path && scope_has(game->load->finder.scope, path)) {
-            list_loose(&listing, path, prefix, 0);
+            list_loose(&listing, path, prefix, is_shallow ? DEEPEST_LISTING : 0);
         }
         for (size_t entry = 0; layer->archive && entry < layer->archive->entries.entries.count; entry++) {
             const char *name = layer->archive->entries.entries.items[entry].name;
-            if (words_start_with(name, prefix)) {
+            if (words_start_with(name, prefix) &&
+                (!is_shallow || strchr(name + strlen(prefix), '/') == strrchr(name + strlen(prefix), '/'))) {
                 offer(&listing, name);
             }
         }
@@ -131,6 +138,14 @@ Names game_list(const Game *game, const char *folder, const char *extension) {
         qsort((void *)listing.names.items, listing.names.count, sizeof(const char *), compare_names);
     }
     return listing.names;
+}
+
+Names game_list(const Game *game, const char *folder, const char *extension) {
+    return list(game, folder, extension, false);
+}
+
+Names game_list_shallow(const Game *game, const char *folder, const char *extension) {
+    return list(game, folder, extension, true);
 }
 
 const char *game_beside(const Game *game, const char *name, const char *sibling) {

@@ -43,8 +43,14 @@ bool game_has(const Game *game, const char *name);
 // Reports a file that is absent or unreadable; `place` is where it was asked for.
 MUST_USE bool game_read(const Game *game, const char *name, Place place, GameFile *file);
 
+// The same for text, in any encoding that has its mark.
+MUST_USE bool game_read_text(const Game *game, const char *name, GameFile *file);
+
 // The plain names of all files in `folder` ("" for the top) and below that have the extension, in order.
 Names game_list(const Game *game, const char *folder, const char *extension);
+
+// The same as Quake III lists them: of loose files only those right in the folder, and in archives one folder deeper.
+Names game_list_shallow(const Game *game, const char *folder, const char *extension);
 
 // The name of the file `sibling` in the folder of the file `name`.
 MUST_USE const char *game_beside(const Game *game, const char *name, const char *sibling);

@@ -2,6 +2,7 @@
 #include "formats/quake/vfs/game.h"
 #include "formats/quake/vfs/words.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,12 @@ static const char *real_path(const char *path, Arena *arena) {
     return found ? path_resolve(found, arena) : NULL;
 }
 
+// In upper case, as Quake III does, so that '_' comes after the letters.
 static int compare_without_case(const void *a, const void *b) {
-    int order = strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    const unsigned char *first = *(const unsigned char *const *)a, *second = *(const unsigned char *const *)b;
+    for (; *first && toupper(*first) == toupper(*second); first++, second++) {
+    }
+    int order = toupper(*first) - toupper(*second);
     return order ? order : strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
@@ -40,8 +45,8 @@ static Names archives_in(const char *folder, const char *extension, Arena *arena
     return paths;
 }
 
-// A layer that is there already moves to the top.
-static bool add_layer(Game *game, const char *path) {
+// A layer that is there already moves to the top. A damaged archive is an error only if it `is_named` by the user.
+static bool add_layer(Game *game, const char *path, bool is_named) {
     for (size_t i = 0; i < game->layers.count; i++) {
         GameLayer *layers = game->layers.items;
         GameLayer layer = layers[i];
@@ -54,10 +59,17 @@ static bool add_layer(Game *game, const char *path) {
     GameLayer layer = {.folder = path_is_folder(path) ? path : NULL};
     if (!layer.folder) {
         Load *load = game->load;
-        layer.archive =
-            finder_admit_unchecked(&load->finder, path, NO_PLACE) ? archive_open(path, load->arena, load->diag) : NULL;
-        if (!layer.archive) {
+        if (!finder_admit_unchecked(&load->finder, path, NO_PLACE)) {
             return false;
+        }
+        Diag silent = diag_silent();
+        layer.archive = archive_open(path, load->arena, is_named ? load->diag : &silent);
+        if (!layer.archive && !is_named) {
+            diag_warning(load->diag, PLACE_FILE(path),
+                         "this archive is cut short, damaged or unreadable, so it is left out");
+        }
+        if (!layer.archive) {
+            return !is_named;
         }
     }
     ARRAY_PUSH(game->load->arena, &game->layers, layer);
@@ -67,10 +79,10 @@ static bool add_layer(Game *game, const char *path) {
 // Loose files, then pak0.pak, pak1.pak and so on until one is missing, then the PK3s by name.
 static bool add_folder(Game *game, const char *folder) {
     Arena *arena = game->load->arena;
-    bool added = add_layer(game, folder);
+    bool added = add_layer(game, folder, false);
     size_t pak_count = 0;
     for (const char *pak; added && (pak = file_find(folder, arena_format(arena, "pak%zu.pak", pak_count), arena));) {
-        added = add_layer(game, pak);
+        added = add_layer(game, pak, false);
         pak_count++;
     }
     if (added && archives_in(folder, ".pak", arena).count > pak_count) {
@@ -80,7 +92,7 @@ static bool add_folder(Game *game, const char *folder) {
     }
     Names pk3s = archives_in(folder, ".pk3", arena);
     for (size_t i = 0; added && i < pk3s.count; i++) {
-        added = add_layer(game, pk3s.items[i]);
+        added = add_layer(game, pk3s.items[i], false);
     }
     return added;
 }
@@ -140,7 +152,7 @@ static bool add_game_folder(Game *game, const char *folder) {
         }
     }
     if (inner) {
-        return add_layer(game, folder) && add_folder(game, inner);
+        return add_layer(game, folder, false) && add_folder(game, inner);
     }
     for (size_t i = 0; base && i < game->layers.count; i++) { // a second mod must not lift the base over the first
         const char *present = game->layers.items[i].folder;
@@ -154,7 +166,7 @@ bool game_add(Game *game, const char *path) {
     if (!real) {
         return diag_error(game->load->diag, PLACE_FILE(path), "cannot find this game folder or archive");
     }
-    return path_is_folder(real) ? add_game_folder(game, real) : add_layer(game, real);
+    return path_is_folder(real) ? add_game_folder(game, real) : add_layer(game, real, true);
 }
 
 // A folder with a game's files counts only if the way up passes through one such as "maps", or it is the file's own.
@@ -185,7 +197,7 @@ bool game_add_around(Game *game, const char *path, const char **name) {
     const char *folder = game_folder_above(own, arena);
     const char *within = own + strlen(folder ? folder : own);
     *name = words_plain_name(arena_format(arena, "%s/%s", within, words_last_name(path)), arena);
-    return folder ? add_game_folder(game, folder) : add_layer(game, own);
+    return folder ? add_game_folder(game, folder) : add_layer(game, own, false);
 }
 
 // A link called "id1" that came with a stranger's mod may lead anywhere, so what it leads to must have such a name too.

@@ -1,0 +1,127 @@
+#include "formats/quake/lighting/air.h"
+
+#include "formats/quake/vfs/words.h"
+
+static const float HAZE = 1.0f / 7000; // scatters a game unit
+static const float FORWARD = 0.6f;
+static const float FOG_ALBEDO = 0.3f;
+
+// The games' fog has its colour whatever the light. So most of it glows in that, and the rest scatters.
+typedef struct Fog {
+    Vec3 color;    // as displayed
+    float density; // a game unit
+} Fog;
+
+static const Medium *create_medium(const Staging *staging, Fog fog, float haze, float ambient, bool is_additive) {
+    Load *load = builder_load(staging->builder);
+    float scale = staging_scale(staging);
+    Vec3 color = light_from_display(vec3_clamp(fog.color, 0, 1));
+    Vec3 albedo = FOG_ALBEDO * color / maxf(vec3_largest(color), 0.02f);
+    Params *params = ARENA_NEW(load->arena, Params);
+    params_set_vec3(params, load->arena, "sigma_s", TYPE_RGB, (albedo * fog.density + haze) / scale);
+    params_set_vec3(params, load->arena, "sigma_a", TYPE_RGB, (1 - albedo) * fog.density / scale);
+    params_set_vec3(params, load->arena, "Le", TYPE_RGB, color * ambient);
+    params_set_float(params, load->arena, "g", FORWARD);
+    params_set_int(params, load->arena, "additive", TYPE_BOOL, is_additive);
+    Transform identity = transform_identity();
+    return medium_create(load, "homogeneous", params, &identity);
+}
+
+static float usual_distance(const Probe *probe, const Viewpoints *views) {
+    enum { LOOKS = 64 };
+    float sum = 500;
+    int count = 1;
+    for (size_t i = 0; i < views->count * LOOKS; i++) {
+        const Viewpoint *view = &views->items[i / LOOKS];
+        ProbeHit hit;
+        if (probe_cast(probe, view->eye, viewpoint_direction(view, lattice_point((int)(i % LOOKS), LOOKS, 0)), INFINITY,
+                       &hit)) {
+            sum += hit.distance;
+            count++;
+        }
+    }
+    return sum / (float)count;
+}
+
+// The key is "DENSITY R G B". The engines' fog grows with the square of the distance, which no real one does; this one
+// agrees with it at the usual distance of what is seen.
+static Fog world_fog(const Probe *probe, const Viewpoints *views) {
+    const float density_unit = 0.85f / 64;
+    const Entity *world = probe->level->entities.list.items;
+    const char *text = entity_text(world, entity_key(world, "fog", "_fog"));
+    float numbers[4] = {0, 0.3f, 0.3f, 0.3f};
+    if (!text || words_numbers(text, numbers, 4) == 0 || !(numbers[0] > 0)) {
+        return (Fog){0};
+    }
+    float rate = minf(numbers[0], 64) * density_unit;
+    return (Fog){vec3_load(numbers + 1), rate * minf(rate * usual_distance(probe, views), 1)};
+}
+
+// A little larger than the brush, so that none of its faces lies on a wall.
+static bool stage_fog_box(const LevelFog *fog, const Staging *staging, float ambient) {
+    static const uint32_t indices[] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                       2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+    const float margin = 0.5f, opaque = 3; // the optical depth that hides all
+    Load *load = builder_load(staging->builder);
+    Mesh *mesh = mesh_create(load->arena, 8, 12, 0);
+    memcpy(mesh->indices, indices, sizeof indices);
+    for (size_t i = 0; i < (size_t)3 * 8; i++) {
+        mesh->positions[i] =
+            (i / 3) >> (i % 3) & 1 ? fog->bounds.high[i % 3] + margin : fog->bounds.low[i % 3] - margin;
+    }
+    ShapeSetup setup = {staging->setup.to_world, material_create(load, "interface", &(Params){0}),
+                        .inside =
+                            create_medium(staging, (Fog){fog->color, opaque / maxf(fog->depth, 1)}, 0, ambient, true),
+                        .name = "fog", .place = staging->setup.place};
+    if (!setup.material || !setup.inside) {
+        return false;
+    }
+    builder_add_mesh(staging->builder, mesh, &setup);
+    return true;
+}
+
+static const Medium *medium_about(const void *data, Vec3 position) {
+    const Air *air = data;
+    const Level *level = air->probe->level;
+    Vec3 point = transform_point(&air->to_map, position);
+    const Finish *liquid = probe_liquid_at(air->probe, point);
+    for (size_t i = 0; liquid && i < level->finishes.count; i++) {
+        if (level->finishes.items[i] == liquid) {
+            return air->liquids[i];
+        }
+    }
+    return air->medium && probe_is_inside(air->probe, point) ? air->medium : NULL;
+}
+
+const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoints *views, AirChoice choice,
+                     float ambient) {
+    const Level *level = probe->level;
+    Load *load = builder_load(staging->builder);
+    Transform to_world = motion_at(&staging->setup.to_world, 0);
+    Air *air = ARENA_NEW(load->arena, Air);
+    *air = (Air){.liquids = ARENA_ARRAY(load->arena, const Medium *, level->finishes.count),
+                 .probe = probe,
+                 .to_map = transform_identity()};
+    if (transform_invert(&to_world, &air->to_map)) {
+        builder_settings(staging->builder)->medium_map = (MediumMap){medium_about, air};
+    }
+    Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, views) : (Fog){0};
+    if (fog.density > 0 || choice.haze > 0) {
+        air->medium = create_medium(staging, fog, choice.haze * HAZE, ambient, false);
+        if (!air->medium) {
+            return NULL;
+        }
+    }
+    for (size_t i = 0; i < level->finishes.count; i++) {
+        const Finish *finish = level->finishes.items[i];
+        if (finish && finish_is_liquid(finish)) {
+            air->liquids[i] = finish_medium(finish, load, staging_scale(staging), ambient);
+        }
+    }
+    for (size_t i = 0; choice.has_fog && i < level->fogs.count; i++) {
+        if (!stage_fog_box(&level->fogs.items[i], staging, ambient)) {
+            return NULL;
+        }
+    }
+    return air;
+}
