@@ -15,6 +15,12 @@ const Registry medium_registry = {
              .min = -0.999f,
              .max = 0.999f,
              .doc = "Mean cosine of scattering, for `hg`. By default 0, or 0.924 for `water`."},
+            {.name = "skip",
+             .kind = PARAM_FLOAT,
+             .fallback = "0",
+             .max = 0.99f,
+             .doc = "The fraction of camera rays that leave its scattered light to the others, which saves time in a "
+                    "faint haze."},
             {.name = "additive",
              .kind = PARAM_BOOL,
              .fallback = "false",
@@ -62,6 +68,7 @@ const Medium *medium_create(Load *load, const char *type, Params *params, const 
         return NULL;
     }
     Medium *medium = medium_create_clear(load);
+    medium->skipped = params_float(params, "skip");
     medium->is_additive = params_bool(params, "additive");
     medium->phase = phase_create(phase, params_given(params, "g") ? params_float(params, "g") : 0, load->arena);
     if (!found->prepare(medium, load, params, to_world)) {

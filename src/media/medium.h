@@ -14,6 +14,7 @@ typedef struct Medium {
     Vec3 sigma_a, sigma_s; // where the density is 1
     Vec3 emission;         // the radiance of whatever absorbs; zero only if nothing glows
     bool is_additive;      // see scene/regions.h
+    float skipped;         // the fraction of the rays that the camera sees which do not look for its scattered light
     int id;                // counts through a load's media from 1; 0 stands for vacuum
     // The density is 1 everywhere unless one of these is set.
     const Shader *density; // a program, which counts within `extent`

@@ -3,6 +3,7 @@
 
 static const float SMALL_LAMP_PDF = 10; // by solid angle
 static const float CLOSE_COSINE = 0.95f;
+static const float THIN = 0.02f; // an optical depth whose light matters only where the camera sees it
 
 // A small lamp that lights some point of the ray.
 static Mask probe_for_lamp(const LightSet *lights, const Path *path, const Medium *medium, Float4 u, Mask active,
@@ -21,8 +22,9 @@ static Mask probe_for_lamp(const LightSet *lights, const Path *path, const Mediu
 // close. False if no lane has one.
 static bool find_lamp(const Tracer *tracer, Path *path, const Medium *medium, Mask active, LampSpan *lamp) {
     const LightSet *lights = tracer->scene->lights;
-    active &= path->non_delta_count <= 2;
-    if (medium_varies(medium) || vec3_is_zero(medium->sigma_s) ||
+    Mask is_thin = path->ray.length * vec3_largest(medium->sigma_s) < THIN;
+    active &= path->non_delta_count <= iselect(is_thin, 0, 2);
+    if (!vany(active) || medium_varies(medium) || vec3_is_zero(medium->sigma_s) ||
         !vany(active & lights_may_reach(lights, &(SampleContext){.is_sheltered = ALL_LANES}))) {
         return false;
     }

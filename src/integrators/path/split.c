@@ -20,6 +20,13 @@ static void add_shafts(Tracer *tracer, Path *path, const Medium *medium, const S
 // It joins this turn's paths, at a vertex in the medium.
 static void start_branch(Tracer *tracer, Path *path, const Medium *medium, const SampleContext *start, Float4 u,
                          Mask active) {
+    float taken = 1 - medium->skipped;
+    if (vec3_is_zero(medium->emission)) {
+        active &= vw(u) < taken;
+    }
+    if (!vany(active)) {
+        return;
+    }
     DistanceSample drawn = path_sample_distance(tracer, path, medium, true, vx(u), active);
     if (!vec3_is_zero(medium->emission)) {
         if (tracer->aovs) {
@@ -32,7 +39,7 @@ static void start_branch(Tracer *tracer, Path *path, const Medium *medium, const
     // Beside a lamp a branch is faint but brightly lit, so it is ended at random only where shadow rays are of little
     // use.
     Mask uses_shadows = lights_may_reach(tracer->scene->lights, start);
-    Float probability = vselect(uses_shadows, 1, vmin(size / FAINT_BRANCH, 1));
+    Float probability = taken * vselect(uses_shadows, 1, vmin(size / FAINT_BRANCH, 1));
     active &= drawn.scattered & (vw(u) < probability) & (size != 0);
     if (!vany(active)) {
         return;

@@ -155,6 +155,11 @@ static void read_protocol(Recorder *recorder) {
     }
 }
 
+static const char *printable(const char *text, Arena *arena) {
+    Reader field = {.bytes = {(const uint8_t *)text, MIN(strlen(text), (size_t)LONGEST_NAME)}};
+    return field_name(&field, field.bytes.size, arena);
+}
+
 static void read_server_info(Recorder *recorder) {
     Wire *wire = &recorder->wire;
     Names *models = &recorder->demo->models;
@@ -166,11 +171,11 @@ static void read_server_info(Recorder *recorder) {
     }
     read_protocol(recorder);
     wire->flags = wire->protocol == PROTOCOL_RMQ ? reader_u32(&wire->reader) : 0;
-    wire_skip(wire, "2t");
+    wire_skip(wire, "2");
+    recorder->demo->title = printable(wire_text(wire), recorder->arena);
     ARRAY_PUSH(recorder->arena, models, "");
     for (const char *name = wire_text(wire); *name && models->count < MOST_MODELS; name = wire_text(wire)) {
-        Reader field = {.bytes = {(const uint8_t *)name, MIN(strlen(name), (size_t)LONGEST_NAME)}};
-        ARRAY_PUSH(recorder->arena, models, field_name(&field, field.bytes.size, recorder->arena));
+        ARRAY_PUSH(recorder->arena, models, printable(name, recorder->arena));
     }
     while (*wire_text(wire)) { // the sounds
     }

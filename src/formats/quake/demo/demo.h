@@ -54,8 +54,9 @@ typedef struct DemoStyle {
 typedef struct Demo {
     GameFile file;
     int protocol;
-    float clock;  // the server's, at the first picture
-    Names models; // by number; the first is ""
+    const char *title; // of its level
+    float clock;       // the server's, at the first picture
+    Names models;      // by number; the first is ""
     ARRAY(DemoTrack *) tracks;
     ARRAY(DemoView) views; // at least one
     ARRAY(DemoFlash) flashes;

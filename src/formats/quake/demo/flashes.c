@@ -11,11 +11,11 @@ typedef struct Show {
     Staging staging;
 } Show;
 
-// A light that doubles the usual one at `reach`.
+// A light that more than doubles the usual one at `reach`.
 static Source flash_lamp(const Show *show, Vec3 position, Vec3 hue, float reach, float brightness) {
     return (Source){SOURCE_LAMP,
                     hue,
-                    PI * show->map->ambient * square(reach) * brightness,
+                    3 * PI * show->map->ambient * square(reach) * brightness,
                     .position = position,
                     .core = 0.4f * reach,
                     .range = 7 * reach};

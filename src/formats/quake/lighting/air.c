@@ -2,50 +2,66 @@
 
 #include "formats/quake/vfs/words.h"
 
-static const float HAZE = 1.0f / 7000; // scatters a game unit
-static const float FORWARD = 0.6f;
+static const float HAZE = 0.3f; // its light at the usual distance, as a fraction of the usual wall's
+static const float FORWARD = 0.6f, SKIPPED = 0.7f;
 static const float FOG_ALBEDO = 0.3f;
 
 // The games' fog has its colour whatever the light. So most of it glows in that, and the rest scatters.
 typedef struct Fog {
-    Vec3 color;    // as displayed
+    Vec3 color;    // linear
     float density; // a game unit
 } Fog;
+
+// The games mix fog in as displayed, where a little of it shows far less than the same fraction of light would. This
+// colour does to a dark wall `distance` away what theirs does.
+static Fog fog_like(Vec3 displayed, float density, float distance) {
+    const Vec3 wall = vec3_splat(0.15f);
+    float fraction = maxf(1 - expf(-density * distance), 1e-3f);
+    Vec3 mixed = light_from_display(vec3_lerp(wall, vec3_clamp(displayed, 0, 1), fraction));
+    return (Fog){vec3_clamp((mixed - light_from_display(wall) * (1 - fraction)) / fraction, 0, 1), density};
+}
 
 static const Medium *create_medium(const Staging *staging, Fog fog, float haze, float ambient, bool is_additive) {
     Load *load = builder_load(staging->builder);
     float scale = staging_scale(staging);
-    Vec3 color = light_from_display(vec3_clamp(fog.color, 0, 1));
-    Vec3 albedo = FOG_ALBEDO * color / maxf(vec3_largest(color), 0.02f);
+    Vec3 color = fog.color;
+    Vec3 albedo = FOG_ALBEDO * color;
     Params *params = ARENA_NEW(load->arena, Params);
     params_set_vec3(params, load->arena, "sigma_s", TYPE_RGB, (albedo * fog.density + haze) / scale);
     params_set_vec3(params, load->arena, "sigma_a", TYPE_RGB, (1 - albedo) * fog.density / scale);
-    params_set_vec3(params, load->arena, "Le", TYPE_RGB, color * ambient);
+    params_set_vec3(params, load->arena, "Le", TYPE_RGB, fog.density > 0 ? color * ambient : vec3_splat(0));
     params_set_float(params, load->arena, "g", FORWARD);
+    params_set_float(params, load->arena, "skip", SKIPPED);
     params_set_int(params, load->arena, "additive", TYPE_BOOL, is_additive);
     Transform identity = transform_identity();
     return medium_create(load, "homogeneous", params, &identity);
 }
 
-static float usual_distance(const Probe *probe, const Viewpoints *views) {
-    enum { LOOKS = 64 };
-    float sum = 500;
-    int count = 1;
+// What is usually seen. Quake's walls are so dark that a haze of a fixed density would hide some maps.
+typedef struct Outlook {
+    float distance, albedo;
+} Outlook;
+
+static Outlook usual_outlook(const Probe *probe, const Viewpoints *views) {
+    enum { LOOKS = 128 };
+    Outlook sum = {500, 0.05f};
+    float count = 1;
     for (size_t i = 0; i < views->count * LOOKS; i++) {
         const Viewpoint *view = &views->items[i / LOOKS];
         ProbeHit hit;
         if (probe_cast(probe, view->eye, viewpoint_direction(view, lattice_point((int)(i % LOOKS), LOOKS, 0)), INFINITY,
                        &hit)) {
-            sum += hit.distance;
+            sum.distance += hit.distance;
+            sum.albedo += hit.finish->kind == FINISH_SKY ? 0 : color_luminance(hit.finish->mean_color);
             count++;
         }
     }
-    return sum / (float)count;
+    return (Outlook){maxf(sum.distance / count, 300), sum.albedo / count};
 }
 
 // The key is "DENSITY R G B". The engines' fog grows with the square of the distance, which no real one does; this one
 // agrees with it at the usual distance of what is seen.
-static Fog world_fog(const Probe *probe, const Viewpoints *views) {
+static Fog world_fog(const Probe *probe, float distance) {
     const float density_unit = 0.85f / 64;
     const Entity *world = probe->level->entities.list.items;
     const char *text = entity_text(world, entity_key(world, "fog", "_fog"));
@@ -54,7 +70,7 @@ static Fog world_fog(const Probe *probe, const Viewpoints *views) {
         return (Fog){0};
     }
     float rate = minf(numbers[0], 64) * density_unit;
-    return (Fog){vec3_load(numbers + 1), rate * minf(rate * usual_distance(probe, views), 1)};
+    return fog_like(vec3_load(numbers + 1), rate * minf(rate * distance, 1), distance);
 }
 
 // A little larger than the brush, so that none of its faces lies on a wall.
@@ -69,10 +85,12 @@ static bool stage_fog_box(const LevelFog *fog, const Staging *staging, float amb
         mesh->positions[i] =
             (i / 3) >> (i % 3) & 1 ? fog->bounds.high[i % 3] + margin : fog->bounds.low[i % 3] - margin;
     }
-    ShapeSetup setup = {staging->setup.to_world, material_create(load, "interface", &(Params){0}),
-                        .inside =
-                            create_medium(staging, (Fog){fog->color, opaque / maxf(fog->depth, 1)}, 0, ambient, true),
-                        .name = "fog", .place = staging->setup.place};
+    Params none = {0};
+    ShapeSetup setup = {
+        staging->setup.to_world, material_create(load, "interface", &none),
+        .inside = create_medium(staging, fog_like(fog->color, opaque / maxf(fog->depth, 1), maxf(fog->depth, 1) / 2), 0,
+                                ambient, true),
+        .name = "fog", .place = staging->setup.place};
     if (!setup.material || !setup.inside) {
         return false;
     }
@@ -105,9 +123,11 @@ const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoint
     if (transform_invert(&to_world, &air->to_map)) {
         builder_settings(staging->builder)->medium_map = (MediumMap){medium_about, air};
     }
-    Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, views) : (Fog){0};
-    if (fog.density > 0 || choice.haze > 0) {
-        air->medium = create_medium(staging, fog, choice.haze * HAZE, ambient, false);
+    Outlook outlook = usual_outlook(probe, views);
+    Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, outlook.distance) : (Fog){0};
+    float haze = choice.haze * (fog.density > 0 ? HAZE / 4 : HAZE) * outlook.albedo / outlook.distance;
+    if (fog.density > 0 || haze > 0) {
+        air->medium = create_medium(staging, fog, haze, ambient, false);
         if (!air->medium) {
             return NULL;
         }

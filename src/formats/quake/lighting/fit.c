@@ -145,7 +145,7 @@ static bool states_light(const Sources *sources) {
     return false;
 }
 
-float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, Arena *arena) {
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, float contrast, Arena *arena) {
     Arena *scratch = arena_create(arena);
     float ambient = 1;
     if (probe->level->has_light || !states_light(sources)) {
@@ -159,6 +159,13 @@ float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views
         fit(&survey, sources, light);
         finish_fills(&survey, sources, light);
         ambient = ambient_of(&survey, sources);
+    }
+    for (size_t i = 0; i < sources->count; i++) {
+        Source *source = &sources->items[i];
+        source->strength *= source->kind == SOURCE_SUN       ? square(contrast)
+                            : source->burns                  ? sqrtf(contrast)
+                            : source->kind == SOURCE_SURFACE ? 1
+                                                             : 1 / contrast;
     }
     float stops = 0;
     for (size_t i = 0; i < views->count; i++) {

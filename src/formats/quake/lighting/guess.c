@@ -130,7 +130,8 @@ static Source lamp_of(const Probe *probe, const Entity *entity, float top) {
     if (top > 0 && probe_sees(probe, entity->origin, above + vec3(0, 0, 1))) {
         lamp.position = above;
     }
-    lamp.core *= burns(entity->kind) ? flame_core : 1;
+    lamp.burns = burns(entity->kind);
+    lamp.core *= lamp.burns ? flame_core : 1;
     lamp.radius =
         0.7f * probe_clearance(probe, lamp.position, maxf(LARGEST_BULB, entity_number(entity, "_deviance", 0)));
     return lamp;
@@ -165,7 +166,7 @@ static void add_flames(const Probe *probe, Sources *sources, Arena *arena) {
         const Finish *finish = level_finish(level, i);
         Vec3 corners[3];
         level_corners(level, i, corners);
-        Source lamp = {SOURCE_LAMP, color_hue(finish->mean_glow, FIRELIGHT),
+        Source lamp = {SOURCE_LAMP, color_hue(finish->mean_glow, FIRELIGHT), .burns = true,
                        .position = (vec3_min(corners[0], vec3_min(corners[1], corners[2])) +
                                     vec3_max(corners[0], vec3_max(corners[1], corners[2]))) /
                                    2};

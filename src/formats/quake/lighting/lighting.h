@@ -23,6 +23,7 @@ typedef struct Source {
     float core, range; // of a lamp
     float radius;
     uint32_t finish; // of a surface
+    bool burns;      // a lamp that is a flame
     bool is_dome;    // a sky whose light the map states
     int style;       // of a lamp that flickers or is switched; else 0
     bool is_off;     // when the game starts
@@ -52,9 +53,10 @@ Vec3 light_mangle_direction(Vec3 mangle);
 // The irradiance that a compiler's value stands for.
 float light_irradiance(float value);
 
-// Sets the strengths and adds fills. Returns the ambient light, as in FinishUse: that of the views, or if there are
-// none, of the whole map.
-float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, Arena *arena);
+// Sets the strengths and adds fills. With `contrast` above 1, suns and flames gain on the lamps that nobody sees, with
+// which mappers stood in for bounce light. Returns the ambient light, as in FinishUse: that of the views, or if there
+// are none, of the whole map.
+float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, float contrast, Arena *arena);
 
 // Adds the suns, which shine in through `sky`, a mesh in the map's space, or not at all if that is NULL; and the lamps,
 // of those with a style only if `has_styled`.

@@ -58,9 +58,12 @@ static Node move_st(Graph *graph, Node st, const Word *words) {
     }
     if (word_is(words[0], "rotate")) {
         Node angle = linear(graph, input(graph, "time"), -radians(word_number(words[1])), 0);
-        return linear(
-            graph, GRAPH_APPLY(graph, "rotate", linear(graph, st, 1, -0.5f), graph_vector(graph, vec3(0, 0, 1)), angle),
-            1, 0.5f);
+        Node along = linear(graph, st, 1, -0.5f),
+             aside = GRAPH_APPLY(graph, "cross", graph_vector(graph, vec3(0, 0, 1)), along);
+        along = GRAPH_APPLY(graph, "*", along, GRAPH_APPLY(graph, "cos", angle));
+        return linear(graph,
+                      GRAPH_APPLY(graph, "+", along, GRAPH_APPLY(graph, "*", aside, GRAPH_APPLY(graph, "sin", angle))),
+                      1, 0.5f);
     }
     if (word_is(words[0], "stretch")) {
         return linear(graph, GRAPH_APPLY(graph, "/", linear(graph, st, 1, -0.5f), wave(graph, words + 1, NO_NODE)), 1,

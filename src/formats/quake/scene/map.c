@@ -110,7 +110,7 @@ bool map_stage(Assets *assets, const Probe *probe, const Staging *staging, MapCh
     *map = (StagedMap){level, choice, .ambient = 1};
     if (choice.light_gain > 0) {
         map->sources = lighting_guess(probe, choice.demo_tops ? choice.demo_tops : tops, arena);
-        map->ambient = choice.light_gain * lighting_fit(&map->sources, probe, &choice.views, arena);
+        map->ambient = choice.light_gain * lighting_fit(&map->sources, probe, &choice.views, choice.contrast, arena);
     }
     for (uint32_t i = 0; i < level->triangles.count; i++) {
         map->has_caustics |= finish_is_liquid(level_finish(level, i)) || level_finish(level, i)->is_mirror;

@@ -7,6 +7,7 @@ typedef struct MapChoice {
     bool has_items;
     bool has_sky;     // without it there are holes in its place, and no sun
     float light_gain; // with 0, the map brings no light but the glow that is seen
+    float contrast;   // as for `lighting_fit`
     AirChoice air;
     Viewpoints views; // of the camera, if they are known
     // For a demo, which adds the doors, the models and the lamps that have a style itself: as from `items_stage`.

@@ -136,6 +136,7 @@ static bool add_map(ShapeRequest *request) {
     late->choice = (MapChoice){.has_items = params_bool(params, "items"),
                                .has_sky = params_bool(params, "sky"),
                                .light_gain = params_float(params, "light"),
+                               .contrast = 1,
                                .air = {params_float(params, "haze"), params_bool(params, "fog")}};
     request->keeps_scratch = true;
     builder_put_off(request->builder, (LateWork){stage_late, late});

@@ -8,7 +8,7 @@ enum { SAMPLES = 128, LIGHT_SAMPLES = 2, METERED_VIEWS = 12 };
 static const char FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
 static const char FILTER[] = "\"bool splat\" true";
 static const float BRIGHTEST_SAMPLE = 8; // times the ambient light; the tone curve shows it as white
-static const float BLOOM = 0.04f;
+static const float BLOOM = 0.04f, CONTRAST = 1.8f;
 
 // The exposure comes from the surfaces in view, not from the picture, where a black sky would mislead it; so it also
 // holds for a crop and through an animation.
@@ -31,8 +31,10 @@ static bool set_up_picture(const StagedMap *map, const InputOptions *options, Bu
 
 static bool choose_mood(Assets *assets, const Level *level, const InputOptions *options, Staging *staging,
                         MapChoice *choice) {
-    *choice = (MapChoice){
-        .has_sky = true, .light_gain = 1, .air = {options->has_haze ? options->haze : (float)!options->nearest, true}};
+    *choice = (MapChoice){.has_sky = true,
+                          .light_gain = 1,
+                          .contrast = options->nearest || level->is_quake3 ? 1 : CONTRAST,
+                          .air = {options->has_haze ? options->haze : (float)!options->nearest, true}};
     const char *usual = options->nearest ? "relief" : "guessed";
     return map_choose_materials(assets, level, options->materials ? options->materials : usual, NO_PLACE, staging);
 }
@@ -81,6 +83,20 @@ static Transform follow_player(const void *demo, Moment moment) {
     return viewpoint_camera(&viewpoint);
 }
 
+// A demo names its map, but not the version of it.
+static void check_match(const Demo *demo, const Probe *probe, const Viewpoints *views, Diag *diag) {
+    size_t outside = 0;
+    for (size_t i = 0; i < views->count; i++) {
+        outside += !probe_is_inside(probe, views->items[i].eye);
+    }
+    if (4 * outside > views->count) {
+        diag_warning(
+            diag, PLACE_FILE(demo->file.shown),
+            "its camera is often outside %s; was it recorded on another version of that map? It calls its own \"%s\"",
+            probe->level->file.shown, demo->title);
+    }
+}
+
 bool shot_of_demo(Assets *assets, const Probe *probe, const Demo *demo, const InputOptions *options, Staging *staging) {
     Arena *arena = assets->load->arena;
     MapChoice choice;
@@ -92,6 +108,7 @@ bool shot_of_demo(Assets *assets, const Probe *probe, const Demo *demo, const In
     for (int i = 0; i < 2 * METERED_VIEWS; i++) {
         ARRAY_PUSH(arena, &choice.views, demo_viewpoint(demo, demo_duration(demo) * (float)i / (2 * METERED_VIEWS)));
     }
+    check_match(demo, probe, &choice.views, assets->load->diag);
     choice.demo_tops = cast_tops(cast, arena);
     StagedMap *map = ARENA_NEW(arena, StagedMap);
     if (!map_stage(assets, probe, staging, choice, map) || !cast_stage(cast, map, staging)) {
