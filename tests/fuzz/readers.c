@@ -13,7 +13,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#define ROOM SHOAL_SOURCE_DIR "/tests/fuzz/corpus/bsp/good-quake3"
+#define CORPUS SHOAL_SOURCE_DIR "/tests/fuzz/corpus/"
+#define ROOM CORPUS "bsp/good-quake3"
 
 enum { PICTURE_SIDE = 6, MOST_BOUNCES = 4 };
 
@@ -139,6 +140,12 @@ static bool render_room_with_script(const char *path, Load *load) {
     return render_in_game(save("maps/room.bsp", read_file(ROOM, load), load), load);
 }
 
+static bool render_demo(const char *path, Load *load) {
+    save("maps/a.bsp", read_file(CORPUS "bsp/good-quake", load), load);
+    save("progs/a.mdl", read_file(CORPUS "mdl/good-groups", load), load);
+    return render_in_game(path, load);
+}
+
 static bool render_room_with_entities(const char *path, Load *load) {
     const size_t entities_lump = 8; // where its offset and size are in the header
     Bytes room = read_file(ROOM, load), text = read_file(path, load);
@@ -221,6 +228,9 @@ const FuzzReader fuzz_readers[] = {
     {"style", "input.style", apply_style},
     {"bsp", "maps/input.bsp", render_in_game},
     {"mdl", "progs/input.mdl", render_in_game},
+    {"sprite", "progs/input.spr", render_in_game},
+    {"demo", "input.dem", render_demo},
+    {"materials", "shoal.materials", render_room_with_script},
     {"md3", "models/input.md3", render_in_game},
     {"q3shader", "scripts/input.shader", render_room_with_script},
     {"entities", "input.ent", render_room_with_entities},

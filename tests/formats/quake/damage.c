@@ -52,6 +52,10 @@ Test(quake_damage, mdl) {
     try_damage(make_mdl(), false);
 }
 
+Test(quake_damage, sprite) {
+    try_damage(make_sprite(), false);
+}
+
 Test(quake_damage, md3) {
     try_damage(make_md3("a", 2, "tag", 1), false);
 }

@@ -1,4 +1,6 @@
 #include "formats/quake/files.h"
+#include "math/color.h"
+#include "math/sampler.h"
 
 #include <zlib.h>
 
@@ -204,4 +206,18 @@ Vec3 color_along(const Scene *scene, Vec3 origin, Vec3 direction) {
     Bsdf bsdf;
     material_bsdf(appearance_of(surface.geometry)->material, &surface, 0.5f, &bsdf);
     return bsdf_albedo(&bsdf);
+}
+
+float light_on_floor(const Scene *scene, float x, float y) {
+    enum { SAMPLES = 1024 };
+    SampleContext context = {vec3(x, y, 0.01f), vec3(0, 0, 1)};
+    float sum = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        LightSample light;
+        if (lights_sample(scene->lights, &context, unit_from_bits4(sobol_point(i, 1)), true, &light) &&
+            !aggregate_occluded(&scene->aggregate, &(Ray){context.position, light.direction, light.distance})) {
+            sum += color_luminance(light.radiance) * light.direction[2] / light.pdf;
+        }
+    }
+    return sum / (SAMPLES * PI);
 }

@@ -68,3 +68,17 @@ const Scene *load_in_game(const char *name, InputOptions options, float time);
 
 // The colour of the surface that a ray meets.
 Vec3 color_along(const Scene *scene, Vec3 origin, Vec3 direction);
+
+// Direct, and as a fraction of the light that shows a texture as it is.
+float light_on_floor(const Scene *scene, float x, float y);
+
+#define WORLD "{ 'classname' 'worldspawn' } "
+#define SPAWN "{ 'classname' 'info_player_start' 'origin' '-100 0 24' } "
+
+// Frames of 8 x 16 texels about the origin: red, and then green.
+Blob make_sprite(void);
+
+// Five messages, 0.1 s apart, on maps/a.bsp. The player is at (-100 + 100 t, 0, 24) and looks along x. progs/a.mdl is
+// at (50, 100 t, 0) and changes from frame 0 to 2 at 0.2 s, when it fires; the map's first door rises by 100 t; and
+// style 32 is switched on at 0.3 s.
+Blob make_demo(int protocol);

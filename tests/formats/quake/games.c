@@ -2,6 +2,7 @@
 #include "formats/quake/vfs/game.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 TestSuite(quake_games, .init = workspace_open, .fini = workspace_close);
@@ -100,7 +101,23 @@ Test(quake_games, archives_need_no_home_folder) {
     unsetenv("HOME");
     save("game/a.pk3", make_zip((Member[]){{"dir\\a.txt", blob_of_text("a")}, {"dir/A.txt", blob_of_text("b")}, {0}}));
     Game game = game_of("game", NULL);
-    expect_file(&game, "dir/a.txt", "a");
+    expect_file(&game, "dir/a.txt", "b");
+}
+
+Test(quake_games, six_hundred_archives_need_few_open_files_and_a_damaged_one_is_skipped) {
+    for (int i = 0; i < 600; i++) {
+        const char *number = arena_format(workspace.arena, "%03d", i);
+        save(arena_format(workspace.arena, "game/%s.pk3", number),
+             make_zip((Member[]){{"last.txt", blob_of_text(number)}, {number, blob_of_text(number)}, {0}}));
+    }
+    Blob cut = make_zip((Member[]){{"last.txt", blob_of_text("cut")}, {0}});
+    cut.count /= 2;
+    save("game/z.pk3", cut);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){128, 128}), 0);
+    Game game = game_of("game", NULL);
+    expect_message("z.pk3");
+    expect_file(&game, "last.txt", "599");
+    expect_file(&game, "007", "007");
 }
 
 Test(quake_games, a_linked_archive_may_not_lead_out_of_the_scope) {

@@ -1,33 +1,15 @@
 #include "formats/quake/files.h"
 #include "math/color.h"
-#include "math/sampler.h"
 
 TestSuite(quake_maps, .init = workspace_open, .fini = workspace_close);
-
-#define WORLD "{ 'classname' 'worldspawn' } "
-#define SPAWN "{ 'classname' 'info_player_start' 'origin' '-100 0 24' } "
 
 static const Vec3 DOWN = {0, 0, -1}, UP = {0, 0, 1}, AHEAD = {1, 0, 0};
 static const Vec3 MIDDLE = {0, 0, 64};
 
+// The plain look keeps the light as it was fitted.
 static const Scene *load_map(Blob map, const char *camera) {
     save("game/maps/a.bsp", map);
-    return load_in_game("maps/a.bsp", (InputOptions){.camera = camera}, 0);
-}
-
-// Direct, and as a fraction of the light that shows a texture as it is.
-static float light_on_floor(const Scene *scene, float x, float y) {
-    enum { SAMPLES = 1024 };
-    SampleContext context = {vec3(x, y, 0.01f), UP};
-    float sum = 0;
-    for (uint32_t i = 0; i < SAMPLES; i++) {
-        LightSample light;
-        if (lights_sample(scene->lights, &context, unit_from_bits4(sobol_point(i, 1)), true, &light) &&
-            !aggregate_occluded(&scene->aggregate, &(Ray){context.position, light.direction, light.distance})) {
-            sum += color_luminance(light.radiance) * light.direction[2] / light.pdf;
-        }
-    }
-    return sum / (SAMPLES * PI);
+    return load_in_game("maps/a.bsp", (InputOptions){.camera = camera, .nearest = true}, 0);
 }
 
 Test(quake_maps, every_format_is_read_lit_and_not_mirrored) {
@@ -119,11 +101,11 @@ Test(quake_maps, water_has_one_surface_that_faces_the_air) {
     cr_expect_eq(scene->triangle_count, 14);
     expect_near(water.geom_normal, UP, 1e-6f, "outside");
     cr_expect(appearance_of(water.geometry)->inside && !appearance_of(water.geometry)->outside &&
-              !scene->settings.view.medium);
+              scene->camera_media.at_center == 0 && scene->settings.photons);
     cr_expect_float_eq(appearance_of(water.geometry)->material->eta, 1.33f, 1e-6);
     cr_expect_str_eq(appearance_of(water.geometry)->material->group, "water");
     cr_expect_gt(light_on_floor(scene, 0, 0), 0.1f, "the bed is lit");
-    cr_expect_not_null(load_map(map, "0 0 8 0 0")->settings.view.medium);
+    cr_expect_gt(load_map(map, "0 0 8 0 0")->camera_media.at_center, 0);
 }
 
 Test(quake_maps, monsters_stand_on_the_floor_by_skill) {
