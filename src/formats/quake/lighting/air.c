@@ -13,12 +13,12 @@ typedef struct Fog {
 } Fog;
 
 // The games mix fog in as displayed, where a little of it shows far less than the same fraction of light would. This
-// colour does to a dark wall `distance` away what theirs does.
+// colour does to a black wall `distance` away what theirs does.
 static Fog fog_like(Vec3 displayed, float density, float distance) {
-    const Vec3 wall = vec3_splat(0.15f);
+
     float fraction = maxf(1 - expf(-density * distance), 1e-3f);
-    Vec3 mixed = light_from_display(vec3_lerp(wall, vec3_clamp(displayed, 0, 1), fraction));
-    return (Fog){vec3_clamp((mixed - light_from_display(wall) * (1 - fraction)) / fraction, 0, 1), density};
+
+    return (Fog){light_from_display(vec3_clamp(displayed, 0, 1) * fraction) / fraction, density};
 }
 
 static const Medium *create_medium(const Staging *staging, Fog fog, float haze, float ambient, bool is_additive) {
@@ -125,7 +125,7 @@ const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoint
     }
     Outlook outlook = usual_outlook(probe, views);
     Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, outlook.distance) : (Fog){0};
-    float haze = choice.haze * (fog.density > 0 ? HAZE / 4 : HAZE) * outlook.albedo / outlook.distance;
+    float haze = choice.haze * (fog.density > 0 ? HAZE / 8 : HAZE) * outlook.albedo / outlook.distance;
     if (fog.density > 0 || haze > 0) {
         air->medium = create_medium(staging, fog, haze, ambient, false);
         if (!air->medium) {
