@@ -28,6 +28,10 @@ static const ParamSpec film_params[] = {
     {"white", PARAM_COLOR, "1", "The look: the colour that becomes neutral.", .min = 1e-4f, .max = 1e4f},
     {"curve", PARAM_STRING, "none", "The look: the tone curve.", .choices = TONE_CURVE_NAMES},
     {"bloom", PARAM_FLOAT, "0", "The look: the fraction of the light that the lens spreads into a glow.", .max = 1},
+    {"fringe", PARAM_FLOAT, "0",
+     "The look: chromatic aberration, which fringes and softens the corners. 0.003 is a wide lens's.", .max = 0.1f},
+    {"vignette", PARAM_FLOAT, "0", "The look: the fraction of the light that the corners lose.", .max = 1},
+    {"grain", PARAM_FLOAT, "0", "The look: the sensor's noise on middle grey, as a fraction of it.", .max = 1},
     {"transparent", PARAM_BOOL, "false", "Whether the background is left clear, as with `--transparent`."},
     {"denoise", PARAM_BOOL, "false", "Whether to denoise the picture, as `--denoise` does."},
     {0},
@@ -81,11 +85,13 @@ bool view_set_film(View *view, Load *load, const char *type, Params *params) {
 
 Look view_look(const View *view) {
     const Params *params = &view->film_params;
+    PixelRect crop = view_cropped(view);
     return (Look){.exposure = params_float(params, "exposure"),
                   .white = params_vec3(params, "white"),
                   .curve = (ToneCurve)params_choice(params, film_params, "curve"),
-                  .bloom = params_float(params, "bloom"),
-                  .bloom_pixels = look_bloom_reach(view->height)};
+                  .flaws = {params_float(params, "bloom"), params_float(params, "fringe"),
+                            params_float(params, "vignette"), params_float(params, "grain"), (float)crop.x0,
+                            (float)crop.y0, (float)view->width, (float)view->height}};
 }
 
 // pbrt fits a named sensor's response to true colour, so what remains of it is its white balance.

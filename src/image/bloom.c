@@ -1,6 +1,7 @@
 // A lens's glare: the mean of blurs that double in width, which falls off about as the square of the distance.
 #include "image/look.h"
 
+static const float REACH = 0.1f;     // of the frame's height
 static const float BRIGHTEST = 1e4f; // times white: one wild sample must not light the whole picture
 
 static Vec3 pixel_at(const Image *image, int x, int y) {
@@ -42,9 +43,9 @@ static Image spread(const Image *image, float fraction, float levels, float limi
 }
 
 Image look_bloom(const Look *look, const Image *image, Arena *arena) {
-    if (!(look->bloom > 0)) {
+    if (!(look->flaws.bloom > 0)) {
         return *image;
     }
-    return spread(image, look->bloom, log2f(maxf(look->bloom_pixels, 2)), BRIGHTEST / vec3_largest(look_gain(look)),
-                  arena);
+    return spread(image, look->flaws.bloom, log2f(maxf(REACH * look->flaws.full_height, 2)),
+                  BRIGHTEST / vec3_largest(look_gain(look)), arena);
 }

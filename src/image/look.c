@@ -78,9 +78,10 @@ Image look_apply(const Look *look, const Image *image, Arena *arena) {
     Arena *scratch = arena_create(arena);
     Image light = look_bloom(look, image, scratch);
 #pragma omp parallel for
-    for (size_t i = 0; i < image_area(image); i++) {
-        Vec3 color = gain * vec3_load(light.pixels + i * light.channels);
-        vec3_store(shown.pixels + i * 3, look_tone(look, color));
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            vec3_store(image_pixel(&shown, x, y), look_tone(look, look_expose(look, &light, gain, x, y)));
+        }
     }
     arena_destroy(scratch);
     return shown;
@@ -137,8 +138,11 @@ void look_store(const Look *look, ExrPart *part, Arena *arena) {
     exr_set_numbers(part, arena, "shoal:exposure", (double[]){look->exposure}, 1);
     exr_set_numbers(part, arena, "shoal:white", (double[]){look->white[0], look->white[1], look->white[2]}, 3);
     exr_set_text(part, arena, "shoal:curve", curve_names[look->curve]);
-    if (look->bloom > 0 || exr_numbers(part, "shoal:bloom", 2)) {
-        exr_set_numbers(part, arena, "shoal:bloom", (double[]){look->bloom, look->bloom_pixels}, 2);
+    const Flaws *f = &look->flaws;
+    if (flaws_show(f) || exr_numbers(part, "shoal:flaws", 8)) {
+        exr_set_numbers(
+            part, arena, "shoal:flaws",
+            (double[]){f->bloom, f->fringe, f->vignette, f->grain, f->x0, f->y0, f->full_width, f->full_height}, 8);
     }
 }
 
@@ -147,10 +151,10 @@ Look look_restore(const ExrPart *part) {
     const double *exposure = exr_numbers(part, "shoal:exposure", 1);
     const double *white = exr_numbers(part, "shoal:white", 3);
     const char *curve = exr_text(part, "shoal:curve");
-    const double *bloom = exr_numbers(part, "shoal:bloom", 2);
-    if (bloom) {
-        look.bloom = saturate((float)bloom[0]);
-        look.bloom_pixels = clampf((float)bloom[1], 0, 1e6f);
+    const double *flaws = exr_numbers(part, "shoal:flaws", 8);
+    if (flaws) {
+        look.flaws = flaws_made_safe((Flaws){(float)flaws[0], (float)flaws[1], (float)flaws[2], (float)flaws[3],
+                                             (float)flaws[4], (float)flaws[5], (float)flaws[6], (float)flaws[7]});
     }
     if (exposure) {
         look.exposure = (float)exposure[0];

@@ -12,11 +12,27 @@ typedef struct ColorTransform {
     const void *data;
 } ColorTransform;
 
+// What a real lens and sensor do to a picture. Zeroed, nothing.
+typedef struct Flaws {
+    float bloom;                           // the fraction of the light that is spread into a glow
+    float fringe;                          // by which red's picture is larger than blue's, as a fraction
+    float vignette;                        // the fraction of the light that the corners lose
+    float grain;                           // the noise on middle grey, as a fraction of it
+    float x0, y0, full_width, full_height; // where the picture lies in the whole frame, in pixels
+} Flaws;
+
+static inline bool flaws_show(const Flaws *flaws) {
+    return flaws->bloom > 0 || flaws->fringe > 0 || flaws->vignette > 0 || flaws->grain > 0;
+}
+
+// Within the ranges that a film allows.
+Flaws flaws_made_safe(Flaws flaws);
+
 typedef struct Look {
     float exposure; // in stops
     Vec3 white;     // the colour that becomes neutral; its brightness does not matter
     ToneCurve curve;
-    float bloom, bloom_pixels;  // the fraction of the light that the lens spreads, and how far at most
+    Flaws flaws;
     const ColorTransform *view; // to a display, in place of the curve; or NULL. No file keeps it
 } Look;
 
@@ -34,15 +50,13 @@ Vec3 tone_curve_apply(ToneCurve curve, Vec3 color);
 // The view, or else the curve.
 Vec3 look_tone(const Look *look, Vec3 color);
 
-// A film's `bloom_pixels`.
-static inline float look_bloom_reach(int full_height) {
-    return (float)full_height / 10;
-}
+// One pixel through the lens and on the sensor, with the gain.
+Vec3 look_expose(const Look *look, const Image *image, Vec3 gain, int x, int y);
 
 // The picture with its bloom; or, without any, itself.
 Image look_bloom(const Look *look, const Image *image, Arena *arena);
 
-// A new RGB picture, still linear, with the bloom, the gain and the curve applied.
+// A new RGB picture, still linear, with the flaws, the gain and the curve applied.
 Image look_apply(const Look *look, const Image *image, Arena *arena);
 
 // The stops that bring an RGB picture to a pleasing brightness. Black, as of an empty background, is ignored.

@@ -89,7 +89,8 @@ static void splat_row(const SunRays *rays, const SeaTable *table, int z, Vec4 *s
         Float columns = divisions(across, widest_gap), rows = divisions(along, widest_gap);
         Float flux = vload(rays->flux + row + x) * (rays->scale * square(size / (float)rays->side)) / (columns * rows);
         Unpacked values;
-        unpack3(mul3(float3(1, vload(rays->tilt[0] + row + x), vload(rays->tilt[1] + row + x)), flux), &values);
+        Float tilt_x = vload(rays->tilt[0] + row + x), tilt_z = vload(rays->tilt[1] + row + x);
+        unpack4((Float4){flux, flux * tilt_x, flux * tilt_z, flux * (vsquare(tilt_x) + vsquare(tilt_z))}, &values);
         at = (Float2){vfract(at.x) * size, vfract(at.y) * size};
         for (int j = 0; vany(rows > (float)j); j++) {
             Float down = ((float)j + 0.5f) / rows - 0.5f;
@@ -161,16 +162,19 @@ static void blur_row(const Blur *blur, const Vec4 *sums, int size, int z, Vec4 *
     }
 }
 
-static ALWAYS_INLINE Bits tilt_byte(Float tilt) {
-    return (Bits)to_int(vfloor(vclamp(tilt, -127, 127) + 0.5f)) & 0xffU;
+static ALWAYS_INLINE Bits tilt_bits(Float tilt) {
+    const float most = (1 << (SEA_TILT_BITS - 1)) - 1;
+    return (Bits)to_int(vfloor(vclamp(tilt / SEA_TILT_STEP, -most, most) + 0.5f)) & ((1U << SEA_TILT_BITS) - 1);
 }
 
 static void store_texels(const Vec4 *sums, int count, SeaTexel *texels) {
     for (int x = 0; x < count; x += LANES) {
-        Float3 sum = GATHER3(i, sums + x + i);
-        Float scale = 1 / (vmax(vx(sum), 1e-6f) * SEA_TILT_STEP);
-        Bits texel = (Bits)to_index(vx(sum) / SEA_FLUX_STEP + 0.5f, UINT16_MAX) | tilt_byte(vy(sum) * scale) << 16 |
-                     tilt_byte(vz(sum) * scale) << 24;
+        Float4 sum = GATHER4(i, sums + x + i);
+        Float scale = 1 / vmax(vx(sum), 1e-6f), tilt_x = vy(sum) * scale, tilt_z = vz(sum) * scale;
+        Float spread = vsqrt(vmax(vw(sum) * scale - vsquare(tilt_x) - vsquare(tilt_z), 0));
+        Bits texel = (Bits)to_index(vx(sum) / SEA_FLUX_STEP + 0.5f, SEA_MOST_FLUX) |
+                     (Bits)to_index(spread / SEA_SPREAD_STEP + 0.5f, SEA_MOST_SPREAD) << (int)SEA_SPREAD_SHIFT |
+                     tilt_bits(tilt_x) << (int)SEA_TILT_SHIFT | tilt_bits(tilt_z) << (SEA_TILT_SHIFT + SEA_TILT_BITS);
         memcpy(texels + x, &texel, sizeof texel);
     }
 }

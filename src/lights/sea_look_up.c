@@ -44,8 +44,10 @@ static ALWAYS_INLINE Float slice_position(const SeaSun *sun, Float height) {
 // Flux, and flux times each tilt.
 static ALWAYS_INLINE Float3 texel_sums(const SeaTexel *const texels[LANES], Int index) {
     Int texel = GATHER(Int, i, texels[i][LANE(index, i)]);
-    Float flux = to_float(texel & 0xffff);
-    return float3(flux, flux * to_float((Int)((Bits)texel << 8) >> 24), flux * to_float(texel >> 24));
+    Float flux = to_float(texel & (int)SEA_MOST_FLUX);
+    const int top = SEA_TILT_SHIFT + SEA_TILT_BITS;
+    return float3(flux, flux * to_float((Int)((Bits)texel << (int)SEA_TILT_BITS) >> top),
+                  flux * to_float(texel >> top));
 }
 
 static Float3 table_sums(const SeaTable *tables, Int table, Float2 within_tile) {
@@ -59,6 +61,16 @@ static Float3 table_sums(const SeaTable *tables, Int table, Float2 within_tile) 
     Float3 first = lerp3(texel_sums(texels, near + left), texel_sums(texels, near + right), fraction);
     Float3 second = lerp3(texel_sums(texels, far + left), texel_sums(texels, far + right), fraction);
     return lerp3(first, second, down - to_float(row));
+}
+
+// That of the nearest texel of the coarse table, which is fine enough for the width of a penumbra.
+static Float spread_at(const SeaSun *sun, Float2 tiles, Float height) {
+    Int slice = to_index(slice_position(sun, height) + 0.5f, SEA_SLICES - 1);
+    Int column = to_int(vsaturate(vfract(tiles.x)) * (float)SEA_COARSE_SIZE + 0.5f) & (SEA_COARSE_SIZE - 1);
+    Int row = to_int(vsaturate(vfract(tiles.y)) * (float)SEA_COARSE_SIZE + 0.5f) & (SEA_COARSE_SIZE - 1);
+    Int index = row * (int)SEA_COARSE_SIZE + column;
+    Int texel = GATHER(Int, i, sun->bakery->tables[LANE(slice, i)].texels[LANE(index, i)]);
+    return to_float(texel >> (int)SEA_SPREAD_SHIFT & (int)SEA_MOST_SPREAD) * SEA_SPREAD_STEP;
 }
 
 // The way through the water ends at the waves' own height, since under a crest more light is lost.
@@ -140,6 +152,10 @@ RefractedSample sea_sample(const SeaLight *sea, int sun_index, Float3 position, 
         sums = lerp3(vec3(1 / SEA_FLUX_STEP, 0, 0), sums, contrast);
         flux = lerp3(1.0f, mul3(flux, SEA_FLUX_STEP), contrast);
         lean = madd3(float3(vy(sums), 0, vz(sums)), SEA_TILT_STEP / vmax(vx(sums), 1e-3f), lean);
+        // A disc's points lie at an rms distance of its radius over the root of 2.
+        float own = sun->radius / sun->direction[1];
+        Float wider = vsqrt(square(own) + 2 * vsquare(spread_at(sun, on_tile(sea, sun, point), vy(point)))) - own;
+        lean = madd3(float3(disk.x, 0, disk.y), wider, lean);
     }
     return sample_along(sea, sun, point, normalize3(lean), flux);
 }

@@ -84,7 +84,7 @@ static void store_flux(const SeaTexel *texels, uint8_t *coarse) {
     const int ratio = (int)(SEA_COARSE_STEP / SEA_FLUX_STEP);
     int carried = 0;
     for (int i = 0; i < SEA_COARSE_SIZE * SEA_COARSE_SIZE; i++) {
-        carried += texels[i] & 0xffff;
+        carried += texels[i] & SEA_MOST_FLUX;
         coarse[i] = (uint8_t)MIN((unsigned)carried / ratio, UINT8_MAX);
         carried -= coarse[i] * ratio;
     }

@@ -11,13 +11,17 @@
 
 enum { SEA_SLICES = 40, SEA_COARSE_SIZE = 256, SEA_LATTICE = 1024, MOST_BAKERS = 8 };
 
-#define SEA_FLUX_STEP (1.0f / 1024)
+#define SEA_FLUX_STEP (1.0f / 512)
 #define SEA_COARSE_STEP (1.0f / 32)
-#define SEA_TILT_STEP (1.0f / 256)
+#define SEA_TILT_STEP (1.0f / 192)
+#define SEA_SPREAD_STEP (1.0f / 96)
 
-// The lower half is the flux through a level surface, over the flat sea's. The two signed bytes above are the tilts:
-// the means of the rays' x / y and z / y, less the flat sea's.
+// From the lowest bit up: the flux through a level surface, over the flat sea's; the spread; and the two signed tilts.
+// The tilts are the means of the rays' x / y and z / y, less the flat sea's, and the spread is the rays' rms distance
+// from those. Past the waves' focus a point is lit from several places on the surface, and the spread is what softens
+// its shadows.
 typedef int32_t SeaTexel;
+enum { SEA_MOST_FLUX = 0x7fff, SEA_SPREAD_SHIFT = 15, SEA_MOST_SPREAD = 7, SEA_TILT_SHIFT = 18, SEA_TILT_BITS = 7 };
 
 typedef enum TableState { TABLE_EMPTY, TABLE_BAKING, TABLE_READY } TableState;
 

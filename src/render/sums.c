@@ -22,6 +22,7 @@ typedef enum SumsFlag {
     IS_TRANSPARENT = 1 << 6,
     HAS_CATCHER = 1 << 7,
     HAS_LOBES = 1 << 8,
+    HAS_FLAWS = 1 << 9,
 } SumsFlag;
 
 static size_t film_area(const Film *film) {
@@ -58,7 +59,7 @@ static void put_header(uint8_t **cursor, const Trace *trace) {
                         (film->active ? HAS_ACTIVE : 0) | (trace->auto_exposure ? AUTO_EXPOSURE : 0) |
                         (trace->denoise ? DENOISE : 0) | (trace->half_floats ? HALF_FLOATS : 0) |
                         (film->aovs.is_transparent ? IS_TRANSPARENT : 0) | (film->aovs.has_catcher ? HAS_CATCHER : 0) |
-                        (film->aovs.has_lobes ? HAS_LOBES : 0));
+                        (film->aovs.has_lobes ? HAS_LOBES : 0) | (flaws_show(&trace->film_look.flaws) ? HAS_FLAWS : 0));
     int32_t sizes[] = {film->x0, film->y0, film->width, film->height, film->full_width, film->full_height};
     put(cursor, sizes, sizeof sizes);
     put_vec3(cursor, film->sensor.x);
@@ -66,8 +67,11 @@ static void put_header(uint8_t **cursor, const Trace *trace) {
     put_vec3(cursor, film->sensor.z);
     put(cursor, &trace->film_look.exposure, sizeof(float));
     put_vec3(cursor, trace->film_look.white);
-    put_u32(cursor, trace->film_look.curve | (uint32_t)lroundf(trace->film_look.bloom * UINT16_MAX)
-                                                 << 16); // two halves
+    put_u32(cursor, trace->film_look.curve);
+    const Flaws *flaws = &trace->film_look.flaws;
+    if (flaws_show(flaws)) {
+        put(cursor, (float[]){flaws->bloom, flaws->fringe, flaws->vignette, flaws->grain}, 4 * sizeof(float));
+    }
 }
 
 static uLong checksum_in_parallel(uLong checksum, Bytes bytes) {
@@ -147,10 +151,14 @@ static bool take_header(Reader *reader, uint32_t flags, Trace *trace) {
     trace->film_look.exposure = reader_f32(reader);
     trace->film_look.white = take_vec3(reader);
     uint32_t curve = reader_u32(reader);
-    trace->film_look.curve = (ToneCurve)MIN(curve & UINT16_MAX, CURVE_AGX);
-    trace->film_look.bloom = (float)(curve >> 16) / UINT16_MAX;
-    trace->film_look.bloom_pixels = look_bloom_reach(trace->film.full_height);
-    return (curve & UINT16_MAX) <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
+    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_AGX);
+    if (flags & HAS_FLAWS) {
+        Vec3 lens = take_vec3(reader);
+        trace->film_look.flaws =
+            flaws_made_safe((Flaws){lens[0], lens[1], lens[2], reader_f32(reader), (float)film->x0, (float)film->y0,
+                                    (float)film->full_width, (float)film->full_height});
+    }
+    return curve <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
            span_fits(film->y0, film->height, film->full_height) &&
            vec3_is_finite(film->sensor.x + film->sensor.y + film->sensor.z);
 }

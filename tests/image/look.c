@@ -47,3 +47,34 @@ Test(look, survives_in_an_exr_part) {
     Look back = look_restore(&part);
     cr_expect(back.exposure == 1.5f && back.white[0] == 0.6f && back.curve == CURVE_FILMIC);
 }
+
+static Image flawed(Flaws flaws, int lit_column, Arena *arena) {
+    Image image = image_create(arena, 201, 101, 3);
+    for (size_t i = 0; i < 3 * image_area(&image); i++) {
+        image.pixels[i] = lit_column < 0 || (int)(i / 3 % 201) == lit_column ? 0.18f : 0;
+    }
+    flaws.full_width = 201;
+    flaws.full_height = 101;
+    return look_apply(&(Look){.white = vec3_splat(1), .flaws = flaws}, &image, arena);
+}
+
+Test(look, a_lens_and_a_sensor_have_the_flaws_that_they_are_given) {
+    Arena *arena = arena_create(NULL);
+    Image dark = flawed((Flaws){.vignette = 0.5f}, -1, arena), glowing = flawed((Flaws){.bloom = 0.2f}, 100, arena);
+    cr_expect_float_eq(image_pixel(&dark, 100, 50)[1], 0.18, 1e-5);
+    cr_expect_float_eq(image_pixel(&dark, 0, 0)[1], 0.09, 2e-3);
+    Image fringed = flawed((Flaws){.fringe = 0.02f}, 180, arena), grainy = flawed((Flaws){.grain = 0.05f}, -1, arena);
+    double light = 0, red = 0, blue = 0, variance = 0;
+    for (int x = 0; x < 201; x++) {
+        light += image_pixel(&glowing, x, 50)[1] / 0.18;
+        red += image_pixel(&fringed, x, 50)[0] / 0.18 * (x - 180);
+        blue += image_pixel(&fringed, x, 50)[2] / 0.18 * (x - 180);
+    }
+    for (size_t i = 0; i < 3 * image_area(&grainy); i++) {
+        variance += square(grainy.pixels[i] / 0.18f - 1) / (3.0 * (double)image_area(&grainy));
+    }
+    cr_expect(fabs(light - 1) < 1e-3 && image_pixel(&glowing, 104, 50)[1] > 0, "bloom keeps the light: %g", light);
+    cr_expect_float_eq(red - blue, 0.02 * 80, 0.15);
+    cr_expect_float_eq(sqrt(variance), 0.05, 2e-3);
+    arena_destroy(arena);
+}

@@ -30,8 +30,8 @@ Test(quake_moods, haze_and_bloom_are_for_a_map_alone_unless_asked_for) {
     const Room room = {WORLD SPAWN LAMP};
     const Scene *alone = load_room(room, (InputOptions){0}, 0),
                 *plain = load_room(room, (InputOptions){.nearest = true}, 0);
-    cr_expect(air_of(alone) && view_look(&alone->settings.view).bloom > 0);
-    cr_expect(!air_of(plain) && view_look(&plain->settings.view).bloom == 0);
+    cr_expect(air_of(alone) && view_look(&alone->settings.view).flaws.bloom > 0);
+    cr_expect(!air_of(plain) && view_look(&plain->settings.view).flaws.bloom == 0);
     const Scene *asked = load_room(room, (InputOptions){.nearest = true, .haze = 2, .has_haze = true}, 0);
     cr_expect_float_eq(air_of(asked)->sigma_s[0] / air_of(alone)->sigma_s[0], 2, 1e-3);
     cr_expect_null(air_of(load_as_shape(room, "", "")));

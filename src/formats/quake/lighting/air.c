@@ -40,12 +40,13 @@ static const Medium *create_medium(const Staging *staging, Fog fog, float haze, 
 // What is usually seen. Quake's walls are so dark that a haze of a fixed density would hide some maps.
 typedef struct Outlook {
     float distance, albedo;
+    float wall_distance; // leaving out the sky
 } Outlook;
 
 static Outlook usual_outlook(const Probe *probe, const Viewpoints *views) {
     enum { LOOKS = 128 };
-    Outlook sum = {500, 0.05f};
-    float count = 1;
+    Outlook sum = {500, 0.05f, 500};
+    float count = 1, walls = 1;
     for (size_t i = 0; i < views->count * LOOKS; i++) {
         const Viewpoint *view = &views->items[i / LOOKS];
         ProbeHit hit;
@@ -53,10 +54,12 @@ static Outlook usual_outlook(const Probe *probe, const Viewpoints *views) {
                        &hit)) {
             sum.distance += hit.distance;
             sum.albedo += hit.finish->kind == FINISH_SKY ? 0 : color_luminance(hit.finish->mean_color);
+            sum.wall_distance += hit.finish->kind == FINISH_SKY ? 0 : hit.distance;
+            walls += (float)(hit.finish->kind != FINISH_SKY);
             count++;
         }
     }
-    return (Outlook){maxf(sum.distance / count, 300), sum.albedo / count};
+    return (Outlook){maxf(sum.distance / count, 300), sum.albedo / count, maxf(sum.wall_distance / walls, 300)};
 }
 
 // The key is "DENSITY R G B". The engines' fog grows with the square of the distance, which no real one does; this one
@@ -124,7 +127,7 @@ const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoint
         builder_settings(staging->builder)->medium_map = (MediumMap){medium_about, air};
     }
     Outlook outlook = usual_outlook(probe, views);
-    Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, outlook.distance) : (Fog){0};
+    Fog fog = choice.has_fog && !level->is_quake3 ? world_fog(probe, outlook.wall_distance) : (Fog){0};
     float haze = choice.haze * (fog.density > 0 ? HAZE / 8 : HAZE) * outlook.albedo / outlook.distance;
     if (fog.density > 0 || haze > 0) {
         air->medium = create_medium(staging, fog, haze, ambient, false);

@@ -25,6 +25,8 @@ static Mesh *sky_openings(const Level *level, Arena *arena) {
 static FinishUse use_of(const StagedMap *map, uint32_t finish) {
     FinishUse use = {
         .group = "wall", .ambient = map->ambient, .air = map->air->medium, .liquid = map->air->liquids[finish]};
+    use.ambient *=
+        map->level->finishes.items[finish]->kind == FINISH_SOLID ? map->choice.contrast : 1; // lit windows gain too
     for (size_t i = 0; i < map->sources.count; i++) {
         const Source *source = &map->sources.items[i];
         if (source->kind == SOURCE_SURFACE && source->finish == finish) {

@@ -8,7 +8,7 @@ enum { SAMPLES = 128, LIGHT_SAMPLES = 2, METERED_VIEWS = 12 };
 static const char FILM[] = "\"string curve\" \"filmic\" \"bool denoise\" true";
 static const char FILTER[] = "\"bool splat\" true";
 static const float BRIGHTEST_SAMPLE = 8; // times the ambient light; the tone curve shows it as white
-static const float BLOOM = 0.04f, CONTRAST = 1.8f;
+static const float BLOOM = 0.04f, CONTRAST = 1.6f;
 
 // The exposure comes from the surfaces in view, not from the picture, where a black sky would mislead it; so it also
 // holds for a crop and through an animation.
