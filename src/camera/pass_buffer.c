@@ -71,9 +71,10 @@ static FilmSample own_sample(const PassBuffer *buffer, int x, int y) {
     return sample;
 }
 
-// The features stay the pixel's own sample's, since a mean of depths is no depth.
+// The albedo is spread as the light is, or dividing one by the other would leave rims along every edge. The normal and
+// the depth stay the pixel's own sample's, since a mean of depths is no depth.
 static void gather_splats(const PassBuffer *buffer, int x, int y, Vec4 *sums, FilmSample *sample) {
-    int count = buffer->light_cells + buffer->aov_cells;
+    int count = buffer->light_cells + buffer->aov_cells + (buffer->feature_cells > 0);
     Vec4 first = {0};
     for (int i = 1; i < count; i++) {
         sums[i] = first;
@@ -97,6 +98,10 @@ static void gather_splats(const PassBuffer *buffer, int x, int y, Vec4 *sums, Fi
     }
     memcpy(sample->light, sums, buffer->light_cells * sizeof *sums);
     sample->aovs = sums + buffer->light_cells;
+    if (buffer->feature_cells) {
+        sample->albedo = sums[count - 1];
+        sample->clearness = sums[count - 1][3];
+    }
 }
 
 void pass_buffer_add(const PassBuffer *buffer, Film *film) {
@@ -107,7 +112,7 @@ void pass_buffer_add(const PassBuffer *buffer, Film *film) {
                 continue;
             }
             FilmSample sample = own_sample(buffer, film->x0 + x, film->y0 + y);
-            Vec4 splatted[LIGHT_LAYERS + MOST_AOVS];
+            Vec4 splatted[LIGHT_LAYERS + MOST_AOVS + 1];
             if (buffer->splats) {
                 gather_splats(buffer, film->x0 + x, film->y0 + y, splatted, &sample);
             }

@@ -116,7 +116,7 @@ static int follow(const Raster *field, const bool *is_taken, Vec3 at, Vec3 headi
 }
 
 static void keep_point(const Raster *field, bool *is_taken, Vec3 at, uint32_t flags, LinePoints *points, Arena *arena) {
-    int x = (int)(at[0] + 0.5f), y = (int)(at[1] + 0.5f);
+    int x = clampi((int)(at[0] + 0.5f), 0, field->width - 1), y = clampi((int)(at[1] + 0.5f), 0, field->height - 1);
     Vec4 found = raster_row(field, y)[x];
     int reach = (int)(found[SIGMA] + 0.7f);
     for (int i = -2 * reach; i <= 2 * reach; i++) {
