@@ -1,4 +1,4 @@
-"""What sharks and bony fish share: a lofted body, fins blended into it, eyes, a swimming bend.
+"""What sharks and bony fish share: a lofted body, fins blended into it, and eyes.
 
 Animals are modelled straight, in per cent of their length: x runs back from the snout, y is up and
 z is to the side. Their meshes tell a shader where it is, however they are bent:
@@ -77,7 +77,8 @@ class Fin:
     droop_degrees: float = -90  # Below the horizontal, so an unpaired fin's span is y.
     curl: float = 0  # Further droop, in degrees for each unit of span.
     pitch: float = 0  # How far the fin sinks for each unit of x.
-    fillet: float = 1  # The radius of the blend at the root, as a share of the thickness.
+    twist: float = 0  # How much more it sinks so for each unit of span.
+    fillet: float = 1    # The radius of the blend at the root, as a share of the thickness.
     web: float = 0.2  # The share of each chord that is too thin to have two sides.
     rings: int = 64
 
@@ -108,8 +109,11 @@ def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floa
     lead_x, lead_span, trail_x, trail_span, thickness = resample(fin.chords, fin.rings).T[..., None]
     x, span = mix(lead_x, trail_x, chord), mix(lead_span, trail_span, chord)
     offset = np.maximum(thickness, 0.02) * floats(profile)
+    offset = offset + 0.012 * span * chord**2 * np.sin(0.9 * span)  # The trailing edge ripples.
     droop = np.radians(fin.droop_degrees + fin.curl * span)
     y = fin.root[0] - span * np.sin(droop) + offset * np.cos(droop) - fin.pitch * (x - lead_x[0])
+    y = y - fin.twist * span * (x - lead_x)
+    
     z = fin.root[1] + span * np.cos(droop) + offset * np.sin(droop)
     return vectors(x, y, z), np.abs(span / np.where(span > 0, span.max(), min(span.min(), -1e-6))).ravel()
 
@@ -129,7 +133,7 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
     radius = np.minimum(radius, 0.25 * body.section(grid[..., 0])[3]).ravel()
     mesh, share = _blend_into(body, loft(grid), radius)
 
-    two_toned = np.broadcast_to(0.8 * np.tanh(3 * np.sin(angle) + 1), grid.shape[:2]).ravel()
+    two_toned = np.broadcast_to(0.14 + 0.62 * np.tanh(2 * np.sin(angle) + 0.2), grid.shape[:2]).ravel()
     on_fin = smoothstep(0.95, 0.1, share)
     latitude = mix(body.polar(mesh.points)[1], two_toned if fin.paired else FIN_LATITUDE, on_fin)
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, latitude), masks=vectors(0, reach * on_fin, 0))
@@ -140,7 +144,7 @@ def grow_web(fin: Fin) -> Mesh:
     """The rear of a fin. It is a single sheet, so that a translucent material lets the sun through."""
     across = np.linspace(0, 1, WEB_COLUMNS)[None, :]
     nicks = np.random.default_rng(fin.rings).random((fin.rings, 1)) ** 8
-    grid, reach = _fin_grid(fin, mix(1 - fin.web, 1 - 0.04 * nicks, across), 0)
+    grid, reach = _fin_grid(fin, mix(1 - fin.web, 1 - 0.07 * nicks, across), 0)
     thin = np.broadcast_to(across, grid.shape[:2]).ravel()
     mesh = sheet(grid).smoothed()
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, FIN_LATITUDE), masks=vectors(thin, reach, 0))
@@ -156,26 +160,6 @@ def eyes(centre: Floats, gaze: Floats, radius: float, bulge: float) -> Mesh:
     return join([eye, eye.transformed(OTHER_SIDE)])
 
 
-def swim(mesh: Mesh, metres: float, phase: float, sweep: float) -> Mesh:
-    """Bends a straight animal in a travelling wave, keeping its length.
-
-    `sweep` is the tail's largest angle in radians. The result is in metres and heads along +x,
-    with the origin 40% of the way from snout to tail.
-    """
-    spine = np.linspace(-2, 104, 531)
-    growth = 0.12 + 0.88 * smoothstep(20, 100, spine)
-    heading = sweep * growth * np.sin(2 * np.pi * (spine / 105 - phase))
-    path = np.cumsum(vectors(np.cos(heading), np.sin(heading)), axis=0) * (spine[1] - spine[0])
-    path -= spline(spine, path, 40)
-    along = mesh.points[:, 0]
-    angle = np.interp(along, spine, heading)
-
-    def turn(x: ArrayLike, y: Floats, z: Floats) -> Floats:
-        cosine, sine = np.cos(angle), np.sin(angle)
-        return vectors(floats(x) * cosine - z * sine, y, floats(x) * sine + z * cosine)
-
-    centre_x, centre_z = spline(spine, path, along).T
-    points = vectors(centre_x, 0, centre_z) + turn(0, mesh.points[:, 1], mesh.points[:, 2])
-    normals = None if mesh.normals is None else turn(*mesh.normals.T)
-    bent = replace(mesh, points=points, normals=normals)
-    return bent.transformed(np.diag([-1, 1, -1]) * metres / 100)
+def in_metres(mesh: Mesh, metres: float) -> Mesh:
+    """Heading along +x, with the origin 40% of the way from snout to tail. The scene bends it."""
+    return mesh.transformed(np.diag([-1, 1, -1]) * metres / 100, (0.4 * metres, 0, 0))

@@ -54,6 +54,25 @@ def sea_rod(seed: int, radius: float, forks: int) -> Mesh:
     return join([tube(path, radius * taper, sides=5) for path in paths])
 
 
+def staghorn(seed: int, branches: int) -> Mesh:
+    """A thicket of stiff antlers. `vertex_color` x is 1 at their growing tips."""
+    random = np.random.default_rng(seed)
+    steps = np.linspace(0, 1, 6)[:, None]
+    paths: list[Floats] = []
+    limbs = []
+    for branch in range(branches):
+        start, heading = random.normal(size=3) * (0.12, 0, 0.12), UP
+        if branch > 5:
+            parent = paths[random.integers(branch)]
+            start, heading = parent[random.integers(2, 5)], unit(parent[-1] - parent[0])
+        heading = unit(heading + 0.3 * UP + 0.7 * random.normal(size=3))
+        reach = random.uniform(0.1, 0.45) * (1 - 0.6 * branch / branches)
+        paths.append(start + reach * steps * (heading + 0.25 * steps * UP) + random.normal(size=(6, 3)) * 0.004)
+        limb = tube(paths[-1], 0.016 * floats([1.1, 1, 0.95, 0.85, 0.7, 0.35]), sides=5)
+        limbs.append(replace(limb, masks=vectors(np.repeat(steps**6, 5), 0, 0)))
+    return join(limbs)
+
+
 def sea_fan(seed: int) -> Mesh:
     """A flat net of veins. Each new point joins its nearest elder, and old veins thicken."""
     random = np.random.default_rng(seed)
@@ -94,6 +113,7 @@ def models() -> dict[str, Mesh]:
         "coral-head-2": coral_head(2, lobes=130, lobe_radius=0.085),
         "sea-rod-1": sea_rod(1, radius=0.013, forks=46),
         "sea-rod-2": sea_rod(2, radius=0.007, forks=110),
+        "staghorn": staghorn(5, branches=170),
         "sea-fan": sea_fan(3),
         "sponge": tube_sponge(4),
     }

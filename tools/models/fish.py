@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .anatomy import Body, Fin, grow_fin, grow_web, swim
+from .anatomy import Body, Fin, grow_fin, grow_web, in_metres
 from .maths import floats, vectors
 from .mesh import Mesh, join
 
@@ -26,7 +26,6 @@ OUTLINE = floats(
         (84, 2.0, 0, -2.0, 0.2),
     ]
 )
-STROKES = (0.1, 0.45, 0.7)
 WEB = 0.8  # Behind its leading spine, a fin is a membrane.
 
 
@@ -58,7 +57,9 @@ def straight_fish(depth: float, fork: float, sides: int) -> Mesh:
 
 
 def models() -> dict[str, Mesh]:
-    snapper = straight_fish(depth=1.05, fork=85, sides=24)
-    meshes = {f"snapper-{number}": swim(snapper, 1, phase, sweep=0.45) for number, phase in enumerate(STROKES, start=1)}
-    meshes["sergeant"] = swim(straight_fish(depth=1.9, fork=89, sides=56), 1, 0.6, sweep=0.35)
-    return meshes
+    shapes = {
+        "snapper": straight_fish(depth=1.05, fork=85, sides=24),
+        "sergeant": straight_fish(depth=1.9, fork=89, sides=56),
+        "remora": straight_fish(depth=0.42, fork=95, sides=24),
+    }
+    return {name: in_metres(shape, 1) for name, shape in shapes.items()}

@@ -1,10 +1,12 @@
 """Where the many small things go, written as scene text that places named objects."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import rocks
-from .maths import Floats, floats, length, resample, rotation, vectors
+from .maths import Floats, floats, length, resample, rotation, smoothstep, vectors
 from .noise import fbm
 
 # The x, z and radius of each patch of reef.
@@ -15,6 +17,11 @@ PATCHES = (
     (4.9, 2.3, 0.95),
     (7.2, 6.5, 1.3),
     (2.9, 8.5, 0.9),
+    (-5.6, 4.6, 1.2),
+    (-2.4, 7.6, 1.1),
+    (0.4, 10.0, 1.4),
+    (6.0, 3.9, 1.1),
+    (-8.5, 3.2, 1.4),
     (-1.6, 14.0, 1.6),
     (-11.0, 13.0, 2.2),
     (10.5, 6.0, 1.5),
@@ -26,25 +33,28 @@ PATCHES = (
 )
 # The name, share and range of sizes of what grows on the reef.
 GROWTHS = (
-    ("coral-head-1", 0.22, 0.25, 0.7),
-    ("coral-head-2", 0.26, 0.25, 0.7),
-    ("sea-rod-1", 0.17, 0.3, 0.75),
-    ("sea-rod-2", 0.17, 0.4, 0.95),
-    ("sea-fan", 0.1, 0.35, 0.7),
-    ("sponge", 0.08, 0.25, 0.5),
+    ("coral-head-1", 0.14, 0.15, 0.6),
+    ("coral-head-2", 0.2, 0.15, 0.6),
+    ("staghorn", 0.2, 0.3, 0.8),
+    ("sea-rod-1", 0.12, 0.25, 0.7),
+    ("sea-rod-2", 0.16, 0.3, 0.95),
+    ("sea-fan", 0.09, 0.3, 0.7),
+    ("sponge", 0.09, 0.15, 0.45),
 )
 # The x, z, radius and number of tufts of each bed of sea grass.
 GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170))
-SHOAL_PATH = ((9, 2.2, 6), (5.5, 2.4, 3.6), (2.8, 2.8, 3.4), (0.3, 3.0, 5.5), (-3, 3.0, 9))
-SHOAL_SIZE = 320
+SHOAL_PATH = ((9, 1.6, 6), (6.5, 1.6, 4.6), (4.2, 1.9, 5.2), (1.5, 2.1, 7.5), (-3, 2.1, 10))
+SHOAL_SIZE = 260
+SNAPPER_POSES = 6
 GRIT_DRIFTS = 30
 
 
-def _instance(name: str, place: ArrayLike, size: ArrayLike, yaw: float, pitch: float = 0) -> str:
+def _instance(name: str, place: ArrayLike, size: ArrayLike, yaw: float, pitch: float = 0, roll: float = 0) -> str:
     def numbers(values: ArrayLike) -> str:
         return " ".join(f"{value:.3f}" for value in np.broadcast_to(floats(values), 3))
 
     tilt = f" Rotate {pitch:.0f} 0 0 1" if pitch else ""
+    tilt += f" Rotate {roll:.0f} 1 0 0" if roll else ""
     transform = f"Translate {numbers(place)} Rotate {yaw:.0f} 0 1 0{tilt} Scale {numbers(size)}"
     return f'AttributeBegin {transform} ObjectInstance "{name}" AttributeEnd'
 
@@ -60,19 +70,32 @@ def _growths(random: np.random.Generator, ground: Floats, count: int) -> list[st
     return lines
 
 
+def _outcrop(random: np.random.Generator, place: Floats, size: Floats, growths: int) -> list[str]:
+    seed, yaw = int(random.choice(rocks.SEEDS)), float(random.integers(360))
+    surface = floats(place + (_rock_points(seed) * size) @ rotation((0, 1, 0), yaw).T)
+    return [_instance(f"rock-{seed}", place, size, yaw), *_growths(random, surface[surface[:, 1] > 0.01], growths)]
+
+
+@cache
+def _rock_points(seed: int) -> Floats:
+    return rocks.rock(seed, divisions=10).points
+
+
 def reef() -> list[str]:
+    """Knolls, and between them a low pavement that noise breaks into tongues."""
     random = np.random.default_rng(1)
-    shapes = {seed: rocks.rock(seed, divisions=10).points for seed in rocks.SEEDS}
     lines = []
     for x, z, radius in PATCHES:
-        for share in (0.85, 0.6, 0.5, 0.35, 0.25, 0.15):
-            seed, yaw = int(random.choice(rocks.SEEDS)), random.integers(360)
+        for share in (0.7, 0.55, 0.45, 0.35, 0.25, 0.15):
             bearing = random.uniform(0, 2 * np.pi)
-            place = (x, 0, z) + radius * (1.25 - share) * vectors(np.cos(bearing), 0, np.sin(bearing))
-            size = radius * share * random.uniform(0.75, 1.1, 3)
-            lines.append(_instance(f"rock-{seed}", place, size, float(yaw)))
-            surface = floats(place + (shapes[seed] * size) @ rotation((0, 1, 0), float(yaw)).T)
-            lines += _growths(random, surface[surface[:, 1] > 0.05], int(13 * radius * share**1.5))
+            place = (x, 0, z) + radius * (1.9 - 2 * share) * vectors(np.cos(bearing), 0, np.sin(bearing))
+            size = radius * share * random.uniform(0.75, 1.2, 3)
+            lines += _outcrop(random, place, size, int(17 * radius**0.8 * share**1.5))
+    places = random.uniform((-10, 0, -1), (8, 0, 10), (1500, 3))
+    cover = fbm(places * 0.35, 11, 3) + 0.9 * smoothstep(2.2, 6.5, length(places - (0.8, 0, -1.5))) - 0.85
+    for place, amount in zip(places[cover > 0], cover[cover > 0], strict=True):
+        size = (0.07 + 0.55 * min(amount, 0.6)) * random.uniform(0.6, 1.4, 3) * (1, 0.6, 1)
+        lines += _outcrop(random, place, size, random.poisson(4 * size[0]))
     return lines
 
 
@@ -119,10 +142,10 @@ def shoal() -> list[str]:
         if length(places - place).min() < 0.24:
             continue
         places = np.vstack([places, place])
-        yaw = np.degrees(np.arctan2(-headings[step, 2], headings[step, 0])) + random.normal(0, 11)
-        size = random.normal(0.29, 0.035) * random.uniform(0.92, 1.08, 3)
-        name = f"snapper-{random.integers(1, 4)}"
-        lines.append(_instance(name, place, size, yaw, random.normal(2, 7)))
+        yaw = np.degrees(np.arctan2(-headings[step, 2], headings[step, 0])) + random.normal(0, 19)
+        size = random.normal(0.26, 0.05) * random.uniform(0.92, 1.08, 3)
+        name = f"snapper-{random.integers(1, SNAPPER_POSES + 1)}"
+        lines.append(_instance(name, place, size, yaw, random.normal(2, 10), random.normal(0, 12)))
     return lines
 
 

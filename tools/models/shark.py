@@ -4,31 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from .anatomy import Body, Fin, eyes, grow_fin, grow_web, swim
-from .maths import Floats, bell, floats, length, smoothstep, vectors
-from .mesh import Mesh, join
+from .anatomy import Body, Fin, eyes, grow_fin, grow_web, in_metres
+from .maths import Floats, bell, floats, length, rotation, smoothstep, vectors
+from .mesh import Mesh, join, lathe
+from .noise import fbm, noise
 
 LENGTH_METRES = 2.2
-STROKE_PHASE = 0.58
-STROKE_SWEEP = 0.48
 
 # The body runs on into the tail's upper lobe, as the spine does.
 BODY = Body(
     floats(
         [
             # x   back  widest belly width
-            (0, -0.49, -0.5, -0.51, 0.02),
-            (0.5, 0.25, -0.48, -1.1, 2.8),
-            (2, 1.1, -0.4, -1.7, 5.4),
-            (5, 2.25, -0.3, -2.55, 8.3),
-            (8, 3.2, -0.4, -3.4, 10.0),
-            (12, 4.35, -0.7, -4.45, 11.4),
-            (18, 5.8, -1.0, -5.4, 12.4),
-            (22, 6.7, -1.1, -5.9, 12.6),
-            (31, 7.6, -0.9, -6.4, 12.2),
-            (40, 7.2, -0.5, -6.3, 11.0),
-            (50, 5.8, 0.0, -5.0, 8.4),
-            (57, 4.6, 0.3, -3.6, 6.4),
+            (0, -0.29, -0.3, -0.31, 0.02),
+            (0.5, 0.62, -0.28, -1.15, 3.0),
+            (2, 1.55, -0.2, -2.1, 5.8),
+            (5, 2.75, -0.2, -3.2, 8.5),
+            (8, 3.75, -0.5, -4.25, 10.1),
+            (12, 4.95, -1.0, -5.45, 11.5),
+            (18, 6.5, -1.3, -6.4, 13.0),
+            (23, 7.5, -1.3, -6.9, 13.7),
+            (31, 8.2, -1.1, -7.3, 13.4),
+            (40, 7.6, -0.7, -7.0, 11.6),
+            (50, 6.0, 0.0, -5.3, 8.7),
+            (57, 4.7, 0.3, -3.7, 6.5),
             (63, 3.6, 0.4, -2.6, 4.8),
             (69, 2.65, 0.45, -1.75, 3.6),
             (73.5, 2.4, 0.55, -1.35, 2.9),
@@ -38,7 +37,7 @@ BODY = Body(
             (91, 11.0, 10.6, 10.0, 0.1),
         ]
     ),
-    back_exponent=1.95,
+    back_exponent=1.85,
     belly_exponent=2.35,
 )
 
@@ -54,10 +53,11 @@ PECTORAL = Fin(
         (31.0, 14.2, 33.5, 13.5, 0.25),
         (33.6, 15.4, 34.2, 15.0, 0.06),
     ],
-    root=(-3.3, 5.4),
+    root=(-3.7, 5.6),
     paired=True,
-    droop_degrees=24,
-    curl=0.4,
+    droop_degrees=27,
+    curl=-0.25,
+    twist=0.012,
     pitch=-0.07,
     fillet=0.55,
 )
@@ -73,7 +73,7 @@ FIRST_DORSAL = Fin(
         (38.6, 9.8, 40.6, 9.4, 0.28),
         (40.2, 10.4, 40.6, 10.2, 0.06),
     ],
-    root=(7.4, 0),
+    root=(7.9, 0),
     fillet=0.8,
 )
 PELVIC = Fin(
@@ -84,7 +84,7 @@ PELVIC = Fin(
         (52.2, 3.0, 54.9, 2.7, 0.3),
         (53.9, 4.2, 54.4, 4.0, 0.06),
     ],
-    root=(-3.9, 2.2),
+    root=(-4.2, 2.2),
     paired=True,
     droop_degrees=48,
     pitch=-0.12,
@@ -137,57 +137,74 @@ TAIL = Fin(
 )
 FINS = (PECTORAL, FIRST_DORSAL, PELVIC, SECOND_DORSAL, ANAL, TAIL)
 
-# The x, middle y and height of each slit.
+# The x, middle y and height of each slit, and how wide it gapes.
 GILL_SLITS = (
-    (16.9, -1.1, 3.9),
-    (18.35, -1.05, 4.3),
-    (19.75, -0.9, 4.2),
-    (21.05, -0.7, 3.6),
-    (22.15, -0.6, 2.8),
+    (16.9, -1.3, 3.7, 0.7),
+    (18.25, -1.2, 4.3, 1.0),
+    (19.55, -1.05, 4.2, 0.8),
+    (20.75, -0.9, 3.6, 0.9),
+    (21.75, -0.85, 2.6, 0.6),
 )
-EYE_X = 7.3
-EYE_ANGLE = 0.2
-EYE_RADIUS = 0.58
-MOUTH_FRONT_X = 6.8
-MOUTH_CORNER_X = 11.8
-MOUTH_HALF_WIDTH = 4.55
+EYE_X = 6.9
+EYE_ANGLE = 0.24
+EYE_RADIUS = 0.53
+MOUTH_FRONT_X = 5.9
+MOUTH_CORNER_X = 12.0
+MOUTH_HALF_WIDTH = 5.0
+TEETH_A_SIDE = 15
 
 Relief = tuple[Floats, Floats]  # Height above the smooth body, and how deep in a crease.
 
 
 def _gills(points: Floats) -> Relief:
-    """Each slit is a flap that rises gently from the front and drops into a groove."""
+    """Each slit is a flap that rises gently from the front and drops into a groove, which runs on as a fold."""
     x, y, _ = points.T
     height, crease = np.zeros_like(x), np.zeros_like(x)
-    for slit_x, middle, size in GILL_SLITS:
+    waver = 0.07 * noise(points * 0.9, 5)
+    for slit_x, middle, size, gape in GILL_SLITS:
         rise = (y - middle) / (size / 2)
-        behind = x - (slit_x - 0.3 * rise**2 + 0.12 * rise**3 - 0.2 * rise)
-        opening = smoothstep(1.15, 0.55, np.abs(rise))
-        flap = np.where(behind < 0, 0.17 * bell(behind, 0.7), -0.22 * bell(behind, 0.55))
+        bend = np.clip(rise, -1.6, 1.6)
+        behind = x - (slit_x - 0.32 * bend**2 + 0.1 * bend**3 - 0.12 * bend) + waver
+        opening = gape * smoothstep(1.2, 0.4, np.abs(rise))
+        flap = np.where(behind < 0, 0.05 * bell(behind, 0.7), -0.16 * bell(behind, 0.6))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        crease += opening * (0.8 * bell(behind - 0.1, 0.15) + 0.3 * bell(behind - 0.35, 0.3))
+        height -= 0.06 * bell(behind, 0.35) * smoothstep(2.3, 1.0, np.abs(rise))
+        crease += opening * (0.75 * bell(behind, 0.17) + 0.25 * bell(behind - 0.3, 0.4))
     return height, crease
 
 
+def _jaw_x(across: Floats) -> Floats:
+    """The line of the mouth, from its middle at 0 to a corner at 1."""
+    return floats(MOUTH_FRONT_X + (MOUTH_CORNER_X - MOUTH_FRONT_X) * (0.42 * across**2 + 0.58 * across**5))
+
+
 def _mouth(points: Floats) -> Relief:
-    """An arch under the head, a little open, with the lower jaw set back inside it."""
+    """An arch under the head, a little open: the upper lip overhangs it, and the chin drops behind."""
     x, y, z = points.T
     across = np.abs(z) / MOUTH_HALF_WIDTH
-    reach = MOUTH_CORNER_X - MOUTH_FRONT_X
-    slope = 5 * reach * across**4 / MOUTH_HALF_WIDTH
-    behind = (x - MOUTH_FRONT_X - reach * (0.25 * across**2 + 0.75 * across**6)) / np.hypot(1, slope)
-    extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 1.0, MOUTH_CORNER_X - 0.4, x)
-    gap = bell(behind, 0.2 + 0.2 * smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.5, x)) * extent
-    lips = 0.16 * bell(behind + 0.6, 0.6) - 0.22 * bell(behind - 0.5, 0.9)
-    fold = bell(x - MOUTH_CORNER_X - 0.35 + 0.5 * (y + 2.6), 0.14) * bell(y + 2.7, 0.45)
-    return lips * extent - 0.55 * gap - 0.1 * fold, 1.3 * gap + 0.5 * fold
+    slope = (_jaw_x(across + 0.01) - _jaw_x(across)) / (0.01 * MOUTH_HALF_WIDTH)
+    behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.035 * noise(points * 0.8, 6)
+    extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.9, MOUTH_CORNER_X - 0.8, x)
+    opening = smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.0, x)
+    gap = bell(behind, 0.08 + 0.2 * opening) * extent
+    upper_lip = 0.08 * bell(behind + 0.45, 0.6) * (1 - 0.8 * opening)
+    chin = 0.25 * opening * bell(behind - 1.5, 1.1) - 0.2 * bell(behind - 0.25, 0.45)
+    corner = x - MOUTH_CORNER_X - 0.2 + 0.7 * (y + 3.0)
+    fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
+    relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.11 * fold
+    return relief, (1.0 + 0.6 * opening) * gap + 0.3 * fold
 
 
 def _nostrils(points: Floats) -> Relief:
+    """A slanted slit at the snout's edge, half covered by a flap."""
     x, y, z = points.T
     outward = np.abs(z) - 3.05
-    hollow = bell(x - 3.9 + 0.45 * outward, 0.17) * bell(outward, 0.55) * smoothstep(-0.5, -0.8, y)
-    return -0.28 * hollow, hollow
+    behind = x - 3.5 + 0.5 * outward
+    below = smoothstep(-0.3, -0.6, y)
+    slit = bell(behind, 0.13) * bell(outward, 0.55) + 0.8 * bell(behind, 0.22) * bell(outward - 0.35, 0.2)
+    flap = bell(behind + 0.2, 0.25) * bell(outward + 0.1, 0.25)
+    dish = bell(behind - 0.5, 0.8) * bell(outward, 0.8)
+    return (0.12 * flap - 0.22 * slit - 0.09 * dish) * below, 0.6 * slit * below
 
 
 def _eye_centre() -> Floats:
@@ -195,23 +212,36 @@ def _eye_centre() -> Floats:
 
 
 def _eye_sockets(points: Floats) -> Relief:
-    one_side = vectors(points[:, 0], points[:, 1], np.abs(points[:, 2]))
-    reach = length(one_side - _eye_centre()) / EYE_RADIUS
-    brow = smoothstep(-0.2, 0.5, points[:, 1] - _eye_centre()[1])
-    lid = 0.16 * brow * bell(reach - 1.2, 0.7) + 0.1 * bell(reach, 2.6)
-    return lid - 0.35 * smoothstep(1.0, 0.7, reach), 0.45 * bell(reach - 0.9, 0.6)
+    offset = vectors(points[:, 0], points[:, 1], np.abs(points[:, 2])) - _eye_centre()
+    reach = length(offset * (0.92, 1.08, 1)) / EYE_RADIUS
+    brow = 0.2 * bell(offset[:, 1] - 0.85, 0.6) * bell(offset[:, 0], 1.9)
+    hollow = 0.13 * bell(offset[:, 1] + 0.7, 0.7) * bell(offset[:, 0] - 0.6, 2.2)
+    lids = 0.07 * bell(reach - 1.15, 0.25) - 0.035 * bell(reach - 1.6, 0.18)
+    relief = brow - hollow + lids - 0.4 * smoothstep(1.0, 0.7, reach)
+    return relief, 0.25 * bell(reach - 0.9, 0.5) + 0.22 * bell(length(offset * (0.55, 1.1, 1)), 1.1)
+
+
+def _wrinkles(points: Floats) -> Relief:
+    """Pleats under the throat and behind the pectorals, and the unevenness of any living body."""
+    x, y, z = points.T
+    wander = noise(points * 0.25, 7)
+    throat = np.sin(4.2 * z + 3 * wander) * bell(x - 16, 3.5) * smoothstep(-3.5, -5, y)
+    armpit = np.sin(3.4 * (x + 0.35 * y) + 4 * wander) * bell(x - 26.5, 3.5) * bell(y + 1.2, 2.2)
+    uneven = fbm(points * (0.14, 0.3, 0.3), 8, 3) * smoothstep(0, 8, x) * smoothstep(80, 60, x)
+    return 0.022 * throat + 0.018 * armpit + 0.1 * uneven, np.zeros_like(x)
 
 
 def _muscles(points: Floats) -> Relief:
     """The jaw's bulge, the line along the flank, the ridge between the dorsals, the tail's pit."""
     x, y, z = points.T
     trunk = smoothstep(24, 36, x) * smoothstep(76, 62, x)
-    jaw = 0.32 * bell(x - 13.8, 2.2) * bell(y + 1.4, 1.9) - 0.16 * bell(x - 19, 3.5) * bell(y - 2, 1.1)
-    flank = -0.11 * trunk * bell(y - 0.4, 1.0)
+    jaw = 0.22 * bell(x - 13.6, 2.3) * bell(y + 1.7, 2.0) - 0.26 * bell(x - 19, 4.5) * bell(y - 1.7, 1.1)
+    shoulder = 0.3 * bell(x - 24, 9) * bell(y - 4.2, 1.8) + 0.25 * bell(x - 24.5, 2.2) * bell(y + 2.2, 2.0)
+    flank = -0.2 * trunk * bell(y - 0.4, 1.0)
     ridge = 0.16 * bell(x - 53, 8) * bell(z, 0.35) * (y > 0)
     pit = -0.25 * bell(x - 73, 0.4) * bell(z, 0.7) * (y > 0)
-    folds = 0.007 * np.sin(2.6 * (x - 0.6 * np.abs(y - 0.4))) * trunk * bell(y, 4)
-    return jaw + flank + ridge + pit + folds, np.zeros_like(x)
+    folds = 0.012 * np.sin(2.6 * (x - 0.6 * np.abs(y - 0.4))) * trunk * bell(y, 4)
+    return jaw + shoulder + flank + ridge + pit + folds, np.zeros_like(x)
 
 
 def _carved_body() -> Mesh:
@@ -220,12 +250,13 @@ def _carved_body() -> Mesh:
             np.linspace(0.04, np.sqrt(2.5), 24, endpoint=False) ** 2,
             np.arange(2.5, 13, 0.09),
             np.arange(13.05, 15.9, 0.25),
-            np.arange(15.95, 23, 0.055),
-            np.arange(23.1, 91, 0.45),
+            np.arange(15.95, 23, 0.07),
+            np.arange(23.1, 32, 0.25),
+            np.arange(32.2, 91, 0.5),
         ]
     )
-    skin = BODY.skin(stations, sides=160)
-    features = (_gills, _mouth, _nostrils, _eye_sockets, _muscles)
+    skin = BODY.skin(stations, sides=200)
+    features = (_gills, _mouth, _nostrils, _eye_sockets, _wrinkles, _muscles)
     height, crease = np.sum([feature(skin.points) for feature in features], axis=0)
     points = skin.points + skin.smooth_normals() * height[:, None]
     return replace(skin, points=points, masks=vectors(0, 0, np.clip(crease, 0, 1))).smoothed()
@@ -235,11 +266,27 @@ def straight_shark() -> Mesh:
     return join([_carved_body(), *(grow_fin(BODY, fin, sides=48) for fin in FINS)])
 
 
+def _teeth() -> Mesh:
+    """The lower jaw's row, which leans out into the gap of the mouth."""
+    random = np.random.default_rng(9)
+    tooth = lathe([(0.1, 0), (0.06, 0.2), (0.005, 0.34)], sides=5)
+    angles = np.linspace(-np.pi / 2, 0, 200)
+    teeth = []
+    for across in np.linspace(-0.82, 0.82, 2 * TEETH_A_SIDE):
+        section = BODY.surface(_jaw_x(floats([abs(across)])) + 0.22, angles)
+        root = section[np.argmin(np.abs(section[:, 2] - abs(across) * MOUTH_HALF_WIDTH))]
+        root = (root - 0.33 * BODY.distance(root)[1]) * (1, 1, np.sign(across))
+        lean = rotation((0.8 * across, 0, 1), random.normal(40, 9)) * random.uniform(0.8, 1.15)
+        teeth.append(tooth.transformed(lean, root))
+    return join(teeth)
+
+
 def models() -> dict[str, Mesh]:
     centre = _eye_centre()
     gaze = BODY.distance(centre)[1]
     parts = {
         "shark": join([straight_shark(), *map(grow_web, FINS)]),
-        "shark-eyes": eyes(centre - 0.12 * gaze, gaze, EYE_RADIUS, bulge=0.5),
+        "shark-eyes": eyes(centre - 0.2 * gaze, gaze, EYE_RADIUS, bulge=0.5),
+        "shark-teeth": _teeth(),
     }
-    return {name: swim(part, LENGTH_METRES, STROKE_PHASE, STROKE_SWEEP) for name, part in parts.items()}
+    return {name: in_metres(part, LENGTH_METRES) for name, part in parts.items()}
