@@ -2,6 +2,7 @@
 
 #include "image/denoise.h"
 #include "render/glints.h"
+#include "render/silhouettes.h"
 
 static DenoiseFeatures features_at(const void *data, size_t pixel) {
     const Picture *picture = data;
@@ -82,6 +83,8 @@ void denoise_built_in(Picture *picture, const Aovs *aovs, Halt halt, Arena *aren
         picture->color.pixels[i] =
             (layers[0].pixels[i] + layers[1].pixels[i]) + (layers[2].pixels[i] + layers[3].pixels[i]);
     }
+    silhouettes_mend(picture, arena);
+    picture_apportion(&picture->color, picture->layers, LIGHT_LAYERS);
 }
 
 void denoise_picture(Picture *picture, const Aovs *aovs, float gain, Arena *arena, Diag *diag) {

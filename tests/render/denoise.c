@@ -67,6 +67,35 @@ Test(denoise, the_built_in_filter_removes_noise_and_keeps_caustics_textures_and_
     cr_expect_float_eq(column_mean(&denoised, WALL_COLUMN), 0.3f * 0.72f, 0.015f);
 }
 
+// A near, pale surface ends on a slant. Beyond it is haze of the same brightness, which hides a white wall.
+Test(denoise, a_silhouette_against_haze_gets_no_rim) {
+    View view = view_default(&workspace.load);
+    view.width = view.height = SIDE;
+    Film film = film_describe(&view);
+    film.wants_features = film.wants_layers = true;
+    film_allocate(&film, workspace.arena);
+    Rng rng = rng_seeded(5, 0);
+    for (int i = 0; i < SIDE * SIDE * SAMPLES; i++) {
+        int x = i % SIDE, y = i / SIDE % SIDE;
+        bool is_near = (float)y + rng_float(&rng) < 20 + 0.13f * (float)x;
+        FilmSample sample = {.albedo = vec3_splat(is_near ? 0.7f : 1),
+                             .normal = vec3(0, 1, 0),
+                             .clearness = is_near,
+
+                             .depth = is_near ? 1 : 50,
+                             .weight = 1};
+        sample.light[is_near ? LAYER_INDIRECT : LAYER_INSCATTER] = vec3_splat(-0.5f * logf(1 - rng_float(&rng)));
+        film_add(&film, x, y, &sample);
+    }
+    Picture picture = film_develop(&film, workspace.arena);
+    denoise_built_in(&picture, &(Aovs){0}, (Halt){0}, workspace.arena);
+    float squares = 0;
+    for (int x = 0; x < SIDE; x++) {
+        squares += square(*image_pixel(&picture.color, x, (int)(20 + 0.13f * (float)x)) - 0.5f);
+    }
+    cr_expect_lt(sqrtf(squares / SIDE), 0.05f, "%g, where the noise is 0.125", sqrtf(squares / SIDE));
+}
+
 Test(denoise, a_clean_picture_stays_as_it_is) {
     Picture clean = make_picture(false);
     Image denoised = built_in(false);

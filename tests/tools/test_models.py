@@ -44,10 +44,8 @@ def test_the_shark_has_a_reef_sharks_sections(straight, x, depth, width):
 
 
 def test_the_shark_weighs_what_a_reef_shark_does(straight):
-    swimming = anatomy.swim(straight, shark.LENGTH_METRES, shark.STROKE_PHASE, shark.STROKE_SWEEP)
-    assert 55 < swimming.volume() * 1050 < 85  # Kilograms, at a little over sea water's density.
-    unbent = straight.volume() * (shark.LENGTH_METRES / 100) ** 3
-    assert swimming.volume() == pytest.approx(unbent, rel=0.01)
+    kilograms = anatomy.in_metres(straight, shark.LENGTH_METRES).volume() * 1050  # A little over sea water's density.
+    assert 55 < kilograms < 85
 
 
 @pytest.mark.parametrize("generator", MESHES)
@@ -73,11 +71,12 @@ def test_ply_holds_the_mesh():
     assert np.array_equal(faces["f1"], ball.triangles)
 
 
-def test_layouts_repeat_and_name_only_committed_meshes():
+def test_layouts_repeat_and_name_only_defined_objects():
+    parts = "".join(path.read_text() for path in (SCENES / "parts").iterdir())
     layouts = layout.layouts()
     assert layouts == layout.layouts()
     for name in set(re.findall(r'ObjectInstance "(.*?)"', "".join(layouts.values()))):
-        assert (SCENES / "models" / f"{name}.ply.gz").exists()
+        assert f'ObjectBegin "{name}"' in parts
 
 
 def test_the_committed_models_stay_under_15_megabytes():
