@@ -8,11 +8,11 @@ import shoal
 WATERS = ["I", "IB", "II", "III", "1C", "3C"]  # Jerlov's types, from the open ocean to a murky coast
 
 SCENE = """
-Define "water" "IB"
-MakeNamedMedium "sea" "string type" "water" "string jerlov" "${water}" "float scattering" 0.38 "float g" 0.8
-LookAt 0 -3.58 -2.2   0.2 -3.5 0   0 1 0
-Camera "perspective" "float fov" 64
-Film "rgb" "float exposure" 0.5 "rgb white" [0.64 0.94 1] "string curve" "filmic"
+Include "parts/water.pbrt"
+LookAt 0.8 1.6 -2.2   0 1.3 -0.7   0 1 0
+Translate 0 ${depth} 0
+Camera "perspective" "float fov" 55
+Film "rgb" "float exposure" 1.8 "rgb white" [0.6 1 0.92] "string curve" "filmic"
 WorldBegin
 Include "parts/set.pbrt"
 """

@@ -14,7 +14,8 @@ const Option style_options[] = {
 const Option grade_options[] = {
     {"--exposure", OPTION_NUMBER, "STOPS", "Brighten the picture by this much more than its film does.", .min = -64,
      .max = 64},
-    {"--view", OPTION_TEXT, "NAME", "The display transform: agx, filmic, reinhard, none, or an OpenColorIO view."},
+    {"--view", OPTION_TEXT, "NAME",
+     "The display transform: agx, filmic, vivid, reinhard, none, or an OpenColorIO view."},
     {"--ocio", OPTION_TEXT, "FILE", "An OpenColorIO configuration; by default, $OCIO.", .is_local = true},
     {"--color-space", OPTION_TEXT, "NAME", "That of an EXR, such as ACEScg; by default, linear Rec. 709."},
     {"--bits", OPTION_TEXT, "8|16", "For each channel of a PNG or TIFF.", .choices = "8 16"},

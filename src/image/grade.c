@@ -29,8 +29,11 @@ static const ColorTransform *open_ocio(OcioRequest *request, Arena *arena, Diag 
 }
 
 static bool find_curve(const char *name, ToneCurve *curve) {
-    static const char *const names[] = {
-        [CURVE_NONE] = "none", [CURVE_FILMIC] = "filmic", [CURVE_REINHARD] = "reinhard", [CURVE_AGX] = "agx"};
+    static const char *const names[] = {[CURVE_NONE] = "none",
+                                        [CURVE_FILMIC] = "filmic",
+                                        [CURVE_REINHARD] = "reinhard",
+                                        [CURVE_AGX] = "agx",
+                                        [CURVE_VIVID] = "vivid"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (strcasecmp(name, names[i]) == 0) {
             *curve = (ToneCurve)i;
@@ -48,9 +51,10 @@ static bool find_view(const char *view, const char *config, Arena *arena, Diag *
     return grade->view || grade->has_curve ||
            (config
                 ? diag_error(diag, PLACE_FILE(config), "cannot use this OpenColorIO configuration: %s", request.error)
-                : diag_error(diag, NO_PLACE,
-                             "unknown view '%s'; expected agx, filmic, reinhard or none, or one from --ocio FILE",
-                             view));
+                : diag_error(
+                      diag, NO_PLACE,
+                      "unknown view '%s'; expected agx, filmic, vivid, reinhard or none, or one from --ocio FILE",
+                      view));
 }
 
 static void apply_matrix(const void *matrix, float rgb[3]) {

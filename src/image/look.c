@@ -6,23 +6,23 @@
 #define MOST_STOPS 64.0f
 #define LEAST_WHITE 1e-4f
 
-static const char *const curve_names[] = {"none", "filmic", "reinhard", "agx"};
+static const char *const curve_names[] = {"none", "filmic", "reinhard", "agx", "vivid"};
 
 Vec3 look_gain(const Look *look) {
     Vec3 white = vec3_clamp(look->white, LEAST_WHITE, 1 / LEAST_WHITE);
     return exp2f(clampf(look->exposure, -MOST_STOPS, MOST_STOPS)) * (color_luminance(white) / white);
 }
 
-// An S-curve x^1.5 / (x^1.5 + k) on each channel, as film has, with k fixing middle grey. Each channel first takes a
+// An S-curve x^n / (x^n + k) on each channel, as film has, with k fixing middle grey. Each channel first takes a
 // little of the others, so that a very bright pure colour burns out to white and does not stop at a flat primary;
-// undoing that afterwards gives the middle tones their saturation back.
-static Vec3 filmic(Vec3 color) {
+// undoing that afterwards gives the middle tones their saturation back. n is 1.5, or 2 as in a camera's JPEG.
+static Vec3 filmic(Vec3 color, bool is_vivid) {
     const float crosstalk = 0.12f;
     const float brightest = 1e6f;
-    const float shoulder = sqrtf(MIDDLE_GREY) * (1 - MIDDLE_GREY);
+    const float shoulder = (is_vivid ? MIDDLE_GREY : sqrtf(MIDDLE_GREY)) * (1 - MIDDLE_GREY);
     color = vec3_clamp(color, 0, brightest);
     Vec3 mixed = vec3_lerp(color, vec3_splat(vec3_mean(color)), crosstalk);
-    Vec3 steep = mixed * vec3_sqrt(mixed);
+    Vec3 steep = mixed * (is_vivid ? mixed : vec3_sqrt(mixed));
     Vec3 toned = steep / (steep + shoulder);
     return vec3_clamp((toned - crosstalk * vec3_mean(toned)) / (1 - crosstalk), 0, 1);
 }
@@ -52,7 +52,8 @@ static Vec3 agx(Vec3 color) {
 Vec3 tone_curve_apply(ToneCurve curve, Vec3 color) {
     switch (curve) {
     case CURVE_FILMIC:
-        return filmic(color);
+    case CURVE_VIVID:
+        return filmic(color, curve == CURVE_VIVID);
     case CURVE_AGX:
         return agx(color);
     case CURVE_REINHARD:

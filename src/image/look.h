@@ -3,8 +3,8 @@
 
 #include "image/exr.h"
 
-typedef enum ToneCurve { CURVE_NONE, CURVE_FILMIC, CURVE_REINHARD, CURVE_AGX } ToneCurve;
-#define TONE_CURVE_NAMES "none filmic reinhard agx" // as a parameter's `choices`
+typedef enum ToneCurve { CURVE_NONE, CURVE_FILMIC, CURVE_REINHARD, CURVE_AGX, CURVE_VIVID } ToneCurve;
+#define TONE_CURVE_NAMES "none filmic reinhard agx vivid" // as a parameter's `choices`
 
 // One of OpenColorIO's transforms from linear Rec. 709. Safe from any thread.
 typedef struct ColorTransform {

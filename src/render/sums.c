@@ -151,14 +151,14 @@ static bool take_header(Reader *reader, uint32_t flags, Trace *trace) {
     trace->film_look.exposure = reader_f32(reader);
     trace->film_look.white = take_vec3(reader);
     uint32_t curve = reader_u32(reader);
-    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_AGX);
+    trace->film_look.curve = (ToneCurve)MIN(curve, CURVE_VIVID);
     if (flags & HAS_FLAWS) {
         Vec3 lens = take_vec3(reader);
         trace->film_look.flaws =
             flaws_made_safe((Flaws){lens[0], lens[1], lens[2], reader_f32(reader), (float)film->x0, (float)film->y0,
                                     (float)film->full_width, (float)film->full_height});
     }
-    return curve <= CURVE_AGX && span_fits(film->x0, film->width, film->full_width) &&
+    return curve <= CURVE_VIVID && span_fits(film->x0, film->width, film->full_width) &&
            span_fits(film->y0, film->height, film->full_height) &&
            vec3_is_finite(film->sensor.x + film->sensor.y + film->sensor.z);
 }

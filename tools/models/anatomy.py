@@ -109,7 +109,7 @@ def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floa
     lead_x, lead_span, trail_x, trail_span, thickness = resample(fin.chords, fin.rings).T[..., None]
     x, span = mix(lead_x, trail_x, chord), mix(lead_span, trail_span, chord)
     offset = np.maximum(thickness, 0.02) * floats(profile)
-    offset = offset + 0.012 * span * chord**2 * np.sin(0.9 * span)  # The trailing edge ripples.
+    offset = offset + 0.02 * span * chord**2 * np.sin(0.55 * span)  # The trailing edge ripples.
     droop = np.radians(fin.droop_degrees + fin.curl * span)
     y = fin.root[0] - span * np.sin(droop) + offset * np.cos(droop) - fin.pitch * (x - lead_x[0])
     y = y - fin.twist * span * (x - lead_x)
@@ -133,8 +133,9 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
     radius = np.minimum(radius, 0.25 * body.section(grid[..., 0])[3]).ravel()
     mesh, share = _blend_into(body, loft(grid), radius)
 
-    two_toned = np.broadcast_to(0.14 + 0.62 * np.tanh(2 * np.sin(angle) + 0.2), grid.shape[:2]).ravel()
-    on_fin = smoothstep(0.95, 0.1, share)
+    pale_below = mix(0.14 + 0.62 * np.tanh(2 * np.sin(angle) + 0.2), FIN_LATITUDE, smoothstep(0.3, 1.1, chord))
+    two_toned = np.broadcast_to(pale_below, grid.shape[:2]).ravel()
+    on_fin = smoothstep(0.95, 0.1, share) * smoothstep(0, 0.3, reach + (not fin.paired))
     latitude = mix(body.polar(mesh.points)[1], two_toned if fin.paired else FIN_LATITUDE, on_fin)
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, latitude), masks=vectors(0, reach * on_fin, 0))
     return _with_twin(mesh, fin)

@@ -26,6 +26,16 @@ OUTLINE = floats(
         (84, 2.0, 0, -2.0, 0.2),
     ]
 )
+REMORA = (
+    (0, 0.51, 0.5, 0.49, 0.02),
+    (3, 1.9, 0.5, -1.2, 4.6),
+    (12, 3.0, 0.3, -3.4, 8.6),
+    (26, 4.0, 0, -4.8, 9.4),
+    (45, 4.0, 0, -4.2, 7.2),
+    (65, 2.6, 0, -2.6, 4.2),
+    (80, 1.3, 0, -1.3, 1.9),
+    (88, 1.0, 0, -1.0, 0.2),
+)
 WEB = 0.8  # Behind its leading spine, a fin is a membrane.
 
 
@@ -56,10 +66,26 @@ def straight_fish(depth: float, fork: float, sides: int) -> Mesh:
     return join([body.skin(stations, sides), *spines, *map(grow_web, fins)])
 
 
+def remora() -> Mesh:
+    """Slim and round, with a flat head and long, low fins."""
+    body = Body(floats(REMORA), 2.4, 2)
+    ribbon = [(44, -2, 78, -3, 0.4), (47, 1.2, 77, -1.2, 0.3), (52, 2.8, 60, 1.6, 0.1)]
+    tail = [(96, 5.5, 98, 5, 0.1), (88, 3.6, 98, 2.6, 0.3)]
+    lower = [(x, -span, end_x, -end_span, size) for x, span, end_x, end_span, size in tail]
+    fins = [
+        Fin([*lower, (82, 0, 97, 0, 0.5), *tail[::-1]], web=WEB, rings=15),
+        Fin(ribbon, root=(3.8, 0), web=WEB, rings=10),
+        Fin(ribbon, root=(-3.8, 0), droop_degrees=90, web=WEB, rings=10),
+        Fin([(17, -1, 20, -1, 0.4), (20, 2, 26, 1, 0.3), (29, 4.5, 30, 3, 0.1)], (0, 4.4), True, 10, web=WEB, rings=8),
+    ]
+    spines = [grow_fin(body, fin, sides=6) for fin in fins]
+    return join([body.skin(np.linspace(0.1, np.sqrt(88), 32) ** 2, 24), *spines, *map(grow_web, fins)])
+
+
 def models() -> dict[str, Mesh]:
     shapes = {
         "snapper": straight_fish(depth=1.05, fork=85, sides=24),
         "sergeant": straight_fish(depth=1.9, fork=89, sides=56),
-        "remora": straight_fish(depth=0.42, fork=95, sides=24),
+        "remora": remora(),
     }
     return {name: in_metres(shape, 1) for name, shape in shapes.items()}

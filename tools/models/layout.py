@@ -33,20 +33,21 @@ PATCHES = (
 )
 # The name, share and range of sizes of what grows on the reef.
 GROWTHS = (
-    ("coral-head-1", 0.14, 0.15, 0.6),
-    ("coral-head-2", 0.2, 0.15, 0.6),
-    ("staghorn", 0.2, 0.3, 0.8),
-    ("sea-rod-1", 0.12, 0.25, 0.7),
-    ("sea-rod-2", 0.16, 0.3, 0.95),
-    ("sea-fan", 0.09, 0.3, 0.7),
+    ("coral-head-1", 0.22, 0.15, 0.7),
+    ("coral-head-2", 0.3, 0.15, 0.8),
+    ("staghorn", 0.17, 0.25, 0.8),
+    ("sea-rod-1", 0.06, 0.2, 0.7),
+    ("sea-rod-2", 0.07, 0.2, 0.95),
+    ("sea-fan", 0.09, 0.3, 0.8),
     ("sponge", 0.09, 0.15, 0.45),
 )
 # The x, z, radius and number of tufts of each bed of sea grass.
-GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170))
+GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170), (-0.9, 2.6, 0.7, 40))
 SHOAL_PATH = ((9, 1.6, 6), (6.5, 1.6, 4.6), (4.2, 1.9, 5.2), (1.5, 2.1, 7.5), (-3, 2.1, 10))
 SHOAL_SIZE = 260
 SNAPPER_POSES = 6
 GRIT_DRIFTS = 30
+STONES = 90
 
 
 def _instance(name: str, place: ArrayLike, size: ArrayLike, yaw: float, pitch: float = 0, roll: float = 0) -> str:
@@ -108,6 +109,10 @@ def rubble() -> list[str]:
             place = (x, 0, z) + random.normal(size=3) * (radius, 0, radius)
             size = random.lognormal(np.log(0.016), 0.6) * random.uniform(0.6, 1.3, 3)
             lines.append(_instance("rubble", place, size, random.uniform(0, 360)))
+    for _ in range(STONES):
+        place = random.normal(size=3) * (1.2, 0, 1.2) + (-0.6, 0, 2.2)
+        size = random.lognormal(np.log(0.05), 0.5) * random.uniform(0.6, 1.3, 3)
+        lines += _outcrop(random, place, size, 0)
     for _ in range(GRIT_DRIFTS):
         middle = random.normal(size=3) * (1.1, 0, 0.6) + (0.3, 0.004, -0.6)
         for place in middle + random.normal(size=(25, 3)) * (0.12, 0, 0.07):

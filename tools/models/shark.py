@@ -17,14 +17,14 @@ BODY = Body(
         [
             # x   back  widest belly width
             (0, -0.29, -0.3, -0.31, 0.02),
-            (0.5, 0.62, -0.28, -1.15, 3.0),
-            (2, 1.55, -0.2, -2.1, 5.8),
-            (5, 2.75, -0.2, -3.2, 8.5),
-            (8, 3.75, -0.5, -4.25, 10.1),
-            (12, 4.95, -1.0, -5.45, 11.5),
-            (18, 6.5, -1.3, -6.4, 13.0),
-            (23, 7.5, -1.3, -6.9, 13.7),
-            (31, 8.2, -1.1, -7.3, 13.4),
+            (0.5, 0.45, -0.28, -0.95, 2.5),
+            (2, 1.2, -0.2, -1.7, 5.1),
+            (5, 2.35, -0.2, -2.65, 7.8),
+            (8, 3.35, -0.6, -3.8, 9.5),
+            (12, 4.7, -1.2, -5.05, 11.0),
+            (18, 6.5, -1.4, -6.1, 12.9),
+            (23, 7.7, -1.3, -6.8, 14.0),
+            (31, 8.4, -1.1, -7.4, 13.8),
             (40, 7.6, -0.7, -7.0, 11.6),
             (50, 6.0, 0.0, -5.3, 8.7),
             (57, 4.7, 0.3, -3.7, 6.5),
@@ -55,11 +55,12 @@ PECTORAL = Fin(
     ],
     root=(-3.7, 5.6),
     paired=True,
-    droop_degrees=27,
-    curl=-0.25,
-    twist=0.012,
-    pitch=-0.07,
-    fillet=0.55,
+    droop_degrees=33,
+ curl=0.1,
+ twist=0.02,
+ web=0.1,
+ pitch=-0.12,
+ fillet=1.1,
 )
 FIRST_DORSAL = Fin(
     [
@@ -74,7 +75,8 @@ FIRST_DORSAL = Fin(
         (40.2, 10.4, 40.6, 10.2, 0.06),
     ],
     root=(7.9, 0),
-    fillet=0.8,
+ 
+ fillet=1.1,
 )
 PELVIC = Fin(
     [
@@ -139,18 +141,18 @@ FINS = (PECTORAL, FIRST_DORSAL, PELVIC, SECOND_DORSAL, ANAL, TAIL)
 
 # The x, middle y and height of each slit, and how wide it gapes.
 GILL_SLITS = (
-    (16.9, -1.3, 3.7, 0.7),
-    (18.25, -1.2, 4.3, 1.0),
-    (19.55, -1.05, 4.2, 0.8),
-    (20.75, -0.9, 3.6, 0.9),
-    (21.75, -0.85, 2.6, 0.6),
+    (16.8, -1.2, 4.2, 0.7),
+    (18.1, -1.1, 4.9, 1.0),
+    (19.3, -0.9, 4.7, 0.75),
+    (20.4, -0.65, 3.9, 1.0),
+    (21.3, -0.5, 2.9, 0.7),
 )
 EYE_X = 6.9
 EYE_ANGLE = 0.24
-EYE_RADIUS = 0.53
+EYE_RADIUS = 0.48
 MOUTH_FRONT_X = 5.9
 MOUTH_CORNER_X = 12.0
-MOUTH_HALF_WIDTH = 5.0
+MOUTH_HALF_WIDTH = 4.8
 TEETH_A_SIDE = 15
 
 Relief = tuple[Floats, Floats]  # Height above the smooth body, and how deep in a crease.
@@ -160,16 +162,16 @@ def _gills(points: Floats) -> Relief:
     """Each slit is a flap that rises gently from the front and drops into a groove, which runs on as a fold."""
     x, y, _ = points.T
     height, crease = np.zeros_like(x), np.zeros_like(x)
-    waver = 0.07 * noise(points * 0.9, 5)
+    waver = 0.2 * noise(points * (0.7, 0.5, 0.5), 5)
     for slit_x, middle, size, gape in GILL_SLITS:
         rise = (y - middle) / (size / 2)
         bend = np.clip(rise, -1.6, 1.6)
         behind = x - (slit_x - 0.32 * bend**2 + 0.1 * bend**3 - 0.12 * bend) + waver
         opening = gape * smoothstep(1.2, 0.4, np.abs(rise))
-        flap = np.where(behind < 0, 0.05 * bell(behind, 0.7), -0.16 * bell(behind, 0.6))
+        flap = np.where(behind < 0, 0.08 * bell(behind, 0.6), -0.17 * bell(behind, 0.55))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        height -= 0.06 * bell(behind, 0.35) * smoothstep(2.3, 1.0, np.abs(rise))
-        crease += opening * (0.75 * bell(behind, 0.17) + 0.25 * bell(behind - 0.3, 0.4))
+        height -= 0.09 * gape * bell(behind, 0.38) * smoothstep(2.2, 0.9, np.abs(rise))
+        crease += opening * (0.55 * bell(behind + 0.1, 0.2) + 0.25 * bell(behind - 0.2, 0.45))
     return height, crease
 
 
@@ -183,28 +185,28 @@ def _mouth(points: Floats) -> Relief:
     x, y, z = points.T
     across = np.abs(z) / MOUTH_HALF_WIDTH
     slope = (_jaw_x(across + 0.01) - _jaw_x(across)) / (0.01 * MOUTH_HALF_WIDTH)
-    behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.035 * noise(points * 0.8, 6)
+    behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.05 * noise(points * 0.4, 6)
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.9, MOUTH_CORNER_X - 0.8, x)
     opening = smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.0, x)
-    gap = bell(behind, 0.08 + 0.2 * opening) * extent
+    gap = bell(behind, 0.09 + 0.07 * opening) * extent
     upper_lip = 0.08 * bell(behind + 0.45, 0.6) * (1 - 0.8 * opening)
-    chin = 0.25 * opening * bell(behind - 1.5, 1.1) - 0.2 * bell(behind - 0.25, 0.45)
+    chin = 0.25 * opening * bell(behind - 1.5, 1.1) - 0.22 * bell(behind - 0.3, 0.6)
     corner = x - MOUTH_CORNER_X - 0.2 + 0.7 * (y + 3.0)
     fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
-    relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.11 * fold
-    return relief, (1.0 + 0.6 * opening) * gap + 0.3 * fold
+    relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.2 * fold
+    return relief, (0.55 + 0.3 * opening) * gap + 0.22 * bell(behind - 0.2, 0.5) * extent + 0.35 * fold
 
 
 def _nostrils(points: Floats) -> Relief:
     """A slanted slit at the snout's edge, half covered by a flap."""
     x, y, z = points.T
-    outward = np.abs(z) - 3.05
+    outward = np.abs(z) - 2.6
     behind = x - 3.5 + 0.5 * outward
     below = smoothstep(-0.3, -0.6, y)
     slit = bell(behind, 0.13) * bell(outward, 0.55) + 0.8 * bell(behind, 0.22) * bell(outward - 0.35, 0.2)
     flap = bell(behind + 0.2, 0.25) * bell(outward + 0.1, 0.25)
     dish = bell(behind - 0.5, 0.8) * bell(outward, 0.8)
-    return (0.12 * flap - 0.22 * slit - 0.09 * dish) * below, 0.6 * slit * below
+    return (0.12 * flap - 0.22 * slit - 0.09 * dish) * below, (0.6 * slit + 0.12 * dish) * below
 
 
 def _eye_centre() -> Floats:
@@ -228,15 +230,15 @@ def _wrinkles(points: Floats) -> Relief:
     throat = np.sin(4.2 * z + 3 * wander) * bell(x - 16, 3.5) * smoothstep(-3.5, -5, y)
     armpit = np.sin(3.4 * (x + 0.35 * y) + 4 * wander) * bell(x - 26.5, 3.5) * bell(y + 1.2, 2.2)
     uneven = fbm(points * (0.14, 0.3, 0.3), 8, 3) * smoothstep(0, 8, x) * smoothstep(80, 60, x)
-    return 0.022 * throat + 0.018 * armpit + 0.1 * uneven, np.zeros_like(x)
+    return 0.04 * throat + 0.035 * armpit + 0.16 * uneven, np.zeros_like(x)
 
 
 def _muscles(points: Floats) -> Relief:
     """The jaw's bulge, the line along the flank, the ridge between the dorsals, the tail's pit."""
     x, y, z = points.T
     trunk = smoothstep(24, 36, x) * smoothstep(76, 62, x)
-    jaw = 0.22 * bell(x - 13.6, 2.3) * bell(y + 1.7, 2.0) - 0.26 * bell(x - 19, 4.5) * bell(y - 1.7, 1.1)
-    shoulder = 0.3 * bell(x - 24, 9) * bell(y - 4.2, 1.8) + 0.25 * bell(x - 24.5, 2.2) * bell(y + 2.2, 2.0)
+    jaw = 0.2 * bell(x - 13.6, 2.3) * bell(y + 1.7, 2.0) - 0.25 * bell(x - 19, 4.5) * bell(y - 1.7, 1.1)
+    shoulder = 0.3 * bell(x - 24, 9) * bell(y - 4.2, 1.8) + 0.5 * bell(x - 24.5, 2.6) * bell(y + 2.6, 1.9)
     flank = -0.2 * trunk * bell(y - 0.4, 1.0)
     ridge = 0.16 * bell(x - 53, 8) * bell(z, 0.35) * (y > 0)
     pit = -0.25 * bell(x - 73, 0.4) * bell(z, 0.7) * (y > 0)
@@ -275,8 +277,8 @@ def _teeth() -> Mesh:
     for across in np.linspace(-0.82, 0.82, 2 * TEETH_A_SIDE):
         section = BODY.surface(_jaw_x(floats([abs(across)])) + 0.22, angles)
         root = section[np.argmin(np.abs(section[:, 2] - abs(across) * MOUTH_HALF_WIDTH))]
-        root = (root - 0.33 * BODY.distance(root)[1]) * (1, 1, np.sign(across))
-        lean = rotation((0.8 * across, 0, 1), random.normal(40, 9)) * random.uniform(0.8, 1.15)
+        root = (root - 0.42 * BODY.distance(root)[1]) * (1, 1, np.sign(across))
+        lean = rotation((0.8 * across, 0, 1), random.normal(40, 16)) * random.uniform(0.45, 1.1)
         teeth.append(tooth.transformed(lean, root))
     return join(teeth)
 
