@@ -65,7 +65,7 @@ bool ocean_from_params(const Params *params, Diag *diag, Ocean *ocean) {
         .loop = params_float(params, "loop"),
         .seed = (uint32_t)params_int(params, "seed"),
     };
-    if (ocean->longest > WIDEST_RATIO * ocean->shortest) {
+    if (ocean->longest > 1.0001f * WIDEST_RATIO * ocean->shortest) { // 20 times 0.06 rounds to under 1.2
         diag_warning(diag, place, "waves shorter than %g are left out: the longest may be %d times the shortest",
                      ocean->longest / WIDEST_RATIO, WIDEST_RATIO);
         ocean->shortest = ocean->longest / WIDEST_RATIO;

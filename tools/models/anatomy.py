@@ -133,7 +133,7 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
     radius = np.minimum(radius, 0.25 * body.section(grid[..., 0])[3]).ravel()
     mesh, share = _blend_into(body, loft(grid), radius)
 
-    pale_below = mix(0.14 + 0.62 * np.tanh(2 * np.sin(angle) + 0.2), FIN_LATITUDE, smoothstep(0.3, 1.1, chord))
+    pale_below = mix(0.14 + 0.62 * np.tanh(5 * np.sin(angle) - 0.6), FIN_LATITUDE, 0.7 * smoothstep(0.4, 1.3, chord))
     two_toned = np.broadcast_to(pale_below, grid.shape[:2]).ravel()
     on_fin = smoothstep(0.95, 0.1, share) * smoothstep(0, 0.3, reach + (not fin.paired))
     latitude = mix(body.polar(mesh.points)[1], two_toned if fin.paired else FIN_LATITUDE, on_fin)

@@ -69,14 +69,14 @@ def straight_fish(depth: float, fork: float, sides: int) -> Mesh:
 def remora() -> Mesh:
     """Slim and round, with a flat head and long, low fins."""
     body = Body(floats(REMORA), 2.4, 2)
-    ribbon = [(44, -2, 78, -3, 0.4), (47, 1.2, 77, -1.2, 0.3), (52, 2.8, 60, 1.6, 0.1)]
-    tail = [(96, 5.5, 98, 5, 0.1), (88, 3.6, 98, 2.6, 0.3)]
+    ribbon = [(44, -2, 78, -3, 0.4), (46, 1.6, 77, -0.8, 0.3), (52, 5.6, 57, 4.2, 0.1)]
+    tail = [(99, 7.5, 100, 7, 0.1), (89, 4.4, 97, 3, 0.3)]
     lower = [(x, -span, end_x, -end_span, size) for x, span, end_x, end_span, size in tail]
     fins = [
-        Fin([*lower, (82, 0, 97, 0, 0.5), *tail[::-1]], web=WEB, rings=15),
+        Fin([*lower, (82, 0, 95, 0, 0.5), *tail[::-1]], web=WEB, rings=15),
         Fin(ribbon, root=(3.8, 0), web=WEB, rings=10),
         Fin(ribbon, root=(-3.8, 0), droop_degrees=90, web=WEB, rings=10),
-        Fin([(17, -1, 20, -1, 0.4), (20, 2, 26, 1, 0.3), (29, 4.5, 30, 3, 0.1)], (0, 4.4), True, 10, web=WEB, rings=8),
+        Fin([(17, -1, 20, -1, 0.4), (20, 2, 26, 1, 0.3), (29, 8, 31, 6, 0.1)], (0, 4.4), True, 25, web=WEB, rings=8),
     ]
     spines = [grow_fin(body, fin, sides=6) for fin in fins]
     return join([body.skin(np.linspace(0.1, np.sqrt(88), 32) ** 2, 24), *spines, *map(grow_web, fins)])

@@ -44,23 +44,23 @@ BODY = Body(
 PECTORAL = Fin(
     [
         (19.2, -2.5, 26.0, -2.5, 1.45),
-        (20.4, -0.6, 27.2, -0.4, 1.4),
-        (21.5, 0.8, 30.2, 1.3, 1.3),
-        (22.5, 2.7, 30.3, 2.9, 1.15),
-        (23.8, 5.4, 30.5, 5.0, 0.9),
-        (25.7, 8.6, 31.0, 8.0, 0.65),
-        (28.2, 11.7, 32.2, 11.0, 0.45),
-        (31.0, 14.2, 33.5, 13.5, 0.25),
-        (33.6, 15.4, 34.2, 15.0, 0.06),
+        (20.2, -0.6, 27.4, -0.4, 1.4),
+        (21.0, 0.9, 30.6, 1.3, 1.25),
+        (21.7, 3.0, 30.6, 3.2, 1.05),
+        (22.7, 6.0, 30.2, 5.7, 0.8),
+        (24.2, 9.5, 30.2, 9.0, 0.55),
+        (26.3, 13.0, 30.6, 12.4, 0.36),
+        (28.7, 15.9, 31.3, 15.3, 0.2),
+        (31.3, 17.8, 31.8, 17.5, 0.05),
     ],
     root=(-3.7, 5.6),
     paired=True,
-    droop_degrees=33,
- curl=0.1,
- twist=0.02,
- web=0.1,
- pitch=-0.12,
- fillet=1.1,
+    droop_degrees=24,
+    curl=-0.08,
+    twist=0.004,
+    web=0.1,
+    pitch=-0.1,
+    fillet=1.35,
 )
 FIRST_DORSAL = Fin(
     [
@@ -168,10 +168,10 @@ def _gills(points: Floats) -> Relief:
         bend = np.clip(rise, -1.6, 1.6)
         behind = x - (slit_x - 0.32 * bend**2 + 0.1 * bend**3 - 0.12 * bend) + waver
         opening = gape * smoothstep(1.2, 0.4, np.abs(rise))
-        flap = np.where(behind < 0, 0.08 * bell(behind, 0.6), -0.17 * bell(behind, 0.55))
+        flap = np.where(behind < 0, 0.14 * bell(behind, 0.7), -0.2 * bell(behind, 0.6))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        height -= 0.09 * gape * bell(behind, 0.38) * smoothstep(2.2, 0.9, np.abs(rise))
-        crease += opening * (0.55 * bell(behind + 0.1, 0.2) + 0.25 * bell(behind - 0.2, 0.45))
+        height -= 0.13 * gape * bell(behind, 0.45) * smoothstep(2.6, 0.9, np.abs(rise))
+        crease += opening * (0.26 * bell(behind + 0.05, 0.2) + 0.3 * bell(behind - 0.25, 0.55))
     return height, crease
 
 
@@ -189,12 +189,12 @@ def _mouth(points: Floats) -> Relief:
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.9, MOUTH_CORNER_X - 0.8, x)
     opening = smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.0, x)
     gap = bell(behind, 0.09 + 0.07 * opening) * extent
-    upper_lip = 0.08 * bell(behind + 0.45, 0.6) * (1 - 0.8 * opening)
-    chin = 0.25 * opening * bell(behind - 1.5, 1.1) - 0.22 * bell(behind - 0.3, 0.6)
+    upper_lip = 0.2 * bell(behind + 0.6, 0.8) * (1 - 0.6 * opening)
+    chin = 0.4 * opening * bell(behind - 2.2, 1.5) - 0.38 * bell(behind - 0.4, 0.8)
     corner = x - MOUTH_CORNER_X - 0.2 + 0.7 * (y + 3.0)
     fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
     relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.2 * fold
-    return relief, (0.55 + 0.3 * opening) * gap + 0.22 * bell(behind - 0.2, 0.5) * extent + 0.35 * fold
+    return relief, (0.2 + 0.35 * opening) * gap + 0.36 * bell(behind - 0.25, 0.7) * extent + 0.35 * fold
 
 
 def _nostrils(points: Floats) -> Relief:
