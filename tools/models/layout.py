@@ -43,8 +43,8 @@ GROWTHS = (
 )
 # The x, z, radius and number of tufts of each bed of sea grass.
 GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170), (-0.9, 2.6, 0.7, 40))
-SHOAL_PATH = ((9, 1.6, 6), (6.5, 1.6, 4.6), (4.2, 1.9, 5.2), (1.5, 2.1, 7.5), (-3, 2.1, 10))
-SHOAL_SIZE = 260
+SHOAL_PATH = ((6, 1.1, 6), (3.5, 1.1, 4), (0.5, 1.25, 3.4), (-2.5, 1.3, 3.2), (-7, 1.3, 3.5))
+SHOAL_SIZE = 140
 SNAPPER_POSES = 6
 GRIT_DRIFTS = 30
 STONES = 90
@@ -143,8 +143,8 @@ def shoal() -> list[str]:
     lines: list[str] = []
     while len(lines) < SHOAL_SIZE:
         step = int(random.beta(2.2, 2.8) * len(path))
-        place = path[step] + random.normal(size=3) * (0.5, 0.42, 0.7)
-        if length(places - place).min() < 0.24:
+        place = path[step] + random.normal(size=3) * (0.5, 0.3, 0.7)
+        if not 0.6 < place[1] < 1.8 or length(places - place).min() < 0.24:
             continue
         places = np.vstack([places, place])
         yaw = np.degrees(np.arctan2(-headings[step, 2], headings[step, 0])) + random.normal(0, 19)

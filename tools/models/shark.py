@@ -171,7 +171,7 @@ def _gills(points: Floats) -> Relief:
         flap = np.where(behind < 0, 0.14 * bell(behind, 0.7), -0.2 * bell(behind, 0.6))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
         height -= 0.13 * gape * bell(behind, 0.45) * smoothstep(2.6, 0.9, np.abs(rise))
-        crease += opening * (0.26 * bell(behind + 0.05, 0.2) + 0.3 * bell(behind - 0.25, 0.55))
+        crease += opening * (0.5 * bell(behind + 0.12, 0.24) + 0.3 * bell(behind - 0.25, 0.5))
     return height, crease
 
 
