@@ -81,6 +81,7 @@ class Fin:
     fillet: float = 1    # The radius of the blend at the root, as a share of the thickness.
     web: float = 0.2  # The share of each chord that is too thin to have two sides.
     rings: int = 64
+    pale: float = 0  # The share of the span over which the belly's white fades out.
 
 
 def _blend_into(body: Body, fin: Mesh, radius: Floats) -> tuple[Mesh, Floats]:
@@ -118,6 +119,10 @@ def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floa
     return vectors(x, y, z), np.abs(span / np.where(span > 0, span.max(), min(span.min(), -1e-6))).ravel()
 
 
+def _paled(fin: Fin, latitude: ArrayLike, reach: Floats) -> Floats:
+    return mix(-0.8, latitude, smoothstep(0, fin.pale, reach)) if fin.pale else floats(latitude)
+
+
 def _with_twin(mesh: Mesh, fin: Fin) -> Mesh:
     return join([mesh, mesh.transformed(OTHER_SIDE)]) if fin.paired else mesh
 
@@ -136,7 +141,8 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
     pale_below = mix(0.14 + 0.62 * np.tanh(5 * np.sin(angle) - 0.6), FIN_LATITUDE, 0.7 * smoothstep(0.4, 1.3, chord))
     two_toned = np.broadcast_to(pale_below, grid.shape[:2]).ravel()
     on_fin = smoothstep(0.95, 0.1, share) * smoothstep(0, 0.3, reach + (not fin.paired))
-    latitude = mix(body.polar(mesh.points)[1], two_toned if fin.paired else FIN_LATITUDE, on_fin)
+    own = _paled(fin, two_toned if fin.paired else FIN_LATITUDE, reach)
+    latitude = mix(body.polar(mesh.points)[1], own, on_fin)
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, latitude), masks=vectors(0, reach * on_fin, 0))
     return _with_twin(mesh, fin)
 
@@ -148,7 +154,7 @@ def grow_web(fin: Fin) -> Mesh:
     grid, reach = _fin_grid(fin, mix(1 - fin.web, 1 - 0.07 * nicks, across), 0)
     thin = np.broadcast_to(across, grid.shape[:2]).ravel()
     mesh = sheet(grid).smoothed()
-    mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, FIN_LATITUDE), masks=vectors(thin, reach, 0))
+    mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, _paled(fin, FIN_LATITUDE, reach)), masks=vectors(thin, reach, 0))
     return _with_twin(mesh, fin)
 
 

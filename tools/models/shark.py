@@ -55,7 +55,7 @@ PECTORAL = Fin(
     ],
     root=(-3.7, 5.6),
     paired=True,
-    droop_degrees=24,
+    droop_degrees=31,
     curl=-0.08,
     twist=0.004,
     web=0.1,
@@ -91,6 +91,7 @@ PELVIC = Fin(
     droop_degrees=48,
     pitch=-0.12,
     rings=32,
+    pale=1.3,
 )
 SECOND_DORSAL = Fin(
     [
@@ -116,6 +117,7 @@ ANAL = Fin(
     root=(-2.6, 0),
     droop_degrees=90,
     rings=36,
+    pale=1.1,
 )
 # From the lower tip, through the fork and the notch, to the upper tip.
 TAIL = Fin(
@@ -168,10 +170,10 @@ def _gills(points: Floats) -> Relief:
         bend = np.clip(rise, -1.6, 1.6)
         behind = x - (slit_x - 0.32 * bend**2 + 0.1 * bend**3 - 0.12 * bend) + waver
         opening = gape * smoothstep(1.2, 0.4, np.abs(rise))
-        flap = np.where(behind < 0, 0.14 * bell(behind, 0.7), -0.2 * bell(behind, 0.6))
+        flap = np.where(behind < 0, 0.12 * bell(behind, 0.7), -0.3 * bell(behind, 0.55))
         height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
         height -= 0.13 * gape * bell(behind, 0.45) * smoothstep(2.6, 0.9, np.abs(rise))
-        crease += opening * (0.5 * bell(behind + 0.12, 0.24) + 0.3 * bell(behind - 0.25, 0.5))
+        crease += opening * (0.55 * bell(behind + 0.14, 0.3) + 0.4 * bell(behind - 0.35, 0.4))
     return height, crease
 
 
@@ -188,9 +190,9 @@ def _mouth(points: Floats) -> Relief:
     behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.05 * noise(points * 0.4, 6)
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.9, MOUTH_CORNER_X - 0.8, x)
     opening = smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.0, x)
-    gap = bell(behind, 0.09 + 0.07 * opening) * extent
+    gap = bell(behind, 0.1 + 0.16 * opening) * extent
     upper_lip = 0.2 * bell(behind + 0.6, 0.8) * (1 - 0.6 * opening)
-    chin = 0.4 * opening * bell(behind - 2.2, 1.5) - 0.38 * bell(behind - 0.4, 0.8)
+    chin = 0.55 * opening * bell(behind - 2.0, 1.4) - 0.38 * bell(behind - 0.4, 0.8)
     corner = x - MOUTH_CORNER_X - 0.2 + 0.7 * (y + 3.0)
     fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
     relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.2 * fold
@@ -220,7 +222,7 @@ def _eye_sockets(points: Floats) -> Relief:
     hollow = 0.13 * bell(offset[:, 1] + 0.7, 0.7) * bell(offset[:, 0] - 0.6, 2.2)
     lids = 0.07 * bell(reach - 1.15, 0.25) - 0.035 * bell(reach - 1.6, 0.18)
     relief = brow - hollow + lids - 0.4 * smoothstep(1.0, 0.7, reach)
-    return relief, 0.25 * bell(reach - 0.9, 0.5) + 0.22 * bell(length(offset * (0.55, 1.1, 1)), 1.1)
+    return relief, 0.08 * bell(reach - 0.9, 0.5) + 0.26 * bell(length(offset * (0.55, 1.1, 1)), 1.1)
 
 
 def _wrinkles(points: Floats) -> Relief:
@@ -230,7 +232,7 @@ def _wrinkles(points: Floats) -> Relief:
     throat = np.sin(4.2 * z + 3 * wander) * bell(x - 16, 3.5) * smoothstep(-3.5, -5, y)
     armpit = np.sin(3.4 * (x + 0.35 * y) + 4 * wander) * bell(x - 26.5, 3.5) * bell(y + 1.2, 2.2)
     uneven = fbm(points * (0.14, 0.3, 0.3), 8, 3) * smoothstep(0, 8, x) * smoothstep(80, 60, x)
-    return 0.04 * throat + 0.035 * armpit + 0.16 * uneven, np.zeros_like(x)
+    return 0.06 * throat + 0.07 * armpit + 0.2 * uneven, np.zeros_like(x)
 
 
 def _muscles(points: Floats) -> Relief:

@@ -4,13 +4,13 @@ import numpy as np
 
 from .mesh import Mesh, join, sphere
 
-SPECKS = 1400
+SPECKS = 2200
 
 
 def silt(seed: int) -> Mesh:
     random = np.random.default_rng(seed)
     speck = sphere(1)
-    shapes = 0.00028 * random.lognormal(0, 0.5, (SPECKS, 1, 1)) * random.normal(size=(SPECKS, 3, 3))
+    shapes = 0.00036 * random.lognormal(0, 0.55, (SPECKS, 1, 1)) * random.normal(size=(SPECKS, 3, 3))
     specks = [speck.transformed(shape, random.uniform(-1, 1, 3)) for shape in shapes]
     joined = join(specks)
     return Mesh(joined.points, joined.triangles)
