@@ -57,7 +57,8 @@ bool widths_check(Diag *diag) {
     if (find_build(wanted(), &(Build){0}) >= 0) {
         return true;
     }
-    const char *reason = strcmp(wanted(), "8") == 0 ? "that needs a processor with AVX2" : "it must be 1, 4, 8 or 16";
+    bool is_width = strcmp(wanted(), "4") == 0 || strcmp(wanted(), "8") == 0 || strcmp(wanted(), "16") == 0;
+ const char *reason = is_width ? "this build has no such kernel that this processor runs" : "it must be 1, 4, 8 or 16";
     return diag_error(diag, NO_PLACE, "SHOAL_LANES is '%.20s', but %s", wanted(), reason);
 }
 
