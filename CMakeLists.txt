@@ -40,7 +40,7 @@ if(SHOAL_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -Wno-missing-field-initializers $<$<BOOL:${SHOAL_WERROR}>:-Werror>
-                    -fno-math-errno -fno-trapping-math -ftree-vectorize)
+                    -fno-math-errno -fno-trapping-math -ftree-vectorize -pipe)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ${SHOAL_LTO})
 if(SHOAL_LTO AND SHOAL_TESTS AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     # Objects then also hold ordinary code, so that each test program need not optimise the whole renderer again.
