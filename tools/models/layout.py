@@ -43,7 +43,7 @@ GROWTHS = (
 )
 # The x, z, radius and number of tufts of each bed of sea grass.
 GRASS_BEDS = ((2.3, -0.1, 0.6, 55), (-2.6, 1.3, 0.9, 45), (3.2, 3.2, 1.7, 190), (-2.6, 5, 2.0, 170), (-0.9, 2.6, 0.7, 40))
-SHOAL_PATH = ((6, 1.1, 6), (3.5, 1.1, 4), (0.5, 1.25, 3.4), (-2.5, 1.3, 3.2), (-7, 1.3, 3.5))
+SHOAL_PATH = ((9, 1.1, 4), (6, 1.1, 5), (3, 1.25, 7), (-1, 1.3, 9), (-6, 1.3, 9))
 SHOAL_SIZE = 140
 SNAPPER_POSES = 6
 GRIT_DRIFTS = 30

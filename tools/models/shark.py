@@ -60,7 +60,7 @@ PECTORAL = Fin(
     twist=0.004,
     web=0.1,
     pitch=-0.1,
-    fillet=1.35,
+    fillet=1.6,
 )
 FIRST_DORSAL = Fin(
     [
@@ -69,10 +69,10 @@ FIRST_DORSAL = Fin(
         (31.0, 0.5, 44.5, -0.1, 1.4),
         (31.9, 1.7, 42.0, 1.3, 1.2),
         (33.0, 3.4, 40.5, 3.0, 1.0),
-        (34.6, 5.8, 40.0, 5.4, 0.75),
-        (36.6, 8.2, 40.2, 7.8, 0.5),
-        (38.6, 9.8, 40.6, 9.4, 0.28),
-        (40.2, 10.4, 40.6, 10.2, 0.06),
+        (34.7, 5.8, 40.1, 5.4, 0.62),
+        (36.8, 8.2, 40.2, 7.8, 0.38),
+        (38.9, 10.0, 40.6, 9.7, 0.18),
+        (40.7, 11.0, 41.0, 10.9, 0.05),
     ],
     root=(7.9, 0),
  
@@ -91,7 +91,7 @@ PELVIC = Fin(
     droop_degrees=48,
     pitch=-0.12,
     rings=32,
-    pale=1.3,
+    pale=0.7,
 )
 SECOND_DORSAL = Fin(
     [
@@ -117,7 +117,7 @@ ANAL = Fin(
     root=(-2.6, 0),
     droop_degrees=90,
     rings=36,
-    pale=1.1,
+    pale=0.6,
 )
 # From the lower tip, through the fork and the notch, to the upper tip.
 TAIL = Fin(
@@ -143,11 +143,11 @@ FINS = (PECTORAL, FIRST_DORSAL, PELVIC, SECOND_DORSAL, ANAL, TAIL)
 
 # The x, middle y and height of each slit, and how wide it gapes.
 GILL_SLITS = (
-    (16.8, -1.2, 4.2, 0.7),
-    (18.1, -1.1, 4.9, 1.0),
-    (19.3, -0.9, 4.7, 0.75),
-    (20.4, -0.65, 3.9, 1.0),
-    (21.3, -0.5, 2.9, 0.7),
+    (16.6, -0.5, 3.3, 0.75),
+    (17.9, -0.3, 3.9, 1.0),
+    (19.15, -0.25, 3.6, 0.85),
+    (20.3, -0.1, 3.2, 1.0),
+    (21.3, 0.0, 2.4, 0.7),
 )
 EYE_X = 6.9
 EYE_ANGLE = 0.24
@@ -168,12 +168,12 @@ def _gills(points: Floats) -> Relief:
     for slit_x, middle, size, gape in GILL_SLITS:
         rise = (y - middle) / (size / 2)
         bend = np.clip(rise, -1.6, 1.6)
-        behind = x - (slit_x - 0.32 * bend**2 + 0.1 * bend**3 - 0.12 * bend) + waver
+        behind = x - (slit_x - 0.2 * bend**2 + 0.07 * bend**3 - 0.2 * bend) + waver
         opening = gape * smoothstep(1.2, 0.4, np.abs(rise))
-        flap = np.where(behind < 0, 0.12 * bell(behind, 0.7), -0.3 * bell(behind, 0.55))
-        height += opening * flap * smoothstep(0, 0.09, np.abs(behind))
-        height -= 0.13 * gape * bell(behind, 0.45) * smoothstep(2.6, 0.9, np.abs(rise))
-        crease += opening * (0.55 * bell(behind + 0.14, 0.3) + 0.4 * bell(behind - 0.35, 0.4))
+        flap = np.where(behind < 0, 0.22 * bell(behind, 0.75), -0.34 * bell(behind - 0.15, 0.45))
+        height += opening * flap * smoothstep(0, 0.25, np.abs(behind))
+        height -= 0.2 * gape * bell(behind - 0.1, 0.4) * smoothstep(2.3, 0.8, np.abs(rise))
+        crease += opening * (0.36 * bell(behind + 0.2, 0.36) + 0.6 * bell(behind - 0.2, 0.42))
     return height, crease
 
 
@@ -187,16 +187,17 @@ def _mouth(points: Floats) -> Relief:
     x, y, z = points.T
     across = np.abs(z) / MOUTH_HALF_WIDTH
     slope = (_jaw_x(across + 0.01) - _jaw_x(across)) / (0.01 * MOUTH_HALF_WIDTH)
-    behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.05 * noise(points * 0.4, 6)
+    behind = (x - _jaw_x(across)) / np.hypot(1, slope) + 0.07 * fbm(points * 0.5, 6, 3)
     extent = smoothstep(-1.0, -1.6, y) * smoothstep(MOUTH_CORNER_X + 0.9, MOUTH_CORNER_X - 0.8, x)
     opening = smoothstep(MOUTH_CORNER_X, MOUTH_FRONT_X + 1.0, x)
-    gap = bell(behind, 0.1 + 0.16 * opening) * extent
+    gap = bell(behind, 0.08 + 0.2 * opening**2) * extent
     upper_lip = 0.2 * bell(behind + 0.6, 0.8) * (1 - 0.6 * opening)
     chin = 0.55 * opening * bell(behind - 2.0, 1.4) - 0.38 * bell(behind - 0.4, 0.8)
     corner = x - MOUTH_CORNER_X - 0.2 + 0.7 * (y + 3.0)
     fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
-    relief = (upper_lip + chin) * extent - (0.2 + 0.6 * opening) * gap - 0.2 * fold
-    return relief, (0.2 + 0.35 * opening) * gap + 0.36 * bell(behind - 0.25, 0.7) * extent + 0.35 * fold
+    puckers = 0.035 * noise(points * (0.5, 2, 2.6), 4) * bell(behind, 0.9)
+    relief = (upper_lip + chin + puckers) * extent - (0.2 + 0.6 * opening) * gap - 0.32 * fold
+    return relief, (0.08 + 0.25 * opening) * gap + 0.36 * bell(behind - 0.2, 0.95) * extent + 0.35 * fold
 
 
 def _nostrils(points: Floats) -> Relief:
@@ -279,7 +280,7 @@ def _teeth() -> Mesh:
     for across in np.linspace(-0.82, 0.82, 2 * TEETH_A_SIDE):
         section = BODY.surface(_jaw_x(floats([abs(across)])) + 0.22, angles)
         root = section[np.argmin(np.abs(section[:, 2] - abs(across) * MOUTH_HALF_WIDTH))]
-        root = (root - 0.42 * BODY.distance(root)[1]) * (1, 1, np.sign(across))
+        root = (root - 0.3 * BODY.distance(root)[1]) * (1, 1, np.sign(across))
         lean = rotation((0.8 * across, 0, 1), random.normal(40, 16)) * random.uniform(0.45, 1.1)
         teeth.append(tooth.transformed(lean, root))
     return join(teeth)
