@@ -27,7 +27,7 @@ typedef struct Habit {
 static const Habit habits[] = {
     [GRAIN_DIRECT] = {0.7f, {2.5f, 3, 2}, 1, 12, 8, 0.5f, 0, 12},
     [GRAIN_INDIRECT] = {1.2f, {3, 6, 8}, 1, 12, 8, 0.5f, 0, 6},
-    [GRAIN_CAUSTIC] = {0.6f, {2, 2, 2}, 1, 12, 8, 0.5f, 0, 12},
+    [GRAIN_CAUSTIC] = {0.7f, {2.5f, 4.5f, 6}, 1, 12, 8, 0.5f, 0, 12},
     [GRAIN_HAZE] = {1.2f, {3, 6, 12}, 0, 0.1f, 0.1f, 0.1f, 0, 4, 1},
     [GRAIN_PLAIN] = {0.7f, {2.5f, 3}},
     [GRAIN_TONE] = {1.3f, {3, 6, 10}, 0, 8, 0, 0.5f, 20, 20},
