@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool print_progress(void *user, double share) {
+static bool print_progress(void *user, double fraction) {
     (void)user;
-    fprintf(stderr, "\r%3.0f%%", 100 * share);
+    fprintf(stderr, "\r%3.0f%%", 100 * fraction);
     return true; // false would cancel
 }
 

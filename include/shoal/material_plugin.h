@@ -46,7 +46,7 @@ typedef struct ShoalScatter {
     float pdf;       // with which `sample` gives the direction, by solid angle
 } ShoalScatter;
 
-// The shares of the light that a perfectly smooth surface reflects and refracts.
+// The fractions of the light that a perfectly smooth surface reflects and refracts.
 typedef struct ShoalSmooth {
     ShoalVec3 reflected, transmitted;
     float eta; // the index beyond the surface over the viewer's; 1 for a thin sheet

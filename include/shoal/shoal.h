@@ -66,9 +66,9 @@ SHOAL_API bool shoal_scene_set_camera(ShoalScene *scene, const ShoalCamera *came
 // With no limit given, a render takes the scene's number of samples. Otherwise it stops at the first limit met.
 typedef struct ShoalRenderOptions {
     size_t size;
-    // Called after each pass, on the calling thread, with the share of the work that is done.
+    // Called after each pass, on the calling thread, with the fraction of the work that is done.
     // Returning false cancels the render, which then gives the picture so far.
-    bool (*on_progress)(void *user, double share);
+    bool (*on_progress)(void *user, double fraction);
     void *user;
     int samples;    // a pixel
     double seconds; // of tracing

@@ -10,7 +10,7 @@ static const ParamSpec film_params[] = {
     {"xresolution", PARAM_INT, "1280", "Width in pixels.", .min = 1, .max = LIMIT_IMAGE_SIDE},
     {"yresolution", PARAM_INT, "720", "Height in pixels.", .min = 1, .max = LIMIT_IMAGE_SIDE},
     {"filename", PARAM_STRING, NULL, "Where the picture goes if no `-o` is given. It stays inside the working folder."},
-    {"cropwindow", PARAM_FLOATS, NULL, "The part to render, as shares of the picture: x0 x1 y0 y1.", .group = 4},
+    {"cropwindow", PARAM_FLOATS, NULL, "The part to render, as fractions of the picture: x0 x1 y0 y1.", .group = 4},
     {"pixelbounds", PARAM_INTS, NULL, "The same in pixels, without x1 and y1 themselves.", .group = 4},
     {"iso", PARAM_FLOAT, "100", "Film speed: pixels are multiplied by a hundredth of it.", .max = 1e12f},
     {"scale", PARAM_FLOAT, "1", "Multiplies the pixels.", .max = 1e12f},

@@ -23,7 +23,7 @@ static const TypeInfo diffuse = {
              .fallback = "1",
              .min = 1e-3f,
              .max = 1e3f,
-             .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
+             .doc = "Multiplies the fraction of shadow rays that the light gets. It changes only the noise."},
             LIGHT_GROUP_PARAM,
             VISIBILITY_PARAMS,
             {.name = "samples", .kind = PARAM_INT},

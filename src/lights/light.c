@@ -16,7 +16,7 @@ const Registry light_registry = {
              .fallback = "1",
              .min = 1e-3f,
              .max = 1e3f,
-             .doc = "Multiplies the share of shadow rays that the light gets. It changes only the noise."},
+             .doc = "Multiplies the fraction of shadow rays that the light gets. It changes only the noise."},
             {"linear", PARAM_BOOL, "false",
              "Whether the integers of its picture are linear, and not sRGB; true in a pbrt-v3 scene."},
             LIGHT_GROUP_PARAM,

@@ -63,11 +63,11 @@ static void create_areas(LightSet *set, RegionFinder finder, LightBounds *all_bo
 }
 
 static void add_infinite_light(LightSet *set, const Light *light) {
-    InfiniteLight infinite = {.light = light, .weight = light->type->strength(light), .set_below = -1};
+    InfiniteLight infinite = {.light = light, .weight = light->type->irradiance(light), .set_below = -1};
     if (!(infinite.weight > 0)) {
         return;
     }
-    infinite.strength = infinite.weight * light->importance;
+    infinite.irradiance = infinite.weight * light->importance;
     Sun sun;
     bool is_sun = light_as_sun(light, &sun);
     if (is_sun) {

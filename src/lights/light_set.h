@@ -16,10 +16,10 @@ enum { MOST_BEAMS = 16 };
 
 typedef struct InfiniteLight {
     const Light *light;
-    float weight;    // against 1 for the tree
-    float strength;  // about the irradiance that it gives
-    Vec3 toward;     // a sun's direction; zero for a sky
-    float set_below; // the cosine to the shaded point's normal below which none of it shows
+    float weight;     // against 1 for the tree
+    float irradiance; // about what it gives
+    Vec3 toward;      // a sun's direction; zero for a sky
+    float set_below;  // the cosine to the shaded point's normal below which none of it shows
 } InfiniteLight;
 
 struct LightSet {
@@ -55,7 +55,7 @@ static ALWAYS_INLINE Mask infinite_is_hidden(const InfiniteLight *infinite, cons
 static ALWAYS_INLINE Float infinite_irradiance(const InfiniteLight *infinite, const SampleContext *context) {
     Float cosine = vclamp(dot3(infinite->toward, context->normal) - infinite->set_below, 0.01f, 1);
     return vselect(infinite_is_hidden(infinite, context), 0,
-                   infinite->strength * vselect(is_zero3(context->normal), 1, cosine));
+                   infinite->irradiance * vselect(is_zero3(context->normal), 1, cosine));
 }
 
 // choose.c: a point of the light that has this `index` in the tree, as if it were the only one.

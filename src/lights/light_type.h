@@ -34,7 +34,7 @@ typedef struct LightType {
 
     // Those of a light at infinity: roughly the luminous irradiance that it gives; a sample, as if it were the only
     // light, with a `pdf` of 0 where there is none; and what a ray sees of it.
-    float (*strength)(const Light *light);
+    float (*irradiance)(const Light *light);
     LightSample (*sample)(const Light *light, const SampleContext *context, Float2 u, Mask active);
     LightHit (*escape)(const Light *light, Float3 direction, const SampleContext *from, Mask weighed);
     Sun (*as_sun)(const Light *light); // only if it is one

@@ -49,13 +49,13 @@ static ALWAYS_INLINE void splat_points(Float2 at, const Unpacked *values, Mask a
     unpack3(spline_weights(at.y - row), &along);
     FOR_LANES (i, active) {
         Vec4 *texels = sums + LANE(corner, i);
-        Vec4 value = values->lanes[i], weights = across.lanes[i], shares = along.lanes[i];
+        Vec4 value = values->lanes[i], weights = across.lanes[i], fractions = along.lanes[i];
         Vec4 left = value * weights[0], middle = value * weights[1], right = value * weights[2];
 #pragma GCC unroll 3
         for (int j = 0; j < 3; j++, texels += size + 2) {
-            texels[0] += left * shares[j];
-            texels[1] += middle * shares[j];
-            texels[2] += right * shares[j];
+            texels[0] += left * fractions[j];
+            texels[1] += middle * fractions[j];
+            texels[2] += right * fractions[j];
         }
     }
 }

@@ -156,7 +156,7 @@ static void check_sums(Trial *trial, const Sums *sums, MaterialReport *report) {
         double sampled = sums->perfect[channel];
         require(trial, TEST_WEIGHTS,
                 fabs(sampled - perfect[channel]) <= margin(sampled, sums->perfect_squares[channel]),
-                "samples of the perfect lobes do not add up to those lobes' shares");
+                "samples of the perfect lobes do not add up to those lobes' fractions");
         double returned = sums->all[channel];
         if (trial->is_physical) {
             report->brightest = maxf((float)returned, report->brightest);

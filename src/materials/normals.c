@@ -20,14 +20,14 @@ static Float3 bumped_as_in_pbrt(const Surface *surface, BumpFrame kind, const Sh
     Float3 normal = surface_geometry(surface)->flipped ? negate3(surface->normal) : surface->normal;
     Frame frame = frame_along(normal, surface->dpdu);
     Float length = vmax(dot3(surface->dpdu, frame.x), 1e-20f), step = bump_step(surface) / length;
-    Float3 slope = ZERO3;
+    Float3 gradient = ZERO3;
     for (int i = 0; i < 2; i++) {
         Surface beside = *surface;
         beside.uv = (Float2){surface->uv.x + step * (float)(1 - i), surface->uv.y + step * (float)i};
-        slope =
-            madd3(i == 0 ? frame.x : frame.y, vx(shader_eval_where(active, height_shader, &beside)) - height, slope);
+        gradient =
+            madd3(i == 0 ? frame.x : frame.y, vx(shader_eval_where(active, height_shader, &beside)) - height, gradient);
     }
-    return normalize3_or(madd3(slope, kind == BUMPS_PBRT_V3 ? 1 / step : -1 / (step * length), surface->normal),
+    return normalize3_or(madd3(gradient, kind == BUMPS_PBRT_V3 ? 1 / step : -1 / (step * length), surface->normal),
                          surface->normal);
 }
 
@@ -47,7 +47,7 @@ Float3 normal_bumped(const Surface *surface, Bumps bumps, const Shader *height_s
     Frame frame = frame_about(surface->normal);
     const Float3 axes[2] = {frame.x, frame.y};
     Surface beside = *surface;
-    Float3 slope = ZERO3;
+    Float3 gradient = ZERO3;
     for (int i = 0; i < 2; i++) {
         Float3 shift = mul3(axes[i], step);
         Float du = dot3(shift, u_gradient);
@@ -60,9 +60,9 @@ Float3 normal_bumped(const Surface *surface, Bumps bumps, const Shader *height_s
             beside.weights = surface->weights;
             surface_shift_weights(&beside, du, dv, active);
         }
-        slope = madd3(axes[i], vx(shader_eval_where(active, height_shader, &beside)) - height, slope);
+        gradient = madd3(axes[i], vx(shader_eval_where(active, height_shader, &beside)) - height, gradient);
     }
-    return normalize3_or(madd3(slope, -1 / step, surface->normal), surface->normal);
+    return normalize3_or(madd3(gradient, -1 / step, surface->normal), surface->normal);
 }
 
 Float3 normal_mapped(const Surface *surface, BumpFrame kind, Float3 color) {

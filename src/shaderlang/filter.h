@@ -69,7 +69,7 @@ static inline Float filter_checker(Float3 point, Float3 width) {
 // For triplanar mapping: the fraction of the y plane among x and y, and of the z plane among all three. The normal
 // comes from the patch's axes, so it is right in whatever space they were carried to. A plane seen edge-on gets exactly
 // 0.
-static inline Float3 filter_plane_shares(const Surface *surface, Float3 across, Float3 along) {
+static inline Float3 filter_plane_weights(const Surface *surface, Float3 across, Float3 along) {
     const float least_cosine = 0.35f;
     Float3 normal = normalize3_or(cross3(across, along), surface->normal);
     Float3 weight = clamp3(sub3(abs3(normal), least_cosine), 0.0f, 1.0f);

@@ -20,7 +20,7 @@ static void add_filter_operands(Graph *graph, NodeKey *key) {
     if (flags_have(operators[key->op].flags, OP_RATE)) {
         // However a surface lies in a stretched pattern, it crosses it at least as fast as the middle of three rates.
         added[0] = NODE(graph, median_size, node_derivative(graph, point, ANY_DIRECTION));
-    } else if (flags_have(operators[key->op].flags, OP_SLOPES)) {
+    } else if (flags_have(operators[key->op].flags, OP_DERIVATIVES)) {
         added[0] = node_derivative(graph, point, ACROSS_FOOTPRINT);
         added[1] = node_derivative(graph, point, ALONG_FOOTPRINT);
     }

@@ -18,7 +18,7 @@ typedef enum OpFlag {
     OP_TIME = 1 << 2 | OP_VARIES,
     OP_COSTLY = 1 << 3,           // worth a jump to avoid
     OP_RATE = 1 << 4 | OP_COSTLY, // the compiler adds an operand: how fast the first one changes in space
-    OP_SLOPES =
+    OP_DERIVATIVES =
         1 << 5 | OP_COSTLY,        // the compiler adds two: the first one's change across and along the ray's footprint
     OP_OCEAN = 1 << 6 | OP_TIME,   // its data is where the graph keeps the frame's ocean
     OP_MODEL = 1 << 7 | OP_VARIES, // stands for a node of an imported material
@@ -99,7 +99,7 @@ typedef enum OpFlag {
     X(voronoi_cell, "voronoi_cell", "v>s", OP_COSTLY, unit, "p -- s", "Patterns", "A number from 0 to 1, the same all over one of those cells.") \
     X(voronoi_site, "voronoi_site", "v>v", OP_COSTLY, voronoi_site, "p -- v", "Patterns", "The nearest site itself.") \
     X(voronoi_second, "voronoi_second", "v>s", OP_COSTLY, voronoi_second, "p -- s", "Patterns", "The distance to the second nearest site, from 0 to 1.5.") \
-    X(checker, "checker", "v>s", OP_SLOPES, unit, "p -- s", "Patterns", "0 and 1 in alternate unit cubes; 0 in the one from (0, 0, 0) to (1, 1, 1).") \
+    X(checker, "checker", "v>s", OP_DERIVATIVES, unit, "p -- s", "Patterns", "0 and 1 in alternate unit cubes; 0 in the one from (0, 0, 0) to (1, 1, 1).") \
     X(hash, "hash", "v>s", OP_PURE, unit, "p -- s", "Patterns", "An unrelated number from 0 to 1 for each point. After `floor`, one for each tile.") \
     X(luminance, "luminance", "v>s", OP_PURE, rising, "rgb -- s", "Colour and optics", "The brightness of a colour.") \
     X(rgb_to_hsv, "rgb_to_hsv", "v>v", OP_PURE, rgb_to_hsv, "rgb -- hsv", "Colour and optics", "Hue and saturation from 0 to 1, and value. Negative components count as 0.") \
@@ -109,13 +109,13 @@ typedef enum OpFlag {
     X(attribute, "attribute", "a>a", OP_WEIGHTS | OP_COSTLY, attribute, NULL, NULL, NULL) \
     X(constant, "constant", ">a", OP_PURE, point, NULL, NULL, NULL) \
     X(input, "input", ">a", OP_VARIES, point, NULL, NULL, NULL) \
-    X(image, "image", "v>v", OP_VARIES | OP_SLOPES, image, NULL, NULL, NULL) \
+    X(image, "image", "v>v", OP_VARIES | OP_DERIVATIVES, image, NULL, NULL, NULL) \
     X(pbrt_noise, "pbrt_noise", "v>s", OP_COSTLY, pbrt_noise, NULL, NULL, NULL) \
     X(pbrt_fbm, "pbrt_fbm", "vss>s", OP_RATE, pbrt_sum, NULL, NULL, NULL) \
     X(pbrt_turbulence, "pbrt_turbulence", "vss>s", OP_RATE, pbrt_sum, NULL, NULL, NULL) \
     X(zy, "zy", "v>v", OP_PURE, rising, NULL, NULL, NULL) \
     X(xz, "xz", "v>v", OP_PURE, rising, NULL, NULL, NULL) \
-    X(plane_shares, "plane_shares", "v>v", OP_VARIES | OP_SLOPES, unit, NULL, NULL, NULL) \
+    X(plane_weights, "plane_weights", "v>v", OP_VARIES | OP_DERIVATIVES, unit, NULL, NULL, NULL) \
     X(multiply_add, "multiply_add", "aaa>a", OP_PURE, multiply_add, NULL, NULL, NULL) \
     X(ease, "ease", "aaa>a", OP_PURE, either_way, NULL, NULL, NULL) \
     X(across, "across", ">v", OP_VARIES, point, NULL, NULL, NULL) \

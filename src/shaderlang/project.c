@@ -41,7 +41,7 @@ Node node_triplanar(Graph *graph, Node texture, Node point) {
         planes[axis] = replace_uv(graph, texture, planes[axis]);
     }
     // As two mixes, so that the compiler jumps over each plane that has no share.
-    Node fractions = NODE(graph, plane_shares, point);
+    Node fractions = NODE(graph, plane_weights, point);
     Node side_or_top = NODE(graph, mix, planes[0], NODE(graph, x, fractions), planes[1]);
     return NODE(graph, mix, side_or_top, NODE(graph, y, fractions), planes[2]);
 }

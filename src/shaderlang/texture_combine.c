@@ -50,7 +50,7 @@ const TextureType texture_mix = {
              (const ParamSpec[]){
                  {.name = "tex1", .kind = PARAM_COLOR_TEXTURE, .fallback = "0", .doc = "The value at amount 0."},
                  {.name = "tex2", .kind = PARAM_COLOR_TEXTURE, .fallback = "1", .doc = "The value at amount 1."},
-                 {.name = "amount", .kind = PARAM_FLOAT_TEXTURE, .fallback = "0.5", .doc = "The share of tex2."},
+                 {.name = "amount", .kind = PARAM_FLOAT_TEXTURE, .fallback = "0.5", .doc = "The fraction of tex2."},
                  {0},
              }},
     .make = make_mix,

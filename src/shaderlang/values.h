@@ -260,7 +260,7 @@ VECTOR(hsv_to_rgb, rgb_from_hsv(in->a))
 SCALAR(fresnel, vsaturate(fresnel_dielectric(vmin(vabs(vx(in->a)), 1), vmax(vx(in->b), 0))))
 VECTOR(blackbody, blackbody_value(vx(in->a)))
 
-VECTOR(plane_shares, filter_plane_shares(in->surface, in->b, in->c))
+VECTOR(plane_weights, filter_plane_weights(in->surface, in->b, in->c))
 VECTOR(across, cleaned3(filter_across(in->surface)))
 VECTOR(along, cleaned3(filter_along(in->surface, in->a)))
 VECTOR(step_in_uv, cleaned3(filter_step_in_uv(in->surface, in->a)))

@@ -3,7 +3,7 @@
 Animals are modelled straight, in per cent of their length: x runs back from the snout, y is up and
 z is to the side. Their meshes tell a shader where it is, however they are bent:
 
-    uv            share of the length from the snout; latitude, from -1 (belly) to 1 (back)
+    uv            fraction of the length from the snout; latitude, from -1 (belly) to 1 (back)
     vertex_color  how thin a fin is here; how near a fin's tip; how deep in a crease
 """
 
@@ -78,10 +78,10 @@ class Fin:
     curl: float = 0  # Further droop, in degrees for each unit of span.
     pitch: float = 0  # How far the fin sinks for each unit of x.
     twist: float = 0  # How much more it sinks so for each unit of span.
-    fillet: float = 1    # The radius of the blend at the root, as a share of the thickness.
-    web: float = 0.2  # The share of each chord that is too thin to have two sides.
+    fillet: float = 1    # The radius of the blend at the root, as a fraction of the thickness.
+    web: float = 0.2  # The fraction of each chord that is too thin to have two sides.
     rings: int = 64
-    pale: float = 0  # The share of the span over which the belly's white fades out.
+    pale: float = 0  # The fraction of the span over which the belly's white fades out.
 
 
 def _blend_into(body: Body, fin: Mesh, radius: Floats) -> tuple[Mesh, Floats]:
@@ -91,22 +91,22 @@ def _blend_into(body: Body, fin: Mesh, radius: Floats) -> tuple[Mesh, Floats]:
     """
     sink = 0.02  # The rim ends just under the skin, so that the two never coincide.
     height, away = body.distance(fin.points)
-    share = np.clip((radius - height) / (2 * radius), 0, 1)
+    fraction = np.clip((radius - height) / (2 * radius), 0, 1)
     normals = fin.smooth_normals()
     along_skin = normals - away * dot(normals, away)[:, None]
-    points = fin.points + along_skin * (radius * share**2)[:, None]
-    wanted = radius * (1 - share) ** 2 - sink * share + np.minimum(height + radius, 0) / 2
+    points = fin.points + along_skin * (radius * fraction**2)[:, None]
+    wanted = radius * (1 - fraction) ** 2 - sink * fraction + np.minimum(height + radius, 0) / 2
     for _ in range(3):
         height, away = body.distance(points)
-        correction = np.clip(wanted - height, -radius, radius) * smoothstep(0, 0.1, share)
+        correction = np.clip(wanted - height, -radius, radius) * smoothstep(0, 0.1, fraction)
         points = points + away * correction[:, None]
     flared = replace(fin, points=points)
-    normals = unit(mix(flared.smooth_normals(), away, smoothstep(0.5, 0.95, share)[:, None]))
-    return replace(flared, normals=normals), share
+    normals = unit(mix(flared.smooth_normals(), away, smoothstep(0.5, 0.95, fraction)[:, None]))
+    return replace(flared, normals=normals), fraction
 
 
 def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floats]:
-    """Points at shares of each chord and of its thickness, and how near the fin's tip they are."""
+    """Points at fractions of each chord and of its thickness, and how near the fin's tip they are."""
     lead_x, lead_span, trail_x, trail_span, thickness = resample(fin.chords, fin.rings).T[..., None]
     x, span = mix(lead_x, trail_x, chord), mix(lead_span, trail_span, chord)
     offset = np.maximum(thickness, 0.02) * floats(profile)
@@ -136,11 +136,11 @@ def grow_fin(body: Body, fin: Fin, sides: int) -> Mesh:
 
     radius = fin.fillet * max(row[4] for row in fin.chords) * mix(1, 0.15, smoothstep(0.4, 0.9, chord))
     radius = np.minimum(radius, 0.25 * body.section(grid[..., 0])[3]).ravel()
-    mesh, share = _blend_into(body, loft(grid), radius)
+    mesh, fraction = _blend_into(body, loft(grid), radius)
 
     pale_below = mix(0.14 + 0.62 * np.tanh(5 * np.sin(angle) - 0.6), FIN_LATITUDE, 0.7 * smoothstep(0.4, 1.3, chord))
     two_toned = np.broadcast_to(pale_below, grid.shape[:2]).ravel()
-    on_fin = smoothstep(0.95, 0.1, share) * smoothstep(0, 0.3, reach + (not fin.paired))
+    on_fin = smoothstep(0.95, 0.1, fraction) * smoothstep(0, 0.3, reach + (not fin.paired))
     own = _paled(fin, two_toned if fin.paired else FIN_LATITUDE, reach)
     latitude = mix(body.polar(mesh.points)[1], own, on_fin)
     mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, latitude), masks=vectors(0, reach * on_fin, 0))

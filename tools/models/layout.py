@@ -31,7 +31,7 @@ PATCHES = (
     (-4.5, -4.0, 1.0),
     (5.0, -5.0, 1.2),
 )
-# The name, share and range of sizes of what grows on the reef.
+# The name, fraction and range of sizes of what grows on the reef.
 GROWTHS = (
     ("coral-head-1", 0.22, 0.15, 0.7),
     ("coral-head-2", 0.3, 0.15, 0.8),
@@ -87,11 +87,11 @@ def reef() -> list[str]:
     random = np.random.default_rng(1)
     lines = []
     for x, z, radius in PATCHES:
-        for share in (0.7, 0.55, 0.45, 0.35, 0.25, 0.15):
+        for fraction in (0.7, 0.55, 0.45, 0.35, 0.25, 0.15):
             bearing = random.uniform(0, 2 * np.pi)
-            place = (x, 0, z) + radius * (1.9 - 2 * share) * vectors(np.cos(bearing), 0, np.sin(bearing))
-            size = radius * share * random.uniform(0.75, 1.2, 3)
-            lines += _outcrop(random, place, size, int(17 * radius**0.8 * share**1.5))
+            place = (x, 0, z) + radius * (1.9 - 2 * fraction) * vectors(np.cos(bearing), 0, np.sin(bearing))
+            size = radius * fraction * random.uniform(0.75, 1.2, 3)
+            lines += _outcrop(random, place, size, int(17 * radius**0.8 * fraction**1.5))
     places = random.uniform((-10, 0, -1), (8, 0, 10), (1500, 3))
     cover = fbm(places * 0.35, 11, 3) + 0.9 * smoothstep(2.2, 6.5, length(places - (0.8, 0, -1.5))) - 0.85
     for place, amount in zip(places[cover > 0], cover[cover > 0], strict=True):

@@ -28,14 +28,14 @@ def dot(first: Floats, second: Floats) -> Floats:
     return floats(np.sum(first * second, axis=-1))
 
 
-def mix(start: ArrayLike, end: ArrayLike, share: ArrayLike) -> Floats:
-    return floats(start) + (floats(end) - floats(start)) * floats(share)
+def mix(start: ArrayLike, end: ArrayLike, fraction: ArrayLike) -> Floats:
+    return floats(start) + (floats(end) - floats(start)) * floats(fraction)
 
 
 def smoothstep(start: ArrayLike, end: ArrayLike, value: ArrayLike) -> Floats:
     """Rises from 0 at `start` to 1 at `end`, which may lie on either side of it."""
-    share = np.clip((floats(value) - floats(start)) / (floats(end) - floats(start)), 0, 1)
-    return floats(share * share * (3 - 2 * share))
+    fraction = np.clip((floats(value) - floats(start)) / (floats(end) - floats(start)), 0, 1)
+    return floats(fraction * fraction * (3 - 2 * fraction))
 
 
 def bell(offset: ArrayLike, width: ArrayLike) -> Floats:

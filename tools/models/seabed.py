@@ -7,7 +7,7 @@ from .mesh import Mesh, sheet
 
 CELLS_EACH_WAY = 220
 FINEST_CELL = 0.018
-GROWTH = 0.012  # Cells widen by this share of their distance from the origin.
+GROWTH = 0.012  # Cells widen by this fraction of their distance from the origin.
 HORIZON = (13, 16, 20, 30, 45, 80, 200, 1000, 5000)
 
 

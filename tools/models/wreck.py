@@ -14,7 +14,7 @@ from .noise import fbm
 
 LENGTH = 9.0
 HALF_BEAM = 1.45
-DECK_LEVEL = 0.8  # As a share of the way from keel to gunwale.
+DECK_LEVEL = 0.8  # As a fraction of the way from keel to gunwale.
 SEED = 7
 
 

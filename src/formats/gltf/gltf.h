@@ -92,20 +92,20 @@ MUST_USE bool gltf_look(Gltf *gltf, LookRequest request, ModelLook *look);
 // ---- textures.c
 
 // One material's properties.
-typedef struct Finish {
+typedef struct MaterialDescription {
     Gltf *gltf;
     Graph *graph;
     const GltfMaterial *material;
     LookRequest request;
     bool failed;
-} Finish;
+} MaterialDescription;
 
-bool finish_has(const Finish *finish, const char *path);
-float finish_number(const Finish *finish, const char *path, size_t place, float fallback);
+bool description_has(const MaterialDescription *description, const char *path);
+float description_number(const MaterialDescription *description, const char *path, size_t place, float fallback);
 
 // The picture of the texture at `path`, or 1 if there is none.
-Node finish_picture(Finish *finish, const char *path, TextureChannel channel, bool is_data);
-bool finish_has_picture(const Finish *finish, const char *path);
+Node description_picture(MaterialDescription *description, const char *path, TextureChannel channel, bool is_data);
+bool description_has_picture(const MaterialDescription *description, const char *path);
 
 // The set of uvs that the material's normal map has, or else its first picture. Tangents follow it.
-int finish_uv_set(const Finish *finish);
+int description_uv_set(const MaterialDescription *description);

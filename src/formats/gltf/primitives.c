@@ -147,9 +147,9 @@ static bool read_vertices(Gltf *gltf, const GltfPrimitive *primitive, Piece *pie
     if (look.material >= 0 && !GLTF_HAS(gltf, materials, look.material)) {
         return false;
     }
-    Finish finish = {gltf, .material = look.material >= 0 ? &gltf->document->materials.items[look.material]
-                                                          : &(GltfMaterial){0}};
-    look.uv_set = finish_uv_set(&finish);
+    MaterialDescription description = {
+        gltf, .material = look.material >= 0 ? &gltf->document->materials.items[look.material] : &(GltfMaterial){0}};
+    look.uv_set = description_uv_set(&description);
     for (size_t i = 0; i < primitive->attributes.count; i++) {
         if (!add_attribute(gltf, primitive->attributes.items[i], piece, &look)) {
             return false;
@@ -159,7 +159,7 @@ static bool read_vertices(Gltf *gltf, const GltfPrimitive *primitive, Piece *pie
     mesh->tangents = mesh->normals ? mesh->tangents : NULL;
     // Blender's glass is solid, but its exporter says so only if a thickness is wired up by hand.
     look.is_solid = gltf->document->is_from_blender && !piece->is_sticks &&
-                    finish_number(&finish, "KHR_materials_transmission.transmissionFactor", 0, 0) > 0 &&
+                    description_number(&description, "KHR_materials_transmission.transmissionFactor", 0, 0) > 0 &&
                     !mesh_is_sheet(mesh, gltf->scratch);
     if (!gltf_look(gltf, look, &piece->look)) {
         return false;

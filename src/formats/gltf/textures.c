@@ -5,10 +5,10 @@
 
 enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
-static const GltfProperty *find(const Finish *finish, const char *path, const char *member) {
+static const GltfProperty *find(const MaterialDescription *description, const char *path, const char *member) {
     size_t length = strlen(path);
-    for (size_t i = 0; i < finish->material->properties.count; i++) {
-        const GltfProperty *property = &finish->material->properties.items[i];
+    for (size_t i = 0; i < description->material->properties.count; i++) {
+        const GltfProperty *property = &description->material->properties.items[i];
         if (strncmp(property->path, path, length) == 0 && strcmp(property->path + length, member) == 0) {
             return property;
         }
@@ -16,54 +16,56 @@ static const GltfProperty *find(const Finish *finish, const char *path, const ch
     return NULL;
 }
 
-static float member_number(const Finish *finish, const char *path, const char *member, size_t place, float fallback) {
-    const GltfProperty *property = find(finish, path, member);
+static float member_number(const MaterialDescription *description, const char *path, const char *member, size_t place,
+                           float fallback) {
+    const GltfProperty *property = find(description, path, member);
     return property && place < property->numbers.count ? (float)fmax(fmin(property->numbers.items[place], 1e9), -1e9)
                                                        : fallback;
 }
 
-bool finish_has(const Finish *finish, const char *path) {
-    return find(finish, path, "") != NULL;
+bool description_has(const MaterialDescription *description, const char *path) {
+    return find(description, path, "") != NULL;
 }
 
-float finish_number(const Finish *finish, const char *path, size_t place, float fallback) {
-    return member_number(finish, path, "", place, fallback);
+float description_number(const MaterialDescription *description, const char *path, size_t place, float fallback) {
+    return member_number(description, path, "", place, fallback);
 }
 
-bool finish_has_picture(const Finish *finish, const char *path) {
-    return member_number(finish, path, ".index", 0, -1) >= 0;
+bool description_has_picture(const MaterialDescription *description, const char *path) {
+    return member_number(description, path, ".index", 0, -1) >= 0;
 }
 
-static int uv_set_of(const Finish *finish, const char *path) {
-    return (int)member_number(finish, path, ".KHR_texture_transform.texCoord", 0,
-                              member_number(finish, path, ".texCoord", 0, 0));
+static int uv_set_of(const MaterialDescription *description, const char *path) {
+    return (int)member_number(description, path, ".KHR_texture_transform.texCoord", 0,
+                              member_number(description, path, ".texCoord", 0, 0));
 }
 
-int finish_uv_set(const Finish *finish) {
+int description_uv_set(const MaterialDescription *description) {
     static const char *const paths[] = {"normalTexture", "KHR_materials_clearcoat.clearcoatNormalTexture",
                                         "baseColorTexture"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        if (finish_has_picture(finish, paths[i])) {
-            return uv_set_of(finish, paths[i]);
+        if (description_has_picture(description, paths[i])) {
+            return uv_set_of(description, paths[i]);
         }
     }
     return 0;
 }
 
 // The transform is stated for a v that runs down the picture.
-static Node coordinates(const Finish *finish, const char *path) {
-    Graph *graph = finish->graph;
-    int set = uv_set_of(finish, path);
-    Node uv = set == finish->request.uv_set
+static Node coordinates(const MaterialDescription *description, const char *path) {
+    Graph *graph = description->graph;
+    int set = uv_set_of(description, path);
+    Node uv = set == description->request.uv_set
                   ? graph_apply(graph, "uv", NULL, 0)
-                  : graph_attribute(graph, arena_format(finish->gltf->scratch, "TEXCOORD_%d", set),
+                  : graph_attribute(graph, arena_format(description->gltf->scratch, "TEXCOORD_%d", set),
                                     graph_vector(graph, vec3(0, 1, 0)));
-    const char *base = arena_format(finish->gltf->scratch, "%s.KHR_texture_transform", path);
-    float angle = member_number(finish, base, ".rotation", 0, 0);
-    Transform map = {vec3(cosf(angle), sinf(angle), 0) * member_number(finish, base, ".scale", 0, 1),
-                     vec3(-sinf(angle), cosf(angle), 0) * member_number(finish, base, ".scale", 1, 1)};
-    map.origin =
-        vec3(member_number(finish, base, ".offset", 0, 0), 1 - member_number(finish, base, ".offset", 1, 0), 0) - map.y;
+    const char *base = arena_format(description->gltf->scratch, "%s.KHR_texture_transform", path);
+    float angle = member_number(description, base, ".rotation", 0, 0);
+    Transform map = {vec3(cosf(angle), sinf(angle), 0) * member_number(description, base, ".scale", 0, 1),
+                     vec3(-sinf(angle), cosf(angle), 0) * member_number(description, base, ".scale", 1, 1)};
+    map.origin = vec3(member_number(description, base, ".offset", 0, 0),
+                      1 - member_number(description, base, ".offset", 1, 0), 0) -
+                 map.y;
     return model_mapped_uv(graph, uv, &map);
 }
 
@@ -106,17 +108,17 @@ static bool find_image(Gltf *gltf, int index) {
     return true;
 }
 
-Node finish_picture(Finish *finish, const char *path, TextureChannel channel, bool is_data) {
-    Gltf *gltf = finish->gltf;
-    int index = (int)member_number(finish, path, ".index", 0, -1);
-    finish->failed = finish->failed || (index >= 0 && !GLTF_HAS(gltf, textures, index));
-    const GltfTexture *texture = index >= 0 && !finish->failed ? &gltf->document->textures.items[index] : NULL;
+Node description_picture(MaterialDescription *description, const char *path, TextureChannel channel, bool is_data) {
+    Gltf *gltf = description->gltf;
+    int index = (int)member_number(description, path, ".index", 0, -1);
+    description->failed = description->failed || (index >= 0 && !GLTF_HAS(gltf, textures, index));
+    const GltfTexture *texture = index >= 0 && !description->failed ? &gltf->document->textures.items[index] : NULL;
     if (texture && texture->image >= 0) {
-        finish->failed = !GLTF_HAS(gltf, images, texture->image) ||
-                         (!gltf->images[texture->image] && !find_image(gltf, texture->image));
+        description->failed = !GLTF_HAS(gltf, images, texture->image) ||
+                              (!gltf->images[texture->image] && !find_image(gltf, texture->image));
     }
-    if (!texture || texture->image < 0 || finish->failed || !gltf->images[texture->image]) {
-        return graph_scalar(finish->graph, 1);
+    if (!texture || texture->image < 0 || description->failed || !gltf->images[texture->image]) {
+        return graph_scalar(description->graph, 1);
     }
     bool repeats_u = texture->wrap_s != CLAMP_TO_EDGE && texture->wrap_s != MIRRORED_REPEAT;
     bool repeats_v = texture->wrap_t != CLAMP_TO_EDGE && texture->wrap_t != MIRRORED_REPEAT;
@@ -125,8 +127,8 @@ Node finish_picture(Finish *finish, const char *path, TextureChannel channel, bo
                               repeats_u ? (repeats_v ? MIP_REPEAT : MIP_REPEAT_U)
                                         : (repeats_v ? MIP_REPEAT_V : MIP_CLAMP),
                               is_data,
-                              mirrored(finish->graph, coordinates(finish, path),
+                              mirrored(description->graph, coordinates(description, path),
                                        vec3(texture->wrap_s == MIRRORED_REPEAT, texture->wrap_t == MIRRORED_REPEAT, 0)),
-                              is_data || strcmp(finish->material->alpha_mode, "OPAQUE") == 0};
-    return texture_from_file(finish->graph, gltf->images[texture->image], options);
+                              is_data || strcmp(description->material->alpha_mode, "OPAQUE") == 0};
+    return texture_from_file(description->graph, gltf->images[texture->image], options);
 }

@@ -73,7 +73,7 @@ static ALWAYS_INLINE Mask leave_surface(const Scene *scene, Path *path, const Su
     return active & (is_specular | surface_allows(surface, side, lobe->direction));
 }
 
-static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 u) {
+static Mask sample_phase(const Tracer *tracer, const Vertex *vertex, Float4 u) {
     Path *path = vertex->path;
     Float3 axis = select3(vz(u) < vertex->sun_probability, vertex->sunward, path->ray.direction);
     Float3 direction =
@@ -95,7 +95,7 @@ static Mask bounce_in_medium(const Tracer *tracer, const Vertex *vertex, Float4 
     return vertex->active;
 }
 
-static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex, Float4 u) {
+static ALWAYS_INLINE Mask sample_surface(Tracer *tracer, const Vertex *vertex, Float4 u) {
     Path *path = vertex->path;
     BsdfSample lobe;
     Mask active = vertex->active & (tracer->scene->settings.simplified.is_uniform
@@ -128,7 +128,7 @@ static ALWAYS_INLINE Mask bounce_on_surface(Tracer *tracer, const Vertex *vertex
 }
 
 static ALWAYS_INLINE void go_on(Tracer *tracer, Vertex *vertex, Float4 u) {
-    Mask goes_on = vertex->medium ? bounce_in_medium(tracer, vertex, u) : bounce_on_surface(tracer, vertex, u);
+    Mask goes_on = vertex->medium ? sample_phase(tracer, vertex, u) : sample_surface(tracer, vertex, u);
     goes_on &= survives(tracer, vertex->path, vw(u));
     path_keep(tracer, vertex->packet, vertex->path, goes_on);
 }

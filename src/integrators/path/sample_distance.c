@@ -49,7 +49,7 @@ DistanceSample path_sample_distance(const Tracer *tracer, Path *path, const Medi
 }
 
 // Returns where the path scatters in the medium, at its ray's new length.
-static Mask fly(const Tracer *tracer, Path *path, const Medium *medium, Mask active) {
+static Mask scatter_in_medium(const Tracer *tracer, Path *path, const Medium *medium, Mask active) {
     DistanceSample drawn =
         path_sample_distance(tracer, path, medium, false, vx(path_numbers(tracer, path, active)), active);
     if (!vec3_is_zero(medium->emission)) {
@@ -80,7 +80,8 @@ void packet_sample_distance(Tracer *tracer, Packet *packet) {
     ROWS_LOAD(wave->hits, Hit, packet->rows, &hit);
     path.ray.length = hit.distance;
     if (has_scattered) {
-        keys_set(wave->keys, packet->rows, isplat(KEY_MEDIA + medium->id), fly(tracer, &path, medium, packet->active));
+        keys_set(wave->keys, packet->rows, isplat(KEY_MEDIA + medium->id),
+                 scatter_in_medium(tracer, &path, medium, packet->active));
     } else {
         path_split(tracer, &path, medium, packet->active);
     }

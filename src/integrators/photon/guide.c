@@ -207,9 +207,9 @@ static void flatten(Builder *builder, size_t node, Square square, Blend blend) {
 Guide guide_create(int chart_count, GuideMarks learned, GuideMarks seeds, Arena *arena) {
     Arena *scratch = arena_create(arena);
     Cell *roots[2] = {ARENA_ARRAY(scratch, Cell, chart_count), ARENA_ARRAY(scratch, Cell, chart_count)};
-    double strength = grow_all(learned, chart_count, true, scratch, roots[0]);
+    double integral = grow_all(learned, chart_count, true, scratch, roots[0]);
     double seeded = grow_all(seeds, chart_count, false, scratch, roots[1]);
-    double of_learned = strength > 0 ? 1 - SEEDED - EVEN : 0;
+    double of_learned = integral > 0 ? 1 - SEEDED - EVEN : 0;
     double of_seeds = seeded > 0 ? 1 - of_learned - EVEN : 0;
     Builder builder = {.even = (1 - of_learned - of_seeds) / (4.0 * chart_count), .arena = arena};
     for (int i = 0; i < chart_count; i++) {
@@ -218,12 +218,12 @@ Guide guide_create(int chart_count, GuideMarks learned, GuideMarks seeds, Arena 
     for (int i = 0; i < chart_count; i++) {
         builder.chart = i;
         Blend blend = {{&roots[0][i], &roots[1][i]},
-                       {strength > 0 ? of_learned * roots[0][i].mass / strength : 0,
+                       {integral > 0 ? of_learned * roots[0][i].mass / integral : 0,
                         seeded > 0 ? of_seeds * roots[1][i].mass / seeded : 0}};
         flatten(&builder, (size_t)i, WHOLE, blend);
     }
     ARRAY_PUSH(arena, &builder.leaves, (GuideLeaf){.start = 1});
     arena_destroy(scratch);
     return (Guide){builder.nodes.items, builder.leaves.items, (int32_t)builder.nodes.count,
-                   (int32_t)builder.leaves.count - 1, (float)(strength / (1 - SEEDED - EVEN))};
+                   (int32_t)builder.leaves.count - 1, (float)(integral / (1 - SEEDED - EVEN))};
 }

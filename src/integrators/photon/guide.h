@@ -26,11 +26,11 @@ typedef struct Guide {
     const int32_t *nodes;    // the first of four children, or the complement of a leaf. The charts' roots come first
     const GuideLeaf *leaves; // chart by chart, along the Z curve; then one more, which starts at 1
     int32_t node_count, leaf_count;
-    float strength; // see below
+    float integral; // see below
 } Guide;
 
 // A mark of `learned` is a sample of the integral of g^2 over its chart, where g is the density that photons should
-// have; the guide's `strength` is the integral of g. The marks of `seeds` are where photons may be of use, and get a
+// have; the guide's `integral` is that of g. The marks of `seeds` are where photons may be of use, and get a
 // fraction of them, or all if nothing is learned.
 Guide guide_create(int chart_count, GuideMarks learned, GuideMarks seeds, Arena *arena);
 

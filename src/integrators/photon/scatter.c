@@ -8,7 +8,7 @@ static const float FAINT = 0.5f;
 enum { LONG_PATH = 64 }; // past this, mirrors or a cloud that lose nothing must not hold it for ever
 
 // Settles what depends on where the direct lanes first meet something. Returns the lanes that are still of use.
-static Mask arrive(const Photons *photons, PhotonPath *path, Float3 position, Mask active) {
+static Mask weigh_first_vertex(const Photons *photons, PhotonPath *path, Float3 position, Mask active) {
     Mask arrives = active & path->is_direct;
     if (!vany(arrives)) {
         return active;
@@ -50,7 +50,7 @@ static void note_scatter(PhotonPath *path, Float breadth, float thinness, Mask i
 void photon_scatter_in_medium(PhotonTracer *tracer, Packet *packet, PhotonPath *path, const Medium *medium) {
     Float3 position = ray_at(&path->ray, path->ray.length);
     path->distance += path->ray.length;
-    Mask active = arrive(tracer->photons, path, position, packet->active & vnot(path->is_refracted));
+    Mask active = weigh_first_vertex(tracer->photons, path, position, packet->active & vnot(path->is_refracted));
     Float4 u = stream_float4(&path->stream, active);
     Ray arriving = endless_ray(position, path->ray.direction, path->ray.time);
     Float3 direction = medium_sample_phase(medium, &arriving, (Float2){vx(u), vy(u)}, &path->stream, active);
@@ -181,7 +181,8 @@ void photon_scatter_on_surface(PhotonTracer *tracer, Packet *packet, PhotonPath 
         return;
     }
     active &= takes_sea_photons(&surface) ? ALL_LANES : vnot(path->is_refracted);
-    active = arrive(photons, path, surface.position, active & (path->depth + 1 < photons->scene->settings.max_depth));
+    active = weigh_first_vertex(photons, path, surface.position,
+                                active & (path->depth + 1 < photons->scene->settings.max_depth));
     active = leave_to_other_strategies(path, &surface, active);
     if (whole->dispersion != 0) {
         take_wavelength(photons, path, active & (path->spectral_shift == 0));

@@ -22,7 +22,7 @@ static uint32_t slice_start(const Sorter *sorter, uint32_t count, int slice) {
 }
 
 // Turns each slice's counts into its place within each bucket, and leaves the buckets' sizes in the last row.
-static void share_buckets(const Sorter *sorter, uint32_t buckets) {
+static void divide_buckets(const Sorter *sorter, uint32_t buckets) {
 #pragma omp for
     for (uint32_t bucket = 0; bucket < buckets; bucket++) {
         uint32_t total = 0;
@@ -46,7 +46,7 @@ static void sort_digit(const Sorter *sorter, const SortItem *from, SortItem *to,
             counts[from[i].key >> shift & mask]++;
         }
     }
-    share_buckets(sorter, mask + 1);
+    divide_buckets(sorter, mask + 1);
 #pragma omp for
     for (int slice = 0; slice < sorter->slices; slice++) {
         uint32_t *places = sorter->counts + (size_t)slice * MOST_BUCKETS;

@@ -203,7 +203,7 @@ static bool train(Training *training, bool are_needed) {
         if (settings->guides_photons) {
             photons->guide =
                 guide_create(charts_count(photons->charts), training->learned, training->seeds, training->arena);
-            root_of_s = photons->guide.strength / sqrtf((float)fine_before + 1);
+            root_of_s = photons->guide.integral / sqrtf((float)fine_before + 1);
         }
         bool pays = photons_pay(training, &findings, round < coarse_rounds + FINE_ROUNDS - 1 ? 0 : photons->count);
         if (!are_needed && !pays && round + 1 >= FIRST_VERDICT) {

@@ -72,7 +72,7 @@ static LightHit escape(const Light *base, Float3 direction, const SampleContext 
                       .is_sun = true};
 }
 
-static float strength(const Light *base) {
+static float estimate_irradiance(const Light *base) {
     return color_luminance(((const DistantLight *)base)->sun.irradiance);
 }
 
@@ -102,7 +102,7 @@ const LightType light_distant = {
              }},
     .create = create,
     .sample = sample,
-    .strength = strength,
+    .irradiance = estimate_irradiance,
     .escape = escape,
     .as_sun = as_sun,
 };

@@ -232,7 +232,7 @@ static LightSample sample(const Light *base, const SampleContext *context, Float
     return result;
 }
 
-static float strength(const Light *base) {
+static float estimate_irradiance(const Light *base) {
     const SkyLight *light = (const SkyLight *)base;
     return PI * color_luminance(light->tint) * light->mean;
 }
@@ -268,6 +268,6 @@ const LightType light_infinite = {
     .create = create,
     .prepare = prepare,
     .sample = sample,
-    .strength = strength,
+    .irradiance = estimate_irradiance,
     .escape = escape,
 };

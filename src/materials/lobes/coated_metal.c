@@ -7,7 +7,7 @@ typedef struct CoatedMetal {
     MetalIndex index;
     Microfacet facets;
     Albedos walks[2];                                   // under the two rows that the coat lies between
-    Float3 glow;                                        // times the glow's share for each direction
+    Float3 glow;                                        // times the glow's fraction for each direction
     Float3 haze;                                        // times the crossings
     Float clearness;                                    // what a haze leaves of the highlight
     Float round_trip;                                   // what the whole layer leaves of light that goes down and up

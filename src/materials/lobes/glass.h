@@ -6,7 +6,7 @@
 #include "math/fresnel.h"
 
 typedef struct Glass {
-    Float3 reflect, transmit; // multiply Fresnel's two shares
+    Float3 reflect, transmit; // multiply Fresnel's two fractions
     Microfacet facets;
     Float eta; // inside over outside
 } Glass;

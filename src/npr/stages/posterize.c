@@ -28,7 +28,7 @@ const StageType stage_posterize = {
     .info = {"posterize", "Turns gradients of brightness into flat steps.",
              (const ParamSpec[]){
                  {"bands", PARAM_INT, "8", "How many steps lie between black and white.", .min = 2, .max = 256},
-                 {"softness", PARAM_FLOAT, "0", "The share of a step over which it blends into the next.", .max = 1},
+                 {"softness", PARAM_FLOAT, "0", "The fraction of a step over which it blends into the next.", .max = 1},
                  {"smoothing", PARAM_FLOAT, "1", "Rounds the steps' outlines by this many pixels.", .max = 100,
                   .in_pixels = true},
                  {0},

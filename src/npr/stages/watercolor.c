@@ -147,7 +147,7 @@ const StageType stage_watercolor = {
                  {"bleed", PARAM_FLOAT, "0.6", "How freely colours run together where the paper is wet.", .max = 1},
                  {"dilution", PARAM_FLOAT, "0.15", "Thins every wash.", .max = 1},
                  {"whites", PARAM_FLOAT, "0.06", "Tones this near to white are left as bare paper.", .max = 1},
-                 {"margin", PARAM_FLOAT, "0", "A ragged, unpainted border, as a share of the shorter side.",
+                 {"margin", PARAM_FLOAT, "0", "A ragged, unpainted border, as a fraction of the shorter side.",
                   .max = 0.5f},
                  {"paper", PARAM_COLOR, "0.97 0.95 0.9", "The paper's colour."},
                  {"scale", PARAM_FLOAT, "1", "Enlarges the paper and all its effects.", .min = 0.25f, .max = 8,

@@ -86,7 +86,8 @@ static Substance substance_by(const char *name, const char *text) {
     Assets assets = {.load = &workspace.load, .game = {.load = &workspace.load}};
     Rules rules = {0};
     bool is_read = rules_read(&rules, &assets, "maps/a.bsp", source_from_text("rules", text, workspace.arena).file);
-    return is_read ? substance_of(&(Finish){name, .mean_color = {0.1f, 0.08f, 0.07f}}, &rules) : (Substance){-1};
+    return is_read ? substance_of(&(MaterialDescription){name, .mean_color = {0.1f, 0.08f, 0.07f}}, &rules)
+                   : (Substance){-1};
 }
 
 Test(quake_moods, materials_are_guessed_and_a_file_overrides_them) {

@@ -49,22 +49,22 @@ static Vec3 offset_of(const Level *level, const Entity *entity, Bounds bounds) {
     return entity->origin;
 }
 
-// A brush entity's `alpha` gives its faces finishes of their own. At 0 it is not set.
+// A brush entity's `alpha` gives its faces descriptions of their own. At 0 it is not set.
 static void fade_faces(Level *level, const float *alphas, Graph *graph, Arena *arena) {
     Map faded = {0};
     for (LevelFace *face = level->faces.items; face < level->faces.items + level->faces.count; face++) {
         float alpha = alphas[face->submodel];
-        Finish finish = *level->finishes.items[face->finish];
-        if (!(alpha > 0 && alpha < 1) || finish.kind != FINISH_SOLID) {
+        MaterialDescription description = *level->descriptions.items[face->description];
+        if (!(alpha > 0 && alpha < 1) || description.kind != DESCRIPTION_SOLID) {
             continue;
         }
-        const char *key = arena_format(arena, "%u %.3g", face->finish, alpha);
+        const char *key = arena_format(arena, "%u %.3g", face->description, alpha);
         if (!map_get(&faded, key)) {
-            finish = finish_faded(finish, alpha, graph);
-            map_put(&faded, arena, key, arena_copy(arena, &level->finishes.count, sizeof(size_t)));
-            ARRAY_PUSH(arena, &level->finishes, arena_copy(arena, &finish, sizeof finish));
+            description = description_faded(description, alpha, graph);
+            map_put(&faded, arena, key, arena_copy(arena, &level->descriptions.count, sizeof(size_t)));
+            ARRAY_PUSH(arena, &level->descriptions, arena_copy(arena, &description, sizeof description));
         }
-        face->finish = (uint32_t) * (const size_t *)map_get(&faded, key);
+        face->description = (uint32_t) * (const size_t *)map_get(&faded, key);
     }
 }
 

@@ -120,7 +120,7 @@ static int contents_at(const BspReader *bsp, int64_t node, Vec3 point) {
 }
 
 // Of the two coincident surfaces of a liquid or of the sky, the one to keep faces away from it.
-static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 normal, FinishKind kind) {
+static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 normal, DescriptionKind kind) {
     const float step = 0.25f;
     int ahead = contents_at(bsp, root, middle + step * normal);
     int behind = contents_at(bsp, root, middle - step * normal);
@@ -132,7 +132,7 @@ static bool is_outer_twin(const BspReader *bsp, int64_t root, Vec3 middle, Vec3 
     if ((ahead == CONTENTS_SOLID) != (behind == CONTENTS_SOLID)) {
         return behind == CONTENTS_SOLID;
     }
-    return kind == FINISH_SKY || vec3_dot(normal, vec3(0.01f, 0.1f, 1)) > 0;
+    return kind == DESCRIPTION_SKY || vec3_dot(normal, vec3(0.01f, 0.1f, 1)) > 0;
 }
 
 static bool read_face(const BspReader *bsp, Reader record, BspFace *face) {
@@ -208,16 +208,16 @@ static bool add_face(BspReader *bsp, const BspFace *face, uint32_t submodel, int
         return true;
     }
     level->triangle_count += (uint64_t)face->edge_count - 2;
-    const Finish **finish = &level->finishes.items[face->texture];
-    if (!*finish) {
-        *finish =
-            bsp_textures_finish(&bsp->textures, face->texture, bsp->assets, sky_box_of(level->entities.list.items));
+    const MaterialDescription **description = &level->descriptions.items[face->texture];
+    if (!*description) {
+        *description = bsp_textures_description(&bsp->textures, face->texture, bsp->assets,
+                                                sky_box_of(level->entities.list.items));
     }
-    if ((*finish)->kind == FINISH_HIDDEN ||
-        ((*finish)->is_twin && !is_outer_twin(bsp, root, middle, face->normal, (*finish)->kind))) {
+    if ((*description)->kind == DESCRIPTION_HIDDEN ||
+        ((*description)->is_twin && !is_outer_twin(bsp, root, middle, face->normal, (*description)->kind))) {
         return true;
     }
-    bool has_light = (*finish)->kind == FINISH_SOLID && !(*finish)->is_twin;
+    bool has_light = (*description)->kind == DESCRIPTION_SOLID && !(*description)->is_twin;
     LevelFace added = {(uint32_t)face->texture, submodel, has_light, lay_out(bsp, face, level->vertices.items + first)};
     ARRAY_PUSH(arena, &level->faces, added);
     for (uint32_t i = 2; i < face->edge_count; i++) {
@@ -257,7 +257,7 @@ Level *bsp_read(Assets *assets, const GameFile *file) {
     }
 
     for (int i = 0; i <= bsp.textures.count; i++) {
-        ARRAY_PUSH(load->arena, &level->finishes, NULL);
+        ARRAY_PUSH(load->arena, &level->descriptions, NULL);
     }
     level->face_count = (uint64_t)bsp.lumps[FACES].count;
     bsp.light = bsp_light_find(assets, level, bsp.lumps[LIGHTING].reader, end_of_lumps(&bsp));

@@ -67,17 +67,17 @@ static bool is_hidden(const char *name) {
 }
 
 // A replacement lies in textures/MAP/ or in textures/, with '#' for '*'.
-static FinishFrame frame_of(const BspTextures *textures, const BspTexture *texture, Assets *assets) {
+static DescriptionFrame frame_of(const BspTextures *textures, const BspTexture *texture, Assets *assets) {
     Arena *arena = assets->load->arena;
     const char *name = arena_format(arena, "%c%s", *texture->name == '*' ? '#' : *texture->name, texture->name + 1);
     const char *own = arena_format(arena, "textures/%s/%s", textures->map_name, name);
-    return (FinishFrame){texture->texels,
-                         bitmap_find_exactly(assets, own) ? own : arena_format(arena, "textures/%s", name)};
+    return (DescriptionFrame){texture->texels,
+                              bitmap_find_exactly(assets, own) ? own : arena_format(arena, "textures/%s", name)};
 }
 
 // "+0name", "+1name" and so on are the frames of one texture, and "+aname" onward those of another.
-static Finish animated_finish(const BspTextures *textures, const BspTexture *own, Assets *assets) {
-    FinishFrame frames[MOST_FRAMES] = {frame_of(textures, own, assets)};
+static MaterialDescription animated_description(const BspTextures *textures, const BspTexture *own, Assets *assets) {
+    DescriptionFrame frames[MOST_FRAMES] = {frame_of(textures, own, assets)};
     float ends[MOST_FRAMES] = {0};
     int count = 0;
     bool is_frame = own->name[0] == '+' && own->name[1];
@@ -93,10 +93,10 @@ static Finish animated_finish(const BspTextures *textures, const BspTexture *own
             }
         }
     }
-    return finish_from_frames(assets, own->name, frames, ends, MAX(count, 1));
+    return description_from_frames(assets, own->name, frames, ends, MAX(count, 1));
 }
 
-static Finish sky_finish(const BspTexture *texture, Assets *assets, const char *sky_box) {
+static MaterialDescription sky_description(const BspTexture *texture, Assets *assets, const char *sky_box) {
     Paint sky = {0};
     if (sky_box && *sky_box) {
         sky = sky_from_box(assets, arena_format(assets->load->arena, "gfx/env/%s", sky_box));
@@ -111,34 +111,35 @@ static Finish sky_finish(const BspTexture *texture, Assets *assets, const char *
         sky.mean = bitmap_placeholder(assets, texture->name)->mean;
         sky.node = graph_vector(assets->load->graph, sky.mean);
     }
-    return (Finish){
-        .name = texture->name, .kind = FINISH_SKY, .glow = sky.node, .mean_glow = sky.mean, .is_twin = true};
+    return (MaterialDescription){
+        .name = texture->name, .kind = DESCRIPTION_SKY, .glow = sky.node, .mean_glow = sky.mean, .is_twin = true};
 }
 
-static void make_liquid(Finish *finish) {
-    finish->is_twin = true;
-    if (strstr(finish->name, "lava") || words_start_with(finish->name, "*tele")) {
-        finish->glow = finish->color;
-        finish->mean_glow = finish->mean_color;
-        finish->color = NO_NODE;
+static void make_liquid(MaterialDescription *description) {
+    description->is_twin = true;
+    if (strstr(description->name, "lava") || words_start_with(description->name, "*tele")) {
+        description->glow = description->color;
+        description->mean_glow = description->mean_color;
+        description->color = NO_NODE;
     } else {
-        finish->kind = strstr(finish->name, "slime") ? FINISH_SLIME : FINISH_WATER;
+        description->kind = strstr(description->name, "slime") ? DESCRIPTION_SLIME : DESCRIPTION_WATER;
     }
 }
 
-const Finish *bsp_textures_finish(const BspTextures *textures, int index, Assets *assets, const char *sky_box) {
+const MaterialDescription *bsp_textures_description(const BspTextures *textures, int index, Assets *assets,
+                                                    const char *sky_box) {
     const BspTexture *texture = &textures->list[index];
-    Finish *finish = ARENA_NEW(assets->load->arena, Finish);
+    MaterialDescription *description = ARENA_NEW(assets->load->arena, MaterialDescription);
     if (is_hidden(texture->name)) {
-        *finish = (Finish){.name = texture->name, .kind = FINISH_HIDDEN};
+        *description = (MaterialDescription){.name = texture->name, .kind = DESCRIPTION_HIDDEN};
     } else if (words_start_with(texture->name, "sky")) {
-        *finish = sky_finish(texture, assets, sky_box);
+        *description = sky_description(texture, assets, sky_box);
     } else {
-        *finish = animated_finish(textures, texture, assets);
-        finish->relief = texture->texels.indices ? RELIEF * (finish->is_replaced ? 0.4f : 1) : 0;
+        *description = animated_description(textures, texture, assets);
+        description->relief = texture->texels.indices ? RELIEF * (description->is_replaced ? 0.4f : 1) : 0;
         if (*texture->name == '*') {
-            make_liquid(finish);
+            make_liquid(description);
         }
     }
-    return finish;
+    return description;
 }

@@ -118,16 +118,16 @@ static bool read_face(const IbspReader *bsp, Reader record, IbspFace *face) {
            level_check_size(bsp->level, (size_t)face->vertex_count + (size_t)face->index_count, bsp->load->diag);
 }
 
-static const Finish *finish_of(const IbspReader *bsp, int32_t shader) {
-    static const Finish hidden = {.name = "nodraw", .kind = FINISH_HIDDEN};
-    const Finish **finish = &bsp->level->finishes.items[shader];
-    if (!*finish) {
+static const MaterialDescription *description_of(const IbspReader *bsp, int32_t shader) {
+    static const MaterialDescription hidden = {.name = "nodraw", .kind = DESCRIPTION_HIDDEN};
+    const MaterialDescription **description = &bsp->level->descriptions.items[shader];
+    if (!*description) {
         Reader record = lump_record(&bsp->lumps[SHADERS], shader);
         const char *name = field_name(&record, PATH_SIZE, bsp->load->arena);
         bool is_hidden = (reader_u32(&record) & NODRAW_FLAG) || strcmp(name, "noshader") == 0;
-        *finish = is_hidden ? &hidden : finish_named(bsp->assets, name, NULL);
+        *description = is_hidden ? &hidden : description_named(bsp->assets, name, NULL);
     }
-    return *finish;
+    return *description;
 }
 
 static bool add_triangles(const IbspReader *bsp, const IbspFace *face, uint32_t first) {
@@ -169,9 +169,10 @@ static bool add_patch(const IbspReader *bsp, const IbspFace *face, uint32_t firs
 }
 
 // q3map2 may keep lightmaps in files, which the face numbers or its shader names. The face's vertices are the last.
-static Lightmap outer_lightmap(const IbspReader *bsp, const IbspFace *face, const Finish *finish, uint32_t first) {
+static Lightmap outer_lightmap(const IbspReader *bsp, const IbspFace *face, const MaterialDescription *description,
+                               uint32_t first) {
     Arena *arena = bsp->load->arena;
-    const Bitmap *picture = finish->lightmap;
+    const Bitmap *picture = description->lightmap;
     if (!picture && face->lightmap >= 0) {
         picture = bitmap_find(bsp->assets,
                               arena_format(arena, "%s/lm_%04d.tga",
@@ -203,16 +204,17 @@ static bool add_face(const IbspReader *bsp, const IbspFace *face, uint32_t submo
         level->bounds = bounds_with(level->bounds, vertex.position);
     }
     level->triangle_count += face->type == FACE_PATCH ? 0 : (uint64_t)face->index_count / 3;
-    const Finish *finish = finish_of(bsp, face->shader);
-    if (finish->kind == FINISH_HIDDEN) {
+    const MaterialDescription *description = description_of(bsp, face->shader);
+    if (description->kind == DESCRIPTION_HIDDEN) {
         return true;
     }
     Reader lightmap = lump_record(&bsp->lumps[LIGHTMAPS], face->lightmap);
-    LevelFace added = {.finish = (uint32_t)face->shader, .submodel = submodel};
-    added.lightmap = lightmap.overrun ? outer_lightmap(bsp, face, finish, first)
+    LevelFace added = {.description = (uint32_t)face->shader, .submodel = submodel};
+    added.lightmap = lightmap.overrun ? outer_lightmap(bsp, face, description, first)
                                       : (Lightmap){lightmap.bytes.data, LIGHTMAP_SIDE, LIGHTMAP_SIDE, 3, 1, LIGHT_UNIT};
     bool has_vertex_light = face->type == FACE_SOUP || bsp->lumps[LIGHTMAPS].count == 0;
-    added.has_light = finish->kind == FINISH_SOLID && finish->color && (added.lightmap.texels || has_vertex_light);
+    added.has_light =
+        description->kind == DESCRIPTION_SOLID && description->color && (added.lightmap.texels || has_vertex_light);
     ARRAY_PUSH(bsp->load->arena, &level->faces, added);
     return face->type == FACE_PATCH ? add_patch(bsp, face, first) : add_triangles(bsp, face, first);
 }
@@ -235,10 +237,11 @@ static bool read_submodel(const IbspReader *bsp, uint32_t submodel) {
 
 // A brush's first six sides are its box. As in the game, that is all of a fog's shape.
 static void read_fog(const IbspReader *bsp, Reader record) {
-    const Finish *finish = finish_named(bsp->assets, field_name(&record, PATH_SIZE, bsp->load->arena), NULL);
+    const MaterialDescription *description =
+        description_named(bsp->assets, field_name(&record, PATH_SIZE, bsp->load->arena), NULL);
     Reader brush = lump_record(&bsp->lumps[BRUSHES], reader_i32(&record));
     int64_t first_side = reader_i32(&brush);
-    LevelFog fog = {.color = finish->fog, .depth = finish->fog[3]};
+    LevelFog fog = {.color = description->fog, .depth = description->fog[3]};
     bool is_sound = !brush.overrun && fog.depth > 0;
     for (int i = 0; i < 6; i++) {
         Reader side = lump_record(&bsp->lumps[SIDES], first_side + i);
@@ -264,7 +267,7 @@ Level *ibsp_read(Assets *assets, const GameFile *file) {
         return NULL;
     }
     for (int64_t i = 0; i < bsp.lumps[SHADERS].count; i++) {
-        ARRAY_PUSH(load->arena, &level->finishes, NULL);
+        ARRAY_PUSH(load->arena, &level->descriptions, NULL);
     }
     level->face_count = (uint64_t)bsp.lumps[FACES].count;
     level->submodel_count = (uint32_t)bsp.lumps[MODELS].count;

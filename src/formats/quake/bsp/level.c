@@ -49,8 +49,8 @@ void level_corners(const Level *level, uint32_t triangle, Vec3 corners[3]) {
     }
 }
 
-const Finish *level_finish(const Level *level, uint32_t triangle) {
-    return level->finishes.items[level->faces.items[level->triangles.items[triangle].face].finish];
+const MaterialDescription *level_description(const Level *level, uint32_t triangle) {
+    return level->descriptions.items[level->faces.items[level->triangles.items[triangle].face].description];
 }
 
 static Vec3 unpack(const uint8_t *texel) {
@@ -104,11 +104,11 @@ static void copy_triangle(const Level *level, LevelTriangle triangle, uint32_t *
     const uint32_t *corners = triangle.corners;
     Vec3 across = vec3_cross(vertices[corners[1]].position - vertices[corners[0]].position,
                              vertices[corners[2]].position - vertices[corners[0]].position);
-    const Finish *finish = level->finishes.items[level->faces.items[triangle.face].finish];
+    const MaterialDescription *description = level->descriptions.items[level->faces.items[triangle.face].description];
     for (size_t i = 0; i < 3; i++) {
         if (numbers[corners[i]] == 0) {
             copy_vertex(mesh, &vertices[corners[i]], vec3_normalize_or(across, vec3(0, 0, 1)),
-                        finish->is_decal ? DECAL_LIFT : 0);
+                        description->is_decal ? DECAL_LIFT : 0);
             numbers[corners[i]] = mesh->vertex_count;
         }
         mesh->indices[(size_t)3 * mesh->triangle_count + i] = numbers[corners[i]] - 1;
@@ -124,20 +124,20 @@ LevelTriangles level_submodel(const Level *level, uint32_t submodel) {
 
 Mesh **level_meshes(const Level *level, LevelTriangles triangles, Arena *arena) {
     Arena *scratch = arena_create(arena);
-    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, level->finishes.count);
+    uint32_t *counts = ARENA_ARRAY(scratch, uint32_t, level->descriptions.count);
     uint32_t *numbers = ARENA_ARRAY(scratch, uint32_t, level->vertices.count); // within its mesh, from 1
     for (size_t i = 0; i < triangles.count; i++) {
-        counts[level->faces.items[triangles.items[i].face].finish]++;
+        counts[level->faces.items[triangles.items[i].face].description]++;
     }
-    Mesh **meshes = ARENA_ARRAY(arena, Mesh *, level->finishes.count);
+    Mesh **meshes = ARENA_ARRAY(arena, Mesh *, level->descriptions.count);
     for (uint32_t i = 0; i < triangles.count; i++) {
-        uint32_t finish = level->faces.items[triangles.items[i].face].finish;
-        if (!meshes[finish]) {
-            meshes[finish] = mesh_create(arena, 3 * counts[finish], counts[finish],
-                                         MESH_UVS | (level->is_quake3 ? MESH_NORMALS : 0));
-            meshes[finish]->vertex_count = meshes[finish]->triangle_count = 0;
+        uint32_t description = level->faces.items[triangles.items[i].face].description;
+        if (!meshes[description]) {
+            meshes[description] = mesh_create(arena, 3 * counts[description], counts[description],
+                                              MESH_UVS | (level->is_quake3 ? MESH_NORMALS : 0));
+            meshes[description]->vertex_count = meshes[description]->triangle_count = 0;
         }
-        copy_triangle(level, triangles.items[i], numbers, meshes[finish]);
+        copy_triangle(level, triangles.items[i], numbers, meshes[description]);
     }
     arena_destroy(scratch);
     return meshes;

@@ -1,10 +1,10 @@
-// formats/quake/bsp/level.h: a map of either game, as triangles with finishes and baked light, and its entities.
+// formats/quake/bsp/level.h: a map of either game, as triangles with descriptions and baked light, and its entities.
 //
 // In the map's own coordinates, with front faces counter-clockwise.
 #pragma once
 
 #include "formats/quake/bsp/entities.h"
-#include "formats/quake/materials/finish.h"
+#include "formats/quake/materials/description.h"
 
 typedef struct LevelVertex {
     Vec3 position;
@@ -23,9 +23,9 @@ typedef struct Lightmap {
 } Lightmap;
 
 typedef struct LevelFace {
-    uint32_t finish;   // among the level's
-    uint32_t submodel; // 0 is the world; the others belong to entities
-    bool has_light;    // baked, in the lightmap or at the vertices
+    uint32_t description; // among the level's
+    uint32_t submodel;    // 0 is the world; the others belong to entities
+    bool has_light;       // baked, in the lightmap or at the vertices
     Lightmap lightmap;
 } LevelFace;
 
@@ -56,7 +56,7 @@ typedef struct Level {
     bool is_quake3;
     bool has_light; // some was baked
     Entities entities;
-    ARRAY(const Finish *) finishes;
+    ARRAY(const MaterialDescription *) descriptions;
     ARRAY(LevelVertex) vertices;
     ARRAY(LevelFace) faces;
     LevelTriangles triangles;      // that show when the game starts
@@ -90,7 +90,7 @@ void level_add_triangle(Level *level, Arena *arena, uint32_t a, uint32_t b, uint
 MUST_USE bool level_check_size(const Level *level, size_t more_vertices, Diag *diag);
 
 void level_corners(const Level *level, uint32_t triangle, Vec3 corners[3]);
-const Finish *level_finish(const Level *level, uint32_t triangle);
+const MaterialDescription *level_description(const Level *level, uint32_t triangle);
 
 // Linear, and 1 where the game shows a texture as it is. `weights` are those of corners 1 and 2.
 Vec3 level_baked_light(const Level *level, uint32_t triangle, Vec2 weights);
@@ -98,5 +98,5 @@ Vec3 level_baked_light(const Level *level, uint32_t triangle, Vec2 weights);
 // Those of a submodel, whether it shows or not.
 LevelTriangles level_submodel(const Level *level, uint32_t submodel);
 
-// Of the triangles with each finish, in the order of the finishes; NULL where there are none.
+// Of the triangles with each description, in the order of the descriptions; NULL where there are none.
 MUST_USE Mesh **level_meshes(const Level *level, LevelTriangles triangles, Arena *arena);

@@ -20,8 +20,8 @@ bool probe_create(const Level *level, Arena *arena, Diag *diag, Probe *probe) {
     uint32_t *triangles = ARENA_ARRAY(arena, uint32_t, level->triangles.count);
     mesh->triangle_count = 0;
     for (uint32_t i = 0; i < level->triangles.count; i++) {
-        const Finish *finish = level_finish(level, i);
-        if (finish->kind != FINISH_GLOW && !finish->alpha && !finish->is_decal) {
+        const MaterialDescription *description = level_description(level, i);
+        if (description->kind != DESCRIPTION_GLOW && !description->alpha && !description->is_decal) {
             memcpy(mesh->indices + (size_t)3 * mesh->triangle_count, level->triangles.items[i].corners,
                    sizeof(uint32_t[3]));
             triangles[mesh->triangle_count++] = i;
@@ -41,7 +41,7 @@ bool probe_cast(const Probe *probe, Vec3 origin, Vec3 direction, float length, P
     level_corners(probe->level, triangle, corners);
     Vec3 normal = vec3_normalize_or(vec3_cross(corners[1] - corners[0], corners[2] - corners[0]), -direction);
     *hit = (ProbeHit){found.distance, normal, vec3_dot(normal, direction) > 0, triangle,
-                      level_finish(probe->level, triangle)};
+                      level_description(probe->level, triangle)};
     return true;
 }
 
@@ -50,14 +50,14 @@ bool probe_sees(const Probe *probe, Vec3 from, Vec3 to) {
     return !(distance > 0) || !aggregate_occluded(probe->aggregate, &(Ray){from, (to - from) / distance, distance});
 }
 
-const Finish *probe_liquid_at(const Probe *probe, Vec3 point) {
+const MaterialDescription *probe_liquid_at(const Probe *probe, Vec3 point) {
     enum { LOOKS = 96 };
     for (int i = 0; i < LOOKS; i++) {
         Vec2 u = lattice_point(i, LOOKS, 0);
         ProbeHit hit;
         if (probe_cast(probe, point, i == 0 ? vec3(0, 0, 1) : warp_sphere(u.x, u.y), INFINITY, &hit) &&
-            finish_is_liquid(hit.finish)) {
-            return hit.is_back ? hit.finish : NULL;
+            description_is_liquid(hit.description)) {
+            return hit.is_back ? hit.description : NULL;
         }
     }
     return NULL;
@@ -71,7 +71,7 @@ bool probe_is_inside(const Probe *probe, Vec3 point) {
         Vec2 u = lattice_point(i, LOOKS, 0);
         ProbeHit hit;
         if (probe_cast(probe, point, warp_sphere(u.x, u.y), INFINITY, &hit)) {
-            *(hit.is_back && !finish_is_liquid(hit.finish) ? &backs : &fronts) += 1;
+            *(hit.is_back && !description_is_liquid(hit.description) ? &backs : &fronts) += 1;
         }
     }
     return fronts > backs && fronts > LOOKS / 4;

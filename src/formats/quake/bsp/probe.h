@@ -14,7 +14,7 @@ typedef struct ProbeHit {
     Vec3 normal; // unit, out of the face's front
     bool is_back;
     uint32_t triangle;
-    const Finish *finish;
+    const MaterialDescription *description;
 } ProbeHit;
 
 // Rays go through fences and flames, and stop at liquids and the sky. The probe lives in `arena`.
@@ -29,7 +29,7 @@ float probe_clearance(const Probe *probe, Vec3 point, float most);
 bool probe_is_inside(const Probe *probe, Vec3 point);
 
 // The liquid that a point lies in, or NULL.
-const Finish *probe_liquid_at(const Probe *probe, Vec3 point);
+const MaterialDescription *probe_liquid_at(const Probe *probe, Vec3 point);
 
 // Direction `index` of `count` that are spread evenly over the unit square, for `warp_sphere` and the like.
 static inline Vec2 lattice_point(int index, int count, float shift) {

@@ -53,9 +53,9 @@ static Outlook usual_outlook(const Probe *probe, const Viewpoints *views) {
         if (probe_cast(probe, view->eye, viewpoint_direction(view, lattice_point((int)(i % LOOKS), LOOKS, 0)), INFINITY,
                        &hit)) {
             sum.distance += hit.distance;
-            sum.albedo += hit.finish->kind == FINISH_SKY ? 0 : color_luminance(hit.finish->mean_color);
-            sum.wall_distance += hit.finish->kind == FINISH_SKY ? 0 : hit.distance;
-            walls += (float)(hit.finish->kind != FINISH_SKY);
+            sum.albedo += hit.description->kind == DESCRIPTION_SKY ? 0 : color_luminance(hit.description->mean_color);
+            sum.wall_distance += hit.description->kind == DESCRIPTION_SKY ? 0 : hit.distance;
+            walls += (float)(hit.description->kind != DESCRIPTION_SKY);
             count++;
         }
     }
@@ -105,9 +105,9 @@ static const Medium *medium_about(const void *data, Vec3 position) {
     const Air *air = data;
     const Level *level = air->probe->level;
     Vec3 point = transform_point(&air->to_map, position);
-    const Finish *liquid = probe_liquid_at(air->probe, point);
-    for (size_t i = 0; liquid && i < level->finishes.count; i++) {
-        if (level->finishes.items[i] == liquid) {
+    const MaterialDescription *liquid = probe_liquid_at(air->probe, point);
+    for (size_t i = 0; liquid && i < level->descriptions.count; i++) {
+        if (level->descriptions.items[i] == liquid) {
             return air->liquids[i];
         }
     }
@@ -120,7 +120,7 @@ const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoint
     Load *load = builder_load(staging->builder);
     Transform to_world = motion_at(&staging->setup.to_world, 0);
     Air *air = ARENA_NEW(load->arena, Air);
-    *air = (Air){.liquids = ARENA_ARRAY(load->arena, const Medium *, level->finishes.count),
+    *air = (Air){.liquids = ARENA_ARRAY(load->arena, const Medium *, level->descriptions.count),
                  .probe = probe,
                  .to_map = transform_identity()};
     if (transform_invert(&to_world, &air->to_map)) {
@@ -135,10 +135,10 @@ const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoint
             return NULL;
         }
     }
-    for (size_t i = 0; i < level->finishes.count; i++) {
-        const Finish *finish = level->finishes.items[i];
-        if (finish && finish_is_liquid(finish)) {
-            air->liquids[i] = finish_medium(finish, load, staging_scale(staging), ambient);
+    for (size_t i = 0; i < level->descriptions.count; i++) {
+        const MaterialDescription *description = level->descriptions.items[i];
+        if (description && description_is_liquid(description)) {
+            air->liquids[i] = description_medium(description, load, staging_scale(staging), ambient);
         }
     }
     for (size_t i = 0; choice.has_fog && i < level->fogs.count; i++) {

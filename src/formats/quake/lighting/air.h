@@ -10,12 +10,12 @@ typedef struct AirChoice {
 
 typedef struct Air {
     const Medium *medium;   // or NULL
-    const Medium **liquids; // by finish; NULL for others
+    const Medium **liquids; // by description; NULL for others
     const Probe *probe;
     Transform to_map;
 } Air;
 
 // Makes the media, adds Quake III's boxes of fog, and tells the builder how to find the medium at a point. The probe
-// must last. `ambient` is as in FinishUse. On failure, reports and returns NULL.
+// must last. `ambient` is as in DescriptionUse. On failure, reports and returns NULL.
 MUST_USE const Air *air_stage(const Probe *probe, const Staging *staging, const Viewpoints *views, AirChoice choice,
                               float ambient);

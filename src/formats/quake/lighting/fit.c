@@ -79,7 +79,7 @@ static void add_fills(const Survey *survey, Sources *sources, const float *light
         bool is_hemmed = probe_cast(survey->probe, spot->position, spot->normal, hit.distance, &hit);
         float room = hit.distance / 2;
         Vec3 position = spot->position + spot->normal * room;
-        if (room < 6 || (is_hemmed && hit.is_back && !finish_is_liquid(hit.finish)) ||
+        if (room < 6 || (is_hemmed && hit.is_back && !description_is_liquid(hit.description)) ||
             has_fill_near(survey, sources, first, position, spacing)) {
             continue;
         }
@@ -92,7 +92,7 @@ static void add_fills(const Survey *survey, Sources *sources, const float *light
 }
 
 // A fill takes the hue of the baked light where it counts, and is dropped if it counts nowhere.
-static void finish_fills(const Survey *survey, Sources *sources, const float *light) {
+static void complete_fills(const Survey *survey, Sources *sources, const float *light) {
     const float least_effect = 0.35f; // in spots that it lights alone
     Vec3 *hues = ARENA_ARRAY(survey->arena, Vec3, sources->count);
     float *effects = ARENA_ARRAY(survey->arena, float, sources->count);
@@ -157,7 +157,7 @@ float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views
         add_fills(&survey, sources, light, arena);
         survey_measure(&survey, sources, first_fill);
         fit(&survey, sources, light);
-        finish_fills(&survey, sources, light);
+        complete_fills(&survey, sources, light);
         ambient = ambient_of(&survey, sources);
     }
     for (size_t i = 0; i < sources->count; i++) {

@@ -1,4 +1,4 @@
-// formats/quake/lighting/guess.c: first guesses at a map's sources, from its entities and finishes.
+// formats/quake/lighting/guess.c: first guesses at a map's sources, from its entities and descriptions.
 #include "formats/quake/lighting/lighting.h"
 #include "formats/quake/vfs/words.h"
 #include "math/warp.h"
@@ -138,15 +138,15 @@ static Source lamp_of(const Probe *probe, const Entity *entity, float top) {
 }
 
 // A light with `_surface` is a pattern for the faces with that texture.
-static Vec3 surface_light(const Level *level, const Finish *finish) {
+static Vec3 surface_light(const Level *level, const MaterialDescription *description) {
     for (size_t i = 0; i < level->entities.list.count && !level->is_quake3; i++) {
         const Entity *entity = &level->entities.list.items[i];
         const char *texture = entity_text(entity, "_surface");
-        if (texture && strcasecmp(texture, finish->name) == 0) {
+        if (texture && strcasecmp(texture, description->name) == 0) {
             return light_entity_hue(entity) * light_irradiance(light_entity_value(entity)) / PI;
         }
     }
-    return finish_shed(finish);
+    return description_shed(description);
 }
 
 static void add(Sources *sources, Source source, Arena *arena) {
@@ -163,14 +163,14 @@ static void add_flames(const Probe *probe, Sources *sources, Arena *arena) {
     const Level *level = probe->level;
     size_t first = sources->count;
     for (uint32_t i = 0; i < level->triangles.count && sources->count < first + MOST_FLAMES; i++) {
-        const Finish *finish = level_finish(level, i);
+        const MaterialDescription *description = level_description(level, i);
         Vec3 corners[3];
         level_corners(level, i, corners);
-        Source lamp = {SOURCE_LAMP, color_hue(finish->mean_glow, FIRELIGHT), .burns = true,
+        Source lamp = {SOURCE_LAMP, color_hue(description->mean_glow, FIRELIGHT), .burns = true,
                        .position = (vec3_min(corners[0], vec3_min(corners[1], corners[2])) +
                                     vec3_max(corners[0], vec3_max(corners[1], corners[2]))) /
                                    2};
-        bool is_new = finish->kind == FINISH_GLOW && burns(finish->name);
+        bool is_new = description->kind == DESCRIPTION_GLOW && burns(description->name);
         for (size_t other = first; is_new && other < sources->count; other++) {
             is_new = vec3_length(sources->items[other].position - lamp.position) > apart;
         }
@@ -197,15 +197,15 @@ static bool is_lamp(const Entity *entity) {
 Sources lighting_guess(const Probe *probe, const float *tops, Arena *arena) {
     const Level *level = probe->level;
     Sources sources = {0};
-    for (uint32_t i = 0; i < level->finishes.count; i++) {
-        const Finish *finish = level->finishes.items[i];
-        if (finish && finish->kind != FINISH_HIDDEN) {
+    for (uint32_t i = 0; i < level->descriptions.count; i++) {
+        const MaterialDescription *description = level->descriptions.items[i];
+        if (description && description->kind != DESCRIPTION_HIDDEN) {
             bool is_dome = false;
-            Vec3 shed =
-                finish->kind == FINISH_SKY ? lighting_guess_sky(level, finish, &is_dome) : surface_light(level, finish);
+            Vec3 shed = description->kind == DESCRIPTION_SKY ? lighting_guess_sky(level, description, &is_dome)
+                                                             : surface_light(level, description);
             add(&sources,
-                (Source){SOURCE_SURFACE, color_hue(shed, vec3_splat(1)), .guess = color_luminance(shed), .finish = i,
-                         .is_dome = is_dome},
+                (Source){SOURCE_SURFACE, color_hue(shed, vec3_splat(1)), .guess = color_luminance(shed),
+                         .description = i, .is_dome = is_dome},
                 arena);
         }
     }

@@ -22,23 +22,23 @@ typedef struct Source {
     float soft_edge;   // the fraction of a cone in which it fades
     float core, range; // of a lamp
     float radius;
-    uint32_t finish; // of a surface
-    bool burns;      // a lamp that is a flame
-    bool is_dome;    // a sky whose light the map states
-    int style;       // of a lamp that flickers or is switched; else 0
-    bool is_off;     // when the game starts
+    uint32_t description; // of a surface
+    bool burns;           // a lamp that is a flame
+    bool is_dome;         // a sky whose light the map states
+    int style;            // of a lamp that flickers or is switched; else 0
+    bool is_off;          // when the game starts
 } Source;
 
 typedef ARRAY(Source) Sources;
 
-// What the entities and finishes say. `tops` is as from `items_stage`: a torch shines from above its flame.
+// What the entities and descriptions say. `tops` is as from `items_stage`: a torch shines from above its flame.
 Sources lighting_guess(const Probe *probe, const float *tops, Arena *arena);
 
 // suns.c: adds the suns of the world, of its light entities and of its skies.
 void lighting_guess_suns(const Level *level, Sources *sources, Arena *arena);
 
 // The radiance with which a sky lights the map, and whether the map says so.
-Vec3 lighting_guess_sky(const Level *level, const Finish *sky, bool *is_stated);
+Vec3 lighting_guess_sky(const Level *level, const MaterialDescription *sky, bool *is_stated);
 
 // What a light entity says: its strength in the compilers' units, and its hue.
 float light_entity_value(const Entity *entity);
@@ -54,8 +54,8 @@ Vec3 light_mangle_direction(Vec3 mangle);
 float light_irradiance(float value);
 
 // Sets the strengths and adds fills. With `contrast` above 1, suns and flames gain on the lamps that nobody sees, with
-// which mappers stood in for bounce light. Returns the ambient light, as in FinishUse: that of the views, or if there
-// are none, of the whole map.
+// which mappers stood in for bounce light. Returns the ambient light, as in DescriptionUse: that of the views, or if
+// there are none, of the whole map.
 float lighting_fit(Sources *sources, const Probe *probe, const Viewpoints *views, float contrast, Arena *arena);
 
 // Adds the suns, which shine in through `sky`, a mesh in the map's space, or not at all if that is NULL; and the lamps,

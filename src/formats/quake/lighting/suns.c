@@ -38,9 +38,9 @@ void lighting_guess_suns(const Level *level, Sources *sources, Arena *arena) {
         add_sun(sources, world_sun(world, "_sun2", "_sun2_mangle", "_sun2_color"), arena);
     }
     MapSun brightest = {0};
-    for (size_t i = 0; i < level->finishes.count; i++) {
-        const Finish *finish = level->finishes.items[i];
-        brightest = finish && finish->sun.brightness > brightest.brightness ? finish->sun : brightest;
+    for (size_t i = 0; i < level->descriptions.count; i++) {
+        const MaterialDescription *description = level->descriptions.items[i];
+        brightest = description && description->sun.brightness > brightest.brightness ? description->sun : brightest;
     }
     add_sun(sources, brightest, arena);
     for (size_t i = 1; i < level->entities.list.count && sources->count < first + MOST_SUNS; i++) {
@@ -73,9 +73,9 @@ static Vec3 dome_light(const Level *level, const char *key, const char *color, c
 }
 
 // The light takes most of its hue from what the map asks for, and the rest from what the sky looks like.
-Vec3 lighting_guess_sky(const Level *level, const Finish *sky, bool *is_stated) {
+Vec3 lighting_guess_sky(const Level *level, const MaterialDescription *sky, bool *is_stated) {
     const Vec3 white = vec3_splat(1);
-    Vec3 shed = finish_shed(sky);
+    Vec3 shed = description_shed(sky);
     if (level->is_quake3) {
         return vec3_lerp(color_hue(shed, white), white, 0.3f) * color_luminance(shed);
     }

@@ -45,7 +45,7 @@ Survey survey_of_level(const Probe *probe, Arena *arena) {
             Vec3 baked = level->has_light ? level_baked_light(level, i, weights) : vec3_splat(even_light);
             ARRAY_PUSH(arena, &survey.spots,
                        (Spot){point_on(corners, weights) + LIFT * normal, normal,
-                              color_luminance(level_finish(level, i)->mean_color), PI * baked});
+                              color_luminance(level_description(level, i)->mean_color), PI * baked});
             owed--;
         }
     }
@@ -58,12 +58,12 @@ static bool add_seen_spot(Survey *survey, Vec3 origin, Vec3 direction) {
     for (int crossed = 0; crossed < 2 && probe_cast(survey->probe, origin, direction, INFINITY, &hit); crossed++) {
         Vec3 normal = vec3_facing(hit.normal, -direction);
         origin += direction * hit.distance;
-        if (hit.finish->kind == FINISH_SKY) {
+        if (hit.description->kind == DESCRIPTION_SKY) {
             return false;
         }
         ARRAY_PUSH(survey->arena, &survey->spots,
-                   (Spot){origin + LIFT * normal, normal, color_luminance(hit.finish->mean_color)});
-        if (!finish_is_liquid(hit.finish)) {
+                   (Spot){origin + LIFT * normal, normal, color_luminance(hit.description->mean_color)});
+        if (!description_is_liquid(hit.description)) {
             return true;
         }
         origin -= 0.1f * normal;
@@ -114,7 +114,7 @@ static void measure_sun(Survey *survey, const Source *sun, uint32_t source) {
         ProbeHit hit;
         if (cosine > 0) {
             bool arrives = probe_cast(survey->probe, spot->position, sun->direction, INFINITY, &hit) &&
-                           hit.finish->kind == FINISH_SKY;
+                           hit.description->kind == DESCRIPTION_SKY;
             record(survey, (Reading){i, source, cosine}, arrives);
         }
     }
@@ -129,14 +129,14 @@ typedef struct Panel {
 
 typedef ARRAY(Panel) Panels;
 
-// `sources_by_finish` count from 1.
-static Panels find_panels(const Survey *survey, const Sources *sources, const uint32_t *sources_by_finish) {
+// `sources_by_description` count from 1.
+static Panels find_panels(const Survey *survey, const Sources *sources, const uint32_t *sources_by_description) {
     enum { MOST_PIECES = 8 };
     const float piece_area = 16000;
     const Level *level = survey->probe->level;
     Panels panels = {0};
     for (uint32_t i = 0; i < level->triangles.count; i++) {
-        uint32_t source = sources_by_finish[level->faces.items[level->triangles.items[i].face].finish];
+        uint32_t source = sources_by_description[level->faces.items[level->triangles.items[i].face].description];
         Vec3 corners[3];
         level_corners(level, i, corners);
         Vec3 across = area_vector(corners);
@@ -192,7 +192,7 @@ static void measure_panels(Survey *survey, const Panels *panels) {
 }
 
 // The sky is wide and mostly hidden, so rays that go anywhere measure it better than panels do.
-static void measure_sky(Survey *survey, const uint32_t *sources_by_finish) {
+static void measure_sky(Survey *survey, const uint32_t *sources_by_description) {
     const Level *level = survey->probe->level;
     for (uint32_t i = 0; i < survey->spots.count; i++) {
         const Spot *spot = &survey->spots.items[i];
@@ -203,7 +203,7 @@ static void measure_sky(Survey *survey, const uint32_t *sources_by_finish) {
             if (probe_cast(survey->probe, spot->position, frame_to_world(&frame, warp_cosine(u.x, u.y)), INFINITY,
                            &hit)) {
                 uint32_t source =
-                    sources_by_finish[level->faces.items[level->triangles.items[hit.triangle].face].finish];
+                    sources_by_description[level->faces.items[level->triangles.items[hit.triangle].face].description];
                 if (source) {
                     record(survey, (Reading){i, source - 1, PI / SKY_LOOKS}, true);
                 }
@@ -214,8 +214,8 @@ static void measure_sky(Survey *survey, const uint32_t *sources_by_finish) {
 
 void survey_measure(Survey *survey, const Sources *sources, size_t first) {
     const Level *level = survey->probe->level;
-    uint32_t *panel_sources = ARENA_ARRAY(survey->arena, uint32_t, level->finishes.count);
-    uint32_t *sky_sources = ARENA_ARRAY(survey->arena, uint32_t, level->finishes.count);
+    uint32_t *panel_sources = ARENA_ARRAY(survey->arena, uint32_t, level->descriptions.count);
+    uint32_t *sky_sources = ARENA_ARRAY(survey->arena, uint32_t, level->descriptions.count);
     bool has_sky = false;
     for (uint32_t i = (uint32_t)first; i < sources->count; i++) {
         const Source *source = &sources->items[i];
@@ -226,11 +226,11 @@ void survey_measure(Survey *survey, const Sources *sources, size_t first) {
             measure_sun(survey, source, i);
         } else if (source->kind != SOURCE_SURFACE) {
             measure_lamp(survey, source, i);
-        } else if (level->finishes.items[source->finish]->kind == FINISH_SKY && !survey->is_of_view) {
-            sky_sources[source->finish] = i + 1;
+        } else if (level->descriptions.items[source->description]->kind == DESCRIPTION_SKY && !survey->is_of_view) {
+            sky_sources[source->description] = i + 1;
             has_sky = true;
         } else {
-            panel_sources[source->finish] = i + 1;
+            panel_sources[source->description] = i + 1;
         }
     }
     Panels panels = find_panels(survey, sources, panel_sources);

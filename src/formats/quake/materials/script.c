@@ -202,13 +202,13 @@ static void read_surface_parameter(Word word, Script *script) {
     script->is_fog |= word_is(word, "fog");
     script->is_unlit |= word_is(word, "nolightmap");
     if (word_is(word, "sky")) {
-        script->kind = FINISH_SKY;
+        script->kind = DESCRIPTION_SKY;
     } else if (word_is(word, "slime")) {
-        script->kind = FINISH_SLIME;
-    } else if (word_is(word, "water") && script->kind == FINISH_SOLID) {
-        script->kind = FINISH_WATER;
-    } else if (word_is(word, "nodraw") && script->kind == FINISH_SOLID) {
-        script->kind = FINISH_HIDDEN;
+        script->kind = DESCRIPTION_SLIME;
+    } else if (word_is(word, "water") && script->kind == DESCRIPTION_SOLID) {
+        script->kind = DESCRIPTION_WATER;
+    } else if (word_is(word, "nodraw") && script->kind == DESCRIPTION_SOLID) {
+        script->kind = DESCRIPTION_HIDDEN;
     }
 }
 
@@ -228,7 +228,7 @@ static void read_line(Word key, const Word *arguments, Script *script, Arena *ar
     if (word_is(key, "surfaceparm")) {
         read_surface_parameter(arguments[0], script);
     } else if (word_is(key, "skyparms")) {
-        script->kind = FINISH_SKY;
+        script->kind = DESCRIPTION_SKY;
         script->sky_box = file_name(arguments[0], arena);
     } else if (word_is(key, "q3map_surfacelight") || word_is(key, "q3map_skylight")) {
         script->surface_light = maxf(word_number(arguments[0]), script->surface_light);

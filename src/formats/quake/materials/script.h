@@ -1,7 +1,7 @@
 // formats/quake/materials/script.h: Quake III's shader scripts, as far as a path tracer has a use for them.
 #pragma once
 
-#include "formats/quake/materials/finish.h"
+#include "formats/quake/materials/description.h"
 #include "formats/quake/vfs/words.h"
 
 enum { MOST_STAGES = 8, MOST_STAGE_IMAGES = 8, MOST_MOVES = 4 };
@@ -44,13 +44,13 @@ typedef struct ScriptStage {
 } ScriptStage;
 
 typedef struct Script {
-    FinishKind kind; // from its surface parameters
+    DescriptionKind kind; // from its surface parameters
     bool is_lava, is_fog, is_unlit, is_decal;
     bool is_portal; // a mirror, or a window on another place
     float surface_light;
     const char *light_image, *editor_image, *sky_box;
     MapSun sun;
-    Vec4 fog; // as in Finish
+    Vec4 fog; // as in MaterialDescription
     ScriptMove deforms[MOST_MOVES];
     int deform_count;
     ScriptStage stages[MOST_STAGES];
@@ -63,5 +63,5 @@ bool script_find(Assets *assets, const char *name, Script *script);
 // script_moves.c. `uv` may be NO_NODE, for the surface's own, and then so is the result if nothing moves it.
 Node script_move_uv(Graph *graph, const ScriptStage *stage, Node uv);
 
-// Sets the finish's `deform` and `facing`.
-void script_deform(Graph *graph, const Script *script, Finish *finish);
+// Sets the description's `deform` and `facing`.
+void script_deform(Graph *graph, const Script *script, MaterialDescription *description);

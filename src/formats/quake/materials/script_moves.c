@@ -116,17 +116,17 @@ static Node offset_of(Graph *graph, const Word *words) {
     return height ? GRAPH_APPLY(graph, "*", input(graph, "object_norm"), height) : NO_NODE;
 }
 
-void script_deform(Graph *graph, const Script *script, Finish *finish) {
+void script_deform(Graph *graph, const Script *script, MaterialDescription *description) {
     const float farthest = 4096;
     for (const ScriptMove *move = script->deforms; move < script->deforms + script->deform_count; move++) {
         Node offset = offset_of(graph, move->words);
         offset =
             offset ? GRAPH_APPLY(graph, "clamp", offset, graph_scalar(graph, -farthest), graph_scalar(graph, farthest))
                    : NO_NODE;
-        finish->deform =
-            offset && finish->deform ? GRAPH_APPLY(graph, "+", finish->deform, offset) : MAX(offset, finish->deform);
-        finish->facing = word_is(move->words[0], "autosprite")    ? FACING_CAMERA
-                         : word_is(move->words[0], "autosprite2") ? FACING_UPRIGHT
-                                                                  : finish->facing;
+        description->deform = offset && description->deform ? GRAPH_APPLY(graph, "+", description->deform, offset)
+                                                            : MAX(offset, description->deform);
+        description->facing = word_is(move->words[0], "autosprite")    ? FACING_CAMERA
+                              : word_is(move->words[0], "autosprite2") ? FACING_UPRIGHT
+                                                                       : description->facing;
     }
 }

@@ -41,9 +41,9 @@ static bool has_hint(const char *name, const Kind *kind) {
 }
 
 // Brown with a grain is wood, a strong green is slime, and a cold grey is metal.
-static const Kind *guess_by_texels(const Finish *finish) {
-    Vec3 hue = finish->mean_color / maxf(vec3_largest(finish->mean_color), 1e-6f);
-    if (hue[0] == 1 && hue[2] < 0.5f && hue[1] > 0.3f && finish->grain > 0.35f) {
+static const Kind *guess_by_texels(const MaterialDescription *description) {
+    Vec3 hue = description->mean_color / maxf(vec3_largest(description->mean_color), 1e-6f);
+    if (hue[0] == 1 && hue[2] < 0.5f && hue[1] > 0.3f && description->grain > 0.35f) {
         return &KIND_LIST[WOOD];
     }
     if (hue[1] == 1 && maxf(hue[0], hue[2]) < 0.5f) {
@@ -53,26 +53,27 @@ static const Kind *guess_by_texels(const Finish *finish) {
 }
 
 // The texture's own name counts before that of its folder.
-static const Kind *guess(const Finish *finish) {
-    const char *const names[] = {words_last_name(finish->name), finish->name};
+static const Kind *guess(const MaterialDescription *description) {
+    const char *const names[] = {words_last_name(description->name), description->name};
     for (size_t i = 0; i < COUNT_OF(names) * KINDS; i++) {
         if (has_hint(names[i / KINDS], &KIND_LIST[i % KINDS])) {
             return &KIND_LIST[i % KINDS];
         }
     }
-    return guess_by_texels(finish);
+    return guess_by_texels(description);
 }
 
 static float changed(float value, float change) {
     return change < 0 ? value : change;
 }
 
-Substance substance_of(const Finish *finish, const Rules *rules) {
-    Substance substance = guess(finish)->substance;
+Substance substance_of(const MaterialDescription *description, const Rules *rules) {
+    Substance substance = guess(description)->substance;
     for (size_t i = 0; i < rules->count; i++) {
         const Rule *rule = &rules->items[i];
-        if (strcasecmp(rule->pattern, finish->name) == 0 || fnmatch(rule->pattern, finish->name, FNM_CASEFOLD) == 0 ||
-            fnmatch(rule->pattern, words_last_name(finish->name), FNM_CASEFOLD) == 0) {
+        if (strcasecmp(rule->pattern, description->name) == 0 ||
+            fnmatch(rule->pattern, description->name, FNM_CASEFOLD) == 0 ||
+            fnmatch(rule->pattern, words_last_name(description->name), FNM_CASEFOLD) == 0) {
             Substance base = rule->kind ? *rule->kind : substance, change = rule->changes;
             substance = (Substance){changed(base.roughness, change.roughness), changed(base.gloss, change.gloss),
                                     changed(base.metalness, change.metalness), changed(base.relief, change.relief)};

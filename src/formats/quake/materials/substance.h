@@ -1,13 +1,13 @@
 // formats/quake/materials/substance.h: what a wall is made of, as guessed from its texture or told by a file of rules.
 #pragma once
 
-#include "formats/quake/materials/finish.h"
+#include "formats/quake/materials/description.h"
 
 typedef struct Substance {
     float roughness; // GGX's alpha
     float gloss;     // the fraction of the light that the highlight takes, where it is not metal
     float metalness;
-    float relief; // times the finish's own
+    float relief; // times the description's own
 } Substance;
 
 typedef struct Rule {
@@ -23,4 +23,4 @@ typedef ARRAY(Rule) Rules;
 // that is NULL. On failure, reports and returns false.
 MUST_USE bool rules_read(Rules *rules, Assets *assets, const char *map, const SourceFile *named);
 
-Substance substance_of(const Finish *finish, const Rules *rules);
+Substance substance_of(const MaterialDescription *description, const Rules *rules);

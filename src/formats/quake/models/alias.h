@@ -5,7 +5,7 @@
 // A model points into its file's bytes, and all of it lives in the load's arena. Posing is safe from any thread.
 #pragma once
 
-#include "formats/quake/materials/finish.h"
+#include "formats/quake/materials/description.h"
 
 typedef struct AliasFrame {
     const char *name;

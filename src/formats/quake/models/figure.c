@@ -12,8 +12,8 @@ FigurePiece *figure_add_piece(Figure *figure, Assets *assets, const GameFile *fi
     if (figure->piece_count == 1) {
         figure->skins = skins_names(assets, piece->model);
     }
-    piece->finishes = skins_dress(assets, piece->model, choice);
-    return piece->finishes ? piece : NULL;
+    piece->descriptions = skins_dress(assets, piece->model, choice);
+    return piece->descriptions ? piece : NULL;
 }
 
 const Figure *figure_from_model(Assets *assets, const GameFile *file, const FigureChoice *choice) {
@@ -97,15 +97,15 @@ Bounds figure_sweep(const Figure *figure, Arena *arena) {
     return bounds;
 }
 
-static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, bool sheds) {
-    if (finish->kind == FINISH_HIDDEN || limb.surface->mesh->triangle_count == 0) {
+static bool stage_limb(Limb limb, const MaterialDescription *description, const Staging *staging, bool sheds) {
+    if (description->kind == DESCRIPTION_HIDDEN || limb.surface->mesh->triangle_count == 0) {
         return true;
     }
-    FinishUse use = {.group = "model",
-                     .shed = sheds ? finish_shed(finish) : vec3_splat(0),
-                     .ambient = staging->ambient > 0 ? staging->ambient : 1};
+    DescriptionUse use = {.group = "model",
+                          .shed = sheds ? description_shed(description) : vec3_splat(0),
+                          .ambient = staging->ambient > 0 ? staging->ambient : 1};
     ShapeSetup setup;
-    if (!finish_dress(finish, staging, use, &setup)) {
+    if (!description_dress(description, staging, use, &setup)) {
         return false;
     }
     Arena *arena = builder_load(staging->builder)->arena;
@@ -122,7 +122,7 @@ static bool stage_limb(Limb limb, const Finish *finish, const Staging *staging, 
 bool figure_stage(const Figure *figure, const Staging *staging, bool sheds) {
     for (const FigurePiece *piece = figure->pieces; piece < figure->pieces + figure->piece_count; piece++) {
         for (int i = 0; i < piece->model->surface_count; i++) {
-            if (!stage_limb((Limb){piece, &piece->model->surfaces[i]}, piece->finishes[i], staging, sheds)) {
+            if (!stage_limb((Limb){piece, &piece->model->surfaces[i]}, piece->descriptions[i], staging, sheds)) {
                 return false;
             }
         }

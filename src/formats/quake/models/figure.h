@@ -9,7 +9,7 @@ enum { MOST_PIECES = 4 };
 typedef struct FigurePiece {
     const AliasModel *model;
     Animation animation;
-    const Finish **finishes;                             // for each surface
+    const MaterialDescription **descriptions;            // for each surface
     const struct FigurePiece *parent;                    // or NULL
     const char *tag;                                     // of the parent
     PoseBlend (*blend_at)(const void *data, float time); // in place of the animation; or NULL

@@ -140,14 +140,14 @@ static bool read_skin_file(Assets *assets, const AliasModel *model, const Figure
     return suggest_error(&suggester, load->diag, choice->place, "skin");
 }
 
-static const Finish **dress_md3(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
+static const MaterialDescription **dress_md3(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
     Arena *arena = assets->load->arena;
     Map shaders = {0};
     assets->is_quake3 |= !game_has(&assets->game, "gfx/palette.lmp") && !words_start_with(model->file.name, "progs/");
     if (!read_skin_file(assets, model, choice, &shaders)) {
         return NULL;
     }
-    const Finish **finishes = ARENA_ARRAY(arena, const Finish *, model->surface_count);
+    const MaterialDescription **descriptions = ARENA_ARRAY(arena, const MaterialDescription *, model->surface_count);
     for (int i = 0; i < model->surface_count; i++) {
         const AliasSurface *surface = &model->surfaces[i];
         const char *shader = map_get(&shaders, words_plain_name(surface->name, arena));
@@ -155,9 +155,9 @@ static const Finish **dress_md3(Assets *assets, const AliasModel *model, const F
         shader = shader                       ? shader
                  : surface->shaders.count > 0 ? surface->shaders.items[(size_t)choice->skin % surface->shaders.count]
                                               : "";
-        finishes[i] = finish_named(assets, *shader ? shader : model->file.name, model->file.name);
+        descriptions[i] = description_named(assets, *shader ? shader : model->file.name, model->file.name);
     }
-    return finishes;
+    return descriptions;
 }
 
 // A shirt and trousers each take one of the palette's rows. The later rows run from light to dark.
@@ -175,7 +175,7 @@ static Texels in_team_colors(Texels texels, int colors, Arena *arena) {
     return texels;
 }
 
-const Finish **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
+const MaterialDescription **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice) {
     if (model->is_md3) {
         return dress_md3(assets, model, choice);
     }
@@ -185,18 +185,19 @@ const Finish **skins_dress(Assets *assets, const AliasModel *model, const Figure
     Arena *arena = assets->load->arena;
     const char *name = words_without_extension(words_last_name(model->file.name), arena);
     const AliasSkin *skin = model->skin_count > 0 ? &model->skins[choice->skin] : &(AliasSkin){&(Texels){0}, NULL, 1};
-    FinishFrame *frames = ARENA_ARRAY(arena, FinishFrame, skin->frame_count);
+    DescriptionFrame *frames = ARENA_ARRAY(arena, DescriptionFrame, skin->frame_count);
     for (int i = 0; i < skin->frame_count; i++) {
         const char *within = skin->frame_count > 1 ? arena_format(arena, "_%d", i) : "";
-        frames[i] =
-            (FinishFrame){choice->colors ? in_team_colors(skin->frames[i], choice->colors - 1, arena) : skin->frames[i],
-                          arena_format(arena, "%s_%d%s", model->file.name, choice->skin, within)};
+        frames[i] = (DescriptionFrame){choice->colors ? in_team_colors(skin->frames[i], choice->colors - 1, arena)
+                                                      : skin->frames[i],
+                                       arena_format(arena, "%s_%d%s", model->file.name, choice->skin, within)};
     }
-    Finish finish = finish_from_frames(assets, name, frames, skin->ends, skin->frame_count);
+    MaterialDescription description = description_from_frames(assets, name, frames, skin->ends, skin->frame_count);
     if (model->is_sprite) { // the game does not light it
-        finish = (Finish){name, .alpha = finish.alpha, .glow = finish.color, .mean_glow = finish.mean_color};
+        description = (MaterialDescription){name, .alpha = description.alpha, .glow = description.color,
+                                            .mean_glow = description.mean_color};
     }
-    const Finish **finishes = ARENA_NEW(arena, const Finish *);
-    *finishes = arena_copy(arena, &finish, sizeof finish);
-    return finishes;
+    const MaterialDescription **descriptions = ARENA_NEW(arena, const MaterialDescription *);
+    *descriptions = arena_copy(arena, &description, sizeof description);
+    return descriptions;
 }

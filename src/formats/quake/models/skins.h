@@ -9,5 +9,5 @@ Names skins_names(Assets *assets, const AliasModel *model);
 // With those names.
 int skins_count(const AliasModel *model, Names files);
 
-// A finish for each surface. On failure, reports and returns NULL.
-MUST_USE const Finish **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice);
+// A description for each surface. On failure, reports and returns NULL.
+MUST_USE const MaterialDescription **skins_dress(Assets *assets, const AliasModel *model, const FigureChoice *choice);

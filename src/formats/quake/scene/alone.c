@@ -109,9 +109,9 @@ static void describe_level(const Level *level, const Viewpoints *viewpoints, Are
     }
     add_list(info, "cameras", cameras, arena);
     Names textures = {0};
-    for (size_t i = 0; i < level->finishes.count; i++) {
-        if (level->finishes.items[i] && level->finishes.items[i]->kind != FINISH_HIDDEN) {
-            ARRAY_PUSH(arena, &textures, level->finishes.items[i]->name);
+    for (size_t i = 0; i < level->descriptions.count; i++) {
+        if (level->descriptions.items[i] && level->descriptions.items[i]->kind != DESCRIPTION_HIDDEN) {
+            ARRAY_PUSH(arena, &textures, level->descriptions.items[i]->name);
         }
     }
     add_list(info, "textures", textures, arena);

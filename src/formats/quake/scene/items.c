@@ -25,12 +25,13 @@ typedef struct Stager {
 
 bool items_stage_box(const Level *box, const Staging *staging) {
     Mesh **meshes = level_meshes(box, box->triangles, builder_load(staging->builder)->arena);
-    for (size_t i = 0; i < box->finishes.count; i++) {
+    for (size_t i = 0; i < box->descriptions.count; i++) {
         ShapeSetup setup;
         if (!meshes[i]) {
             continue;
         }
-        if (!finish_dress(box->finishes.items[i], staging, (FinishUse){.group = "model", .ambient = 1}, &setup)) {
+        if (!description_dress(box->descriptions.items[i], staging, (DescriptionUse){.group = "model", .ambient = 1},
+                               &setup)) {
             return false;
         }
         builder_add_mesh(staging->builder, meshes[i], &setup);
@@ -96,8 +97,8 @@ static float floor_under(const Probe *probe, Vec3 point, float length) {
     ProbeHit hit;
     for (int i = 0; i < MOST_LIQUIDS && probe_cast(probe, point, vec3(0, 0, -1), length, &hit); i++) {
         point[2] -= hit.distance;
-        if (!finish_is_liquid(hit.finish)) {
-            return hit.is_back || hit.finish->kind == FINISH_SKY ? -INFINITY : point[2];
+        if (!description_is_liquid(hit.description)) {
+            return hit.is_back || hit.description->kind == DESCRIPTION_SKY ? -INFINITY : point[2];
         }
         point[2] -= 0.1f;
     }

@@ -7,14 +7,14 @@
 static Mesh *sky_openings(const Level *level, Arena *arena) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < level->triangles.count; i++) {
-        count += level_finish(level, i)->kind == FINISH_SKY;
+        count += level_description(level, i)->kind == DESCRIPTION_SKY;
     }
     Mesh *mesh = count > 0 ? mesh_create(arena, 3 * count, count, 0) : NULL;
     uint32_t vertex = 0;
     for (uint32_t i = 0; mesh && i < level->triangles.count; i++) {
         Vec3 corners[3];
         level_corners(level, i, corners);
-        for (int corner = 0; corner < 3 && level_finish(level, i)->kind == FINISH_SKY; corner++, vertex++) {
+        for (int corner = 0; corner < 3 && level_description(level, i)->kind == DESCRIPTION_SKY; corner++, vertex++) {
             vec3_store(mesh->positions + (size_t)3 * vertex, corners[corner]);
             mesh->indices[vertex] = vertex;
         }
@@ -22,14 +22,14 @@ static Mesh *sky_openings(const Level *level, Arena *arena) {
     return mesh;
 }
 
-static FinishUse use_of(const StagedMap *map, uint32_t finish) {
-    FinishUse use = {
-        .group = "wall", .ambient = map->ambient, .air = map->air->medium, .liquid = map->air->liquids[finish]};
-    use.ambient *=
-        map->level->finishes.items[finish]->kind == FINISH_SOLID ? map->choice.contrast : 1; // lit windows gain too
+static DescriptionUse use_of(const StagedMap *map, uint32_t description) {
+    DescriptionUse use = {
+        .group = "wall", .ambient = map->ambient, .air = map->air->medium, .liquid = map->air->liquids[description]};
+    use.ambient *= map->level->descriptions.items[description]->kind == DESCRIPTION_SOLID ? map->choice.contrast
+                                                                                          : 1; // lit windows gain too
     for (size_t i = 0; i < map->sources.count; i++) {
         const Source *source = &map->sources.items[i];
-        if (source->kind == SOURCE_SURFACE && source->finish == finish) {
+        if (source->kind == SOURCE_SURFACE && source->description == description) {
             use.shed = source->hue * (source->strength * map->choice.light_gain);
         }
     }
@@ -80,21 +80,21 @@ bool map_stage_triangles(const StagedMap *map, LevelTriangles triangles, const S
     const Level *level = map->level;
     Mesh **meshes = level_meshes(level, triangles, builder_load(staging->builder)->arena);
     bool is_world = !builder_is_in_object(staging->builder);
-    for (uint32_t i = 0; i < level->finishes.count; i++) {
-        const Finish *finish = level->finishes.items[i];
-        bool is_window = meshes[i] && finish->kind == FINISH_SKY && !map->choice.has_sky;
+    for (uint32_t i = 0; i < level->descriptions.count; i++) {
+        const MaterialDescription *description = level->descriptions.items[i];
+        bool is_window = meshes[i] && description->kind == DESCRIPTION_SKY && !map->choice.has_sky;
         if (!meshes[i] || (is_window && !map->air->medium)) {
             continue;
         }
-        FinishUse use = use_of(map, i);
-        use.shed = is_world && !finish->facing ? use.shed : vec3_splat(0);
+        DescriptionUse use = use_of(map, i);
+        use.shed = is_world && !description->facing ? use.shed : vec3_splat(0);
         ShapeSetup setup;
-        if (!(is_window ? dress_window(map, staging, &setup) : finish_dress(finish, staging, use, &setup))) {
+        if (!(is_window ? dress_window(map, staging, &setup) : description_dress(description, staging, use, &setup))) {
             return false;
         }
         setup.name = setup.name || !is_world ? setup.name : "worldspawn";
-        if (finish->facing && is_world) {
-            stage_sprites(meshes[i], finish->facing, setup, staging->builder);
+        if (description->facing && is_world) {
+            stage_sprites(meshes[i], description->facing, setup, staging->builder);
         } else {
             builder_add_mesh(staging->builder, meshes[i], &setup);
         }
@@ -115,7 +115,8 @@ bool map_stage(Assets *assets, const Probe *probe, const Staging *staging, MapCh
         map->ambient = choice.light_gain * lighting_fit(&map->sources, probe, &choice.views, choice.contrast, arena);
     }
     for (uint32_t i = 0; i < level->triangles.count; i++) {
-        map->has_caustics |= finish_is_liquid(level_finish(level, i)) || level_finish(level, i)->is_mirror;
+        map->has_caustics |=
+            description_is_liquid(level_description(level, i)) || level_description(level, i)->is_mirror;
     }
     map->air = air_stage(probe, staging, &choice.views, choice.air, map->ambient);
     return map->air &&

@@ -17,7 +17,7 @@ typedef struct MapChoice {
 typedef struct StagedMap {
     const Level *level;
     MapChoice choice;
-    float ambient; // as in FinishUse
+    float ambient; // as in DescriptionUse
     Sources sources;
     const Air *air;
     bool has_caustics; // there is a liquid or a mirror

@@ -33,7 +33,7 @@ static float variety(const Probe *probe, const Viewpoint *viewpoint) {
     for (int i = 0; i < LOOKS; i++) {
         ProbeHit hit;
         Vec3 direction = viewpoint_direction(viewpoint, lattice_point(i, LOOKS, 0));
-        if (probe_cast(probe, viewpoint->eye, direction, INFINITY, &hit) && hit.finish->kind != FINISH_SKY) {
+        if (probe_cast(probe, viewpoint->eye, direction, INFINITY, &hit) && hit.description->kind != DESCRIPTION_SKY) {
             faces[count] = probe->level->triangles.items[hit.triangle].face;
             count += !has_face(faces, count, faces[count]);
         }
@@ -67,12 +67,12 @@ static float openness(const Probe *probe, const Viewpoint *viewpoint) {
         ProbeHit hit;
         if (!probe_cast(probe, viewpoint->eye, viewpoint_direction(viewpoint, lattice_point(i, LOOKS, 0)), INFINITY,
                         &hit) ||
-            (hit.is_back && !finish_is_liquid(hit.finish))) {
+            (hit.is_back && !description_is_liquid(hit.description))) {
             backs++;
         } else {
             float distance = minf(hit.distance, maxf(square(best_distance) / hit.distance, sky_distance));
-            bool is_blank =
-                hit.finish->kind == FINISH_SKY || vec3_largest(hit.finish->mean_color + hit.finish->mean_glow) < 0.005f;
+            bool is_blank = hit.description->kind == DESCRIPTION_SKY ||
+                            vec3_largest(hit.description->mean_color + hit.description->mean_glow) < 0.005f;
             blanks += is_blank;
             sum += log2f(1 + (is_blank ? sky_distance : distance));
         }

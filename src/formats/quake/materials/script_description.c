@@ -1,4 +1,4 @@
-// formats/quake/materials/script_finish.c: turns a shader script's stages into colour, cut-outs and glow.
+// formats/quake/materials/script_description.c: turns a shader script's stages into colour, cut-outs and glow.
 //
 // The game paints stage over stage, one of them the baked light. Here that one is left out, stages that add light
 // after it become glow, and the rest make the colour.
@@ -218,7 +218,7 @@ static bool is_mirror(const Script *script) {
 }
 
 static Canvas paint_script(Assets *assets, const Script *script) {
-    Canvas canvas = {.assets = assets, .graph = assets->load->graph, .is_sky = script->kind == FINISH_SKY};
+    Canvas canvas = {.assets = assets, .graph = assets->load->graph, .is_sky = script->kind == DESCRIPTION_SKY};
     if (is_mirror(script)) {
         canvas.color = plain(canvas.graph, vec3_splat(0));
         canvas.is_covered = true;
@@ -246,84 +246,86 @@ static Canvas paint_script(Assets *assets, const Script *script) {
     return canvas;
 }
 
-static FinishKind kind_of(const Script *script, const Canvas *canvas) {
+static DescriptionKind kind_of(const Script *script, const Canvas *canvas) {
     if (script->is_lava) {
-        return FINISH_SOLID;
+        return DESCRIPTION_SOLID;
     }
-    if (script->kind != FINISH_SOLID) {
+    if (script->kind != DESCRIPTION_SOLID) {
         return script->kind;
     }
     if (script->is_fog || script->fog[3] > 0) {
-        return FINISH_HIDDEN;
+        return DESCRIPTION_HIDDEN;
     }
     if (canvas->is_covered) {
-        return FINISH_SOLID;
+        return DESCRIPTION_SOLID;
     }
-    return canvas->glow.node ? FINISH_GLOW : FINISH_HIDDEN;
+    return canvas->glow.node ? DESCRIPTION_GLOW : DESCRIPTION_HIDDEN;
 }
 
-static Finish finish_from_script(Assets *assets, const char *name, const Script *script) {
+static MaterialDescription description_from_script(Assets *assets, const char *name, const Script *script) {
     Canvas canvas = paint_script(assets, script);
-    Finish finish = {.name = name, .kind = kind_of(script, &canvas), .is_decal = script->is_decal, .sun = script->sun};
+    MaterialDescription description = {
+        .name = name, .kind = kind_of(script, &canvas), .is_decal = script->is_decal, .sun = script->sun};
     Paint all = plus(canvas.graph, canvas.color, canvas.glow);
     Paint color = canvas.color;
     Paint glow = canvas.glow;
-    if (finish_is_liquid(&finish)) {
+    if (description_is_liquid(&description)) {
         color = all;
         glow = script->surface_light > 0 && all.node ? times(canvas.graph, all, plain(canvas.graph, vec3_splat(0.3f)))
                                                      : (Paint){0};
-    } else if (finish.kind == FINISH_SKY || script->is_lava || (finish.kind == FINISH_SOLID && !canvas.is_lit)) {
-        bool is_lamp = finish.kind == FINISH_SKY || script->is_lava || script->surface_light > 0;
+    } else if (description.kind == DESCRIPTION_SKY || script->is_lava ||
+               (description.kind == DESCRIPTION_SOLID && !canvas.is_lit)) {
+        bool is_lamp = description.kind == DESCRIPTION_SKY || script->is_lava || script->surface_light > 0;
         color = is_lamp ? (Paint){0} : color;
         glow = is_lamp || !all.node ? all : times(canvas.graph, all, plain(canvas.graph, vec3_splat(0.3f)));
     }
-    if (canvas.stem && finish.kind == FINISH_SOLID) {
-        finish_add_companions(&finish, assets, canvas.stem);
-        glow = glow.node ? glow : (Paint){finish.glow, finish.mean_glow};
+    if (canvas.stem && description.kind == DESCRIPTION_SOLID) {
+        description_add_companions(&description, assets, canvas.stem);
+        glow = glow.node ? glow : (Paint){description.glow, description.mean_glow};
     }
-    script_deform(canvas.graph, script, &finish);
-    finish.fog = script->fog;
-    finish.lightmap = canvas.lightmap;
-    finish.grain = canvas.grain;
-    finish.color = color.node;
-    finish.mean_color = color.node ? color.mean : vec3_splat(0.1f);
-    finish.glow = glow.node;
-    finish.mean_glow = glow.mean;
-    finish.alpha = finish.kind == FINISH_SOLID && !script->is_lava ? canvas.alpha : NO_NODE;
-    finish.is_mirror = finish.kind == FINISH_SOLID && is_mirror(script);
+    script_deform(canvas.graph, script, &description);
+    description.fog = script->fog;
+    description.lightmap = canvas.lightmap;
+    description.grain = canvas.grain;
+    description.color = color.node;
+    description.mean_color = color.node ? color.mean : vec3_splat(0.1f);
+    description.glow = glow.node;
+    description.mean_glow = glow.mean;
+    description.alpha = description.kind == DESCRIPTION_SOLID && !script->is_lava ? canvas.alpha : NO_NODE;
+    description.is_mirror = description.kind == DESCRIPTION_SOLID && is_mirror(script);
     if (script->surface_light > 0) {
         const Bitmap *source = script->light_image ? bitmap_find(assets, script->light_image) : NULL;
         Vec3 hue = color_hue(source ? source->mean : all.mean, vec3_splat(1));
-        finish.light = hue * (script->surface_light / SURFACE_LIGHT_UNIT / vec3_largest(hue));
+        description.light = hue * (script->surface_light / SURFACE_LIGHT_UNIT / vec3_largest(hue));
     }
-    return finish;
+    return description;
 }
 
-const Finish *finish_named(Assets *assets, const char *name, const char *user) {
+const MaterialDescription *description_named(Assets *assets, const char *name, const char *user) {
     Arena *arena = assets->load->arena;
     const char *plain_name = words_plain_name(name, arena);
     const char *key = words_without_extension(plain_name, arena);
-    Finish *finish = map_get(&assets->finishes, key);
-    if (finish) {
-        return finish;
+    MaterialDescription *description = map_get(&assets->descriptions, key);
+    if (description) {
+        return description;
     }
-    finish = ARENA_NEW(arena, Finish);
+    description = ARENA_NEW(arena, MaterialDescription);
     Script script;
     bool has_script = script_find(assets, key, &script);
-    if (has_script && (script.stage_count > 0 || script.kind != FINISH_SOLID || script.is_fog || script.fog[3] > 0 ||
-                       script.is_portal)) {
-        *finish = finish_from_script(assets, key, &script);
+    if (has_script && (script.stage_count > 0 || script.kind != DESCRIPTION_SOLID || script.is_fog ||
+                       script.fog[3] > 0 || script.is_portal)) {
+        *description = description_from_script(assets, key, &script);
     } else {
         const Bitmap *picture = bitmap_find(assets, plain_name);
         if (!picture && user) {
             picture = bitmap_find(assets, game_beside(&assets->game, user, words_last_name(plain_name)));
         }
-        *finish = !picture && has_script
-                      ? (Finish){.name = key, .kind = FINISH_HIDDEN}
-                      : finish_from_bitmap(assets, key, picture ? picture : bitmap_placeholder(assets, key));
-        finish_add_companions(finish, assets, key);
+        *description = !picture && has_script
+                           ? (MaterialDescription){.name = key, .kind = DESCRIPTION_HIDDEN}
+                           : description_from_bitmap(assets, key, picture ? picture : bitmap_placeholder(assets, key));
+        description_add_companions(description, assets, key);
     }
-    finish->relief = user ? 0 : RELIEF;
-    map_put(&assets->finishes, arena, key, finish);
-    return finish;
+    description->relief = user ? 0 : RELIEF;
+    map_put(&assets->descriptions, arena, key, description);
+    return description;
 }
