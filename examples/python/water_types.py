@@ -8,11 +8,12 @@ import shoal
 WATERS = ["I", "IB", "II", "III", "1C", "3C"]  # Jerlov's types, from the open ocean to a murky coast
 
 SCENE = """
+Define "depth" "3"
 Include "parts/water.pbrt"
-LookAt 0.8 1.6 -2.2   0 1.3 -0.7   0 1 0
+LookAt 0.66 1.3 -1.9   0.1 1.4 -0.7   0 1 0
 Translate 0 ${depth} 0
-Camera "perspective" "float fov" 55
-Film "rgb" "float exposure" 1.8 "rgb white" [0.6 1 0.92] "string curve" "filmic"
+Camera "perspective" "float fov" 50
+Film "rgb" "float exposure" 1.4 "rgb white" [0.65 1 0.85] "string curve" "vivid"
 WorldBegin
 Include "parts/set.pbrt"
 """
