@@ -81,6 +81,10 @@ bool light_invert(Load *load, const Params *params, const Transform *to_world, T
            diag_error(load->diag, params->place, "the light's transform is singular, so it has no directions");
 }
 
+bool light_is_infinite(const Light *light) {
+    return light->type->irradiance != NULL;
+}
+
 bool light_aim(Load *load, const Params *params, const Transform *to_world, Vec3 *direction) {
     Vec3 aim = transform_vector(to_world, params_vec3(params, "to") - params_vec3(params, "from"));
     *direction = vec3_normalize_or(aim, vec3_splat(0));

@@ -32,7 +32,9 @@ typedef struct LightTraits {
 LightTraits light_traits(const Light *light);
 LightTraits appearance_light_traits(const Appearance *glowing);
 
-Light *light_companion(const Light *light);     // such as the sun of a sky; or NULL
+Light *light_companion(const Light *light); // such as the sun of a sky; or NULL
+
+bool light_is_infinite(const Light *light);     // a sun or a sky
 const Medium *light_medium(const Light *light); // as it was stated
 bool emitter_needs_detail(const Emitter *emitter);
 bool emitter_states_power(const Emitter *emitter);

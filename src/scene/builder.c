@@ -93,6 +93,15 @@ void builder_add_light(Builder *builder, Light *light) {
     }
 }
 
+bool builder_has_infinite_light(const Builder *builder) {
+    for (size_t i = 0; i < builder->lights.count; i++) {
+        if (light_is_infinite(builder->lights.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place,
                               const ShapeSetup *import) {
     ARRAY_PUSH(builder->load->arena, &builder->import_lights, (LightRecord){type, params, place, *import});

@@ -75,6 +75,7 @@ void builder_add_curves(Builder *builder, Curves *curves, const ShapeSetup *setu
 void builder_add_sphere(Builder *builder, float radius, const ShapeSetup *setup);
 MUST_USE bool builder_add_ocean(Builder *builder, const Ocean *ocean, const ShapeSetup *setup);
 void builder_add_light(Builder *builder, Light *light);
+bool builder_has_infinite_light(const Builder *builder); // among those added so far
 
 // A light at a place within an import, which is made for each picture. It takes the setup's transform and outer medium.
 void builder_add_import_light(Builder *builder, const char *type, Params params, Mover place, const ShapeSetup *import);

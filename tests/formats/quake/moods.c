@@ -56,6 +56,13 @@ Test(quake_moods, a_scene_file_is_exposed_for_the_map_unless_it_says_otherwise) 
     cr_expect_eq(view_look(&load_as_shape(room, "'float iso' 200", "")->settings.view).exposure, 0);
 }
 
+Test(quake_moods, a_scene_with_its_own_sun_or_sky_keeps_its_own_exposure) {
+    const Room room = {"{ 'classname' 'worldspawn' '_sunlight' '200' }" SPAWN LAMP, .has_sky = true};
+    cr_expect_eq(view_look(&load_as_shape(room, "", "LightSource 'distant'")->settings.view).exposure, 0);
+    cr_expect_eq(view_look(&load_as_shape(room, "", "LightSource 'infinite'")->settings.view).exposure, 0);
+    cr_expect_neq(view_look(&load_as_shape(room, "", "LightSource 'point'")->settings.view).exposure, 0);
+}
+
 static Transform flown(float time) {
     const char *const stops[] = {"-100 0 64 0 350", "0 50 64 0 10", "100 0 64 0 30"};
     InputOptions options = {.flight = stops, .flight_count = 3, .flight_times = {1, 3}, .is_animation = true};

@@ -103,12 +103,13 @@ static Viewpoints camera_views(const View *view, const Transform *to_world, Aren
     return views;
 }
 
-// The film is exposed for the map's light, unless it says how it is to be or the scene brings the light.
+// The film is exposed for the map's light, unless it says how it is to be or the scene brings a sun or a sky.
 static bool stage_late(void *data) {
     LateMap *late = data;
     const Staging *staging = &late->opened.staging;
     Load *load = builder_load(staging->builder);
     View *view = &builder_settings(staging->builder)->view;
+    bool has_own_sky = builder_has_infinite_light(staging->builder); // before the map adds its own
     late->choice.views = camera_views(view, &late->opened.assets.to_world, load->arena);
     StagedMap map;
     if (!map_stage(&late->opened.assets, &late->probe, staging, late->choice, &map)) {
@@ -116,7 +117,7 @@ static bool stage_late(void *data) {
     }
     Params *film = &view->film_params;
     if (late->choice.light_gain > 0 && !params_given(film, "exposure") && !params_given(film, "iso") &&
-        !params_given(film, "scale")) {
+        !params_given(film, "scale") && !has_own_sky) {
         params_set_float(film, load->arena, "exposure", -log2f(map.ambient / late->choice.light_gain));
     }
     return true;
