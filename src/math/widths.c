@@ -58,7 +58,8 @@ bool widths_check(Diag *diag) {
         return true;
     }
     bool is_width = strcmp(wanted(), "4") == 0 || strcmp(wanted(), "8") == 0 || strcmp(wanted(), "16") == 0;
- const char *reason = is_width ? "this build has no such kernel that this processor runs" : "it must be 1, 4, 8 or 16";
+    const char *reason =
+        is_width ? "this build has no such kernel that this processor runs" : "it must be 1, 4, 8 or 16";
     return diag_error(diag, NO_PLACE, "SHOAL_LANES is '%.20s', but %s", wanted(), reason);
 }
 

@@ -20,8 +20,8 @@ Test(look, white_becomes_a_grey_of_its_own_luminance) {
 Test(look, filmic_rises_keeps_middle_grey_and_burns_out_to_white) {
     expect_near(tone_curve_apply(CURVE_FILMIC, vec3_splat(0.18f)), vec3_splat(0.18f), 1e-6f, "middle grey");
     expect_near(tone_curve_apply(CURVE_VIVID, vec3_splat(0.18f)), vec3_splat(0.18f), 1e-6f, "the same when vivid");
-expect_near(tone_curve_apply(CURVE_VIVID, vec3_splat(0.36f)), vec3_splat(0.72f / 1.54f), 1e-6f, "a stop above it");
-expect_near(tone_curve_apply(CURVE_FILMIC, vec3(-1, 0, NAN)), vec3_splat(0), 0, "black");
+    expect_near(tone_curve_apply(CURVE_VIVID, vec3_splat(0.36f)), vec3_splat(0.72f / 1.54f), 1e-6f, "a stop above it");
+    expect_near(tone_curve_apply(CURVE_FILMIC, vec3(-1, 0, NAN)), vec3_splat(0), 0, "black");
     expect_near(tone_curve_apply(CURVE_FILMIC, vec3(0, 0, 1e4f)), vec3_splat(1), 1e-3f, "a blinding blue");
     float last = 0;
     for (int stop = -12; stop < 8; stop++) {

@@ -22,7 +22,9 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_has_its_file_and_heading(page):
-    dead = [(path, anchor) for path, anchor in links(page) if not path.exists() or (anchor and anchor not in anchors(path))]
+    dead = [
+        (path, anchor) for path, anchor in links(page) if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
     assert dead == []
 
 

@@ -78,7 +78,7 @@ class Fin:
     curl: float = 0  # Further droop, in degrees for each unit of span.
     pitch: float = 0  # How far the fin sinks for each unit of x.
     twist: float = 0  # How much more it sinks so for each unit of span.
-    fillet: float = 1    # The radius of the blend at the root, as a fraction of the thickness.
+    fillet: float = 1  # The radius of the blend at the root, as a fraction of the thickness.
     web: float = 0.2  # The fraction of each chord that is too thin to have two sides.
     rings: int = 64
     pale: float = 0  # The fraction of the span over which the belly's white fades out.
@@ -114,7 +114,7 @@ def _fin_grid(fin: Fin, chord: Floats, profile: ArrayLike) -> tuple[Floats, Floa
     droop = np.radians(fin.droop_degrees + fin.curl * span)
     y = fin.root[0] - span * np.sin(droop) + offset * np.cos(droop) - fin.pitch * (x - lead_x[0])
     y = y - fin.twist * span * (x - lead_x)
-    
+
     z = fin.root[1] + span * np.cos(droop) + offset * np.sin(droop)
     return vectors(x, y, z), np.abs(span / np.where(span > 0, span.max(), min(span.min(), -1e-6))).ravel()
 
@@ -154,7 +154,9 @@ def grow_web(fin: Fin) -> Mesh:
     grid, reach = _fin_grid(fin, mix(1 - fin.web, 1 - 0.07 * nicks, across), 0)
     thin = np.broadcast_to(across, grid.shape[:2]).ravel()
     mesh = sheet(grid).smoothed()
-    mesh = replace(mesh, uv=vectors(mesh.points[:, 0] / 100, _paled(fin, FIN_LATITUDE, reach)), masks=vectors(thin, reach, 0))
+    mesh = replace(
+        mesh, uv=vectors(mesh.points[:, 0] / 100, _paled(fin, FIN_LATITUDE, reach)), masks=vectors(thin, reach, 0)
+    )
     return _with_twin(mesh, fin)
 
 

@@ -65,9 +65,9 @@ def staghorn(seed: int, branches: int) -> Mesh:
         if branch > 5:
             parent = paths[random.integers(branch)]
             start, heading = parent[random.integers(2, 5)], unit(parent[-1] - parent[0])
-        heading = unit(heading + 0.3 * UP + 0.7 * random.normal(size=3))
+        heading = unit(floats(heading + 0.3 * UP + 0.7 * random.normal(size=3)))
         reach = random.uniform(0.1, 0.45) * (1 - 0.6 * branch / branches)
-        paths.append(start + reach * steps * (heading + 0.25 * steps * UP) + random.normal(size=(6, 3)) * 0.004)
+        paths.append(floats(start + reach * steps * (heading + 0.25 * steps * UP) + random.normal(size=(6, 3)) * 0.004))
         limb = tube(paths[-1], 0.016 * floats([1.1, 1, 0.95, 0.85, 0.7, 0.35]), sides=5)
         limbs.append(replace(limb, masks=vectors(np.repeat(steps**6, 5), 0, 0)))
     return join(limbs)

@@ -75,8 +75,7 @@ FIRST_DORSAL = Fin(
         (40.7, 11.0, 41.0, 10.9, 0.05),
     ],
     root=(7.9, 0),
- 
- fillet=1.1,
+    fillet=1.1,
 )
 PELVIC = Fin(
     [

@@ -57,7 +57,7 @@ Test(quake_moods, a_scene_file_is_exposed_for_the_map_unless_it_says_otherwise) 
 }
 
 Test(quake_moods, a_scene_with_its_own_sun_or_sky_keeps_its_own_exposure) {
-    const Room room = {"{ 'classname' 'worldspawn' '_sunlight' '200' }" SPAWN LAMP, .has_sky = true};
+    const Room room = {"{ 'classname' 'worldspawn' '_sunlight' '200' }" SPAWN LAMP, .ceiling = "sky1"};
     cr_expect_eq(view_look(&load_as_shape(room, "", "LightSource 'distant'")->settings.view).exposure, 0);
     cr_expect_eq(view_look(&load_as_shape(room, "", "LightSource 'infinite'")->settings.view).exposure, 0);
     cr_expect_neq(view_look(&load_as_shape(room, "", "LightSource 'point'")->settings.view).exposure, 0);
