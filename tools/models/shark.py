@@ -196,7 +196,7 @@ def _mouth(points: Floats) -> Relief:
     fold = (bell(corner, 0.14) + 0.35 * bell(corner - 0.8, 0.25)) * bell(y + 3.2, 0.6)
     puckers = 0.035 * noise(points * (0.5, 2, 2.6), 4) * bell(behind, 0.9)
     relief = (upper_lip + chin + puckers) * extent - (0.2 + 0.6 * opening) * gap - 0.32 * fold
-    return relief, (0.08 + 0.25 * opening) * gap + 0.36 * bell(behind - 0.2, 0.95) * extent + 0.35 * fold
+    return relief, floats((0.08 + 0.25 * opening) * gap + 0.36 * bell(behind - 0.2, 0.95) * extent + 0.35 * fold)
 
 
 def _nostrils(points: Floats) -> Relief:
