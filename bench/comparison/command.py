@@ -63,7 +63,7 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--seconds",
         type=float,
-        help="length of a timed render (caustics 18, noise 10, stopping 20, quake 120, others 3)",
+        help="length of a timed render (caustics 18, noise 10, stopping 40, quake 120, others 3)",
     )
     add("--reference-seconds", type=float, default=60, help="length of a reference render (%(default)s)")
     add("--triangles", type=int, default=10_000_000, help="size of the larger scene in load (%(default)s)")
@@ -97,7 +97,7 @@ def main() -> int:
         width=arguments.width,
         spp=arguments.spp,
         seconds=arguments.seconds
-        or {"caustics": 18, "noise": 10, "stopping": 20, "quake": 120}.get(arguments.section, 3),
+        or {"caustics": 18, "noise": 10, "stopping": 40, "quake": 120}.get(arguments.section, 3),
         reference_seconds=arguments.reference_seconds,
         triangles=arguments.triangles,
     )

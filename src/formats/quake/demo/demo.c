@@ -80,10 +80,10 @@ static bool is_same(const DemoState *a, const DemoState *b) {
 static void add_key(Recorder *recorder, DemoTrack *track, DemoKey key) {
     key.state.model = key.state.model < recorder->demo->models.count ? key.state.model : 0;
     key.state.colors = key.state.colors ? 1 + recorder->colors[(key.state.colors - 1) & UINT8_MAX] : 0;
-    DemoKey *last = track->keys.count > 0 ? &track->keys.items[track->keys.count - 1] : NULL;
-    key.follows = last && last->until >= recorder->last_time;
-    if (key.follows && is_same(&last->state, &key.state)) {
-        last->until = key.until;
+    size_t count = track->keys.count;
+    key.follows = count > 0 && track->keys.items[count - 1].until >= recorder->last_time;
+    if (key.follows && is_same(&track->keys.items[count - 1].state, &key.state)) {
+        track->keys.items[count - 1].until = key.until;
     } else {
         ARRAY_PUSH(recorder->arena, &track->keys, key);
         recorder->records++;

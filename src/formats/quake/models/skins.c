@@ -41,12 +41,14 @@ int skins_count(const AliasModel *model, Names files) {
 
 // Numbered files go by their numbers, which may have gaps. NULL in one of those.
 static const char *file_of_skin(Names files, int skin) {
+    const char *by_place = NULL;
     for (size_t i = 0; i < files.count; i++) {
         if (number_of(files.items[i]) == skin) {
             return files.items[i];
         }
+        by_place = i == (size_t)skin && number_of(files.items[i]) < 0 ? files.items[i] : by_place;
     }
-    return (size_t)skin < files.count && number_of(files.items[skin]) < 0 ? files.items[skin] : NULL;
+    return by_place;
 }
 
 Names skins_names(Assets *assets, const AliasModel *model) {
