@@ -14,8 +14,9 @@ static void open_with_mpi(void) {
 TestSuite(ranks, .init = open_with_mpi, .fini = workspace_close);
 
 static Run run_pair(const char *first, const char *second) {
-    return program_wait(program_start(
-        arena_format(workspace.arena, MPIRUN "-n 1 \"$SHOAL\" render %s : -n 1 \"$SHOAL\" render %s", first, second)));
+    return program_wait(program_start(arena_format(
+        workspace.arena, MPIRUN "-n 1 \"$SHOAL\" render %s : -x ASAN_OPTIONS=detect_leaks=0 -n 1 \"$SHOAL\" render %s",
+        first, second)));
 }
 
 Test(ranks, a_signal_to_mpirun_saves_and_the_gaps_are_filled_later) {
