@@ -5,7 +5,6 @@
 #include "math/spectrum.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 static const struct {
     const char *name;
@@ -28,26 +27,11 @@ static const ColorTransform *open_ocio(OcioRequest *request, Arena *arena, Diag 
     return arena_copy(arena, &(ColorTransform){bridge->apply, transform}, sizeof(ColorTransform));
 }
 
-static bool find_curve(const char *name, ToneCurve *curve) {
-    static const char *const names[] = {[CURVE_NONE] = "none",
-                                        [CURVE_FILMIC] = "filmic",
-                                        [CURVE_REINHARD] = "reinhard",
-                                        [CURVE_AGX] = "agx",
-                                        [CURVE_VIVID] = "vivid"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcasecmp(name, names[i]) == 0) {
-            *curve = (ToneCurve)i;
-            return true;
-        }
-    }
-    return false;
-}
-
 // A configuration's view comes before a curve of the same name.
 static bool find_view(const char *view, const char *config, Arena *arena, Diag *diag, Grade *grade) {
     OcioRequest request = {config, view, .is_unknown = !config};
     grade->view = config ? open_ocio(&request, arena, diag) : NULL;
-    grade->has_curve = !grade->view && request.is_unknown && find_curve(view, &grade->curve);
+    grade->has_curve = !grade->view && request.is_unknown && tone_curve_find(view, &grade->curve);
     return grade->view || grade->has_curve ||
            (config
                 ? diag_error(diag, PLACE_FILE(config), "cannot use this OpenColorIO configuration: %s", request.error)

@@ -3,10 +3,22 @@
 #include "math/color.h"
 
 #define MIDDLE_GREY 0.18f
+#include <strings.h>
+
 #define MOST_STOPS 64.0f
 #define LEAST_WHITE 1e-4f
 
 static const char *const curve_names[] = {"none", "filmic", "reinhard", "agx", "vivid"};
+
+bool tone_curve_find(const char *name, ToneCurve *curve) {
+    for (size_t i = 0; i < COUNT_OF(curve_names); i++) {
+        if (strcasecmp(name, curve_names[i]) == 0) {
+            *curve = (ToneCurve)i;
+            return true;
+        }
+    }
+    return false;
+}
 
 Vec3 look_gain(const Look *look) {
     Vec3 white = vec3_clamp(look->white, LEAST_WHITE, 1 / LEAST_WHITE);

@@ -6,6 +6,8 @@
 typedef enum ToneCurve { CURVE_NONE, CURVE_FILMIC, CURVE_REINHARD, CURVE_AGX, CURVE_VIVID } ToneCurve;
 #define TONE_CURVE_NAMES "none filmic reinhard agx vivid" // as a parameter's `choices`
 
+bool tone_curve_find(const char *name, ToneCurve *curve); // in any letter case
+
 // One of OpenColorIO's transforms from linear Rec. 709. Safe from any thread.
 typedef struct ColorTransform {
     void (*apply)(const void *data, float rgb[3]);

@@ -82,7 +82,7 @@ bool light_invert(Load *load, const Params *params, const Transform *to_world, T
 }
 
 bool light_is_infinite(const Light *light) {
-    return light->type->irradiance != NULL;
+    return light->type->light_bounds == NULL;
 }
 
 bool light_aim(Load *load, const Params *params, const Transform *to_world, Vec3 *direction) {

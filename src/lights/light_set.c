@@ -119,7 +119,7 @@ const LightSet *lights_build(Light *const *lights, size_t count, const Aggregate
     for (size_t i = 0; i < count; i++) {
         const LightType *type = types[lights[i]->kind];
         const Light *light = type->prepare ? type->prepare(lights[i], aggregate->shutter_open, arena) : lights[i];
-        if (type->light_bounds) {
+        if (!light_is_infinite(lights[i])) {
             all_bounds[set->lamp_count] = type->light_bounds(light);
             all_bounds[set->lamp_count].intensity *= light->importance;
             note_beam(set, &all_bounds[set->lamp_count]);

@@ -21,12 +21,17 @@ static FilmSample sample_at(int x, int y, float luck) {
     return sample;
 }
 
-static Picture make_picture(bool is_noisy) {
+static Film empty_film(void) {
     View view = view_default(&workspace.load);
     view.width = view.height = SIDE;
     Film film = film_describe(&view);
     film.wants_features = film.wants_layers = true;
     film_allocate(&film, workspace.arena);
+    return film;
+}
+
+static Picture make_picture(bool is_noisy) {
+    Film film = empty_film();
     Rng rng = rng_seeded(3, 0);
     for (int i = 0; i < SIDE * SIDE * SAMPLES; i++) {
         int x = i % SIDE;
@@ -69,11 +74,7 @@ Test(denoise, the_built_in_filter_removes_noise_and_keeps_caustics_textures_and_
 
 // A near, pale surface ends on a slant. Beyond it is haze of the same brightness, which hides a white wall.
 Test(denoise, a_silhouette_against_haze_gets_no_rim) {
-    View view = view_default(&workspace.load);
-    view.width = view.height = SIDE;
-    Film film = film_describe(&view);
-    film.wants_features = film.wants_layers = true;
-    film_allocate(&film, workspace.arena);
+    Film film = empty_film();
     Rng rng = rng_seeded(5, 0);
     for (int i = 0; i < SIDE * SIDE * SAMPLES; i++) {
         int x = i % SIDE, y = i / SIDE % SIDE;
@@ -81,7 +82,6 @@ Test(denoise, a_silhouette_against_haze_gets_no_rim) {
         FilmSample sample = {.albedo = vec3_splat(is_near ? 0.7f : 1),
                              .normal = vec3(0, 1, 0),
                              .clearness = is_near,
-
                              .depth = is_near ? 1 : 50,
                              .weight = 1};
         sample.light[is_near ? LAYER_INDIRECT : LAYER_INSCATTER] = vec3_splat(-0.5f * logf(1 - rng_float(&rng)));
